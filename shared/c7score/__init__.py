@@ -1,0 +1,1 @@
+"""Grade how well documentation snippets serve an AI coding assistant."""

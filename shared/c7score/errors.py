@@ -1,0 +1,41 @@
+"""Every expected failure. A message names the place, the cause and the remedy."""
+
+
+class C7ScoreError(Exception):
+    """The root of the errors that c7score raises on purpose."""
+
+    exit_status = 2
+
+
+class InputError(C7ScoreError):
+    """A file, an argument or a setting is wrong. Trying again will not help."""
+
+
+class LimitError(InputError):
+    """The input is past one of the limits in `c7score.limits`."""
+
+
+class ServiceError(C7ScoreError):
+    """An outside service failed."""
+
+    exit_status = 3
+
+
+class TransientError(ServiceError):
+    """An outside service failed in a way that may clear: a 5xx, a timeout, an unusable reply."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class ThrottledError(TransientError):
+    """An outside service asked us to slow down."""
+
+
+class QuotaError(ServiceError):
+    """A daily quota or a spending limit is used up, so a short wait will not help."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after

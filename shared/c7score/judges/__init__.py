@@ -1,0 +1,1 @@
+"""Judges rate answers and snippets, behind one protocol."""

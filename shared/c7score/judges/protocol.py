@@ -1,0 +1,64 @@
+"""What the metrics ask of a judge. A judge rates items; the metrics do all the arithmetic."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from pydantic import Field
+
+from c7score.model import Model
+from c7score.progress import Progress, silent
+from c7score.results import Usage
+from c7score.snippets.model import Snippet
+
+V = TypeVar("V")
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A question and the snippets that an assistant would get for it, best first."""
+
+    question: str
+    snippets: tuple[Snippet, ...]
+
+
+class AnswerVerdict(Model):
+    relevance: float = Field(ge=0, le=100)
+    coverage: float = Field(ge=0, le=100)
+    practicality: float = Field(ge=0, le=100)
+    reason: str
+
+
+class SnippetVerdict(Model):
+    clear: bool
+    valid_syntax: bool
+    reason: str = ""
+
+
+class JudgeIdentity(Model):
+    name: str
+    model: str
+    prompts: str = Field(description="A hash of whatever else decides this judge's verdicts.")
+
+
+@dataclass(frozen=True, slots=True)
+class Judged(Generic[V]):
+    """One verdict an item, in the items' order, and what they cost."""
+
+    verdicts: list[V]
+    usage: Usage
+
+
+class Judge(Protocol):
+    """Gives every item a verdict or raises a `ServiceError`. Safe to call from several threads."""
+
+    @property
+    def identity(self) -> JudgeIdentity: ...
+
+    def grade_answers(
+        self, cases: Sequence[Case], progress: Progress = silent
+    ) -> Judged[AnswerVerdict]: ...
+
+    def review_snippets(
+        self, snippets: Sequence[Snippet], progress: Progress = silent
+    ) -> Judged[SnippetVerdict]: ...

@@ -1,0 +1,31 @@
+"""How much one run takes. Anything larger is refused before the work starts."""
+
+from c7score.errors import LimitError
+
+MEGABYTE = 1024 * 1024
+MAX_SOURCE_BYTES = 50 * MEGABYTE
+MAX_SNIPPETS = 100_000
+MAX_QUESTIONS = 200
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MAX_SOURCE_BYTES:
+        raise LimitError(
+            f"{name} is over the limit of {MAX_SOURCE_BYTES // MEGABYTE} MB a source. "
+            "Split it and score the parts."
+        )
+
+
+def check_snippet_count(count: int, name: str) -> None:
+    if count > MAX_SNIPPETS:
+        raise LimitError(
+            f"{name} is over the limit of {MAX_SNIPPETS:,} snippets. Split it and score the parts."
+        )
+
+
+def check_question_count(count: int, name: str) -> None:
+    if count > MAX_QUESTIONS:
+        raise LimitError(
+            f"{name} holds {count:,} questions, over the limit of {MAX_QUESTIONS} questions. "
+            "Keep the ones that matter most."
+        )

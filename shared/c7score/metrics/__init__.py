@@ -1,0 +1,1 @@
+"""The five metrics and their weighted average, as plain functions."""

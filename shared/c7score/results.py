@@ -1,0 +1,117 @@
+"""The result of a run: one model for `--format json`, S3 and the API. Nothing here is rounded."""
+
+import math
+from typing import Literal, Self
+
+from pydantic import Field
+
+from c7score.model import Model
+from c7score.options import Metric, Weights
+
+
+class Evidence(Model):
+    """A snippet retrieved for a question."""
+
+    title: str
+    source: str = ""
+    path: str = ""
+    line: int = 0
+    excerpt: str = ""
+
+
+class QuestionResult(Model):
+    question: str
+    score: float
+    explanation: str
+    evidence: list[Evidence] = Field(default_factory=list)
+
+
+class Finding(Model):
+    """One rule that one snippet breaks."""
+
+    rule: str
+    metric: Metric | None
+    title: str
+    path: str
+    line: int
+    message: str
+    remedy: str = ""
+    snippet: str = Field(default="", description="The snippet's content hash.")
+
+
+class Usage(Model):
+    judge_calls: int = 0
+    cached_verdicts: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float = 0
+
+    def __add__(self, other: Self) -> Self:
+        fields = type(self).model_fields
+        return type(self)(**{name: getattr(self, name) + getattr(other, name) for name in fields})
+
+
+class MetricScore(Model):
+    """What one step hands to the aggregate. The question metric may come in several of these."""
+
+    metric: Metric
+    score: float
+    explanation: str = ""
+    questions: list[QuestionResult] = Field(default_factory=list)
+    findings: list[Finding] = Field(default_factory=list)
+    usage: Usage = Field(default_factory=Usage)
+
+
+class Scores(Model):
+    question: float | None
+    llm: float | None
+    formatting: float
+    metadata: float
+    initialization: float
+
+    def of(self, metric: Metric) -> float | None:
+        score: float | None = getattr(self, metric)
+        return score
+
+
+class Explanations(Model):
+    question: str
+    llm: str
+
+
+class Counts(Model):
+    snippets: int
+    prose: int
+
+
+class Method(Model):
+    """How a score was made. Two averages are comparable only when the fingerprints are equal."""
+
+    judge: str
+    model: str
+    weights: Weights
+    prompts: str = Field(default="", description="A hash of the judge's prompts and settings.")
+    rules: str = Field(default="", description="A hash of the scored rules.")
+    questions: str = Field(default="", description="A hash of the set of questions.")
+    fingerprint: str
+
+
+class Result(Model):
+    schema_version: Literal[1] = 1
+    library: str
+    average_score: float | None
+    interval: tuple[float, float] | None
+    partial: bool
+    scores: Scores
+    explanations: Explanations
+    counts: Counts
+    questions: list[QuestionResult]
+    findings: list[Finding]
+    method: Method
+    usage: Usage
+    warnings: list[str] = Field(default_factory=list)
+
+
+def rounded(score: float) -> int:
+    """Round half up, as people expect. Python's `round` would turn 72.5 into 72."""
+    return math.floor(round(score, 9) + 0.5)

@@ -1,0 +1,63 @@
+"""The one shape that every format is read into."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Format(StrEnum):
+    EARLY = "early"  # TITLE: fields, with no source and no fences
+    FIELDS = "fields"
+    HEADINGS = "headings"
+    JSON = "json"
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    language: str
+    code: str
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    """A titled example. With `prose` set it is text that can answer questions but has no rules."""
+
+    title: str
+    description: str = ""
+    source: str = ""
+    blocks: tuple[Block, ...] = ()
+    path: str = ""
+    line: int = 0
+    format: Format = Format.HEADINGS
+    prose: bool = False
+
+    @property
+    def code(self) -> str:
+        return "\n\n".join(block.code for block in self.blocks)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part for part in (self.title, self.description, self.code) if part)
+
+    @property
+    def content_hash(self) -> str:
+        """The same wherever the snippet stands, and in whichever format it is written."""
+        parts = [self.title, self.description]
+        for block in self.blocks:
+            parts += (block.language, block.code)
+        return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Library:
+    """Everything read from one source."""
+
+    name: str
+    entries: tuple[Snippet, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def snippets(self) -> list[Snippet]:
+        """The entries that the llm metric and the rules count: all but prose."""
+        return [entry for entry in self.entries if not entry.prose]
