@@ -1,0 +1,58 @@
+"""The program of an emulator's process: `python -m c7score.local.serve NAME SOCKET_FD FOLDER`."""
+
+import asyncio
+import contextlib
+import os
+import resource
+import shutil
+import signal
+import sys
+import threading
+
+from c7score.local.error_names import mend_error_names
+
+
+def serve_ministack(listener: int) -> None:
+    from hypercorn.asyncio import serve
+    from hypercorn.config import Config
+    from ministack.app import app
+
+    mend_error_names()
+    config = Config()
+    config.bind = [f"fd://{listener}"]
+    config.keep_alive_timeout = 75
+    asyncio.run(serve(app, config))
+
+
+def serve_moto(listener: int) -> None:
+    from moto.core.config import default_user_config
+    from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+    from moto.stepfunctions.parser.asl.utils.boto_client import boto_client_for
+    from werkzeug.serving import make_server
+
+    default_user_config["stepfunctions"]["execute_state_machine"] = True
+    # Parallel states share boto3's default session, whose first use is not thread-safe.
+    boto_client_for(os.environ["AWS_DEFAULT_REGION"], "lambda")
+    app = DomainDispatcherApplication(create_backend_app)
+    make_server("127.0.0.1", 0, app, threaded=True, fd=listener).serve_forever()
+
+
+def die_with_parent(folder: str) -> None:
+    """Standard input closes however the parent ends, even by SIGKILL."""
+    os.read(sys.stdin.fileno(), 1)
+    shutil.rmtree(folder, ignore_errors=True)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+def main() -> None:
+    name, listener, folder = sys.argv[1:]
+    threading.Thread(target=die_with_parent, args=[folder], daemon=True).start()
+    # Each Lambda worker costs three pipes, and macOS allows 256 files unless asked.
+    with contextlib.suppress(ValueError, OSError):
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), hard))
+    {"ministack": serve_ministack, "moto": serve_moto}[name](int(listener))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,172 @@
+"""The emulators' wiring, on a small application that shows what a Lambda sees."""
+
+import http.client
+import json
+import os
+import socket
+import time
+from urllib.parse import urlsplit
+
+import pytest
+
+from c7score.errors import InputError, ServiceError
+from c7score.local import LocalStack
+
+pytestmark = pytest.mark.xdist_group("local-wiring")
+
+TEMPLATE = """
+Transform: AWS::Serverless-2016-10-31
+Parameters:
+  Colour: {Type: String, Default: red, AllowedValues: [red, blue]}
+Globals:
+  Function:
+    Environment:
+      Variables: {COLOUR: !Ref Colour, SHAPE: square}
+Resources:
+  Layer:
+    Type: AWS::Serverless::LayerVersion
+    Properties: {ContentUri: never-built/}
+  Probe:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: probe/
+      Handler: handler.handler
+      Runtime: python3.13
+      Timeout: 60
+      Layers: [!Ref Layer]
+      Events:
+        Get: {Type: Api, Properties: {Path: /ping, Method: get}}
+  Machine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: machine.yaml
+      DefinitionSubstitutions: {Probe: !GetAtt Probe.Arn}
+      Policies: [{LambdaInvokePolicy: {FunctionName: !Ref Probe}}]
+Outputs:
+  ProbeName: {Value: !Ref Probe}
+  StateMachineArn: {Value: !Ref Machine}
+  ApiUrl:
+    Value: !Sub https://${ServerlessRestApi}.execute-api.${AWS::Region}.amazonaws.com/Prod
+"""
+MACHINE = """
+StartAt: Probe
+States:
+  Probe:
+    Type: Task
+    Resource: arn:aws:states:::lambda:invoke
+    Parameters: {FunctionName: "${Probe}", Payload.$: $}
+    Catch: [{ErrorEquals: [TideError], Next: Caught}]
+    End: true
+  Caught: {Type: Pass, End: true}
+"""
+HANDLER = """
+import os
+
+def handler(event, context):
+    if "raise" in event:
+        raise type(event["raise"], (Exception,), {})("the tide is out")
+    if "httpMethod" in event:
+        return {"statusCode": 200, "body": "pong"}
+    print("probe was here")
+    return dict(os.environ)
+"""
+SECRETS = ["AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_PROFILE", "GEMINI_API_KEY"]
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("app")
+    (folder / "probe").mkdir()
+    (folder / "probe/handler.py").write_text(HANDLER)
+    (folder / "machine.yaml").write_text(MACHINE)
+    (folder / "template.yaml").write_text(TEMPLATE)
+    return folder / "template.yaml"
+
+
+@pytest.fixture(scope="module")
+def stack(template):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in SECRETS:
+            patch.setenv(name, "private-to-the-user")
+        with LocalStack(
+            template=template, parameters={"Colour": "blue"}, environment={"SHAPE": "round"}
+        ) as running:
+            yield running
+
+
+def invoke(stack, event):
+    reply = stack.client("lambda").invoke(
+        FunctionName=stack.outputs["probeName"], Payload=json.dumps(event)
+    )
+    return json.load(reply["Payload"])
+
+
+def execute(stack, name, event):
+    machines = stack.client("stepfunctions")
+    arn = machines.start_execution(
+        stateMachineArn=stack.outputs["stateMachineArn"], name=name, input=json.dumps(event)
+    )["executionArn"]
+    deadline = time.monotonic() + 60
+    while (execution := machines.describe_execution(executionArn=arn))["status"] == "RUNNING":
+        assert time.monotonic() < deadline, stack.logs()
+        time.sleep(0.05)
+    return execution
+
+
+def test_exception_keeps_its_class_name(stack):
+    assert invoke(stack, {"raise": "TideError"}) == {
+        "errorType": "TideError",
+        "errorMessage": "the tide is out",
+    }
+
+
+def test_state_machine_catches_only_the_exception_it_names(stack):
+    caught = execute(stack, "caught", {"raise": "TideError"})
+    assert json.loads(caught["output"])["Error"] == "TideError"
+    assert execute(stack, "uncaught", {"raise": "WindError"})["status"] == "FAILED"
+
+
+def test_parameters_and_environment_reach_the_lambdas(stack):
+    seen = invoke(stack, {})
+    assert (seen["COLOUR"], seen["SHAPE"]) == ("blue", "round")
+
+
+def test_users_keys_and_home_never_reach_the_lambdas(stack):
+    seen = invoke(stack, {})
+    assert "private-to-the-user" not in seen.values()
+    assert seen["HOME"] != os.environ.get("HOME")
+
+
+def test_logs_hold_what_a_lambda_printed(stack):
+    invoke(stack, {})
+    assert "probe was here" in stack.logs()
+
+
+def test_api_url_points_at_the_emulator(stack):
+    assert stack.outputs["apiUrl"].startswith(stack.outputs["endpoint"])
+    url = urlsplit(stack.outputs["apiUrl"])
+    connection = http.client.HTTPConnection(url.netloc, timeout=60)
+    connection.request("GET", f"{url.path}/ping")
+    assert connection.getresponse().read() == b"pong"
+    connection.close()
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [({"Color": "red"}, "no parameter 'Color'. It has: Colour"), ({"Colour": "x"}, "red, blue")],
+)
+def test_wrong_parameter_is_refused_with_the_choices(template, parameters, message):
+    with pytest.raises(InputError, match=message), LocalStack(None, parameters, template=template):
+        pass
+
+
+def test_failed_deployment_names_its_cause_and_frees_the_port(tmp_path):
+    (tmp_path / "template.yaml").write_text("Resources: {Odd: {Type: AWS::No::Such}}")
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    with (
+        pytest.raises(ServiceError, match="AWS::No::Such"),
+        LocalStack(port, template=tmp_path / "template.yaml"),
+    ):
+        pass
+    socket.create_server(("127.0.0.1", port)).close()
