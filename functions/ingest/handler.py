@@ -1,0 +1,11 @@
+"""Read a job's inputs, and lay out the work of each metric."""
+
+from c7score.cloud.ingest import ingest
+from c7score.cloud.logs import task
+from c7score.cloud.service import open_service
+from c7score.cloud.states import Fanout, JobRef
+
+
+@task(JobRef)
+def handler(job: JobRef) -> Fanout:
+    return ingest(open_service(), job)

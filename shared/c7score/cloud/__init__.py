@@ -1,0 +1,1 @@
+"""The AWS service: its records, their adapters, and the steps that its functions run."""

@@ -1,0 +1,49 @@
+"""Where things are kept in the two buckets."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+# A library id goes into S3 keys and DynamoDB sort keys, which both end at 1,024 bytes.
+MAX_LIBRARY_BYTES = 900
+
+_UPLOAD = re.compile(r"(uploads|questions)(/[^/]+/[^/]+)\.[^/.]+")
+
+
+class Folder(StrEnum):
+    SNIPPETS = "uploads"
+    QUESTIONS = "questions"
+
+    def prefix(self, library: str) -> str:
+        return f"{self}{library}."
+
+
+@dataclass(frozen=True, slots=True)
+class UploadKey:
+    folder: Folder
+    library: str
+
+    @classmethod
+    def parse(cls, key: str) -> Self | None:
+        """Read `<folder>/<owner>/<name>.<ext>`. Any other key, or a hidden file, is a stray."""
+        match = _UPLOAD.fullmatch(key)
+        if not match or "/." in key or len(match[2].encode()) > MAX_LIBRARY_BYTES:
+            return None
+        return cls(Folder(match[1]), match[2])
+
+
+def event_key(job_id: str, name: str) -> str:
+    return f"events/{job_id}/{name}.json"
+
+
+def work_key(job_id: str, name: str) -> str:
+    return f"work/{job_id}/{name}.json"
+
+
+def result_key(library: str, job_id: str) -> str:
+    return f"results{library}/{job_id}.json"
+
+
+def latest_key(library: str) -> str:
+    return f"results{library}/latest.json"

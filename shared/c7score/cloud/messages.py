@@ -1,0 +1,47 @@
+"""What the job queue carries: S3's notifications, and the ids of jobs that are already recorded."""
+
+from typing import Literal
+from urllib.parse import unquote_plus
+
+from aws_lambda_powertools.utilities.data_classes import S3Event
+from pydantic import JsonValue, TypeAdapter
+
+from c7score.cloud.events import JobId
+from c7score.errors import InputError
+from c7score.model import Model
+
+
+class Uploaded(Model):
+    bucket: str
+    key: str
+    version_id: str
+
+
+class JobQueued(Model):
+    """Asks for a job to be started. Its event and its record are written before this is sent."""
+
+    schema_version: Literal[1] = 1
+    job_id: JobId
+
+
+def read_message(body: str) -> list[Uploaded | JobQueued]:
+    try:
+        data = TypeAdapter(dict[str, JsonValue]).validate_json(body)
+        if data.get("Event") == "s3:TestEvent":
+            return []
+        if "Records" not in data:
+            return [JobQueued.model_validate(data)]
+        return [
+            Uploaded(
+                bucket=record.s3.bucket.name,
+                key=unquote_plus(record["s3"]["object"]["key"]),
+                version_id=record.s3.get_object.version_id or "null",
+            )
+            for record in S3Event(data).records
+            if record.event_name.startswith("ObjectCreated:")
+        ]
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            'the queue\'s message is neither an S3 notification nor {"jobId": ...}. '
+            "Check what else sends to this queue."
+        ) from error

@@ -1,0 +1,100 @@
+"""A deployed stack's resources, wired to their adapters. Each client opens on first use."""
+
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+import boto3
+from botocore.config import Config
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from c7score.cloud.archive import Archive
+from c7score.cloud.bucket import Bucket
+from c7score.cloud.executions import Executions
+from c7score.cloud.jobs import Jobs
+from c7score.cloud.scoreboard import Scoreboard
+from c7score.cloud.table import Table
+from c7score.cloud.uploads import Uploads
+from c7score.cloud.verdicts import VerdictCache
+from c7score.cloud.workspace import Workspace
+from c7score.settings import Settings
+
+if TYPE_CHECKING:
+    from mypy_boto3_s3 import S3Client
+
+
+class Resources(BaseSettings):
+    """The names that `template.yaml` gives to the functions."""
+
+    model_config = SettingsConfigDict(env_prefix="C7SCORE_")
+
+    upload_bucket: str
+    result_bucket: str
+    table: str
+    verdict_table: str
+    # The machine's own functions cannot be told its name: the template would be circular.
+    state_machine: str = ""
+
+
+class Service:
+    def __init__(
+        self,
+        resources: Resources,
+        settings: Settings,
+        session: boto3.Session,
+        endpoint_url: str | None = None,
+    ) -> None:
+        self.resources = resources
+        self.settings = settings
+        self._session = session
+        self._connection: dict[str, Any] = {
+            "endpoint_url": endpoint_url,
+            "config": Config(retries={"mode": "standard"}, connect_timeout=5),
+        }
+
+    @cached_property
+    def uploads(self) -> Uploads:
+        return Uploads(self._s3, self.resources.upload_bucket, self._table)
+
+    @cached_property
+    def archive(self) -> Archive:
+        return Archive(self._results)
+
+    @cached_property
+    def jobs(self) -> Jobs:
+        return Jobs(self._table)
+
+    @cached_property
+    def scoreboard(self) -> Scoreboard:
+        return Scoreboard(self._table, self._results)
+
+    @cached_property
+    def verdicts(self) -> VerdictCache:
+        client = self._session.client("dynamodb", **self._connection)
+        return VerdictCache(client, self.resources.verdict_table)
+
+    @cached_property
+    def executions(self) -> Executions:
+        client = self._session.client("stepfunctions", **self._connection)
+        return Executions(client, self.resources.state_machine)
+
+    def workspace(self, job_id: str) -> Workspace:
+        return Workspace(self._results, job_id)
+
+    @cached_property
+    def _s3(self) -> "S3Client":
+        return self._session.client("s3", **self._connection)
+
+    @cached_property
+    def _results(self) -> Bucket:
+        return Bucket(self._s3, self.resources.result_bucket)
+
+    @cached_property
+    def _table(self) -> Table:
+        dynamodb = self._session.resource("dynamodb", **self._connection)
+        return Table(dynamodb.Table(self.resources.table))
+
+
+@cache
+def open_service() -> Service:
+    """The service that this function belongs to, kept between warm invocations."""
+    return Service(Resources(), Settings.from_environment(), boto3.Session())

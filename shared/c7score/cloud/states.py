@@ -1,0 +1,51 @@
+"""What passes between the states of `infra/score.asl.json`: ids and keys, never snippets."""
+
+import json
+
+from pydantic import Field
+
+from c7score.cloud.events import JobId
+from c7score.cloud.jobs import JobError
+from c7score.model import Model
+
+MAX_CAUSE_CHARACTERS = 2_000
+
+
+class JobRef(Model):
+    job_id: JobId
+
+
+class BatchRef(JobRef):
+    batch: int = Field(ge=0)
+
+
+class Fanout(JobRef):
+    """Which judged steps a job needs."""
+
+    batches: list[BatchRef]
+    llm: bool
+
+
+class Saved(Model):
+    """The key, in the result bucket, of what a step wrote."""
+
+    key: str
+
+
+class Caught(Model):
+    """What a Catch hands on."""
+
+    error: str | None = Field(default=None, validation_alias="Error")
+    cause: str | None = Field(default=None, validation_alias="Cause")
+
+    def explain(self) -> JobError:
+        """Take the message out of a Lambda's failure, leaving its stack trace to the logs."""
+        try:
+            message = str(json.loads(self.cause or "")["errorMessage"])
+        except (KeyError, TypeError, ValueError):
+            message = self.cause or "no cause was given. See the job's execution."
+        return JobError(type=self.error or "Unknown", message=message[:MAX_CAUSE_CHARACTERS])
+
+
+class Failure(JobRef):
+    error: Caught

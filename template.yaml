@@ -1,0 +1,405 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: c7score grades the documentation snippets uploaded to a bucket.
+
+Parameters:
+  Judge:
+    Type: String
+    Default: embedded
+    AllowedValues: [embedded]
+    Description: The judge of the question and llm metrics.
+  UploadDelaySeconds:
+    Type: Number
+    Default: 2
+    MinValue: 0
+    MaxValue: 900
+    Description: Snippets and questions uploaded within this time of each other make one job.
+
+Globals:
+  Function:
+    Runtime: python3.13
+    Handler: handler.handler
+    Architectures: [x86_64]
+    MemorySize: 2048
+    Timeout: 300
+    Layers:
+      - !Ref CoreLayer
+    Environment:
+      Variables:
+        POWERTOOLS_SERVICE_NAME: c7score
+        C7SCORE_JUDGE: !Ref Judge
+        C7SCORE_MODEL_DIR: /opt/model
+        C7SCORE_UPLOAD_BUCKET: !Ref UploadBucket
+        C7SCORE_RESULT_BUCKET: !Ref ResultBucket
+        C7SCORE_TABLE: !Ref Table
+        C7SCORE_VERDICT_TABLE: !Ref VerdictTable
+
+Resources:
+  # Storage
+
+  UploadBucket:
+    Type: AWS::S3::Bucket
+    # S3 checks that it may write to the queue when the notifications are set.
+    DependsOn: JobQueuePolicy
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      # Events name their inputs by version, so old versions must never expire.
+      VersioningConfiguration:
+        Status: Enabled
+      NotificationConfiguration:
+        QueueConfigurations:
+          - Event: s3:ObjectCreated:*
+            Queue: !GetAtt JobQueue.Arn
+            Filter:
+              S3Key:
+                Rules:
+                  - {Name: prefix, Value: uploads/}
+          - Event: s3:ObjectCreated:*
+            Queue: !GetAtt JobQueue.Arn
+            Filter:
+              S3Key:
+                Rules:
+                  - {Name: prefix, Value: questions/}
+
+  ResultBucket:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      LifecycleConfiguration:
+        Rules:
+          - Id: ExpireWorkingFiles
+            Status: Enabled
+            Prefix: work/
+            ExpirationInDays: 7
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: status, AttributeType: S}
+        - {AttributeName: library, AttributeType: S}
+        - {AttributeName: requestedAt, AttributeType: S}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      # Only jobs have `requestedAt`, so both indexes hold jobs alone.
+      GlobalSecondaryIndexes:
+        - IndexName: JobsByStatus
+          KeySchema:
+            - {AttributeName: status, KeyType: HASH}
+            - {AttributeName: requestedAt, KeyType: RANGE}
+          Projection: {ProjectionType: ALL}
+        - IndexName: JobsByLibrary
+          KeySchema:
+            - {AttributeName: library, KeyType: HASH}
+            - {AttributeName: requestedAt, KeyType: RANGE}
+          Projection: {ProjectionType: ALL}
+      TimeToLiveSpecification: {AttributeName: expiresAt, Enabled: true}
+
+  VerdictTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+      TimeToLiveSpecification: {AttributeName: expiresAt, Enabled: true}
+
+  # From an upload to an execution
+
+  JobQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      DelaySeconds: !Ref UploadDelaySeconds
+      MessageRetentionPeriod: 1209600
+      # Six times the dispatcher's timeout.
+      VisibilityTimeout: 180
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 5
+
+  DeadLetterQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      MessageRetentionPeriod: 1209600
+
+  JobQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues:
+        - !Ref JobQueue
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: s3.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: !GetAtt JobQueue.Arn
+            # Naming the bucket would be circular. The dispatcher ignores other buckets' events.
+            Condition:
+              StringEquals:
+                aws:SourceAccount: !Ref AWS::AccountId
+
+  DispatchFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Records each request as a job, and starts its execution.
+      CodeUri: functions/dispatch/
+      MemorySize: 512
+      Timeout: 30
+      Environment:
+        Variables:
+          C7SCORE_STATE_MACHINE: !Ref StateMachine
+      Events:
+        Jobs:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt JobQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: s3:ListBucketVersions
+              Resource: !GetAtt UploadBucket.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${ResultBucket.Arn}/events/*
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: states:StartExecution
+              Resource: !Ref StateMachine
+
+  # The steps of a job
+
+  StateMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: infra/score.asl.json
+      DefinitionSubstitutions:
+        IngestFunction: !GetAtt IngestFunction.Arn
+        QuestionFunction: !GetAtt QuestionFunction.Arn
+        LlmFunction: !GetAtt LlmFunction.Arn
+        FormattingFunction: !GetAtt FormattingFunction.Arn
+        MetadataFunction: !GetAtt MetadataFunction.Arn
+        InitializationFunction: !GetAtt InitializationFunction.Arn
+        AggregateFunction: !GetAtt AggregateFunction.Arn
+        FailFunction: !GetAtt FailFunction.Arn
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource:
+                - !GetAtt IngestFunction.Arn
+                - !GetAtt QuestionFunction.Arn
+                - !GetAtt LlmFunction.Arn
+                - !GetAtt FormattingFunction.Arn
+                - !GetAtt MetadataFunction.Arn
+                - !GetAtt InitializationFunction.Arn
+                - !GetAtt AggregateFunction.Arn
+                - !GetAtt FailFunction.Arn
+
+  IngestFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Reads a job's inputs, and lays out the work of each metric.
+      CodeUri: functions/ingest/
+      MemorySize: 3008
+      Timeout: 900
+      Layers:
+        - !Ref SearchLayer
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: s3:GetObjectVersion
+              Resource: !Sub ${UploadBucket.Arn}/*
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${ResultBucket.Arn}/events/*
+            - Effect: Allow
+              Action: s3:PutObject
+              Resource: !Sub ${ResultBucket.Arn}/work/*
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt Table.Arn
+
+  QuestionFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Has the judge grade one batch of questions.
+      CodeUri: functions/question/
+      MemorySize: 3008
+      Timeout: 900
+      Layers:
+        - !Ref SearchLayer
+        - !Ref EmbeddedLayer
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${ResultBucket.Arn}/work/*
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:BatchWriteItem]
+              Resource: !GetAtt VerdictTable.Arn
+
+  LlmFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Scores uniqueness, clarity and syntax.
+      CodeUri: functions/llm/
+      MemorySize: 3008
+      Timeout: 900
+      Layers:
+        - !Ref SearchLayer
+        - !Ref EmbeddedLayer
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${ResultBucket.Arn}/work/*
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:BatchWriteItem]
+              Resource: !GetAtt VerdictTable.Arn
+
+  FormattingFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Checks the formatting rules.
+      CodeUri: functions/formatting/
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${ResultBucket.Arn}/work/*
+
+  MetadataFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Checks the metadata rules.
+      CodeUri: functions/metadata/
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${ResultBucket.Arn}/work/*
+
+  InitializationFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Checks the initialization rules.
+      CodeUri: functions/initialization/
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${ResultBucket.Arn}/work/*
+
+  AggregateFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Weighs the metrics and publishes the result.
+      CodeUri: functions/aggregate/
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${ResultBucket.Arn}/work/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource:
+                - !Sub ${ResultBucket.Arn}/events/*
+                - !Sub ${ResultBucket.Arn}/results/*
+            # Without this, S3 reports a missing latest.json as forbidden.
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt ResultBucket.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+
+  FailFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Records why a job failed.
+      CodeUri: functions/fail/
+      MemorySize: 512
+      Timeout: 30
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt Table.Arn
+
+  # Code shared by the functions
+
+  CoreLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata:
+      BuildMethod: makefile
+      BuildArchitecture: x86_64
+    Properties:
+      Description: c7score, pydantic and Powertools.
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
+  SearchLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata:
+      BuildMethod: makefile
+      BuildArchitecture: x86_64
+    Properties:
+      Description: Ranked retrieval and near-copy detection.
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
+  EmbeddedLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata:
+      BuildMethod: makefile
+      BuildArchitecture: x86_64
+    Properties:
+      Description: The embedded judge's runtime and model.
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
+Outputs:
+  UploadBucket:
+    Description: Put snippets at uploads/<owner>/<name>.txt, questions at questions/<owner>/<name>.txt.
+    Value: !Ref UploadBucket
+  ResultBucket:
+    Description: Results appear at results/<owner>/<name>/latest.json.
+    Value: !Ref ResultBucket
+  Table:
+    Description: Jobs, and each library's latest score and history.
+    Value: !Ref Table
+  QueueUrl:
+    Description: Where requests wait for the dispatcher.
+    Value: !Ref JobQueue
+  DeadLetterQueueUrl:
+    Description: Messages that the dispatcher could not handle.
+    Value: !Ref DeadLetterQueue
+  StateMachineArn:
+    Description: Each execution is named after its job.
+    Value: !Ref StateMachine
