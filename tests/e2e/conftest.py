@@ -1,5 +1,11 @@
+import json
+import os
+import subprocess
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
+import boto3
 import pytest
 
 from c7score.local import LocalStack
@@ -29,3 +35,51 @@ def pytest_runtest_makereport(item, call):
 def stack():
     with LocalStack() as running:
         yield running
+
+
+@pytest.fixture
+def start_local(tmp_path):
+    """Runs `c7score local` from the given program, and returns once it has written its outputs."""
+    started = []
+
+    def start(program, *arguments):
+        outputs, printed, scratch = tmp_path / "outputs.json", tmp_path / "out", tmp_path / "tmp"
+        scratch.mkdir()
+        with printed.open("w") as log:
+            process = subprocess.Popen(
+                [program, "local", "--outputs", outputs, *arguments],
+                cwd=tmp_path,
+                env=os.environ | {"TMPDIR": str(scratch)},
+                stdout=log,
+                stderr=log,
+            )
+        started.append(process)
+        deadline = time.monotonic() + 120
+        while not outputs.exists():
+            assert process.poll() is None, printed.read_text()
+            assert time.monotonic() < deadline, printed.read_text()
+            time.sleep(0.05)
+        addresses = json.loads(outputs.read_text())
+
+        def client(service):
+            return boto3.client(
+                service,
+                endpoint_url=addresses["endpoint"],
+                region_name=addresses["region"],
+                aws_access_key_id="test",
+                aws_secret_access_key="test",
+            )
+
+        return SimpleNamespace(
+            process=process,
+            outputs=addresses,
+            outputs_file=outputs,
+            printed=printed,
+            scratch=scratch,
+            client=client,
+        )
+
+    yield start
+    for process in started:
+        process.terminate()
+        process.wait(30)

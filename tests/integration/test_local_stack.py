@@ -152,6 +152,20 @@ def test_api_url_points_at_the_emulator(stack):
 
 
 @pytest.mark.parametrize(
+    ("output", "path"),
+    [("endpoint", "/_ministack/health"), ("stepFunctionsEndpoint", "/moto-api/")],
+)
+@pytest.mark.parametrize(
+    ("origin", "status"), [("http://localhost:3000", 200), ("https://localhost.example", 403)]
+)
+def test_only_web_pages_from_loopback_are_answered(stack, output, path, origin, status):
+    connection = http.client.HTTPConnection(urlsplit(stack.outputs[output]).netloc, timeout=60)
+    connection.request("GET", path, headers={"Origin": origin})
+    assert connection.getresponse().status == status
+    connection.close()
+
+
+@pytest.mark.parametrize(
     ("parameters", "message"),
     [({"Color": "red"}, "no parameter 'Color'. It has: Colour"), ({"Colour": "x"}, "red, blue")],
 )

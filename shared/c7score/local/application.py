@@ -66,7 +66,7 @@ def _load(path: Path) -> Any:
     from samtranslator.yaml_helper import yaml_parse
 
     text = path.read_text(encoding="utf-8")
-    return json.loads(text) if path.suffix == ".json" else yaml_parse(text)  # type: ignore[no-untyped-call]
+    return json.loads(text) if path.suffix == ".json" else yaml_parse(text)
 
 
 def _as_json(document: object) -> str:

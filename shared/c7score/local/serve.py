@@ -10,6 +10,7 @@ import sys
 import threading
 
 from c7score.local.error_names import mend_error_names
+from c7score.local.origins import guard_asgi, guard_wsgi
 
 
 def serve_ministack(listener: int) -> None:
@@ -20,8 +21,9 @@ def serve_ministack(listener: int) -> None:
     mend_error_names()
     config = Config()
     config.bind = [f"fd://{listener}"]
+    config.backlog = 1024
     config.keep_alive_timeout = 75
-    asyncio.run(serve(app, config))
+    asyncio.run(serve(guard_asgi(app), config))
 
 
 def serve_moto(listener: int) -> None:
@@ -33,7 +35,7 @@ def serve_moto(listener: int) -> None:
     default_user_config["stepfunctions"]["execute_state_machine"] = True
     # Parallel states share boto3's default session, whose first use is not thread-safe.
     boto_client_for(os.environ["AWS_DEFAULT_REGION"], "lambda")
-    app = DomainDispatcherApplication(create_backend_app)
+    app = guard_wsgi(DomainDispatcherApplication(create_backend_app))
     make_server("127.0.0.1", 0, app, threaded=True, fd=listener).serve_forever()
 
 

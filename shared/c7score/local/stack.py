@@ -156,6 +156,7 @@ def _open_client(service: str, endpoint: str) -> Any:
     session = Session(
         {
             "profile": (None, None, None, None),
+            "defaults_mode": (None, None, "legacy", None),
             "config_file": (None, None, os.devnull, None),
             "credentials_file": (None, None, os.devnull, None),
         }
@@ -170,6 +171,5 @@ def _open_client(service: str, endpoint: str) -> Any:
             proxies={},
             use_fips_endpoint=False,
             use_dualstack_endpoint=False,
-            defaults_mode="legacy",
         ),
     )

@@ -1,0 +1,148 @@
+"""`c7score local`: the service on emulators, until it is interrupted."""
+
+import json
+import os
+import signal
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from c7score.errors import InputError
+
+INSTRUCTIONS = """\
+c7score is running at {endpoint}. Ctrl-C stops it and discards its data.
+
+In another terminal, with your own files in place of questions.txt and snippets.txt:
+
+  export AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_DEFAULT_REGION={region}
+  export AWS_ENDPOINT_URL={endpoint} AWS_ENDPOINT_URL_SFN={stepFunctionsEndpoint}
+  aws s3 cp questions.txt s3://{uploadBucket}/questions/acme/widgets.txt
+  aws s3 cp snippets.txt s3://{uploadBucket}/uploads/acme/widgets.txt
+
+Some seconds later, read the result, and the jobs with the cause of any failure:
+
+  aws s3 cp s3://{resultBucket}/results/acme/widgets/latest.json -
+  aws dynamodb scan --table-name {table}
+"""
+
+
+def local(
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The endpoint's port.", show_default="a free one"),
+    ] = None,
+    outputs: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Once ready, write the stack's addresses here as JSON."),
+    ] = None,
+    parameter: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Set a template parameter. May be repeated."),
+    ] = None,
+    env: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME[=VALUE]",
+            help="Give the Lambdas a variable; NAME alone passes yours on. May be repeated.",
+        ),
+    ] = None,
+) -> None:
+    """Run the AWS service on emulators, with no account and no Docker."""
+    from rich.console import Console
+
+    from c7score.local import LocalStack
+
+    stack = LocalStack(
+        port,
+        parameters=dict(map(_parameter, parameter or [])),
+        environment=dict(map(_variable, env or [])),
+    )
+    if outputs:
+        _check_writable(outputs)
+    console = Console(stderr=True)
+    with _until_signalled(), ExitStack() as running:
+        with console.status("Deploying the stack to the emulators"):
+            running.enter_context(stack)
+        print(INSTRUCTIONS.format_map(stack.outputs), flush=True)
+        if outputs:
+            running.enter_context(_published(outputs, stack.outputs))
+        while True:
+            time.sleep(0.5)
+            stack.check()
+
+
+def _parameter(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise InputError(f"--parameter {text!r} is not NAME=VALUE. Write it like Judge=embedded.")
+    return name, value
+
+
+def _variable(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not name.isidentifier():
+        raise InputError(f"--env: {name!r} is not a variable's name. Write NAME or NAME=VALUE.")
+    if not equals and name not in os.environ:
+        raise InputError(f"--env {name} is not set. Export it, or write {name}=VALUE.")
+    return name, value if equals else os.environ[name]
+
+
+@contextmanager
+def _until_signalled() -> Iterator[None]:
+    """Being told to stop is how this command ends well."""
+    # A SIGHUP that is ignored already means `nohup`, whose user wants us to stay.
+    stops = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        stops.append(signal.SIGHUP)
+
+    def stop(number: int, frame: object) -> None:
+        # A second Ctrl-C must not cut the clean-up short.
+        for each in stops:
+            signal.signal(each, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    previous = {number: signal.signal(number, stop) for number in stops}
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def _check_writable(path: Path) -> None:
+    # The file is replaced and later removed, which must never befall a device or a pipe.
+    if path.exists() and not path.is_file():
+        raise InputError(f"--outputs {path} is not a regular file. Name one, like outputs.json.")
+    with _writing(path):
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+
+
+@contextmanager
+def _published(path: Path, outputs: Mapping[str, Any]) -> Iterator[None]:
+    """Scripts wait for this file, so it appears whole, and lasts only as long as the stack."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        with _writing(path):
+            draft.write_text(json.dumps(outputs, indent=2) + "\n", encoding="utf-8")
+            draft.replace(target)
+        yield
+    finally:
+        draft.unlink(missing_ok=True)
+        target.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"--outputs {path} cannot be written ({error.strerror}). Choose another place."
+        ) from error
