@@ -1,6 +1,7 @@
 """The one shape that every format is read into."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -61,3 +62,16 @@ class Library:
     def snippets(self) -> list[Snippet]:
         """The entries that the llm metric and the rules count: all but prose."""
         return [entry for entry in self.entries if not entry.prose]
+
+
+def clean_source(text: str) -> str:
+    """Keep the address alone: formatters put it in angle brackets."""
+    return text.strip().partition("\n")[0].removeprefix("<").removesuffix(">")
+
+
+def distinct(snippets: Iterable[Snippet]) -> list[Snippet]:
+    """The first copy of each snippet, ordered by content hash and so by nothing in the file."""
+    first: dict[str, Snippet] = {}
+    for snippet in snippets:
+        first.setdefault(snippet.content_hash, snippet)
+    return [first[key] for key in sorted(first)]

@@ -1,0 +1,3 @@
+from c7score.cli import main
+
+main()

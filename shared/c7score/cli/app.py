@@ -1,0 +1,62 @@
+"""The commands, and the one place where an error becomes a message and an exit status."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from c7score.cli.local import local
+from c7score.cli.model import model
+from c7score.cli.score import score
+from c7score.errors import C7ScoreError
+from c7score.reports.inert import inert
+
+# Plain help: rich's would double the time that `--help` takes.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (score, model, local):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"c7score {version('c7score')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Grade how well a library's documentation snippets serve an AI coding assistant."""
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time: the progress display swaps the stream to print above its bars.
+        print(f"warning: {inert(record.getMessage())}", file=sys.stderr)
+
+
+def run(arguments: list[str] | None = None) -> None:
+    log, handler = logging.getLogger("c7score"), _Warnings(logging.WARNING)
+    log.addHandler(handler)
+    log.propagate = False
+    try:
+        app(arguments, prog_name="c7score")
+    except C7ScoreError as error:
+        print(f"error: {inert(str(error))}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    finally:
+        log.removeHandler(handler)
+        log.propagate = True

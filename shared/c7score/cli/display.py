@@ -1,0 +1,77 @@
+"""Progress on standard error, and results on standard output or in a file."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock
+
+from c7score.errors import InputError
+from c7score.judges.weights import DOWNLOADING
+from c7score.progress import Progress
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """Bars in a terminal, gone when the work is done. A log gets one line, for the download."""
+    if not sys.stderr.isatty():
+        yield _announce_download()
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.SpinnerColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+    )
+    console = Console(stderr=True)
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
+        waiting = display.add_task("Reading", total=None)
+        tasks: dict[str, bars.TaskID] = {}
+        lock = Lock()
+
+        def update(task: str, done: int, total: int) -> None:
+            with lock:
+                if task not in tasks:
+                    display.update(waiting, visible=False)
+                    tasks[task] = display.add_task(task)
+            display.update(tasks[task], completed=done, total=total or None)
+
+        yield update
+
+
+def _announce_download() -> Progress:
+    waiting = {DOWNLOADING}
+
+    def announce(task: str, done: int, total: int) -> None:
+        if task in waiting:
+            waiting.discard(task)
+            print(f"{task}...", file=sys.stderr)
+
+    return announce
+
+
+def check_output(output: Path | None) -> None:
+    """Refuse a place that cannot be written before the work is done and paid for."""
+    if output is None:
+        return
+    if output.is_dir():
+        raise InputError(f"--output {output} is a folder. Give a file's name.")
+    if not output.parent.is_dir():
+        raise InputError(f"--output {output}: the folder {output.parent} does not exist.")
+
+
+def deliver(text: str, output: Path | None) -> None:
+    if output is None:
+        # As bytes: reports are UTF-8 whatever the locale is.
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+        return
+    try:
+        output.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"--output {output} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,88 @@
+"""Turn a file, however it was saved, into text with plain line ends. Every reader starts here."""
+
+import codecs
+import json
+import re
+from typing import Any
+
+from c7score.errors import InputError
+
+# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SIGNATURES = {
+    b"%PDF-": "a PDF file",
+    b"PK\x03\x04": "a zip archive or an Office file",
+    b"\x1f\x8b": "a gzip archive",
+    b"\x89PNG": "a PNG image",
+    b"\xff\xd8\xff": "a JPEG image",
+    b"{\\rtf": "a rich-text (RTF) file",
+}
+_PROBE = 8192
+_CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_MAX_CONTROL_SHARE = 0.02
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_WINDOWS_1252 = {
+    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
+}
+
+
+def decode(data: bytes, name: str) -> str:
+    """Read UTF-8, UTF-16, UTF-32 or Windows-1252, keeping every line at its number."""
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise InputError(f"{name} is {kind}, a binary format. Save it as plain text.")
+    text = _characters(data)
+    probe = text[:_PROBE]
+    if len(_CONTROL.findall(probe)) > max(1, len(probe) * _MAX_CONTROL_SHARE) or "\0\0" in probe:
+        raise InputError(f"{name} is a binary file, not text. Check that it is the right file.")
+    return tidy(text.removesuffix("\x1a"))
+
+
+def tidy(text: str) -> str:
+    """Drop what editors add unseen: byte-order marks, carriage returns and trailing spaces."""
+    if "\ufeff" in text:
+        text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if " \n" in text or "\t\n" in text or "\xa0\n" in text:
+        text = "\n".join([line.rstrip(" \t\xa0") for line in text.split("\n")])
+    return text.rstrip(" \t\xa0")
+
+
+def parse_json(text: str, name: str) -> Any:
+    try:
+        data = json.loads(text, strict=False)
+        if _ESCAPED_SURROGATE.search(text):
+            # Half of a pair is valid JSON, but no UTF-8 output could hold it.
+            data = json.loads(_SURROGATE.sub("\ufffd", json.dumps(data, ensure_ascii=False)))
+    except RecursionError:
+        raise InputError(f"{name} is JSON that is nested too deeply to read.") from None
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name} is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno}). "
+            "Mend it there, or save it again if it was cut off."
+        ) from None
+    except ValueError:
+        raise InputError(f"{name} is JSON with a number too long to read.") from None
+    return data
+
+
+def _characters(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    probe = data[:_PROBE]
+    for high, low, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
+        if probe[high::2].count(0) > len(probe) / 4 > probe[low::2].count(0) * 10:
+            return data.decode(encoding, "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        # Byte by byte, so that one stray byte does not garble the UTF-8 around it.
+        return data.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)

@@ -1,0 +1,35 @@
+"""95% intervals for a mean. SciPy would add 100 MB to every Lambda for one quantile."""
+
+import math
+from collections.abc import Sequence
+from statistics import stdev
+
+_BISECTIONS = 60
+
+
+def margin(values: Sequence[float]) -> float | None:
+    """Half the width of Student's 95% interval for the mean. One value has no spread to go by."""
+    if len(values) < 2:
+        return None
+    return t_quantile(len(values) - 1) * stdev(values) / math.sqrt(len(values))
+
+
+def t_quantile(freedom: int) -> float:
+    """The t that leaves 2.5% in each tail."""
+    low, high = 0.0, math.pi / 2
+    for _ in range(_BISECTIONS):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _central_mass(angle, freedom) < 0.95 else (low, angle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _central_mass(angle: float, freedom: int) -> float:
+    """P(|T| < t) for t = sqrt(freedom) * tan(angle): a finite series in powers of the cosine."""
+    odd = freedom % 2
+    cosine = math.cos(angle)
+    term, series = cosine if odd else 1.0, 0.0
+    for power in range(odd, freedom - 1, 2):
+        series += term
+        term *= cosine * cosine * (power + 1) / (power + 2)
+    series *= math.sin(angle)
+    return 2 / math.pi * (angle + series) if odd else series

@@ -1,0 +1,74 @@
+"""Keep verdicts by content, so that unchanged snippets cost nothing and score the same."""
+
+import logging
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Protocol
+
+_log = logging.getLogger("c7score")
+_KEYS_PER_QUERY = 500
+
+
+class Cache(Protocol):
+    def get_many(self, keys: Sequence[str]) -> dict[str, str]: ...
+
+    def put_many(self, values: Mapping[str, str]) -> None: ...
+
+
+class NoCache:
+    def get_many(self, keys: Sequence[str]) -> dict[str, str]:
+        return {}
+
+    def put_many(self, values: Mapping[str, str]) -> None:
+        """Keep nothing."""
+
+
+class DiskCache:
+    """One SQLite file, safe between threads and runs. If it is unusable the run goes on without."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "verdicts.sqlite3"
+        self._warned = False
+
+    def get_many(self, keys: Sequence[str]) -> dict[str, str]:
+        found: dict[str, str] = {}
+        try:
+            with self._connect() as database:
+                for start in range(0, len(keys), _KEYS_PER_QUERY):
+                    some = keys[start : start + _KEYS_PER_QUERY]
+                    marks = ",".join("?" * len(some))
+                    query = f"SELECT key, value FROM verdicts WHERE key IN ({marks})"
+                    found.update(database.execute(query, some))
+        except (OSError, sqlite3.Error) as error:
+            self._warn(error)
+        return found
+
+    def put_many(self, values: Mapping[str, str]) -> None:
+        if not values:
+            return
+        try:
+            with self._connect() as database:
+                database.executemany("REPLACE INTO verdicts VALUES (?, ?)", values.items())
+        except (OSError, sqlite3.Error) as error:
+            self._warn(error)
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self._path, timeout=30)) as database, database:
+            database.execute(
+                "CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, value TEXT)"
+            )
+            yield database
+
+    def _warn(self, error: Exception) -> None:
+        if not self._warned:
+            self._warned = True
+            _log.warning(
+                "the cache at %s cannot be used (%s), so verdicts are not kept. "
+                "Delete it, or set C7SCORE_CACHE_DIR.",
+                self._path,
+                error,
+            )

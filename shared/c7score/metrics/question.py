@@ -1,0 +1,58 @@
+"""The question metric: how well the retrieved snippets answer each question."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from c7score.judges.protocol import AnswerVerdict, Case, Judge
+from c7score.options import Metric
+from c7score.progress import Progress, silent
+from c7score.results import Evidence, MetricScore, QuestionResult
+from c7score.snippets.model import Snippet
+
+RELEVANCE, COVERAGE, PRACTICALITY = 0.50, 0.35, 0.15
+_EXCERPT_LENGTH = 500
+_NOTHING_RETRIEVED = AnswerVerdict(
+    relevance=0, coverage=0, practicality=0, reason="No snippet was retrieved for this question."
+)
+
+
+def score_questions(
+    judge: Judge, cases: Sequence[Case], progress: Progress = silent
+) -> MetricScore:
+    judged = judge.grade_answers([case for case in cases if case.snippets], progress)
+    verdicts = iter(judged.verdicts)
+    questions = [
+        _question_result(case, next(verdicts) if case.snippets else _NOTHING_RETRIEVED)
+        for case in cases
+    ]
+    return MetricScore(
+        metric=Metric.QUESTION,
+        score=fmean(question.score for question in questions),
+        questions=questions,
+        usage=judged.usage,
+    )
+
+
+def _question_result(case: Case, verdict: AnswerVerdict) -> QuestionResult:
+    score = (
+        RELEVANCE * verdict.relevance
+        + COVERAGE * verdict.coverage
+        + PRACTICALITY * verdict.practicality
+    )
+    return QuestionResult(
+        question=case.question,
+        score=score,
+        explanation=verdict.reason,
+        evidence=[_evidence(snippet) for snippet in case.snippets],
+    )
+
+
+def _evidence(snippet: Snippet) -> Evidence:
+    body = snippet.code or snippet.description
+    return Evidence(
+        title=snippet.title,
+        source=snippet.source,
+        path=snippet.path,
+        line=snippet.line,
+        excerpt=body if len(body) <= _EXCERPT_LENGTH else body[:_EXCERPT_LENGTH] + "…",
+    )

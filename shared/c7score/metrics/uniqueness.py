@@ -1,0 +1,63 @@
+"""Find copies and near copies with MinHash, in about linear time."""
+
+import re
+from collections.abc import Sequence
+
+from c7score.snippets.model import Snippet
+
+SIMILARITY = 0.8
+"""The share of three-token runs that two pieces of code must have in common."""
+
+_PERMUTATIONS = 128
+_ROWS_PER_BAND = 4
+_BANDS = 16
+_CHUNK = 2000
+_TOKEN = re.compile(r"\w++|[^\w\s]")
+
+
+def find_copies(snippets: Sequence[Snippet]) -> dict[int, int]:
+    """Map each copy's index to that of the first snippet of its group.
+
+    Only the code is compared: a second description of the same code adds no information.
+    """
+    texts = [" ".join((snippet.code or snippet.text).split()) for snippet in snippets]
+    # Sorted, so that the groups do not depend on the order of the file.
+    ordered = sorted(set(texts))
+    group_of = dict(zip(ordered, _groups(ordered), strict=True))
+    first: dict[int, int] = {}
+    originals = (first.setdefault(group_of[text], index) for index, text in enumerate(texts))
+    return {index: original for index, original in enumerate(originals) if original != index}
+
+
+def _groups(texts: Sequence[str]) -> list[int]:
+    import numpy as np
+    from rensa import RMinHash
+
+    signatures = np.zeros((len(texts), _PERMUTATIONS), dtype=np.uint32)
+    for start in range(0, len(texts), _CHUNK):
+        runs = [_runs(text) for text in texts[start : start + _CHUNK]]
+        signatures[start : start + _CHUNK] = RMinHash.digests_from_token_sets(
+            runs, _PERMUTATIONS, 1
+        )
+
+    parents = np.arange(len(texts))
+    for band in range(_BANDS):
+        rows = signatures[:, band * _ROWS_PER_BAND : (band + 1) * _ROWS_PER_BAND]
+        keys = np.ascontiguousarray(rows).view(f"V{rows.itemsize * _ROWS_PER_BAND}").ravel()
+        _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
+        # Each text meets only the first of its bucket, which keeps a crowded bucket linear.
+        candidates = firsts[buckets]
+        earlier = np.flatnonzero(candidates < parents)
+        agreement = (signatures[earlier] == signatures[candidates[earlier]]).mean(axis=1)
+        alike = earlier[agreement >= SIMILARITY]
+        parents[alike] = candidates[alike]
+
+    groups: list[int] = parents.tolist()
+    for index, parent in enumerate(groups):
+        groups[index] = groups[parent]
+    return groups
+
+
+def _runs(text: str) -> list[str]:
+    tokens = _TOKEN.findall(text)
+    return list(map(" ".join, zip(tokens, tokens[1:], tokens[2:], strict=False))) or [text]

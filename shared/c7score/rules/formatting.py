@@ -1,0 +1,79 @@
+"""Rules of the formatting metric: is the snippet whole, and is its code really code?"""
+
+import re
+
+from c7score.options import Metric
+from c7score.rules.registry import Breach, rule
+from c7score.snippets.model import Format, Snippet
+
+MIN_WORDS = 5
+_PLACEHOLDERS = frozenset({"", "untitled", "no description", "unknown"})
+_LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS)) + 1
+_NOT_LANGUAGES = frozenset({"none", "console"})
+_BULLET = re.compile(r"\n[ \t]*+[◯•☐□]")
+_FIRST_ITEM = re.compile(r"\n[ \t]*+1\. ")
+_SECOND_ITEM = re.compile(r"\n[ \t]*+2\. ")
+
+
+@rule("missing-field", Metric.FORMATTING)
+def missing_field(snippet: Snippet) -> Breach | None:
+    """Search finds a snippet by its title and description, and an assistant needs its language,
+    its code and a source to cite. A placeholder such as "No description" is as good as nothing.
+
+    Give the example a heading, a sentence on what it does, and a fence with a language tag.
+    """
+    fields = [("title", snippet.title), ("description", snippet.description)]
+    if snippet.format is not Format.EARLY:
+        fields.append(("source", snippet.source))
+    for block in snippet.blocks:
+        fields += ("language", block.language), ("code", block.code)
+    if not snippet.blocks:
+        fields.append(("code", ""))
+    missing = [
+        name
+        for name, value in fields
+        if len(value) <= _LONGEST_PLACEHOLDER and value.lower().rstrip(".") in _PLACEHOLDERS
+    ]
+    if missing:
+        return Breach(f"snippet has no {' or '.join(dict.fromkeys(missing))}")
+    return None
+
+
+@rule("short-code", Metric.FORMATTING)
+def short_code(snippet: Snippet) -> Breach | None:
+    """An assistant cannot learn how a thing is used from a block of under five words.
+
+    Show the whole call with realistic arguments, or fold the block into a fuller example.
+    """
+    for block in snippet.blocks:
+        if len(block.code.split(maxsplit=MIN_WORDS)) < MIN_WORDS:
+            return Breach(f"code block has fewer than {MIN_WORDS} words")
+    return None
+
+
+@rule("language-tag", Metric.FORMATTING)
+def language_tag(snippet: Snippet) -> Breach | None:
+    """A tag that holds a space, or is `none` or `console`, does not tell an assistant which
+    language it is reading.
+
+    Tag the block with the language's one-word name, such as `python` or `bash`.
+    """
+    for block in snippet.blocks:
+        if " " in block.language or block.language.lower() in _NOT_LANGUAGES:
+            return Breach(f"language tag '{block.language[:60]}' is not a language's name")
+    return None
+
+
+@rule("list-as-code", Metric.FORMATTING)
+def list_as_code(snippet: Snippet) -> Breach | None:
+    """A bulleted or numbered list inside a fence is served as if it could be run.
+
+    Move the list out of the fence, or write its items as comments beside real code.
+    """
+    for block in snippet.blocks:
+        code = block.code
+        bulleted = not code.isascii() and _BULLET.search("\n" + code)
+        numbered = "2. " in code and _FIRST_ITEM.search("\n" + code) and _SECOND_ITEM.search(code)
+        if (bulleted or numbered) and block.language.upper() != "APIDOC":
+            return Breach("code block is a list, not code")
+    return None

@@ -1,0 +1,24 @@
+"""Rules of the llm metric. The judge gives the verdicts, on a sample of the snippets."""
+
+from c7score.options import Metric
+from c7score.rules.registry import Rule, register
+
+UNCLEAR = register(
+    Rule(
+        "unclear",
+        Metric.LLM,
+        reason="An assistant picks a snippet by its title and description, and is misled when "
+        "they do not say what the code does.",
+        remedy="Say what this code does, in the names that it uses.",
+    )
+)
+
+INVALID_SYNTAX = register(
+    Rule(
+        "invalid-syntax",
+        Metric.LLM,
+        reason="An assistant copies a syntax error as faithfully as the rest. Fragments, "
+        "signatures and elisions are not errors.",
+        remedy="Mend the code, or tag the block with the language that it is really in.",
+    )
+)

@@ -1,0 +1,84 @@
+"""Rules of the metadata metric: is the snippet about the project and not about using it?"""
+
+import re
+
+from c7score.options import Metric
+from c7score.rules.registry import Breach, rule
+from c7score.snippets.model import Snippet
+
+_CITATION_TAGS = frozenset({"bibtex", "biblatex", "ris", "mods", "marc", "csl json", "csl-json"})
+_LICENCE_FILE = re.compile(
+    r"(?:(?:un)?licen[cs]e|copying)(?:[-_.](?:mit|apache|bsd|l?gpl|lesser)[-\d.]*)?"
+    r"(?:\.(?:md|mdx|markdown|txt|rst|html))?"
+)
+_LICENCE_PHRASES = (
+    "permission is hereby granted",
+    "permission to use, copy, modify",
+    "redistribution and use in source and binary forms",
+    'software is provided "as is"',
+    "licensed under the apache license",
+    "terms and conditions for use, reproduction",
+    "general public license",
+    "terms of the mozilla public",
+    "unencumbered software released into the public domain",
+)
+_LICENCE_HINT = ("icens", "ICENS", "ermission", "edistribution", "AS IS", "unencumbered")
+_COMMENT = re.compile(
+    r"/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|^[ \t]*+(?:#|//|--|;|\*)[^\n]*+", re.S | re.M
+)
+_TREE_TITLE = re.compile(r"director(?:y|ies)|structure|workflow|filesystem")
+# `|-` also opens a YAML block and rules a Markdown table. A branch leads its line, up to a name.
+_BRANCH = re.compile(r"[├└]|^[ \t|]*?\|-++ *+[^\s|:+-]", re.MULTILINE)
+
+
+@rule("citation", Metric.METADATA)
+def citation(snippet: Snippet) -> Breach | None:
+    """A bibliography entry tells how to cite the project, not how to use it.
+
+    Move it to a CITATION file, or to a page that is left out of indexing.
+    """
+    for block in snippet.blocks:
+        if block.language.lower() in _CITATION_TAGS:
+            return Breach(f"code block is a citation ({block.language})")
+    return None
+
+
+@rule("license-text", Metric.METADATA)
+def license_text(snippet: Snippet) -> Breach | None:
+    """Licence text fills an assistant's context and answers no question about the library.
+
+    Link to the licence from the docs, and leave its file out of indexing.
+    """
+    file = snippet.source.partition("#")[0].partition("?")[0].rpartition("/")[2]
+    if _LICENCE_FILE.fullmatch(file.lower()):
+        return Breach("snippet comes from a licence file")
+    for block in snippet.blocks:
+        if _is_licence(block.code):
+            return Breach("code block is licence text")
+    return None
+
+
+def _is_licence(code: str) -> bool:
+    if not any(map(code.__contains__, _LICENCE_HINT)) or not _has_licence_phrase(code):
+        return False
+    # A licence header above real code does not make the block licence text.
+    uncommented = _COMMENT.sub("", code)
+    return not uncommented.strip() or _has_licence_phrase(uncommented)
+
+
+def _has_licence_phrase(code: str) -> bool:
+    words = " ".join(code.lower().split())
+    return any(phrase in words for phrase in _LICENCE_PHRASES)
+
+
+@rule("directory-tree", Metric.METADATA)
+def directory_tree(snippet: Snippet) -> Breach | None:
+    """A drawing of folders shows where files live, and nothing that an assistant can run.
+
+    Show what goes in the files, and name each file in the text or in a comment.
+    """
+    if _TREE_TITLE.search(snippet.title.lower()):
+        for block in snippet.blocks:
+            if _BRANCH.search(block.code):
+                return Breach("code block is a directory tree")
+    return None

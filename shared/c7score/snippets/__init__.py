@@ -1,0 +1,1 @@
+"""The Snippet model, and one reader for each format."""

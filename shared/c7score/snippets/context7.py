@@ -1,0 +1,74 @@
+"""Tell which of Context7's formats a text is in, and read it."""
+
+import re
+from dataclasses import replace
+
+from c7score.decoding import parse_json
+from c7score.limits import check_snippet_count
+from c7score.snippets import fields, headings
+from c7score.snippets.entries import Entry, split_entries
+from c7score.snippets.fences import FENCE
+from c7score.snippets.model import Format, Library, Snippet
+from c7score.snippets.records import mcp_text, read_records
+from c7score.snippets.refusals import no_snippets, refuse_page
+
+_JSON_START = r'(?:\{\s*+["}]|\[\s*+(?:[{"\]]|\[\s*+[\[{"\]]))'
+_JSON = re.compile(rf"\s*+{_JSON_START}")
+_JSON_UNDER_TITLE = re.compile(rf"\s*+(?:[^\n`]++\n\s*+){{1,3}}?(?={_JSON_START})")
+_READERS = {"###": headings.read_snippet, "TOPIC:": fields.read_answer}
+
+
+def read_context7(text: str, *, name: str, path: str) -> Library | None:
+    """Return None for text in none of the formats. A saved error is refused outright."""
+    refuse_page(text, path)
+    if library := _read_text(text, name, path):
+        return library
+    if not _JSON.match(text):
+        title = _JSON_UNDER_TITLE.match(text)
+        if title is None or '"codeList"' not in text:
+            return None
+        text = "\n" * title[0].count("\n") + text[title.end() :]
+    data = parse_json(text, path)
+    inner = mcp_text(data, path)
+    if inner is None:
+        return Library(name, tuple(read_records(data, path, text)))
+    library = _read_text(inner, name, path)
+    if library is None:
+        raise no_snippets(inner, path)
+    return library
+
+
+def _read_text(text: str, name: str, path: str) -> Library | None:
+    entries: list[Entry] = []
+    for entry in split_entries(text):
+        entries.append(entry)
+        check_snippet_count(len(entries), path)
+    if not entries:
+        return None
+    snippets = [_READERS.get(entry.head, fields.read_snippet)(entry, path) for entry in entries]
+    warnings = []
+    if _is_cut_off(entries[-1], snippets[-1]):
+        warnings.append(
+            f"{path} ends inside a code block of the snippet at line {entries[-1].line}: "
+            "it may have been cut off."
+        )
+    return Library(name, tuple(_settle_age(snippets)), tuple(warnings))
+
+
+def _is_cut_off(entry: Entry, snippet: Snippet) -> bool:
+    if not snippet.blocks or snippet.format is Format.EARLY:
+        return False
+    fences = list(FENCE.finditer(entry.text))
+    return len(fences) % 2 == 1 and (len(fences) == 1 or fences[-1].end() < len(entry.text))
+
+
+def _settle_age(snippets: list[Snippet]) -> list[Snippet]:
+    """The earliest format has no sources. One bare block does not show that; the file does."""
+    if not any(snippet.format is Format.EARLY for snippet in snippets):
+        return snippets
+    bare = sum(snippet.format is Format.EARLY and not snippet.source for snippet in snippets)
+    if bare * 2 > len(snippets):
+        old, new = Format.FIELDS, Format.EARLY
+    else:
+        old, new = Format.EARLY, Format.FIELDS
+    return [replace(each, format=new) if each.format is old else each for each in snippets]

@@ -1,0 +1,126 @@
+"""Cut Context7 text into entries at their heads.
+
+Separators cannot do it: they go missing, get rewritten by formatters, and occur inside code.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from c7score.snippets.fences import FENCE, Nesting
+
+_MARK = re.compile(rf"{FENCE.pattern}|\n(TITLE:|TOPIC:|### |###(?=\n)|(?<=[-\n]\n)DESCRIPTION:)")
+_NEXT_FIELD = r"[^\n]*+\n++(?:[^\n]++\n++){0,2}?"
+_FULL_HEAD = {
+    "TITLE:": re.compile(_NEXT_FIELD + "(?:DESCRIPTION|SOURCE|LANGUAGE|CODE):"),
+    "TOPIC:": re.compile(_NEXT_FIELD + "Q:"),
+    "###": re.compile(r"[^\n]*+\n++Source:"),
+}
+_SEPARATOR = re.compile(r"-{3,}|={8,}|\*{3}|_{3}")
+_BANNER = re.compile(r"(?:#+ )?(?:CODE SNIPPETS|QUESTIONS AND ANSWERS)")
+_LONG_SEPARATORS = ("-" * 32, "-" * 40)
+_INDENTED_FIELD = re.compile(r"\n([ \t\xa0]*+)(?:DESCRIPTION:|LANGUAGE:|Source:|Q:)")
+_LOOK_BACK = 200
+
+
+class Entry(NamedTuple):
+    head: str
+    text: str
+    line: int
+
+
+def split_entries(text: str) -> Iterator[Entry]:
+    """Yield each entry, less the separators and banners after it. A preamble is passed over."""
+    text = _dedent("\n" + text)
+    heads = _Scanner(text).heads()
+    first = next(heads, None)
+    if first is None:
+        return
+    head, start = first
+    line = text.count("\n", 0, start)
+    for next_head, end in heads:
+        yield Entry(head, _trim(text, start, end), line)
+        line += text.count("\n", start, end)
+        head, start = next_head, end
+    yield Entry(head, _trim(text, start, len(text)), line)
+
+
+def _dedent(text: str) -> str:
+    """Undo an indented paste. A field sets the depth, as the first line may be flush left."""
+    field = _INDENTED_FIELD.search(text)
+    return text.replace("\n" + field[1], "\n") if field and field[1] else text
+
+
+def _trim(text: str, start: int, end: int) -> str:
+    while True:
+        while text[end - 1] == "\n":
+            end -= 1
+        cut = text.rfind("\n", start, end)
+        last = text[cut + 1 : end]
+        if cut < 0 or not (_SEPARATOR.fullmatch(last) or _BANNER.fullmatch(last)):
+            return text[start:end]
+        end = cut
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.nesting = Nesting()
+        self.head = ""
+
+    def heads(self) -> Iterator[tuple[str, int]]:
+        for mark in _MARK.finditer(self.text):
+            ticks, tag, head = mark.groups()
+            if ticks:
+                self.nesting.feed(ticks, tag)
+            elif self._is_head(head.strip(), mark.start() + 1):
+                self.head = head.strip()
+                self.nesting.depth = 0
+                yield self.head, mark.start() + 1
+
+    def _is_head(self, head: str, at: int) -> bool:
+        before = self._line_before(at)
+        separated = before in _LONG_SEPARATORS
+        full = head in _FULL_HEAD and _FULL_HEAD[head].match(self.text, at) is not None
+        if self.nesting.depth:
+            if self.nesting.width == 3 and separated:
+                return full or (head == "###") == (self.head == "###")
+            return full and not self._block_goes_on(at)
+        if full:
+            return True
+        if head == "###" and self.head not in ("", "###"):
+            return False
+        if separated:
+            return True
+        if not before and not self.head:
+            return head == "TITLE:" or self._has_long_separators
+        # `---` parts entries only in a file whose separators a formatter has rewritten.
+        return bool(_SEPARATOR.fullmatch(before)) and (
+            head == "TITLE:" or (bool(self.head) and not self._has_long_separators)
+        )
+
+    def _line_before(self, at: int) -> str:
+        return self.text[max(0, at - _LOOK_BACK) : at].rstrip("\n").rpartition("\n")[2]
+
+    def _block_goes_on(self, at: int) -> bool:
+        """Tell a sample of the format, quoted in a block, from a head after an unclosed block."""
+        fences = self._wide_fences if self.nesting.width > 3 else self._fences
+        index = bisect_right(fences, at, key=lambda fence: fence.start())
+        if index == len(fences):
+            return False
+        fence = fences[index]
+        return not fence[2] and self._line_before(fence.start()) != "CODE:"
+
+    @cached_property
+    def _fences(self) -> list[re.Match[str]]:
+        return list(FENCE.finditer(self.text))
+
+    @cached_property
+    def _wide_fences(self) -> list[re.Match[str]]:
+        return [fence for fence in self._fences if len(fence[1]) > 3]
+
+    @cached_property
+    def _has_long_separators(self) -> bool:
+        return any(f"\n\n{separator}\n" in self.text for separator in _LONG_SEPARATORS)

@@ -1,0 +1,36 @@
+"""Code fences as Context7 writes them: nested at one length, doubled, or never closed."""
+
+import re
+
+from c7score.snippets.model import Block
+
+# A leading newline, where `^` would do, lets the search skip from line to line.
+FENCE = re.compile(r"\n(`{3,}+)([^\n`]*+)(?=\n|\Z)")
+_HOLDS_FENCES = frozenset({"markdown", "md", "mdx"})
+
+
+class Nesting:
+    """Follows fences. Unlike in CommonMark, a tagged fence inside a block opens another."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self.width = 0
+
+    def feed(self, ticks: str, tag: str) -> None:
+        if not self.depth:
+            self.depth, self.width = 1, len(ticks)
+        elif len(ticks) >= self.width:
+            self.depth += 1 if tag else -1
+
+
+def make_block(language: str, code: str, line: int = 0) -> Block:
+    """Build a block alike in every format. `line` is where `code` starts, or 0 if unknown."""
+    language = language.strip()
+    body = code.lstrip("\n")
+    skipped = len(code) - len(body)
+    body = body.rstrip()
+    if body.startswith("```") and body.endswith("\n```") and language.lower() not in _HOLDS_FENCES:
+        inner = body[body.index("\n") + 1 : -4]
+        if "```" not in inner:
+            return make_block(language, inner, line and line + skipped + 1)
+    return Block(language, body, line and line + skipped)

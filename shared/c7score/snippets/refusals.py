@@ -1,0 +1,41 @@
+"""Say what a file is when it is not snippets. Errors often get saved in their place."""
+
+import html
+import re
+
+from c7score.errors import InputError
+
+_HTML = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_HEADLINE = re.compile(r"<(?:title|h1)\b[^<>]*+>([^<]++)", re.IGNORECASE)
+_MESSAGE_LINES = 3
+_QUOTE_LENGTH = 160
+
+
+def quote(text: str) -> str:
+    words = " ".join(text[: _QUOTE_LENGTH * 4].split())
+    words = "".join(character for character in words if character.isprintable())
+    return f'"{words[:_QUOTE_LENGTH]}..."' if len(words) > _QUOTE_LENGTH else f'"{words}"'
+
+
+def refuse_page(text: str, path: str) -> None:
+    if _HTML.match(text):
+        headline = _HEADLINE.search(text)
+        named = f" ({quote(html.unescape(headline[1]))})" if headline else ""
+        raise InputError(
+            f"{path} is an HTML page{named}, not snippets. Check the library id and save it again."
+        )
+
+
+def no_snippets(text: str, path: str) -> InputError:
+    text = text.strip()
+    if not text:
+        return InputError(f"{path} is empty. Save the library's snippets in it and try again.")
+    if text.count("\n") < _MESSAGE_LINES:
+        return InputError(
+            f"{path} is a short message ({quote(text)}), not snippets. "
+            "If that is an error, deal with it and save the snippets again."
+        )
+    return InputError(
+        f"{path} holds no snippets. Expected entries that start with 'TITLE:', or with "
+        "'### title' and a 'Source:' line, or Context7's JSON."
+    )
