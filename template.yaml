@@ -353,6 +353,7 @@ Resources:
     Metadata:
       BuildMethod: makefile
       BuildArchitecture: x86_64
+      WorkingDirectory: .
     Properties:
       Description: c7score, pydantic and Powertools.
       ContentUri: infra/layers/
@@ -365,6 +366,7 @@ Resources:
     Metadata:
       BuildMethod: makefile
       BuildArchitecture: x86_64
+      WorkingDirectory: .
     Properties:
       Description: Ranked retrieval and near-copy detection.
       ContentUri: infra/layers/
@@ -377,6 +379,7 @@ Resources:
     Metadata:
       BuildMethod: makefile
       BuildArchitecture: x86_64
+      WorkingDirectory: .
     Properties:
       Description: The embedded judge's runtime and model.
       ContentUri: infra/layers/

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
@@ -25,7 +25,7 @@ class VerdictCache:
     client: "DynamoDBClient"
     table: str
 
-    def get_many(self, keys: Iterable[str]) -> dict[str, str]:
+    def get_many(self, keys: Sequence[str]) -> dict[str, str]:
         found: dict[str, str] = {}
 
         def read(batch: Sequence[Any]) -> Sequence[Any]:
@@ -39,7 +39,7 @@ class VerdictCache:
         _in_batches(read, [{"pk": {"S": key}} for key in dict.fromkeys(keys)], READS_PER_CALL)
         return found
 
-    def put_many(self, entries: Mapping[str, str]) -> None:
+    def put_many(self, values: Mapping[str, str]) -> None:
         def write(batch: Sequence[Any]) -> Sequence[Any]:
             reply = self.client.batch_write_item(RequestItems={self.table: batch})
             return reply.get("UnprocessedItems", {}).get(self.table, [])
@@ -51,7 +51,7 @@ class VerdictCache:
                     "Item": {"pk": {"S": key}, "verdict": {"S": value}, "expiresAt": expiry}
                 }
             }
-            for key, value in entries.items()
+            for key, value in values.items()
         ]
         _in_batches(write, requests, WRITES_PER_CALL)
 

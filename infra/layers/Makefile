@@ -1,0 +1,34 @@
+# `sam build` runs these from the project's root, and sets ARTIFACTS_DIR.
+# They need uv and Python 3.13. `make setup` puts uv in .venv.
+
+UV ?= $(firstword $(wildcard .venv/bin/uv) uv)
+PYTHON313 ?= python3.13
+SITE = $(ARTIFACTS_DIR)/python
+
+export UV_PYTHON_DOWNLOADS := never
+
+# Lambda's wheels whatever this machine is, at the versions that the tests ran with.
+INSTALL = $(UV) pip install --quiet --target "$(SITE)" --python $(PYTHON313) \
+	--python-platform x86_64-manylinux_2_34 --only-binary :all: --constraint requirements/dev.txt
+
+# A layer is read-only and zipping it changes times, so the .pyc files must not depend on them.
+COMPILE = $(PYTHON313) -m compileall -q -f --invalidation-mode unchecked-hash "$(SITE)"
+
+.PHONY: build-CoreLayer build-SearchLayer build-EmbeddedLayer
+
+# boto3 comes with the runtime.
+build-CoreLayer:
+	$(INSTALL) aws-lambda-powertools platformdirs pydantic pydantic-settings
+	cp -R shared/c7score "$(SITE)/"
+	find "$(SITE)/c7score" -name __pycache__ -prune -exec rm -r {} +
+	$(COMPILE)
+
+build-SearchLayer:
+	$(INSTALL) bm25s numpy pystemmer rensa
+	$(COMPILE)
+
+# numpy is in the search layer. These packages' other dependencies serve downloads and conversion.
+build-EmbeddedLayer:
+	$(INSTALL) --no-deps onnxruntime tokenizers
+	$(COMPILE)
+	.venv/bin/python infra/layers/copy_model.py "$(ARTIFACTS_DIR)/model"

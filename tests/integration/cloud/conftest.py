@@ -1,0 +1,162 @@
+"""The service's adapters over moto, in process. The tables are made from template.yaml."""
+
+import json
+from pathlib import Path
+from urllib.parse import quote_plus
+
+import boto3
+import pytest
+from c7score.settings import Settings
+from moto.moto_api._internal.models import moto_api_backend
+from moto.server import ThreadedMotoServer
+from samtranslator.yaml_helper import yaml_parse
+
+from c7score.cloud.dispatch import dispatch
+from c7score.cloud.finish import publish
+from c7score.cloud.ingest import ingest
+from c7score.cloud.service import Resources, Service
+from c7score.cloud.states import JobRef
+from c7score.metrics.rules import score_rules
+from c7score.options import RULE_METRICS, Metric
+from c7score.results import MetricScore, QuestionResult
+
+TEMPLATE = Path(__file__).parents[3] / "template.yaml"
+SNIPPETS = """### Open a gauge
+
+Source: https://example.org/gauges.md
+
+Opens a gauge and reads its level.
+
+```python
+gauge = tidewatch.open("dover")
+print(gauge.level(unit="m"), gauge.name)
+```
+"""
+
+
+class Cloud:
+    """Plays the parts of S3's notifications, the state machine and the judge."""
+
+    def __init__(self, session, endpoint):
+        self.session = session
+        self.endpoint = endpoint
+        self.s3 = self.client("s3")
+        for bucket in ("uploads", "results"):
+            self.s3.create_bucket(Bucket=bucket)
+        self.s3.put_bucket_versioning(
+            Bucket="uploads", VersioningConfiguration={"Status": "Enabled"}
+        )
+        declared = yaml_parse(TEMPLATE.read_text())["Resources"]
+        for name in ("Table", "VerdictTable"):
+            properties = declared[name]["Properties"]
+            del properties["TimeToLiveSpecification"]
+            self.client("dynamodb").create_table(TableName=name, **properties)
+        self.machine = self.client("stepfunctions").create_state_machine(
+            name="score",
+            definition=json.dumps({"StartAt": "End", "States": {"End": {"Type": "Succeed"}}}),
+            roleArn="arn:aws:iam::123456789012:role/score",
+        )["stateMachineArn"]
+        resources = Resources(
+            upload_bucket="uploads",
+            result_bucket="results",
+            table="Table",
+            verdict_table="VerdictTable",
+            state_machine=self.machine,
+        )
+        self.service = Service(resources, Settings(judge="embedded"), session, endpoint)
+
+    def client(self, name):
+        return self.session.client(name, endpoint_url=self.endpoint)
+
+    def upload(self, key, body=None):
+        """Return the notification that S3 would send."""
+        body = body or (SNIPPETS if key.startswith("uploads/") else "How do I open a gauge?")
+        version = self.s3.put_object(Bucket="uploads", Key=key, Body=body)["VersionId"]
+        file = {"key": quote_plus(key, safe="/"), "versionId": version}
+        record = {
+            "eventName": "ObjectCreated:Put",
+            "s3": {"bucket": {"name": "uploads"}, "object": file},
+        }
+        return json.dumps({"Records": [record]})
+
+    def deliver(self, *messages):
+        return [job for message in messages for job in dispatch(self.service, message)]
+
+    def measure(self, job_id, score=50.0):
+        """Run every step but the last, with `score` as each of the judge's verdicts."""
+        fanout = ingest(self.service, JobRef(job_id=job_id))
+        workspace = self.service.workspace(job_id)
+        for ref in fanout.batches:
+            questions = [
+                QuestionResult(question=case.question, score=score, explanation="")
+                for case in workspace.cases(ref.batch)
+            ]
+            part = MetricScore(metric=Metric.QUESTION, score=score, questions=questions)
+            workspace.save_score(part, ref.batch)
+        if fanout.llm:
+            workspace.save_score(MetricScore(metric=Metric.LLM, score=score))
+        for metric in RULE_METRICS:
+            workspace.save_score(score_rules(metric, workspace.snippets()))
+
+    def publish(self, job_id):
+        publish(self.service, JobRef(job_id=job_id))
+
+    def run(self, job_id, score=50.0):
+        self.measure(job_id, score)
+        self.publish(job_id)
+
+    def read(self, key):
+        return json.load(self.s3.get_object(Bucket="results", Key=key)["Body"])
+
+    def executions(self):
+        reply = self.client("stepfunctions").list_executions(stateMachineArn=self.machine)
+        return [execution["name"] for execution in reply["executions"]]
+
+    def history(self, library):
+        items = self.client("dynamodb").query(
+            TableName="Table",
+            KeyConditionExpression="pk = :pk",
+            ExpressionAttributeValues={":pk": {"S": f"LIBRARY#{library}"}},
+        )["Items"]
+        return [item["jobId"]["S"] for item in items]
+
+    def latest(self, library):
+        """Return the winner's job id, having checked that latest.json is its result."""
+        entry = self.service.scoreboard.latest(library)
+        assert self.read(f"results{library}/latest.json") == self.read(entry.result_key)
+        return entry.job_id
+
+
+@pytest.fixture(scope="session")
+def moto_endpoint():
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    yield "http://{}:{}".format(*server.get_host_and_port())
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def aws_session():
+    """Shared, because a session loads each service's description once."""
+    return boto3.Session("test", "test", region_name="us-east-1")
+
+
+@pytest.fixture
+def cloud(aws_session, moto_endpoint):
+    yield Cloud(aws_session, moto_endpoint)
+    moto_api_backend.reset()
+
+
+@pytest.fixture
+def on_write(aws_session):
+    """Call `hook(operation, parameters)` before each write by a client that opens after this."""
+    hooks = []
+
+    def before(params, model, **_):
+        if model.name in {"PutObject", "PutItem", "UpdateItem", "StartExecution"}:
+            for hook in hooks:
+                hook(model.name, params)
+
+    aws_session.events.register("provide-client-params", before)
+    yield hooks.append
+    aws_session.events.unregister("provide-client-params", before)

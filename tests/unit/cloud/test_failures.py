@@ -1,0 +1,69 @@
+import json
+from pathlib import Path
+
+import pytest
+from botocore.exceptions import ClientError, EndpointConnectionError
+
+from c7score import errors
+from c7score.cloud.aws import calling
+from c7score.cloud.states import MAX_CAUSE_CHARACTERS, Caught
+
+DEFINITION = Path(__file__).parents[3] / "infra" / "score.asl.json"
+
+
+def refusal(code, status):
+    reply = {"Error": {"Code": code}, "ResponseMetadata": {"HTTPStatusCode": status}}
+    return ClientError(reply, "PutObject")
+
+
+@pytest.mark.parametrize(
+    ("failure", "translation"),
+    [
+        (refusal("SlowDown", 503), errors.ThrottledError),
+        (refusal("InternalError", 500), errors.TransientError),
+        (refusal("ConditionalRequestConflict", 409), errors.TransientError),
+        (EndpointConnectionError(endpoint_url="http://127.0.0.1"), errors.TransientError),
+        (refusal("AccessDenied", 403), errors.ServiceError),
+    ],
+)
+def test_aws_failure_becomes_the_error_that_decides_its_retry(failure, translation):
+    with (
+        pytest.raises(errors.ServiceError, match="could not write x") as caught,
+        calling("write x"),
+    ):
+        raise failure
+    assert caught.type is translation
+
+
+@pytest.mark.parametrize(
+    ("cause", "message"),
+    [
+        (json.dumps({"errorMessage": "a.txt is empty", "stackTrace": ["..."]}), "a.txt is empty"),
+        ("Rate exceeded", "Rate exceeded"),
+        ("[1]", "[1]"),
+        ("x" * 30_000, "x" * MAX_CAUSE_CHARACTERS),
+    ],
+    ids=["lambda", "text", "other json", "long"],
+)
+def test_caught_error_keeps_its_message(cause, message):
+    error = Caught.model_validate({"Error": "InputError", "Cause": cause}).explain()
+    assert (error.type, error.message) == ("InputError", message)
+
+
+def tasks(machine):
+    for state in machine["States"].values():
+        if state["Type"] == "Task":
+            yield state
+        for inner in (*state.get("Branches", ()), state.get("ItemProcessor")):
+            yield from tasks(inner) if inner else ()
+
+
+def test_every_task_retries_passing_errors_with_jitter_and_no_others():
+    states = list(tasks(json.loads(DEFINITION.read_text())))
+    passing = {errors.TransientError, *errors.TransientError.__subclasses__()}
+    assert states
+    for state in states:
+        names = {name for retry in state["Retry"] for name in retry["ErrorEquals"]}
+        ours = {name for name in names if not name.startswith("Lambda.")}
+        assert ours == {error.__name__ for error in passing}
+        assert {retry["JitterStrategy"] for retry in state["Retry"]} == {"FULL"}

@@ -1,0 +1,32 @@
+import pytest
+
+from c7score.cloud.keys import Folder, UploadKey
+
+
+@pytest.mark.parametrize(
+    ("key", "folder", "library"),
+    [
+        ("uploads/vercel/next.js.txt", Folder.SNIPPETS, "/vercel/next.js"),
+        ("uploads/café/c++ kit.json", Folder.SNIPPETS, "/café/c++ kit"),
+        ("questions/acme/tides.txt", Folder.QUESTIONS, "/acme/tides"),
+    ],
+)
+def test_key_names_its_library(key, folder, library):
+    assert UploadKey.parse(key) == UploadKey(folder, library)
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "uploads/acme/",
+        "uploads/tides.txt",
+        "uploads/acme/tides",
+        "uploads/acme/v2/tides.txt",
+        "uploads/acme/._tides.txt",
+        "uploads/../tides.txt",
+        "results/acme/tides.txt",
+        f"uploads/acme/{'é' * 500}.txt",
+    ],
+)
+def test_any_other_key_is_a_stray(key):
+    assert UploadKey.parse(key) is None
