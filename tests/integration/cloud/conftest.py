@@ -6,7 +6,6 @@ from urllib.parse import quote_plus
 
 import boto3
 import pytest
-from c7score.settings import Settings
 from moto.moto_api._internal.models import moto_api_backend
 from moto.server import ThreadedMotoServer
 from samtranslator.yaml_helper import yaml_parse
@@ -19,6 +18,7 @@ from c7score.cloud.states import JobRef
 from c7score.metrics.rules import score_rules
 from c7score.options import RULE_METRICS, Metric
 from c7score.results import MetricScore, QuestionResult
+from c7score.settings import Settings
 
 TEMPLATE = Path(__file__).parents[3] / "template.yaml"
 SNIPPETS = """### Open a gauge

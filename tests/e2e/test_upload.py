@@ -1,0 +1,128 @@
+"""Files go into the real template's bucket, and scores come out of S3 and DynamoDB."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from boto3.dynamodb.types import TypeDeserializer
+
+PATIENCE_SECONDS = 180
+
+
+def upload(stack, key, body):
+    stack.client("s3").put_object(Bucket=stack.outputs["uploadBucket"], Key=key, Body=body)
+
+
+def upload_library(stack, library, snippets, questions):
+    # Questions first: alone they start nothing, so there is one job however slow the machine is.
+    upload(stack, f"questions{library}.txt", questions.read_bytes())
+    upload(stack, f"uploads{library}.txt", snippets.read_bytes())
+
+
+def read(stack, key):
+    reply = stack.client("s3").get_object(Bucket=stack.outputs["resultBucket"], Key=key)
+    return json.load(reply["Body"])
+
+
+def query(stack, attribute, value, **index):
+    items = stack.client("dynamodb").query(
+        TableName=stack.outputs["table"],
+        KeyConditionExpression="#key = :value",
+        ExpressionAttributeNames={"#key": attribute},
+        ExpressionAttributeValues={":value": {"S": value}},
+        **index,
+    )["Items"]
+    return [TypeDeserializer().deserialize({"M": item}) for item in items]
+
+
+def finished_job(stack, library):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        jobs = query(stack, "library", library, IndexName="JobsByLibrary")
+        if jobs and all(job["status"] in {"succeeded", "failed"} for job in jobs):
+            (job,) = jobs
+            return job
+        assert time.monotonic() < deadline, f"{library} did not finish: {jobs}"
+        time.sleep(0.2)
+
+
+def score_by_command(snippets, questions):
+    command = [Path(sys.executable).with_name("c7score"), "score", snippets, "--judge", "embedded"]
+    command += ["--questions", questions, "--format", "json"]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def assert_stored_scores_are(expected, stack, library):
+    job = finished_job(stack, library)
+    assert (job["status"], job["error"]) == ("succeeded", None)
+
+    result = read(stack, f"results{library}/{job['jobId']}.json")
+    assert result == read(stack, f"results{library}/latest.json")
+    assert result["library"] == library
+    for field in ("averageScore", "scores", "interval"):
+        assert result[field] == pytest.approx(expected[field])
+    for field in ("partial", "counts", "method"):
+        assert result[field] == expected[field]
+    assert [(each["question"], each["score"]) for each in result["questions"]] == [
+        (each["question"], pytest.approx(each["score"])) for each in expected["questions"]
+    ]
+    assert [(each["rule"], each["line"]) for each in result["findings"]] == [
+        (each["rule"], each["line"]) for each in expected["findings"]
+    ]
+
+    (history,) = query(stack, "pk", f"LIBRARY#{library}")
+    (latest,) = (item for item in query(stack, "pk", "LATEST") if item["library"] == library)
+    for item in (history, latest):
+        assert item["jobId"] == job["jobId"]
+        assert float(item["averageScore"]) == result["averageScore"]
+        assert {name: float(score) for name, score in item["scores"].items()} == result["scores"]
+
+
+def test_corpus_upload_gets_the_scores_that_the_command_gives(stack, corpus, tmp_path):
+    snippets = corpus / "legacy-fastmcp.txt"
+    questions = tmp_path / "questions.txt"
+    questions.write_text(
+        "1. How do I define a tool?\n"
+        "2. How do I expose a resource with parameters?\n"
+        "3. How do I call a server from a client?\n"
+        "4. How do I serve over HTTP?\n"
+        "5. How do I report progress from a long task?\n"
+        "6. How do I mount one server inside another?\n"
+        "7. How do I test a server in memory?\n"
+    )
+    upload_library(stack, "/corpus/fastmcp", snippets, questions)
+    assert_stored_scores_are(score_by_command(snippets, questions), stack, "/corpus/fastmcp")
+
+
+def test_key_with_a_space_a_plus_and_an_accent_is_scored(stack, examples):
+    files = examples / "tidewatch.txt", examples / "tidewatch-questions.txt"
+    upload_library(stack, "/café/c++ tides", *files)
+    assert_stored_scores_are(score_by_command(*files), stack, "/café/c++ tides")
+
+
+def test_malformed_uploads_fail_with_their_cause_and_hold_up_nothing(stack, examples):
+    malformed = {
+        "empty": b"",
+        "binary": bytes(range(256)),
+        "HTML": b"<!DOCTYPE html><html><title>Library Not Found</title></html>",
+    }
+    for number, body in enumerate(malformed.values()):
+        upload(stack, f"uploads/broken/file{number}.txt", body)
+    upload(stack, "uploads/stray.txt", b"not in an owner's folder")
+    upload(stack, "uploads/sound/tides.txt", (examples / "tidewatch.txt").read_bytes())
+
+    for number, cause in enumerate(malformed):
+        job = finished_job(stack, f"/broken/file{number}")
+        assert (job["status"], job["error"]["type"]) == ("failed", "InputError")
+        assert f"uploads/broken/file{number}.txt" in job["error"]["message"]
+        assert cause in job["error"]["message"]
+        assert read(stack, f"events/{job['jobId']}/request.json")["library"] == job["library"]
+
+    result = read(stack, finished_job(stack, "/sound/tides")["resultKey"])
+    assert result["partial"]
+    assert result["scores"]["question"] is None
+    letters = stack.client("sqs").receive_message(QueueUrl=stack.outputs["deadLetterQueueUrl"])
+    assert not letters.get("Messages")
