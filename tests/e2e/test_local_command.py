@@ -115,6 +115,13 @@ def test_bad_option_exits_2_with_the_cause(tmp_path, arguments, cause):
     assert cause in run.stderr
 
 
+def test_wrong_model_folder_in_the_settings_stops_the_start(tmp_path):
+    (tmp_path / "c7score.toml").write_text('model_dir = "nowhere"')
+    run = run_local(cwd=tmp_path)
+    assert run.returncode == 2
+    assert "nowhere has no" in run.stderr
+
+
 def test_demo_prints_the_score_that_it_reads_back(tmp_path):
     run = subprocess.run(
         [sys.executable, DEMO], cwd=tmp_path, capture_output=True, text=True, timeout=300

@@ -53,21 +53,21 @@ def local(
     ] = None,
 ) -> None:
     """Run the AWS service on emulators, with no account and no Docker."""
-    from rich.console import Console
-
+    from c7score.cli.display import progress_display
     from c7score.local import LocalStack
+    from c7score.settings import Settings
 
-    stack = LocalStack(
-        port,
-        parameters=dict(map(_parameter, parameter or [])),
-        environment=dict(map(_variable, env or [])),
-    )
+    parameters = dict(map(_parameter, parameter or []))
+    environment = dict(map(_variable, env or []))
+    model_dir = Settings.load().model_dir
     if outputs:
         _check_writable(outputs)
-    console = Console(stderr=True)
     with _until_signalled(), ExitStack() as running:
-        with console.status("Deploying the stack to the emulators"):
-            running.enter_context(stack)
+        with progress_display() as progress:
+            progress("Deploying the stack to the emulators", 0, 1)
+            stack = running.enter_context(
+                LocalStack(port, parameters, environment, model_dir=model_dir, progress=progress)
+            )
         print(INSTRUCTIONS.format_map(stack.outputs), flush=True)
         if outputs:
             running.enter_context(_published(outputs, stack.outputs))

@@ -11,10 +11,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from c7score.errors import InputError, ServiceError
+from c7score.judges import weights
 from c7score.local.application import Application, bundled_template
 from c7score.local.deploy import copy_state_machines, deploy
 from c7score.local.emulator import Emulator, listen
 from c7score.local.environment import KEY, REGION, emulator_environment
+from c7score.progress import Progress, silent
+from c7score.settings import Settings
 
 _EXTRA = ("aws_lambda_powertools", "boto3", "ministack", "moto", "samtranslator")
 
@@ -31,13 +34,18 @@ class LocalStack:
         port: int | None = None,
         parameters: Mapping[str, str] | None = None,
         environment: Mapping[str, str] | None = None,
+        *,
         template: Path | None = None,
+        model_dir: Path | None = None,
+        progress: Progress = silent,
     ) -> None:
         self.outputs: dict[str, Any] = {}
         self._port = port
         self._parameters = dict(parameters or {})
         self._environment = dict(environment or {})
         self._template = template
+        self._model_dir = model_dir
+        self._progress = progress
         self._clients: dict[tuple[str, str], Any] = {}
         self._clients_lock = threading.Lock()
 
@@ -119,13 +127,14 @@ class LocalStack:
 
     def _model_environment(self, parameters: Mapping[str, str]) -> dict[str, str]:
         """Download once, here, so that the Lambdas need neither the network nor the user's home."""
-        judge = parameters.get("Judge", None if self._template else "embedded")
-        if judge != "embedded" or "C7SCORE_MODEL_DIR" in self._environment:
+        if parameters.get("Judge") != "embedded" or "C7SCORE_MODEL_DIR" in self._environment:
             return {}
-        from c7score.judges.weights import fetch_model
-
-        folder = os.environ.get("C7SCORE_MODEL_DIR") or fetch_model()
-        return {"C7SCORE_MODEL_DIR": str(Path(folder).absolute())}
+        given = self._model_dir or Settings.from_environment().model_dir
+        folder = given or weights.fetch_model(self._progress)
+        # A wrong folder should stop the start, not fail every job.
+        for name in (weights.NETWORK, weights.TOKENIZER):
+            weights.read_model_file(folder, name)
+        return {"C7SCORE_MODEL_DIR": str(folder.absolute())}
 
     def _client(self, service: str, endpoint: str) -> Any:
         with self._clients_lock:
