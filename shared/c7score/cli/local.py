@@ -64,7 +64,7 @@ def local(
         _check_writable(outputs)
     with _until_signalled(), ExitStack() as running:
         with progress_display() as progress:
-            progress("Deploying the stack to the emulators", 0, 1)
+            progress("Deploying the stack to the emulators", 0, 0)
             stack = running.enter_context(
                 LocalStack(port, parameters, environment, model_dir=model_dir, progress=progress)
             )
