@@ -44,4 +44,4 @@ def score_cases(
         ruled = [score_rules(metric, snippets) for metric in RULE_METRICS]
         scores = [future.result() for future in judged] + ruled
     questions = [case.question for case in cases]
-    return aggregate(outline(library, questions, judge.identity, options.weights), scores)
+    return aggregate(outline(library, questions, judge.identity, options), scores)

@@ -13,7 +13,8 @@ MAX_QUESTION_LENGTH = 2000
 _MAX_LINES = MAX_QUESTIONS * 50
 
 _MARKER = re.compile(
-    r"(?:(?:Q(?:uestion)? ?|\()?\d{1,4}(?:[.):](?:\s+|(?=[^\W\d])|$)| - |、)|Q:\s*|[-*+•◦▪\u2013]\s+)"
+    r"(?:(?:Q(?:uestion)? ?|\()?\d{1,4}(?:[.):](?:\s+|(?=[^\W\d])|$)| - |、)"
+    r"|Q:\s*|[-*+•◦▪\u2013]\s+)"
     r"(?:\[[ xX]\]\s+)?",
     re.IGNORECASE,
 )
@@ -66,7 +67,9 @@ def _from_json(data: Any, name: str) -> list[str]:
         data = data.get("questions", data)
     items = list(data.values()) if isinstance(data, dict) else data
     if isinstance(items, list):
-        texts = [item.get("question") if isinstance(item, dict) else item for item in items]
+        texts: list[Any] = [
+            item.get("question") if isinstance(item, dict) else item for item in items
+        ]
         if all(isinstance(text, str) for text in texts):
             return texts
     raise InputError(

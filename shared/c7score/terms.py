@@ -10,7 +10,7 @@ import Stemmer
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]++")
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
-_STOP_WORDS = frozenset(
+STOP_WORDS = frozenset(
     """a about an and any are as at be been but by can could did do does for from has have how i
     if in into is it its me my of on or our s should so some t than that the their them then there
     these they this those to us use used using via want was way we what when where whether which
@@ -29,7 +29,7 @@ def terms(text: str) -> list[str]:
 def _terms_of(word: str) -> tuple[str, ...]:
     parts = _PART.findall(word) if word.isascii() else []
     spellings = [word, *parts] if len(parts) > 1 else [word]
-    kept = [lower for part in spellings if (lower := part.lower()) not in _STOP_WORDS]
+    kept = [lower for part in spellings if (lower := part.lower()) not in STOP_WORDS]
     with _stemmer_lock:
         return tuple(_stemmer().stemWords(kept))
 

@@ -37,7 +37,7 @@ def progress_display() -> Iterator[Progress]:
             with lock:
                 if task not in tasks:
                     display.update(waiting, visible=False)
-                    tasks[task] = display.add_task(task)
+                    tasks[task] = display.add_task(task, total=None)
             display.update(tasks[task], completed=done, total=total or None)
 
         yield update

@@ -87,4 +87,4 @@ def _report(result: "Result", format_: Format, output: Path | None, details: boo
     console = Console() if output is None else Console(force_terminal=False, width=100)
     with console.capture() as captured:
         show(result, console, details=details)
-    deliver(captured.get(), output)
+    deliver("".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines()), output)

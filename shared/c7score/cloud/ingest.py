@@ -25,7 +25,7 @@ def ingest(service: Service, job: JobRef) -> Fanout:
     size = options.questions_per_call
     batches = [cases[start : start + size] for start in range(0, len(cases), size)]
     plan = Plan(
-        outline=outline(library, questions, identify(service.settings, options), options.weights),
+        outline=outline(library, questions, identify(service.settings, options), options),
         options=options,
         batches=len(batches),
         llm=options.weights.llm > 0,

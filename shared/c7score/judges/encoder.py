@@ -26,7 +26,7 @@ class Encoded:
     """A text's meaning as a whole, and that of each of its tokens in context."""
 
     whole: Vectors
-    ids: list[int]
+    pieces: list[str]
     tokens: Vectors
 
 
@@ -54,7 +54,7 @@ class Encoder:
         return lru_cache(maxsize=_REMEMBERED)(self.encode)
 
     def encode(self, text: str) -> Encoded:
-        """One text a run: int8 scales are set per run, so a batch would let texts sway each other."""
+        """One text a run: int8 scales are set per run, so texts in a batch sway each other."""
         encoding = self._tokenizer.encode(
             text[:_MAX_CHARACTERS], padding=None, truncation=self._truncation
         )
@@ -65,7 +65,9 @@ class Encoder:
             "token_type_ids": np.zeros_like(ids),
         }
         states = self._session.run(None, inputs)[0][0]
-        return Encoded(_unit(states.mean(axis=0)), ids[0].tolist(), _unit(states))
+        pieces = self._tokenizer.decode_tokens(encoding)
+        # The first and last tokens are markers: part of the whole, but not words.
+        return Encoded(_unit(states.mean(axis=0)), pieces[1:-1], _unit(states[1:-1]))
 
 
 def open_encoder(folder: Path | None, progress: Progress) -> Encoder:

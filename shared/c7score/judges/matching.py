@@ -1,37 +1,172 @@
-"""How the embedded judge turns MiniLM's vectors into verdicts."""
+"""How the embedded judge turns MiniLM's vectors into verdicts. docs/metrics.md explains it."""
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from c7score.judges.protocol import AnswerVerdict, Case, SnippetVerdict
 from c7score.judges.syntax import syntax_error
 from c7score.model import Model
 from c7score.snippets.model import Snippet
+from c7score.terms import STOP_WORDS, terms
 
 if TYPE_CHECKING:
-    from c7score.judges.encoder import Encode
+    from c7score.judges.encoder import Encode, Encoded
 
-REVISION = 0
+REVISION = 1
+"""Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
+
+# Prose may lift a match above the code's own only as far as it describes that code. Titles that
+# echo the question over unrelated code so gain next to nothing.
+_PROSE_LIFT = 0.35
+_WORD_LIFT = 0.5
+# The similarities, of whole texts and of single words, that sit at 50 on the scale.
+_WHOLE_MIDPOINT = 0.45
+_WORDS_MIDPOINT = 0.62
+_STEEPNESS = 16
+_PROSE_PRACTICALITY = 0.5
+_WORD_FOUND = 0.5
+_AGREEMENT = 0.25
+_GOOD, _PARTIAL = 75, 35
+_WINDOW = 900
 
 
 class Match(Model):
-    similarity: float
+    """How one snippet meets one question, as cosines."""
+
+    whole: float
+    words: float
+    code: float | None
+    missing: list[str]
 
 
 def match(encode: "Encode", question: str, snippet: Snippet) -> Match:
-    asked = encode(question).whole
-    prose = float(asked @ encode(f"{snippet.title}\n{snippet.description}").whole)
-    code = float(asked @ encode(snippet.code).whole) if snippet.code else prose
-    return Match(similarity=min(prose, code + 0.15))
+    asked = encode(question)
+    words = _words(asked)
+    prose, code = (
+        encode(_focus(text, question)) if text else None
+        for text in (_prose(snippet), snippet.code.strip())
+    )
+    only = code or prose or encode("")
+    whole = direct = _cosine(asked, only)
+    found = _word_matches(asked, words, only)
+    if prose and code:
+        agreement = max(0.0, _cosine(prose, code))
+        told = _cosine(asked, prose)
+        whole = min(max(told, (told + direct) / 2), direct + _PROSE_LIFT * agreement)
+        found = [
+            min(max(in_code, in_prose), in_code + _WORD_LIFT * agreement)
+            for in_code, in_prose in zip(found, _word_matches(asked, words, prose), strict=True)
+        ]
+    present = set(terms(snippet.text))
+    return Match(
+        whole=whole,
+        words=fmean(found) if found else 0,
+        code=direct if code else None,
+        missing=[
+            word
+            for (word, _), similarity in zip(words, found, strict=True)
+            if similarity < _WORD_FOUND and word.isalpha() and not present.issuperset(terms(word))
+        ],
+    )
 
 
 def answer_verdict(case: Case, matches: Sequence[Match]) -> AnswerVerdict:
-    score = 100 / (1 + math.exp(-10 * (max(each.similarity for each in matches) - 0.42)))
-    return AnswerVerdict(relevance=score, coverage=score, practicality=score, reason="")
+    """Grade the best of the snippets: an assistant needs one good example, not ten fair ones."""
+    verdicts = map(_verdict, case.snippets, matches)
+    return max(verdicts, key=lambda verdict: verdict.score)
 
 
 def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
-    error = next(filter(None, map(syntax_error, snippet.blocks)), "")
-    agreement = encode(f"{snippet.title}\n{snippet.description}").whole @ encode(snippet.code).whole
-    return SnippetVerdict(clear=bool(agreement > 0.2), valid_syntax=not error, reason=error)
+    prose, code = _prose(snippet), snippet.code
+    problems = []
+    if not prose or not code:
+        problems.append(f"snippet has no {'description' if code else 'code'}")
+    elif _cosine(encode(prose), encode(code)) < _AGREEMENT and not _share_terms(prose, code):
+        problems.append("title and description seem to be about something other than the code")
+    error = next(filter(None, map(syntax_error, snippet.blocks)), None)
+    return SnippetVerdict(
+        clear=not problems,
+        valid_syntax=error is None,
+        reason="; ".join([error, *problems] if error else problems),
+    )
+
+
+def _verdict(snippet: Snippet, found: Match) -> AnswerVerdict:
+    whole, words = found.whole - _WHOLE_MIDPOINT, found.words - _WORDS_MIDPOINT
+    relevance = _scale(0.75 * whole + 0.25 * words)
+    if found.code is None:
+        practicality = _PROSE_PRACTICALITY * relevance
+    else:
+        practicality = _scale(found.code - _WHOLE_MIDPOINT)
+    return AnswerVerdict(
+        relevance=relevance,
+        coverage=_scale(0.5 * whole + 0.5 * words),
+        practicality=practicality,
+        reason=_reason(snippet, found, relevance),
+    )
+
+
+def _reason(snippet: Snippet, found: Match, relevance: float) -> str:
+    subject = f'The closest snippet, "{snippet.title}",' if snippet.title else "The context"
+    if relevance >= _GOOD:
+        fit = "matches the question well"
+    elif relevance >= _PARTIAL:
+        fit = "matches the question in part"
+    else:
+        fit = "is about something else"
+    reason = f"{subject} {fit}."
+    if found.missing and relevance < _GOOD:
+        reason += f" It says nothing of: {', '.join(dict.fromkeys(found.missing))}."
+    if found.code is None:
+        reason += " It has no code."
+    return reason
+
+
+def _scale(margin: float) -> float:
+    """Strictly increasing, so that it makes no ties."""
+    return 100 / (1 + math.exp(-_STEEPNESS * margin))
+
+
+def _prose(snippet: Snippet) -> str:
+    return f"{snippet.title}\n{snippet.description}".strip()
+
+
+def _cosine(first: "Encoded", second: "Encoded") -> float:
+    return float(first.whole @ second.whole)
+
+
+def _share_terms(prose: str, code: str) -> bool:
+    """Terse code embeds poorly, so naming what is in it also counts as describing it."""
+    return sum(len(term) > 2 for term in set(terms(prose)) & set(terms(code))) >= 3
+
+
+def _focus(text: str, question: str) -> str:
+    """The model reads about one window of text. Give it the one with most of the question in it."""
+    if len(text) <= _WINDOW:
+        return text
+    wanted = set(terms(question))
+    starts = range(0, len(text) - _WINDOW // 2, _WINDOW // 2)
+    best = max(starts, key=lambda at: len(wanted.intersection(terms(text[at : at + _WINDOW]))))
+    return text[text.rfind("\n", max(0, best - 80), best) + 1 or best :]
+
+
+def _words(asked: "Encoded") -> list[tuple[str, list[int]]]:
+    """The question's telling words, each with the places of its tokens."""
+    words: list[tuple[str, list[int]]] = []
+    for place, piece in enumerate(asked.pieces):
+        if piece.startswith("##") and words:
+            word, places = words.pop()
+            words.append((word + piece[2:], [*places, place]))
+        else:
+            words.append((piece, [place]))
+    return [each for each in words if each[0].isalnum() and each[0] not in STOP_WORDS] or words
+
+
+def _word_matches(
+    asked: "Encoded", words: list[tuple[str, list[int]]], text: "Encoded"
+) -> list[float]:
+    """For each word, its similarity to the text's nearest token: a synonym comes close."""
+    nearest = (asked.tokens @ text.tokens.T).max(axis=1, initial=0)
+    return [float(nearest[places].mean()) for _, places in words]

@@ -1,4 +1,4 @@
-"""What the metrics ask of a judge. A judge rates items; the metrics do all the arithmetic."""
+"""What the metrics ask of a judge. A judge rates items, and code does all the arithmetic."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +27,10 @@ class AnswerVerdict(Model):
     coverage: float = Field(ge=0, le=100)
     practicality: float = Field(ge=0, le=100)
     reason: str
+
+    @property
+    def score(self) -> float:
+        return 0.50 * self.relevance + 0.35 * self.coverage + 0.15 * self.practicality
 
 
 class SnippetVerdict(Model):

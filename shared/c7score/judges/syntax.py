@@ -15,7 +15,8 @@ from c7score.snippets.model import Block
 
 _PYTHON = frozenset({"python", "py", "python3"})
 _C_FAMILY = frozenset(
-    "c cjs cpp c++ cs csharp dart go java javascript js kotlin mjs php scala swift ts typescript".split()  # noqa: SIM905
+    {"c", "c++", "cpp", "cs", "csharp", "dart", "go", "java", "kotlin", "php", "scala", "swift"}
+    | {"cjs", "javascript", "js", "mjs", "ts", "typescript"}
 )
 _MAX_LENGTH = 20_000
 _ELISION = re.compile(r"\.\.\.|…|\{\{|\{%|<[\w -]++>")

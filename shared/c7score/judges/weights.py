@@ -43,7 +43,7 @@ def read_model_file(folder: Path, name: str) -> bytes:
     data = path.read_bytes()
     if hashlib.sha256(data).hexdigest() != _SHA256[name]:
         raise InputError(
-            f"{path} is damaged, or is another model. Delete it to download it again, or {_BY_HAND}."
+            f"{path} is damaged or another model. Delete it to download it again, or {_BY_HAND}."
         )
     return data
 

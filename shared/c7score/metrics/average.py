@@ -8,7 +8,7 @@ from c7score.intervals import margin
 from c7score.judges.protocol import JudgeIdentity
 from c7score.metrics.rules import rules_hash
 from c7score.model import Model, digest
-from c7score.options import Metric, Weights
+from c7score.options import Metric, Options, Weights
 from c7score.results import (
     Counts,
     Explanations,
@@ -39,8 +39,9 @@ class Outline(Model):
 
 
 def outline(
-    library: Library, questions: Sequence[str], judge: JudgeIdentity, weights: Weights
+    library: Library, questions: Sequence[str], judge: JudgeIdentity, options: Options
 ) -> Outline:
+    weights = options.weights
     snippets = len(library.snippets)
     warnings = list(library.warnings)
     if not snippets:
@@ -49,7 +50,7 @@ def outline(
         "judge": judge.name,
         "model": judge.model,
         "weights": weights.model_dump(),
-        "prompts": judge.prompts,
+        "prompts": digest(judge.prompts, options.sample_size),
         "rules": rules_hash(),
         "questions": digest(sorted(questions) if weights.question else []),
     }

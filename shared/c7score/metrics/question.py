@@ -9,7 +9,6 @@ from c7score.progress import Progress, silent
 from c7score.results import Evidence, MetricScore, QuestionResult
 from c7score.snippets.model import Snippet
 
-RELEVANCE, COVERAGE, PRACTICALITY = 0.50, 0.35, 0.15
 _EXCERPT_LENGTH = 500
 _NOTHING_RETRIEVED = AnswerVerdict(
     relevance=0, coverage=0, practicality=0, reason="No snippet was retrieved for this question."
@@ -34,14 +33,9 @@ def score_questions(
 
 
 def _question_result(case: Case, verdict: AnswerVerdict) -> QuestionResult:
-    score = (
-        RELEVANCE * verdict.relevance
-        + COVERAGE * verdict.coverage
-        + PRACTICALITY * verdict.practicality
-    )
     return QuestionResult(
         question=case.question,
-        score=score,
+        score=verdict.score,
         explanation=verdict.reason,
         evidence=[_evidence(snippet) for snippet in case.snippets],
     )

@@ -19,7 +19,7 @@ def retrieve(library: Library, questions: Sequence[str]) -> list[Case]:
 
     entries = distinct(library.entries)
     queries = [sorted(set(terms(question))) for question in questions]
-    # Terms that no question holds matter only as length, so they share an id and the index is small.
+    # Terms that no question holds matter only as length, so they share one id.
     ids = {term: id_ for id_, term in enumerate(sorted({"", *(t for q in queries for t in q)}))}
     documents = [[ids.get(term, 0) for term in terms(_searchable(each))] or [0] for each in entries]
     index = bm25s.BM25(dtype="float64")

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from c7score.model import digest
 from c7score.options import Metric
-from c7score.results import MetricScore
+from c7score.results import Finding, MetricScore
 from c7score.rules import RULES
 from c7score.snippets.model import Snippet
 
 
 def score_rules(metric: Metric, snippets: Sequence[Snippet]) -> MetricScore:
     checks = [(rule, rule.check) for rule in RULES.values() if rule.metric is metric and rule.check]
-    findings = []
+    findings: list[Finding] = []
     clean = 0
     for snippet in snippets:
         before = len(findings)

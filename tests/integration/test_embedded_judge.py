@@ -1,0 +1,85 @@
+"""The real model, on real snippets."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from c7score.judges.cache import DiskCache
+from c7score.judges.embedded import EmbeddedJudge
+from c7score.judges.protocol import Case
+from c7score.metrics.question import score_questions
+from c7score.metrics.retrieval import retrieve
+from c7score.options import Options
+from c7score.pipeline import score_library
+from c7score.snippets.model import Library
+from c7score.sources.files import read_file
+from tests.formats import snippet
+
+pytestmark = pytest.mark.xdist_group("embedded")
+ASKED = json.loads((Path(__file__).parent.parent / "data/questions.json").read_text())
+NODE, FASTMCP = "legacy-nodejs.txt", "legacy-fastmcp.txt"
+
+
+@pytest.fixture(scope="module")
+def judge(tmp_path_factory):
+    return EmbeddedJudge(None, DiskCache(tmp_path_factory.mktemp("verdicts")))
+
+
+def answered(judge, library, questions):
+    return score_questions(judge, retrieve(library, list(questions))).score
+
+
+@pytest.mark.parametrize(("own", "other"), [(NODE, FASTMCP), (FASTMCP, NODE)])
+def test_a_library_answers_its_own_questions_far_better_than_another(judge, corpus, own, other):
+    scores = [answered(judge, read_file(corpus / name), ASKED[own]) for name in (own, other)]
+    assert scores[0] - scores[1] >= 35
+
+
+@pytest.mark.parametrize("topic", ["gzip", "SHA-256", "worker thread", "child process"])
+def test_removing_the_answers_lowers_the_question(judge, corpus, topic):
+    question, answers = next(item for item in ASKED[NODE].items() if topic in item[0])
+    library = read_file(corpus / NODE)
+    rest = tuple(each for each in library.entries if not re.search(answers, each.text, re.I))
+    before, after = (answered(judge, each, [question]) for each in (library, Library("x", rest)))
+    assert before - after >= 30
+
+
+def test_titles_that_echo_the_questions_earn_little(judge, corpus):
+    unrelated = read_file(corpus / NODE).snippets
+    questions = list(ASKED[FASTMCP])
+    echoes = tuple(
+        snippet(question, description=question, blocks=code.blocks)
+        for question, code in zip(questions, unrelated, strict=False)
+    )
+    assert score_library(Library("x", echoes), questions, judge, Options()).average_score < 30
+
+
+def test_code_alone_and_prose_alone_can_each_answer(judge):
+    question = "How do I read a JSON file?"
+    code = snippet("", "with open(path) as file:\n    data = json.load(file)", description="")
+    prose = snippet("JSON files", description="Read a JSON file with json.load.", blocks=())
+    other = snippet("", "circle.draw(radius=4, colour=RED)", description="")
+    cases = [Case(question, (each,)) for each in (code, prose, other)]
+    scores = [verdict.score for verdict in judge.grade_answers(cases).verdicts]
+    assert min(scores[:2]) > 50 > 10 > scores[2]
+
+
+def test_an_answer_at_the_end_of_a_long_block_is_found(judge):
+    filler = "canvas.draw_circle(radius=4, colour=RED)\n" * 100
+    answer = "# Read a JSON file\nwith open(json_path) as file:\n    data = json.load(file)\n"
+    long, without = (snippet("", filler + tail, description="") for tail in (answer, ""))
+    cases = [Case("How do I read a JSON file?", (each,)) for each in (long, without)]
+    found, missed = judge.grade_answers(cases).verdicts
+    assert found.score > missed.score + 30
+
+
+def test_prose_about_something_else_is_unclear(judge):
+    code = "with open(path) as file:\n    data = json.load(file)"
+    honest = snippet("Read a JSON file", code, description="Loads JSON from a path.")
+    muddled = snippet("Animate a button", code, description="Fades its colour on hover.")
+    assert [each.clear for each in judge.review_snippets([honest, muddled]).verdicts] == [
+        True,
+        False,
+    ]

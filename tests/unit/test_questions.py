@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from c7score.errors import InputError
+from c7score.questions import read_questions
+
+A, B = "How do I retry, with a delay?", "What does café mode do?"
+
+
+def read(text):
+    return read_questions(text.encode(), "questions.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"1. {A}\n   2. {B}",
+        f"1) {A}\n\n2) {B}\n",
+        f"Q1: {A}\nQuestion 2: {B}",
+        f"- {A}\n* {B}",
+        f"•\t{A}\n•\t{B}",
+        f"{A}\n{B}\n{A}",
+        f"# Ours\n\n{A}\n# not this one?\n{B}",
+        f"Widget questions\n\n{A}\n{B}",
+        f"Widget questions\n1. {A}\n\nEdge cases:\n2. {B}",
+        f"1. How do I retry,\n   with a delay?\n2. {B}",
+        f"How do I retry,\nwith a delay?\n{B}",
+        json.dumps([A, B]),
+        json.dumps({"Question 1": A, "Question 2": B}),
+        json.dumps({"questions": [{"question": A}, {"question": B}]}),
+        f'"{A}"\n{B}',
+        f'id,Question,owner\n1,"{A}",docs\n2,{B},\n,,\n',
+        f"1\t{A}\n2\t{B}",
+        f"{A};;\n{B};;",
+    ],
+)
+def test_every_layout_gives_the_same_questions(text):
+    assert read(text) == [A, B]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["parse a date", "format a date"],
+        ["Parse a date", "How do I format it?", "Compare two dates"],
+        ["3.14 is rounded how?", "-v does what?"],
+        ["#include fails, why?", "Is a, b valid?"],
+    ],
+)
+def test_plain_lines_are_kept_whole(lines):
+    assert read("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n# only a comment\n", "holds no questions"),
+        ('{"Question 1": 5}', "JSON, but not questions"),
+        ('["How?", ', "not valid JSON"),
+        ("\n".join(f"Why {n}?" for n in range(201)), "limit of 200 questions"),
+        ("x" * 3000, "over 2,000 characters"),
+        ("How?\tWhy?\nWho?\tWhen?", "2 columns"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_is_refused_with_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+
+from c7score.errors import InputError
+from c7score.options import Options
+from c7score.settings import Settings
+
+
+def test_flags_beat_the_environment_which_beats_dotenv_which_beats_toml(monkeypatch):
+    Path("c7score.toml").write_text('model = "toml"\nsampleSize = 7')
+    assert Settings.load().model == "toml"
+    Path(".env").write_text("C7SCORE_MODEL=dotenv")
+    assert Settings.load().model == "dotenv"
+    monkeypatch.setenv("C7SCORE_MODEL", "environment")
+    assert Settings.load().model == "environment"
+    options = Settings.load().options(Options(model="flag"))
+    assert (options.model, options.sample_size) == ("flag", 7)
+
+
+def test_pyproject_is_found_from_a_subfolder_and_its_paths_are_its_own(tmp_path):
+    Path("pyproject.toml").write_text('[tool.c7score]\nquestions = "asked.txt"')
+    Path("docs").mkdir()
+    assert Settings.load(Path("docs")).questions == tmp_path / "asked.txt"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("colour = 1", "unknown key 'colour'"), ("judge = ", "not valid TOML")]
+)
+def test_bad_settings_name_the_file_and_the_cause(text, cause):
+    Path("c7score.toml").write_text(text)
+    with pytest.raises(InputError, match=rf"c7score\.toml.*{cause}"):
+        Settings.load()
