@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+import unicodedata
 from typing import Any
 
 from c7score.errors import InputError
@@ -27,6 +28,8 @@ _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _MAX_CONTROL_SHARE = 0.02
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_JSON_START = r'(?:\{\s*+["}]|\[\s*+(?:[{"\]]|\[\s*+[\[{"\]]))'
+_BEFORE_JSON = re.compile(rf"\s*+(?P<title>(?:[^\n]++\n\s*+){{0,3}}?)(?={_JSON_START})")
 _WINDOWS_1252 = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
 }
@@ -45,14 +48,28 @@ def decode(data: bytes, name: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Drop what editors add unseen: byte-order marks, carriage returns and trailing spaces."""
+    """Even out what editors vary unseen: marks, line ends, trailing spaces, split accents."""
     if "\ufeff" in text:
         text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if " \n" in text or "\t\n" in text or "\xa0\n" in text:
         text = "\n".join([line.rstrip(" \t\xa0") for line in text.split("\n")])
-    return text.rstrip(" \t\xa0")
+    return unicodedata.normalize("NFC", text.rstrip(" \t\xa0"))
+
+
+def find_json(text: str, telltale: str) -> str | None:
+    """Return the JSON that `text` is, with every line at its number, or None if it is not JSON.
+
+    JSON under a title or in a fence counts only if it holds `telltale`: a page may open with JSON.
+    """
+    before = _BEFORE_JSON.match(text)
+    if before is None or not before["title"]:
+        return text if before else None
+    body = text[before.end() :].rstrip().removesuffix("```").rstrip()
+    if telltale not in body or not body.endswith(("]", "}")):
+        return None
+    return "\n" * before[0].count("\n") + body
 
 
 def parse_json(text: str, name: str) -> Any:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from c7score.decoding import decode, parse_json, tidy
+from c7score.decoding import decode, find_json, parse_json, tidy
 from c7score.errors import InputError
 from c7score.limits import MAX_QUESTIONS, check_question_count
 
@@ -20,7 +20,7 @@ _MARKER = re.compile(
 )
 _COMMENT = re.compile(r"#+(?:\s|$)|[-=*_]{3,}$|sep=.$")
 _HEADER = re.compile(r"(?:questions?|query|queries|prompt)(?:[ _]text)?", re.IGNORECASE)
-_JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[{"\]])')
+_NUMBERED_KEY = re.compile(r"(?:q|question)?[ _]?\d+", re.IGNORECASE)
 _ASKS = re.compile(
     r"(?:how|what|why|when|where|which|who|can|could|do|does|is|are|should|will|show)\b",
     re.IGNORECASE,
@@ -36,8 +36,8 @@ def read_questions(data: bytes, name: str) -> list[str]:
 
 def parse_questions(text: str, name: str = "the question list") -> list[str]:
     text = tidy(text)
-    if _JSON.match(text):
-        return check_questions(_from_json(parse_json(text, name), name), name)
+    if saved := find_json(text, '"'):
+        return check_questions(_from_json(parse_json(saved, name), name), name)
     if text.lstrip()[:14].lower().startswith(("<!doctype html", "<html")):
         raise InputError(f"{name} is an HTML page, not questions. Save it as plain text.")
     lines = text.split("\n")
@@ -65,7 +65,10 @@ def check_questions(questions: Iterable[str], name: str = "the question list") -
 def _from_json(data: Any, name: str) -> list[str]:
     if isinstance(data, dict):
         data = data.get("questions", data)
-    items = list(data.values()) if isinstance(data, dict) else data
+    items = data
+    if isinstance(data, dict):
+        # Beside numbered keys, any other holds a note.
+        items = [data[key] for key in list(filter(_NUMBERED_KEY.fullmatch, data)) or data]
     if isinstance(items, list):
         texts: list[Any] = [
             item.get("question") if isinstance(item, dict) else item for item in items
@@ -137,7 +140,7 @@ def _without_title(lines: list[str]) -> list[str]:
 
 
 def _reads_as_question(line: str) -> bool:
-    return line.endswith(_QUESTION_MARKS) or bool(_ASKS.match(line))
+    return any(mark in line for mark in _QUESTION_MARKS) or bool(_ASKS.match(line))
 
 
 def _from_table(lines: list[str], name: str) -> list[str]:

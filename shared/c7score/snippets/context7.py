@@ -1,9 +1,8 @@
 """Tell which of Context7's formats a text is in, and read it."""
 
-import re
 from dataclasses import replace
 
-from c7score.decoding import parse_json
+from c7score.decoding import find_json, parse_json
 from c7score.limits import check_snippet_count
 from c7score.snippets import fields, headings
 from c7score.snippets.entries import Entry, split_entries
@@ -12,9 +11,6 @@ from c7score.snippets.model import Format, Library, Snippet
 from c7score.snippets.records import mcp_text, read_records
 from c7score.snippets.refusals import no_snippets, refuse_page
 
-_JSON_START = r'(?:\{\s*+["}]|\[\s*+(?:[{"\]]|\[\s*+[\[{"\]]))'
-_JSON = re.compile(rf"\s*+{_JSON_START}")
-_JSON_UNDER_TITLE = re.compile(rf"\s*+(?:[^\n`]++\n\s*+){{1,3}}?(?={_JSON_START})")
 _READERS = {"###": headings.read_snippet, "TOPIC:": fields.read_answer}
 
 
@@ -23,15 +19,13 @@ def read_context7(text: str, *, name: str, path: str) -> Library | None:
     refuse_page(text, path)
     if library := _read_text(text, name, path):
         return library
-    if not _JSON.match(text):
-        title = _JSON_UNDER_TITLE.match(text)
-        if title is None or '"codeList"' not in text:
-            return None
-        text = "\n" * title[0].count("\n") + text[title.end() :]
-    data = parse_json(text, path)
+    saved = find_json(text, '"codeList"')
+    if saved is None:
+        return None
+    data = parse_json(saved, path)
     inner = mcp_text(data, path)
     if inner is None:
-        return Library(name, tuple(read_records(data, path, text)))
+        return Library(name, tuple(read_records(data, path, saved)))
     library = _read_text(inner, name, path)
     if library is None:
         raise no_snippets(inner, path)
