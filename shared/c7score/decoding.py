@@ -48,14 +48,15 @@ def decode(data: bytes, name: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Even out what editors vary unseen: marks, line ends, trailing spaces, split accents."""
+    """Even out what editors vary unseen: marks, line ends, spaces and split accents."""
     if "\ufeff" in text:
         text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if " \n" in text or "\t\n" in text or "\xa0\n" in text:
-        text = "\n".join([line.rstrip(" \t\xa0") for line in text.split("\n")])
-    return unicodedata.normalize("NFC", text.rstrip(" \t\xa0"))
+    text = text.replace("\xa0", " ")
+    if " \n" in text or "\t\n" in text:
+        text = "\n".join([line.rstrip(" \t") for line in text.split("\n")])
+    return unicodedata.normalize("NFC", text.rstrip(" \t"))
 
 
 def find_json(text: str, telltale: str) -> str | None:

@@ -1,6 +1,7 @@
 """Read a set of questions: numbered, bulleted, one a line, JSON, or saved from a spreadsheet."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -13,7 +14,7 @@ MAX_QUESTION_LENGTH = 2000
 _MAX_LINES = MAX_QUESTIONS * 50
 
 _MARKER = re.compile(
-    r"(?:(?:Q(?:uestion)? ?|\()?\d{1,4}(?:[.):](?:\s+|(?=[^\W\d])|$)| - |、)"
+    r"(?:(?:Q(?:uestion)? ?|\()?(?:200|[01]?\d?\d)(?:[.):](?:\s+|(?=[^\W\d])|$)| - |、)"
     r"|Q:\s*|[-*+•◦▪\u2013]\s+)"
     r"(?:\[[ xX]\]\s+)?",
     re.IGNORECASE,
@@ -64,7 +65,7 @@ def check_questions(questions: Iterable[str], name: str = "the question list") -
 
 def _from_json(data: Any, name: str) -> list[str]:
     if isinstance(data, dict):
-        data = data.get("questions", data)
+        data = [data] if "question" in data else data.get("questions", data)
     items = data
     if isinstance(data, dict):
         # Beside numbered keys, any other holds a note.
@@ -82,28 +83,44 @@ def _from_json(data: Any, name: str) -> list[str]:
 
 
 def _from_lines(lines: list[str]) -> list[str]:
-    lines = [line.strip() for line in lines]
-    if any(_MARKER.match(line) for line in lines):
+    if any(_MARKER.match(line.strip()) for line in lines):
         return _from_list(lines)
-    return _without_title(_unwrap(lines))
+    return _without_title(_unwrap([line.strip() for line in lines]))
 
 
 def _from_list(lines: list[str]) -> list[str]:
     """A marker starts a question. A line without one continues it, is a heading, or is its own."""
     questions: list[str] = []
-    is_open = False
-    for line in lines:
-        if marker := _MARKER.match(line):
-            questions.append(line[marker.end() :])
-            is_open = True
-        elif not line:
-            is_open = False
-        elif is_open and not (questions[-1].endswith(_ENDS) and line.endswith(":")):
-            questions[-1] += " " + line
-        elif _reads_as_question(line) or (questions and line.endswith(_ENDS)):
-            questions.append(line)
-            is_open = True
+    depth: int | None = None  # of the question that may go on
+    for raw in lines:
+        line = raw.strip()
+        marker, indent = _MARKER.match(line), len(raw) - len(raw.lstrip())
+        text = line[marker.end() :] if marker else line
+        if not line:
+            depth = None
+        elif depth is not None and _goes_on(questions[-1], line, text, indent > depth):
+            questions[-1] += " " + text
+        elif marker or _reads_as_question(line) or (questions and line.endswith(_ENDS)):
+            questions.append(text)
+            depth = indent
+        else:
+            _leave_out(line)
     return questions
+
+
+def _goes_on(question: str, line: str, text: str, deeper: bool) -> bool:
+    finished = question.endswith(_ENDS)
+    if text != line:
+        is_detail = deeper and not line[0].isalnum() and not _reads_as_question(text)
+        return is_detail and (finished or question.endswith(":") or text[:1].islower())
+    return deeper or not finished or not (line.endswith(":") or _reads_as_question(line))
+
+
+def _leave_out(line: str) -> None:
+    if "question" not in line.lower() and not line.endswith(":"):
+        logging.getLogger("c7score").warning(
+            '"%s" was taken for a title. If it is a question, end it with a question mark.', line
+        )
 
 
 def _unwrap(lines: list[str]) -> list[str]:
@@ -124,18 +141,18 @@ def _unwrap(lines: list[str]) -> list[str]:
 def _continues(start: str, line: str) -> bool:
     if _ASKS.match(line):
         return line[0].islower() and start[0].isupper()
-    return not line[0].isupper() or (bool(_ASKS.match(start)) and line.endswith(_QUESTION_MARKS))
+    if _ASKS.match(start):
+        return not line[0].isupper() or line.endswith(_QUESTION_MARKS)
+    return not line[0].isupper() and line.endswith(_ENDS)
 
 
 def _without_title(lines: list[str]) -> list[str]:
-    """Lines above the first question are a title, if all that follow read as questions."""
+    """The first line is a title if it alone does not read as a question or a sentence."""
     lines = [line for line in lines if not (line.endswith(":") or _HEADER.fullmatch(line))]
-    for start, line in enumerate(lines[:4]):
-        if _reads_as_question(line) or line.endswith(_ENDS):
-            body = lines[start:]
-            if all(_reads_as_question(text) or text.endswith(_ENDS) for text in body):
-                return body
-            break
+    whole = [_reads_as_question(line) or line.endswith(_ENDS) for line in lines]
+    if len(lines) > 1 and not whole[0] and all(whole[1:]):
+        _leave_out(lines[0])
+        return lines[1:]
     return lines
 
 
@@ -171,6 +188,7 @@ def _question_cells(
                 return [below[column] for below in rows[index + 1 :] if column < len(below)]
     # In a sentence a space follows the comma, and a list's marker or indent may precede a tab.
     in_prose = any(f"{delimiter} " in line and '"' not in line for line in lines)
+    in_prose |= any(cell.count("(") > cell.count(")") for row in rows for cell in row)
     if in_prose or len(rows) < 2 or any(len(row) != width for row in rows):
         return []
     columns = [list(column) for column in zip(*rows, strict=True)]

@@ -83,3 +83,20 @@ def test_prose_about_something_else_is_unclear(judge):
         True,
         False,
     ]
+
+
+def test_naming_the_library_does_not_answer_a_question(judge, corpus):
+    library = read_file(corpus / FASTMCP)
+    assert answered(judge, library, ["How do I bake bread with FastMCP?"]) < 20
+    question = "How do I build a FastMCP server from an OpenAPI spec?"
+    rest = Library(
+        "x", tuple(each for each in library.entries if "openapi" not in each.text.lower())
+    )
+    assert answered(judge, library, [question]) - answered(judge, rest, [question]) >= 30
+
+
+@pytest.mark.parametrize("code", ["", "# {}\ntotal = sum(prices) * 1.2"])
+def test_an_echo_in_prose_or_in_a_comment_earns_little(judge, code):
+    questions = list(ASKED[FASTMCP])[:5]
+    echoes = tuple(snippet(each, code.format(each), description=each) for each in questions)
+    assert answered(judge, Library("x", echoes), questions) < 15

@@ -126,3 +126,9 @@ def test_a_failed_download_exits_3_and_says_what_to_do(example, tmp_path):
     assert done.returncode == 3
     assert "C7SCORE_MODEL_DIR" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_the_report_never_overwrites_an_input(cli):
+    Path("docs.txt").write_text(current([snippet()]))
+    assert cli("score", "docs.txt", "--output", "./docs.txt").status == 2
+    assert Path("docs.txt").read_text() == current([snippet()])

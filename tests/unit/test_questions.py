@@ -48,6 +48,10 @@ def test_every_layout_gives_the_same_questions(text):
         ["parse a date", "format a date"],
         ["Parse a date", "How do I format it?", "Compare two dates"],
         ["3.14 is rounded how?", "-v does what?"],
+        ["Install it", "Configure retries", "How do I log in?"],
+        ["Install it.", "useEffect cleanup", "useState with objects"],
+        ["How to map(a,b)?", "How to zip(c,d)?"],
+        ["How do I log in?", "Why is it slow?", "404: what does it mean?"],
         ["#include fails, why?", "Is a, b valid?"],
     ],
 )
@@ -70,3 +74,12 @@ def test_plain_lines_are_kept_whole(lines):
 def test_a_bad_file_is_refused_with_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_details_under_a_question_belong_to_it():
+    assert read("1. How?\n   - with x\n2. Why?\nWhen?") == ["How? with x", "Why?", "When?"]
+
+
+def test_a_line_taken_for_a_title_is_named(caplog):
+    assert read(f"Install the package\n{A}") == [A]
+    assert "Install the package" in caplog.text

@@ -1,5 +1,6 @@
 """Progress on standard error, and results on standard output or in a file."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,12 +55,14 @@ def _announce_download() -> Progress:
     return announce
 
 
-def check_output(output: Path | None) -> None:
+def check_output(output: Path | None, *inputs: Path | str | None) -> None:
     """Refuse a place that cannot be written before the work is done and paid for."""
     if output is None:
         return
     if output.is_dir():
         raise InputError(f"--output {output} is a folder. Give a file's name.")
+    if os.path.realpath(output) in map(os.path.realpath, filter(None, inputs)):
+        raise InputError(f"--output {output} is one of the inputs. Give another name.")
     if not output.parent.is_dir():
         raise InputError(f"--output {output}: the folder {output.parent} does not exist.")
 

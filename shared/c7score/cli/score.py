@@ -58,8 +58,8 @@ def score(
     settings = Settings.load()
     given = {name: value for name, value in flags.items() if value is not None}
     options = settings.options(Options.parse(given, "options"))
-    check_output(output)
     questions = questions or settings.questions
+    check_output(output, source, questions)
     asked = read_questions(files.load(questions), files.shown(questions)) if questions else []
     with progress_display() as progress:
         if source == "-":

@@ -35,12 +35,12 @@ class EmbeddedJudge:
         self, cases: Sequence[Case], progress: Progress = silent
     ) -> Judged[AnswerVerdict]:
         def key(case: Case, snippet: Snippet) -> str:
-            return digest(MODEL, REVISION, case.question, snippet.content_hash)
+            return digest(MODEL, REVISION, case.question, case.names, snippet.content_hash)
 
-        def task(question: str, snippet: Snippet) -> Callable[["Encode"], Match]:
-            return lambda encode: match(encode, question, snippet)
+        def task(case: Case, snippet: Snippet) -> Callable[["Encode"], Match]:
+            return lambda encode: match(encode, case.question, snippet, case.names)
 
-        tasks = {key(c, each): task(c.question, each) for c in cases for each in c.snippets}
+        tasks = {key(c, each): task(c, each) for c in cases for each in c.snippets}
         matches, fresh = self._run(tasks, Match, "Judging answers", progress)
         keys = [[key(case, snippet) for snippet in case.snippets] for case in cases]
         verdicts = [

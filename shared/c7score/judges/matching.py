@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from c7score.judges.passages import passages
 from c7score.judges.protocol import AnswerVerdict, Case, SnippetVerdict
 from c7score.judges.syntax import syntax_error
 from c7score.model import Model
@@ -29,7 +30,6 @@ _PROSE_PRACTICALITY = 0.5
 _WORD_FOUND = 0.5
 _AGREEMENT = 0.25
 _GOOD, _PARTIAL = 75, 35
-_WINDOW = 900
 
 
 class Match(Model):
@@ -41,29 +41,27 @@ class Match(Model):
     missing: list[str]
 
 
-def match(encode: "Encode", question: str, snippet: Snippet) -> Match:
-    asked = encode(question)
+def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str] = ()) -> Match:
+    question, head, body = passages(question, snippet, names)
+    if not body:
+        return Match(whole=0, words=0, code=None, missing=[])
+    asked, shown = encode(question), encode(body)
     words = _words(asked)
-    prose, code = (
-        encode(_focus(text, question)) if text else None
-        for text in (_prose(snippet), snippet.code.strip())
-    )
-    only = code or prose or encode("")
-    whole = direct = _cosine(asked, only)
-    found = _word_matches(asked, words, only)
-    if prose and code:
-        agreement = max(0.0, _cosine(prose, code))
-        told = _cosine(asked, prose)
-        whole = min(max(told, (told + direct) / 2), direct + _PROSE_LIFT * agreement)
+    whole = direct = _cosine(asked, shown)
+    found = _word_matches(asked, words, shown)
+    if head:
+        told = encode(head)
+        agreement, claimed = max(0.0, _cosine(told, shown)), _cosine(asked, told)
+        whole = min(max(claimed, (claimed + direct) / 2), direct + _PROSE_LIFT * agreement)
         found = [
-            min(max(in_code, in_prose), in_code + _WORD_LIFT * agreement)
-            for in_code, in_prose in zip(found, _word_matches(asked, words, prose), strict=True)
+            min(max(in_body, in_head), in_body + _WORD_LIFT * agreement)
+            for in_body, in_head in zip(found, _word_matches(asked, words, told), strict=True)
         ]
     present = set(terms(snippet.text))
     return Match(
         whole=whole,
         words=fmean(found) if found else 0,
-        code=direct if code else None,
+        code=direct if snippet.code else None,
         missing=[
             word
             for (word, _), similarity in zip(words, found, strict=True)
@@ -79,7 +77,7 @@ def answer_verdict(case: Case, matches: Sequence[Match]) -> AnswerVerdict:
 
 
 def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
-    prose, code = _prose(snippet), snippet.code
+    prose, code = snippet.caption, snippet.code
     problems = []
     if not prose or not code:
         problems.append(f"snippet has no {'description' if code else 'code'}")
@@ -119,7 +117,7 @@ def _reason(snippet: Snippet, found: Match, relevance: float) -> str:
     reason = f"{subject} {fit}."
     if found.missing and relevance < _GOOD:
         reason += f" It says nothing of: {', '.join(dict.fromkeys(found.missing))}."
-    if found.code is None:
+    if not snippet.code:
         reason += " It has no code."
     return reason
 
@@ -129,10 +127,6 @@ def _scale(margin: float) -> float:
     return 100 / (1 + math.exp(-_STEEPNESS * margin))
 
 
-def _prose(snippet: Snippet) -> str:
-    return f"{snippet.title}\n{snippet.description}".strip()
-
-
 def _cosine(first: "Encoded", second: "Encoded") -> float:
     return float(first.whole @ second.whole)
 
@@ -140,16 +134,6 @@ def _cosine(first: "Encoded", second: "Encoded") -> float:
 def _share_terms(prose: str, code: str) -> bool:
     """Terse code embeds poorly, so naming what is in it also counts as describing it."""
     return sum(len(term) > 2 for term in set(terms(prose)) & set(terms(code))) >= 3
-
-
-def _focus(text: str, question: str) -> str:
-    """The model reads about one window of text. Give it the one with most of the question in it."""
-    if len(text) <= _WINDOW:
-        return text
-    wanted = set(terms(question))
-    starts = range(0, len(text) - _WINDOW // 2, _WINDOW // 2)
-    best = max(starts, key=lambda at: len(wanted.intersection(terms(text[at : at + _WINDOW]))))
-    return text[text.rfind("\n", max(0, best - 80), best) + 1 or best :]
 
 
 def _words(asked: "Encoded") -> list[tuple[str, list[int]]]:

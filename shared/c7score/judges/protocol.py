@@ -20,6 +20,8 @@ class Case:
 
     question: str
     snippets: tuple[Snippet, ...]
+    names: tuple[str, ...] = ()
+    """What the library calls itself, which tells none of its snippets from another."""
 
 
 class AnswerVerdict(Model):

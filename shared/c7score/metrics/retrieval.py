@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from c7score.judges.protocol import Case
+from c7score.metrics.names import find_names
 from c7score.snippets.model import Library, Snippet, distinct
 
 SHORTLIST = 10
@@ -25,11 +26,13 @@ def retrieve(library: Library, questions: Sequence[str]) -> list[Case]:
     index = bm25s.BM25(dtype="float64")
     index.index((documents, ids), show_progress=False)
 
+    names = find_names(entries)
     cases = []
     for question, query in zip(questions, queries, strict=True):
         scores = index.get_scores(query) if query else np.zeros(0)
         best = np.argsort(-scores, kind="stable")[:SHORTLIST]
-        cases.append(Case(question, tuple(entries[rank] for rank in best if scores[rank] > 0)))
+        found = tuple(entries[rank] for rank in best if scores[rank] > 0)
+        cases.append(Case(question, found, names))
     return cases
 
 

@@ -98,9 +98,9 @@ def _commonest_findings(result: Result, console: Console) -> None:
     )
     for group in groups[:_ROWS]:
         first = group[0]
-        place = f" ({'first at ' if len(group) > 1 else ''}line {first.line})"
+        place = f"line {first.line}{', ...' if len(group) > 1 else ''}: "
         name = (f"{first.rule:<16}", "cyan")
-        _row(console, f"{len(group):>3}  ", name, one_line(first.message), (place, "dim"))
+        _row(console, f"{len(group):>3}  ", name, (place, "dim"), one_line(first.message))
 
 
 def _all_questions(result: Result, console: Console) -> None:

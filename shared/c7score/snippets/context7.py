@@ -6,7 +6,7 @@ from c7score.decoding import find_json, parse_json
 from c7score.limits import check_snippet_count
 from c7score.snippets import fields, headings
 from c7score.snippets.entries import Entry, split_entries
-from c7score.snippets.fences import FENCE
+from c7score.snippets.fences import ends_inside_block
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.snippets.records import mcp_text, read_records
 from c7score.snippets.refusals import no_snippets, refuse_page
@@ -41,19 +41,12 @@ def _read_text(text: str, name: str, path: str) -> Library | None:
         return None
     snippets = [_READERS.get(entry.head, fields.read_snippet)(entry, path) for entry in entries]
     warnings = []
-    if _is_cut_off(entries[-1], snippets[-1]):
+    if snippets[-1].format is not Format.EARLY and ends_inside_block(entries[-1].text):
         warnings.append(
             f"{path} ends inside a code block of the snippet at line {entries[-1].line}: "
             "it may have been cut off."
         )
     return Library(name, tuple(_settle_age(snippets)), tuple(warnings))
-
-
-def _is_cut_off(entry: Entry, snippet: Snippet) -> bool:
-    if not snippet.blocks or snippet.format is Format.EARLY:
-        return False
-    fences = list(FENCE.finditer(entry.text))
-    return len(fences) % 2 == 1 and (len(fences) == 1 or fences[-1].end() < len(entry.text))
 
 
 def _settle_age(snippets: list[Snippet]) -> list[Snippet]:

@@ -21,8 +21,10 @@ _FULL_HEAD = {
 _SEPARATOR = re.compile(r"-{3,}|={8,}|\*{3}|_{3}")
 _BANNER = re.compile(r"(?:#+ )?(?:CODE SNIPPETS|QUESTIONS AND ANSWERS)")
 _LONG_SEPARATORS = ("-" * 32, "-" * 40)
-_INDENTED_FIELD = re.compile(r"\n([ \t\xa0]*+)(?:DESCRIPTION:|LANGUAGE:|Source:|Q:)")
-_LOOK_BACK = 200
+_INDENTED_FIELD = re.compile(r"\n([ \t]*+)(?:DESCRIPTION:|Source:|Q:)")
+_HEAD_IN_LINE = re.compile(r"TITLE:|TOPIC:|(?<!#)### ")
+_WRAPPER = re.compile(r"\s*+(`{3,}+)[^\n`]*+")
+_LOOK_BACK = 400
 
 
 class Entry(NamedTuple):
@@ -33,7 +35,7 @@ class Entry(NamedTuple):
 
 def split_entries(text: str) -> Iterator[Entry]:
     """Yield each entry, less the separators and banners after it. A preamble is passed over."""
-    text = _dedent("\n" + text)
+    text = _unpaste("\n" + text)
     heads = _Scanner(text).heads()
     first = next(heads, None)
     if first is None:
@@ -47,10 +49,19 @@ def split_entries(text: str) -> Iterator[Entry]:
     yield Entry(head, _trim(text, start, len(text)), line)
 
 
-def _dedent(text: str) -> str:
-    """Undo an indented paste. A field sets the depth, as the first line may be flush left."""
-    field = _INDENTED_FIELD.search(text)
-    return text.replace("\n" + field[1], "\n") if field and field[1] else text
+def _unpaste(text: str) -> str:
+    """Undo what pasting adds: a fence around it all, an indent, words before the first head."""
+    wrapper = _WRAPPER.match(text)
+    if wrapper and len(wrapper[1]) > 3 and text.rstrip().endswith("\n" + wrapper[1]):
+        text = "\n" * wrapper[0].count("\n") + text.rstrip()[wrapper.end() : -len(wrapper[1])]
+    for field in _INDENTED_FIELD.finditer(text):
+        start = max(0, field.start() - _LOOK_BACK)
+        start += text[start : field.start()].rstrip("\n").rfind("\n") + 1
+        if head := _HEAD_IN_LINE.search(text, start, field.start()):
+            # The field sets the depth, since the first line may be flush left.
+            rest = text[head.start() :]
+            return text[:start] + (rest.replace("\n" + field[1], "\n") if field[1] else rest)
+    return text
 
 
 def _trim(text: str, start: int, end: int) -> str:
@@ -69,15 +80,17 @@ class _Scanner:
         self.text = text
         self.nesting = Nesting()
         self.head = ""
+        self.has_own_headings = False
 
     def heads(self) -> Iterator[tuple[str, int]]:
         for mark in _MARK.finditer(self.text):
             ticks, tag, head = mark.groups()
             if ticks:
                 self.nesting.feed(ticks, tag)
+                self.has_own_headings |= tag == "APIDOC"
             elif self._is_head(head.strip(), mark.start() + 1):
                 self.head = head.strip()
-                self.nesting.depth = 0
+                self.nesting.depth, self.has_own_headings = 0, False
                 yield self.head, mark.start() + 1
 
     def _is_head(self, head: str, at: int) -> bool:
@@ -86,7 +99,8 @@ class _Scanner:
         full = head in _FULL_HEAD and _FULL_HEAD[head].match(self.text, at) is not None
         if self.nesting.depth:
             if self.nesting.width == 3 and separated:
-                return full or (head == "###") == (self.head == "###")
+                alike = (head == "###") == (self.head == "###")
+                return full or (alike and not self._block_goes_on(at))
             return full and not self._block_goes_on(at)
         if full:
             return True
@@ -97,9 +111,8 @@ class _Scanner:
         if not before and not self.head:
             return head == "TITLE:" or self._has_long_separators
         # `---` parts entries only in a file whose separators a formatter has rewritten.
-        return bool(_SEPARATOR.fullmatch(before)) and (
-            head == "TITLE:" or (bool(self.head) and not self._has_long_separators)
-        )
+        rewritten = self.head and not (self.has_own_headings or self._has_long_separators)
+        return bool(_SEPARATOR.fullmatch(before) and (head == "TITLE:" or rewritten))
 
     def _line_before(self, at: int) -> str:
         return self.text[max(0, at - _LOOK_BACK) : at].rstrip("\n").rpartition("\n")[2]
@@ -111,7 +124,8 @@ class _Scanner:
         if index == len(fences):
             return False
         fence = fences[index]
-        return not fence[2] and self._line_before(fence.start()) != "CODE:"
+        opens = fence[2] or self.text.endswith(("\n", "CODE:"), 0, fence.start())
+        return not opens
 
     @cached_property
     def _fences(self) -> list[re.Match[str]]:

@@ -6,7 +6,7 @@ from c7score.snippets.model import Block
 
 # A leading newline, where `^` would do, lets the search skip from line to line.
 FENCE = re.compile(r"\n(`{3,}+)([^\n`]*+)(?=\n|\Z)")
-_HOLDS_FENCES = frozenset({"markdown", "md", "mdx"})
+MARKDOWN = frozenset({"markdown", "md", "mdx"})
 
 
 class Nesting:
@@ -23,13 +23,22 @@ class Nesting:
             self.depth += 1 if tag else -1
 
 
+def ends_inside_block(text: str) -> bool:
+    """Whether the text stops with a fence open. A stray fence on the last line does not count."""
+    nesting = Nesting()
+    fences = list(FENCE.finditer(text))
+    for fence in fences:
+        nesting.feed(fence[1], fence[2])
+    return nesting.depth > 0 and (len(fences) == 1 or fences[-1].end() < len(text))
+
+
 def make_block(language: str, code: str, line: int = 0) -> Block:
     """Build a block alike in every format. `line` is where `code` starts, or 0 if unknown."""
     language = language.strip()
     body = code.lstrip("\n")
     skipped = len(code) - len(body)
     body = body.rstrip()
-    if body.startswith("```") and body.endswith("\n```") and language.lower() not in _HOLDS_FENCES:
+    if body.startswith("```") and body.endswith("\n```") and language.lower() not in MARKDOWN:
         inner = body[body.index("\n") + 1 : -4]
         if "```" not in inner:
             return make_block(language, inner, line and line + skipped + 1)

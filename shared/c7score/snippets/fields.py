@@ -3,7 +3,7 @@
 import re
 
 from c7score.snippets.entries import Entry
-from c7score.snippets.fences import FENCE, make_block
+from c7score.snippets.fences import FENCE, ends_inside_block, make_block
 from c7score.snippets.model import Block, Format, Snippet, clean_source
 
 _FIELD = re.compile(r"\n(TITLE|DESCRIPTION|SOURCE|LANGUAGE|TOPIC|Q|A):")
@@ -21,7 +21,7 @@ def read_snippet(entry: Entry, path: str) -> Snippet:
         line += text.count("\n", counted, start.end())
         counted = start.end()
         body = text[counted : starts[index].start() if index < len(starts) else None]
-        block = _fenced_block(start[1] or "", body, line)
+        block = _fenced_block(start[1] or "", body.rstrip(), line)
         fenced = fenced or block is not None
         blocks.append(block or make_block(start[1] or "", body, line))
     return Snippet(
@@ -64,5 +64,6 @@ def _fenced_block(language: str, body: str, line: int) -> Block | None:
     if opening is None:
         return None
     end = body.rfind("\n" + opening[1], opening.end())
-    code = body[opening.end() + 1 : end if end >= 0 else None]
+    is_open = end < 0 or (not body.endswith(opening[1]) and ends_inside_block(body))
+    code = body[opening.end() + 1 : None if is_open else end]
     return make_block(language.strip() or opening[2], code, line + blank_lines + 1)

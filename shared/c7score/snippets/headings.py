@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from c7score.snippets.entries import Entry
-from c7score.snippets.fences import FENCE, Nesting, make_block
+from c7score.snippets.fences import FENCE, MARKDOWN, Nesting, make_block
 from c7score.snippets.model import Format, Snippet, clean_source
 
 _HEAD = re.compile(r"###([^\n]*+)(?:\n++Source:([^\n]*+))?")
@@ -45,14 +45,25 @@ def _fence_pairs(text: str, start: int) -> Iterator[tuple[re.Match[str], re.Matc
         nesting.feed(fence[1], fence[2])
         if opening is None:
             opening = fence
-        elif fence is fences[-1] and not fence[2] and len(fence[1]) >= len(opening[1]):
+        elif fence.end() == len(text) and not fence[2] and len(fence[1]) >= len(opening[1]):
             yield opening, fence
             return
-        # An APIDOC block holds bare fences too, so only the start of another block ends it early.
         elif not nesting.depth and (
-            opening[2].strip().upper() != "APIDOC" or _NEXT_BLOCK.match(text, fence.end())
+            fence is fences[-1]
+            or not _holds_fences(text, opening, fence)
+            or _NEXT_BLOCK.match(text, fence.end())
         ):
             yield opening, fence
             opening = None
     if opening is not None:
         yield opening, None
+
+
+def _holds_fences(text: str, opening: re.Match[str], fence: re.Match[str]) -> bool:
+    """Whether a bare fence may open an inner block. If so, only the next block ends this one."""
+    tag = opening[2].strip().lower()
+    if tag == "apidoc":
+        return True
+    code_follows = not text.startswith("\n\n", fence.end())
+    doubled = text.startswith("\n```\n", opening.end())
+    return (doubled or tag in MARKDOWN) and code_follows

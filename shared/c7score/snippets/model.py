@@ -38,6 +38,10 @@ class Snippet:
         return "\n\n".join(block.code for block in self.blocks)
 
     @property
+    def caption(self) -> str:
+        return f"{self.title}\n{self.description}".strip()
+
+    @property
     def text(self) -> str:
         return "\n".join(part for part in (self.title, self.description, self.code) if part)
 

@@ -111,3 +111,34 @@ def test_several_blocks_stay_apart():
     assert content(read(current([snippet(blocks=blocks)])).entries) == content(
         [snippet(blocks=blocks)]
     )
+
+
+@pytest.mark.parametrize("write", [legacy, current])
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("markdown", "Run:\n```\nmake\n```\nDone."),
+        ("text", f"Top\n\n{RULE}\n\n### Sub\nmore"),
+        ("APIDOC", "Reply:\n```\nok\n\n---\n\n### Part\n```\nEnd."),
+    ],
+)
+def test_what_a_block_holds_stays_in_it(write, language, code):
+    only = [snippet(code=code, language=language)]
+    assert content(read(write(only)).entries) == content(only)
+
+
+def test_a_bare_second_fence_is_unwrapped():
+    assert read(current([snippet(code="```\nrun(1)\n```")])).entries[0].code == "run(1)"
+
+
+@pytest.mark.parametrize("write", [legacy, current])
+def test_a_cut_inside_an_inner_block_loses_nothing(write):
+    library = read(write([snippet(code="Call:\n```js\nget(url", language="APIDOC")])[:-5])
+    assert library.entries[0].code.endswith("get(url")
+    assert "cut off" in library.warnings[0]
+
+
+@pytest.mark.parametrize("write", [early, current])
+@pytest.mark.parametrize("wrap", ["Response: {}", "````\n{}````\n", "Notes\n  Source: me\n\n{}"])
+def test_a_transcript_around_the_snippets_changes_nothing(write, wrap):
+    assert content(read(wrap.format(write(TWO))).entries) == content(TWO)
