@@ -2,14 +2,17 @@
 
 import math
 from enum import StrEnum
-from typing import Literal, Self
+from pathlib import Path
+from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic.alias_generators import to_snake
 
 from c7score.errors import InputError
 from c7score.model import StrictModel
 
-JudgeName = Literal["embedded"]
+JudgeName = Literal["embedded", "gemini", "openai"]
+DEFAULT_TOPIC_COUNT = 5
 
 
 class Metric(StrEnum):
@@ -69,10 +72,57 @@ def default_weights() -> Weights:
     return Weights(question=0.8, llm=0.05, formatting=0.05, metadata=0.05, initialization=0.05)
 
 
+class ReportOptions(StrictModel):
+    """What the Python API does with a result."""
+
+    console: bool = True
+    folder_path: Path | None = None
+    human_readable: bool = False
+    return_score: bool = False
+
+
+class LlmOptions(StrictModel):
+    """Sampling. Gemini has deprecated the first three, so it gets only those that were set."""
+
+    temperature: float = Field(default=0, ge=0, le=2)
+    top_p: float = Field(default=0.1, ge=0, le=1)
+    top_k: int = Field(default=1, ge=1)
+    candidate_count: int = Field(default=1, ge=1)
+    seed: int = 42
+
+    @model_serializer(mode="wrap")
+    def _only_what_was_set(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        """A stored default must not come back as a choice. A return type would blank the schema."""
+        values: dict[str, Any] = serialize(self)
+        return {
+            key: value for key, value in values.items() if to_snake(key) in self.model_fields_set
+        }
+
+
+class Prompts(StrictModel):
+    """Replacements for the default prompts, with `{{placeholders}}`."""
+
+    search_topics: str | None = None
+    question_evaluation: str | None = None
+    llm_evaluation: str | None = None
+
+
 class Options(StrictModel):
+    report: ReportOptions = Field(default_factory=ReportOptions)
+    llm: LlmOptions = Field(default_factory=LlmOptions)
+    prompts: Prompts = Field(default_factory=Prompts)
     weights: Weights = Field(default_factory=default_weights)
     judge: JudgeName | None = None
     model: str | None = None
     sample_size: int = Field(default=50, ge=1, description="Snippets rated for the llm metric.")
     questions_per_call: int = Field(default=5, ge=1)
+    topic_count: int | None = Field(
+        default=None, ge=1, le=10, description="Search topics to write for each question."
+    )
+    allow_different_products: bool = False
     cache: bool = True
+
+    @property
+    def topics_wanted(self) -> int:
+        """0 where each question is its own query, which spares Context7's quota."""
+        return self.topic_count or (DEFAULT_TOPIC_COUNT if self.prompts.search_topics else 0)

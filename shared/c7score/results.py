@@ -8,6 +8,8 @@ from pydantic import Field
 from c7score.model import Model
 from c7score.options import Metric, Weights
 
+SourceKind = Literal["file", "context7"]
+
 
 class Evidence(Model):
     """A snippet retrieved for a question."""
@@ -45,10 +47,14 @@ class Usage(Model):
     input_tokens: int = 0
     output_tokens: int = 0
     cost_usd: float = 0
+    context7_calls: int = 0
+    model_versions: list[str] = Field(
+        default_factory=list, description="The models that answered, as their service names them."
+    )
 
     def __add__(self, other: Self) -> Self:
-        fields = type(self).model_fields
-        return type(self)(**{name: getattr(self, name) + getattr(other, name) for name in fields})
+        sums = {name: value + getattr(other, name) for name, value in self}
+        return type(self)(**sums | {"model_versions": sorted(set(sums["model_versions"]))})
 
 
 class MetricScore(Model):
@@ -105,11 +111,40 @@ class Result(Model):
     scores: Scores
     explanations: Explanations
     counts: Counts
+    source: SourceKind = Field(
+        default="file", description="From Context7, the snippets are a sample of the library."
+    )
     questions: list[QuestionResult]
     findings: list[Finding]
     method: Method
     usage: Usage
     warnings: list[str] = Field(default_factory=list)
+
+
+class QuestionDifference(Model):
+    question: str
+    scores: tuple[float, float]
+    difference: float
+
+
+class Comparison(Model):
+    """Two libraries on the same questions. Every difference is the first less the second."""
+
+    schema_version: Literal[1] = 1
+    results: tuple[Result, Result]
+    difference: float | None
+    interval: tuple[float, float] | None
+    too_close_to_call: bool
+    winner: str | None
+    questions: list[QuestionDifference]
+
+
+class QAResult(Model):
+    score: float
+    explanation: str
+    judge: str
+    model: str
+    usage: Usage
 
 
 def rounded(score: float) -> int:

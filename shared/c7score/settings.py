@@ -2,24 +2,66 @@
 
 import io
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
+from pydantic import AfterValidator, Field, SecretStr
 from pydantic.alias_generators import to_snake
 
 from c7score.decoding import decode
 from c7score.errors import InputError
 from c7score.options import Options
 
-_VARIABLES = {
+_TUNING = (
+    "attempts",
+    "context7_concurrency",
+    "gemini_api_version",
+    "input_price",
+    "max_wait",
+    "model_concurrency",
+    "output_price",
+    "questions_dir",
+    "timeout",
+)
+_VARIABLES: dict[str, tuple[str, ...]] = {
     "judge": ("C7SCORE_JUDGE",),
     "model": ("C7SCORE_MODEL",),
     "model_dir": ("C7SCORE_MODEL_DIR",),
     "cache_dir": ("C7SCORE_CACHE_DIR",),
-}
-_PATHS = ("questions", "model_dir", "cache_dir")
+    "gemini_api_key": ("GEMINI_API_TOKEN", "GEMINI_API_KEY"),
+    "gemini_base_url": ("C7SCORE_GEMINI_BASE_URL",),
+    "vertex_ai": ("VERTEX_AI",),
+    "google_cloud_project": ("GOOGLE_CLOUD_PROJECT",),
+    "google_cloud_location": ("GOOGLE_CLOUD_LOCATION",),
+    "google_credentials": ("GOOGLE_APPLICATION_CREDENTIALS",),
+    "openai_api_key": ("OPENAI_API_KEY",),
+    "openai_base_url": ("OPENAI_BASE_URL",),
+    "context7_api_key": ("CONTEXT7_API_TOKEN", "CONTEXT7_API_KEY"),
+    "context7_base_url": ("C7SCORE_CONTEXT7_BASE_URL",),
+} | {name: (f"C7SCORE_{name.upper()}",) for name in _TUNING}
+# A settings file comes with a repository, so it may neither hold keys nor say where they are sent.
+_PRIVATE = ("_api_key", "_base_url", "_credentials")
+_PATHS = ("questions", "questions_dir", "model_dir", "cache_dir")
+
+
+def _check_key(key: SecretStr | None) -> SecretStr | None:
+    """An HTTP client would refuse such a header with an error that quotes it."""
+    if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+        raise ValueError("the key holds a space or a character outside ASCII. Copy it again")
+    return key
+
+
+def _check_url(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/]\S*", url):
+        raise ValueError("the address must start with http:// or https://")
+    return url.rstrip("/")
+
+
+Key = Annotated[SecretStr | None, AfterValidator(_check_key)]
+Url = Annotated[str, AfterValidator(_check_url)]
 
 
 class Settings(Options):
@@ -28,6 +70,27 @@ class Settings(Options):
     questions: Path | None = None
     model_dir: Path | None = None
     cache_dir: Path | None = None
+    questions_dir: Path = Path(".c7score/questions")
+
+    gemini_api_key: Key = None
+    gemini_base_url: Url | None = None
+    gemini_api_version: str | None = None
+    vertex_ai: bool = False
+    google_cloud_project: str | None = None
+    google_cloud_location: str = "global"
+    google_credentials: SecretStr | None = Field(default=None, description="A path, or the JSON.")
+    openai_api_key: Key = None
+    openai_base_url: Url | None = None
+    context7_api_key: Key = None
+    context7_base_url: Url = "https://context7.com/api"
+
+    model_concurrency: int = Field(default=8, ge=1)
+    context7_concurrency: int = Field(default=16, ge=1)
+    timeout: float = Field(default=120, gt=0, description="Seconds for one call.")
+    attempts: int = Field(default=4, ge=1)
+    max_wait: float = Field(default=90, ge=0, description="The longest wait before a retry.")
+    input_price: float | None = Field(default=None, ge=0, description="USD a million tokens.")
+    output_price: float | None = Field(default=None, ge=0, description="USD a million tokens.")
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] | None = None) -> Self:
@@ -43,6 +106,11 @@ class Settings(Options):
             path, table = found
             cls.parse(table, f"settings in {path}")
             values = {to_snake(key): value for key, value in table.items()}
+            for key in values:
+                if key.endswith(_PRIVATE):
+                    raise InputError(
+                        f"{path} sets {key}. Keys and addresses belong in the environment or .env."
+                    )
             values |= {key: path.parent / values[key] for key in _PATHS if key in values}
         values |= _from_variables(read_dotenv(folder)) | _from_variables(os.environ)
         return cls.parse(values, "settings in the environment or .env")
@@ -54,6 +122,13 @@ class Settings(Options):
             both_groups = isinstance(value, dict) and isinstance(values.get(key), dict)
             values[key] = values[key] | value if both_groups else value
         return Options.parse(values, "options")
+
+    def without_keys(self, text: str) -> str:
+        """For text from outside: a service may quote the key that it refuses."""
+        for key in (self.gemini_api_key, self.openai_api_key, self.context7_api_key):
+            if key:
+                text = text.replace(key.get_secret_value(), "[key]")
+        return text
 
 
 def read_dotenv(folder: Path) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar, runtime_checkable
 
 from pydantic import Field
 
@@ -32,7 +32,8 @@ class AnswerVerdict(Model):
 
     @property
     def score(self) -> float:
-        return 0.50 * self.relevance + 0.35 * self.coverage + 0.15 * self.practicality
+        # Rounded only so that three ratings of 75 give 75, and not 74.99999999999999.
+        return round(0.50 * self.relevance + 0.35 * self.coverage + 0.15 * self.practicality, 12)
 
 
 class SnippetVerdict(Model):
@@ -68,3 +69,29 @@ class Judge(Protocol):
     def review_snippets(
         self, snippets: Sequence[Snippet], progress: Progress = silent
     ) -> Judged[SnippetVerdict]: ...
+
+
+class Product(Model):
+    """What a library is about. It never holds snippets' titles, which would shape the questions."""
+
+    name: str
+    description: str = ""
+
+
+class WrittenQuestions(Model):
+    questions: list[str]
+    grounded: bool = Field(description="Whether the model did search the web.")
+    usage: Usage
+
+
+@runtime_checkable
+class Author(Protocol):
+    """A judge that can also write. The embedded one cannot."""
+
+    def write_questions(self, product: Product) -> WrittenQuestions:
+        """Ten common questions, then five edge cases. Never cached: the caller saves the set."""
+
+    def write_topics(
+        self, product: Product, questions: Sequence[str], count: int
+    ) -> Judged[list[str]]:
+        """`count` search topics for each question."""

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
+from pydantic import Field
+
 from c7score.intervals import margin
 from c7score.judges.protocol import JudgeIdentity
 from c7score.metrics.rules import rules_hash
@@ -17,6 +19,7 @@ from c7score.results import (
     QuestionResult,
     Result,
     Scores,
+    SourceKind,
     Usage,
     rounded,
 )
@@ -36,10 +39,16 @@ class Outline(Model):
     counts: Counts
     method: Method
     warnings: list[str]
+    source: SourceKind = "file"
+    usage: Usage = Field(default_factory=Usage, description="Spent on questions and snippets.")
 
 
 def outline(
-    library: Library, questions: Sequence[str], judge: JudgeIdentity, options: Options
+    library: Library,
+    questions: Sequence[str],
+    judge: JudgeIdentity,
+    options: Options,
+    usage: Usage | None = None,
 ) -> Outline:
     weights = options.weights
     snippets = len(library.snippets)
@@ -59,6 +68,8 @@ def outline(
         counts=Counts(snippets=snippets, prose=len(library.entries) - snippets),
         method=Method.model_validate({**parts, "fingerprint": digest(parts)}),
         warnings=warnings,
+        source=library.source,
+        usage=usage or Usage(),
     )
 
 
@@ -86,7 +97,8 @@ def aggregate(outline: Outline, scores: Iterable[MetricScore]) -> Result:
         questions=questions,
         findings=sorted(findings, key=lambda finding: (finding.path, finding.line, finding.rule)),
         method=outline.method,
-        usage=sum((part.usage for part in parts), Usage()),
+        usage=sum((part.usage for part in parts), outline.usage),
+        source=outline.source,
         warnings=outline.warnings,
     )
 

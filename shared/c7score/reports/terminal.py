@@ -10,7 +10,7 @@ from c7score.reports.inert import one_line
 from c7score.results import Result, rounded
 
 _BAR_WIDTH = 25
-_ROWS = 4
+_ROWS = 3
 _GOOD, _FAIR = 75, 50
 
 
@@ -41,7 +41,7 @@ def _colour(score: float | None) -> str:
 
 def _headline(result: Result, console: Console) -> None:
     name = Text(one_line(result.library), "bold")
-    console.print(Text.assemble(name, (f"  {summary.contents(result)}", "dim")))
+    console.print(Text.assemble(name, (f"  {summary.contents(result)}", "dim")), soft_wrap=True)
     if result.partial:
         console.print(Text(summary.NO_HEADLINE, "yellow"))
         return

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from c7score.results import SourceKind
+
 
 class Format(StrEnum):
     EARLY = "early"  # TITLE: fields, with no source and no fences
@@ -61,6 +63,7 @@ class Library:
     name: str
     entries: tuple[Snippet, ...]
     warnings: tuple[str, ...] = ()
+    source: SourceKind = "file"
 
     @property
     def snippets(self) -> list[Snippet]:
