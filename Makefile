@@ -10,13 +10,19 @@ export HF_HUB_DISABLE_TELEMETRY := 1
 export ORT_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: setup test lint format demo lock clean
+.PHONY: setup test test-live bench lint format demo lock clean
 
 setup: $(VENV)/installed  ## Install the pinned tools, and download the embedded judge's model
 	$(BIN)/c7score model
 
 test: setup lint  ## Everything that CI runs
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+test-live: setup  ## Call the real services, with the keys in your environment or .env
+	$(BIN)/pytest --confcutdir tests/live -o addopts=-ra tests/live
+
+bench: setup  ## Measure speed against the targets in docs/speed.md
+	$(BIN)/python -m tests.benchmarks
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -14,6 +14,14 @@ FOREIGN = (
     "ANTHROPIC_", "C7SCORE_", "CLAUDE", "CONTEXT7_", "GEMINI_", "GITHUB_", "GOOGLE_", "OPENAI_",
     "VERTEX_", "AWS_", "FORCE_COLOR", "HF_TOKEN",
 )  # fmt: skip
+OFFLINE = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "HF_HUB_OFFLINE": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+}
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -22,14 +30,7 @@ settings.load_profile("quick")
 def pytest_configure():
     for name in [name for name in os.environ if name.startswith(FOREIGN)]:
         del os.environ[name]
-    os.environ.update(
-        AWS_EC2_METADATA_DISABLED="true",
-        AWS_CONFIG_FILE=os.devnull,
-        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
-        HF_HUB_OFFLINE="1",
-        HF_HUB_DISABLE_TELEMETRY="1",
-        ORT_DISABLE_TELEMETRY="1",
-    )
+    os.environ.update(OFFLINE)
 
 
 @pytest.fixture(autouse=True)

@@ -1,1 +1,42 @@
 """Grade how well documentation snippets serve an AI coding assistant."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from c7score.errors import C7ScoreError, InputError, QuotaError, ServiceError
+
+if TYPE_CHECKING:
+    from c7score.api import compare_libraries, get_score, score_qa
+    from c7score.options import LlmOptions, Options, Prompts, ReportOptions, Weights
+    from c7score.results import Comparison, QAResult, Result
+
+__all__ = [
+    "C7ScoreError",
+    "Comparison",
+    "InputError",
+    "LlmOptions",
+    "Options",
+    "Prompts",
+    "QAResult",
+    "QuotaError",
+    "ReportOptions",
+    "Result",
+    "ServiceError",
+    "Weights",
+    "compare_libraries",
+    "get_score",
+    "score_qa",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Load the API on first use: the command and every Lambda import this package too."""
+    if name in __all__:
+        for module in ("options", "results", "api"):
+            if found := getattr(import_module(f"c7score.{module}"), name, None):
+                return found
+    raise AttributeError(f"module 'c7score' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

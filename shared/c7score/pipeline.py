@@ -1,47 +1,56 @@
-"""The in-process runner: the steps that the state machine runs through Lambdas, on threads."""
+"""The metrics, run in process: the steps that the state machine runs through Lambdas."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from c7score.judges.protocol import Case, Judge
+from c7score.gathering import Gathered
+from c7score.judges.protocol import Judge
+from c7score.judges.templates import is_pairwise
 from c7score.metrics.average import aggregate, outline
 from c7score.metrics.llm import score_llm
+from c7score.metrics.pairwise import score_llm_pair, score_question_pairs
 from c7score.metrics.question import score_questions
-from c7score.metrics.retrieval import retrieve
 from c7score.metrics.rules import score_rules
 from c7score.options import RULE_METRICS, Options
 from c7score.progress import Progress, silent
-from c7score.results import Result
-from c7score.snippets.model import Library
+from c7score.results import MetricScore, Result
+from c7score.threads import thread_pool
+
+Step = Callable[[], Sequence[MetricScore]]
 
 
-def score_library(
-    library: Library,
-    questions: Sequence[str],
-    judge: Judge,
-    options: Options,
-    progress: Progress = silent,
-) -> Result:
-    cases = retrieve(library, questions) if options.weights.question else []
-    return score_cases(library, cases, judge, options, progress)
+def score_sides(
+    sides: Sequence[Gathered], judge: Judge, options: Options, progress: Progress = silent
+) -> list[Result]:
+    """Score one library, or the two of a comparison."""
+    with thread_pool() as pool:
+        judged = [pool.submit(step) for step in _judged_steps(sides, judge, options, progress)]
+        scores = [[score_rules(m, side.library.snippets) for m in RULE_METRICS] for side in sides]
+        # The steps yield one score a side, in the sides' order, metric after metric.
+        flat = [score for future in judged for score in future.result()]
+    results = []
+    for index, side in enumerate(sides):
+        questions = [case.question for case in side.cases]
+        plan = outline(side.library, questions, judge.identity, options, side.usage)
+        results.append(aggregate(plan, flat[index :: len(sides)] + scores[index]))
+    return results
 
 
-def score_cases(
-    library: Library,
-    cases: Sequence[Case],
-    judge: Judge,
-    options: Options,
-    progress: Progress = silent,
-) -> Result:
-    """Score a library whose snippets have already been retrieved for each question."""
-    snippets = library.snippets
-    with ThreadPoolExecutor() as pool:
-        judged = []
-        if cases and options.weights.question:
-            judged.append(pool.submit(score_questions, judge, cases, progress))
-        if options.weights.llm:
-            judged.append(pool.submit(score_llm, judge, snippets, options.sample_size, progress))
-        ruled = [score_rules(metric, snippets) for metric in RULE_METRICS]
-        scores = [future.result() for future in judged] + ruled
-    questions = [case.question for case in cases]
-    return aggregate(outline(library, questions, judge.identity, options), scores)
+def _judged_steps(
+    sides: Sequence[Gathered], judge: Judge, options: Options, progress: Progress
+) -> list[Step]:
+    def alone(step: Callable[[], MetricScore]) -> Step:
+        return lambda: [step()]
+
+    steps: list[Step] = []
+    cases, snippets = [side.cases for side in sides], [side.library.snippets for side in sides]
+    if cases[0] and is_pairwise(options.prompts.question_evaluation):
+        steps.append(partial(score_question_pairs, judge, cases[0], cases[1], progress))
+    elif cases[0]:
+        steps += [alone(partial(score_questions, judge, own, progress)) for own in cases]
+    size = options.sample_size
+    if options.weights.llm and is_pairwise(options.prompts.llm_evaluation):
+        steps.append(partial(score_llm_pair, judge, snippets[0], snippets[1], size, progress))
+    elif options.weights.llm:
+        steps += [alone(partial(score_llm, judge, own, size, progress)) for own in snippets]
+    return steps

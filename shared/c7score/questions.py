@@ -50,6 +50,7 @@ def parse_questions(text: str, name: str = "the question list") -> list[str]:
 
 def check_questions(questions: Iterable[str], name: str = "the question list") -> list[str]:
     """Even out spacing and drop repeats, which would count twice in the mean."""
+    questions = (tidy(text.encode(errors="replace").decode()) for text in questions)
     distinct = list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in questions))))
     if not distinct:
         raise InputError(f"{name} holds no questions. Write one a line.")

@@ -3,7 +3,6 @@
 import random
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
@@ -12,6 +11,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 
 from c7score.errors import TransientError
 from c7score.settings import Settings
+from c7score.threads import thread_pool
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class Caller:
 
     def map(self, work: Callable[[A], T], items: Sequence[A]) -> list[T]:
         """Run `work`, which makes its own calls, on threads. Results keep the items' order."""
-        with ThreadPoolExecutor(self._concurrency) as pool:
+        with thread_pool(self._concurrency) as pool:
             try:
                 return list(pool.map(work, items))
             except BaseException as error:

@@ -12,10 +12,10 @@ from c7score.judges.protocol import Case
 from c7score.metrics.question import score_questions
 from c7score.metrics.retrieval import retrieve
 from c7score.options import Options
-from c7score.pipeline import score_library
 from c7score.snippets.model import Library
 from c7score.sources.files import read_file
 from tests.formats import snippet
+from tests.scoring import score_library
 
 pytestmark = pytest.mark.xdist_group("embedded")
 ASKED = json.loads((Path(__file__).parent.parent / "data/questions.json").read_text())

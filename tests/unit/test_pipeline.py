@@ -6,10 +6,10 @@ from c7score.judges.protocol import AnswerVerdict, Judged, JudgeIdentity, Snippe
 from c7score.metrics.retrieval import retrieve
 from c7score.metrics.uniqueness import find_copies
 from c7score.options import Options, Weights
-from c7score.pipeline import score_library
 from c7score.results import Result, Usage, rounded
 from c7score.snippets.model import Library
 from tests.formats import snippet
+from tests.scoring import score_library
 
 LIBRARY = Library(
     "/acme/widgets",

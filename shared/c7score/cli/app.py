@@ -8,9 +8,10 @@ import typer
 
 from c7score.cli.local import local
 from c7score.cli.model import model
-from c7score.cli.score import score
+from c7score.cli.questions import questions
+from c7score.cli.score import compare, qa, score
 from c7score.errors import C7ScoreError
-from c7score.reports.inert import inert
+from c7score.reports.inert import one_line
 
 # Plain help: rich's would double the time that `--help` takes.
 app = typer.Typer(
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (score, model, local):
+for command in (score, compare, qa, questions, model, local):
     app.command()(command)
 
 
@@ -42,21 +43,24 @@ def _root(
     """Grade how well a library's documentation snippets serve an AI coding assistant."""
 
 
-class _Warnings(logging.Handler):
+class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time: the progress display swaps the stream to print above its bars.
-        print(f"warning: {inert(record.getMessage())}", file=sys.stderr)
+        label = "warning: " if record.levelno >= logging.WARNING else ""
+        print(label + one_line(record.getMessage()), file=sys.stderr)
 
 
 def run(arguments: list[str] | None = None) -> None:
-    log, handler = logging.getLogger("c7score"), _Warnings(logging.WARNING)
+    log, handler = logging.getLogger("c7score"), _Messages()
+    log.setLevel(logging.INFO)
     log.addHandler(handler)
     log.propagate = False
     try:
         app(arguments, prog_name="c7score")
     except C7ScoreError as error:
-        print(f"error: {inert(str(error))}", file=sys.stderr)
+        print(f"error: {one_line(str(error))}", file=sys.stderr)
         sys.exit(error.exit_status)
     finally:
         log.removeHandler(handler)
+        log.setLevel(logging.NOTSET)
         log.propagate = True

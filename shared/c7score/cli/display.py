@@ -2,14 +2,20 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from c7score.errors import InputError
 from c7score.judges.weights import DOWNLOADING
+from c7score.model import Model
 from c7score.progress import Progress
+from c7score.reports.inert import one_line
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 
 @contextmanager
@@ -38,7 +44,7 @@ def progress_display() -> Iterator[Progress]:
             with lock:
                 if task not in tasks:
                     display.update(waiting, visible=False)
-                    tasks[task] = display.add_task(task, total=None)
+                    tasks[task] = display.add_task(one_line(task), total=None)
             display.update(tasks[task], completed=done, total=total or None)
 
         yield update
@@ -65,6 +71,20 @@ def check_output(output: Path | None, *inputs: Path | str | None) -> None:
         raise InputError(f"--output {output} is one of the inputs. Give another name.")
     if not output.parent.is_dir():
         raise InputError(f"--output {output}: the folder {output.parent} does not exist.")
+
+
+def drawn(draw: Callable[["Console"], None], output: Path | None) -> str:
+    """What `draw` prints, in colour if it is bound for a terminal."""
+    from rich.console import Console
+
+    console = Console() if output is None else Console(force_terminal=False, width=100)
+    with console.capture() as captured:
+        draw(console)
+    return "".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines())
+
+
+def deliver_json(record: Model, output: Path | None) -> None:
+    deliver(record.model_dump_json(indent=2) + "\n", output)
 
 
 def deliver(text: str, output: Path | None) -> None:

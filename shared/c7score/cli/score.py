@@ -1,15 +1,12 @@
-"""`c7score score`."""
+"""`c7score score`, `compare` and `qa`."""
 
-import logging
-import sys
 from enum import StrEnum
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from c7score.results import Result
+from c7score.cli import flags
+from c7score.errors import InputError
 
 
 class Format(StrEnum):
@@ -17,74 +14,102 @@ class Format(StrEnum):
     JSON = "json"
 
 
+FormatFlag = Annotated[Format, typer.Option("--format", help="The report's form.")]
+
+
 def score(
-    source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A file of snippets, or - for standard input.")
-    ],
-    questions: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Numbered, bulleted, one a line, or JSON."),
-    ] = None,
-    judge: Annotated[str | None, typer.Option(metavar="NAME", help="embedded.")] = None,
-    weights: Annotated[
-        str | None,
-        typer.Option(metavar="LIST", help="All five, summing to 1: question=0.8,llm=0.05,..."),
-    ] = None,
-    format_: Annotated[Format, typer.Option("--format", help="The report's form.")] = Format.TEXT,
-    output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the report to this file.")
-    ] = None,
-    details: Annotated[
-        bool, typer.Option("--details", help="List every question and finding.")
-    ] = False,
-    no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Neither use nor keep verdicts.")
-    ] = False,
+    source: flags.SourceArgument,
+    questions: flags.Questions = None,
+    judge: flags.Judge = None,
+    model: flags.Model = None,
+    weights: flags.Weights = None,
+    topics: flags.Topics = None,
+    format_: FormatFlag = Format.TEXT,
+    output: flags.Output = None,
+    report_folder: flags.ReportFolder = None,
+    details: flags.Details = False,
+    no_cache: flags.NoCache = False,
 ) -> None:
     """Score a library's snippets, and show what to fix."""
-    from c7score.cli.display import check_output, progress_display
-    from c7score.judges.factory import local_cache, open_judge
-    from c7score.options import Options, Weights
-    from c7score.pipeline import score_library
-    from c7score.questions import read_questions
-    from c7score.settings import Settings
-    from c7score.sources import files
+    from c7score.cli.display import check_output, deliver, deliver_json, drawn
+    from c7score.reports import classic, terminal
 
-    flags = {
-        "judge": judge,
-        "weights": None if weights is None else Weights.from_text(weights),
-        "cache": False if no_cache else None,
-    }
-    settings = Settings.load()
-    given = {name: value for name, value in flags.items() if value is not None}
-    options = settings.options(Options.parse(given, "options"))
-    questions = questions or settings.questions
-    check_output(output, source, questions)
-    asked = read_questions(files.load(questions), files.shown(questions)) if questions else []
-    with progress_display() as progress:
-        if source == "-":
-            data = files.load_stream(sys.stdin.buffer, "standard input")
-            library = files.read_bytes(data, name="standard input", path="standard input")
-        else:
-            library = files.read_file(Path(source))
-        chosen = open_judge(settings, options, local_cache(settings))
-        result = score_library(library, asked, chosen, options, progress)
-    for warning in result.warnings:
-        logging.getLogger("c7score").warning("%s", warning)
-    _report(result, format_, output, details)
-
-
-def _report(result: "Result", format_: Format, output: Path | None, details: bool) -> None:
-    from c7score.cli.display import deliver
-
+    with flags.running(
+        weights, report_folder, no_cache, judge=judge, model=model, topic_count=topics
+    ) as runner:
+        check_output(output, source, questions or runner.settings.questions)
+        classic.check_folder(runner.options.report, classic.SCORES)
+        result = runner.score(flags.source_of(source), flags.questions_of(questions))
     if format_ is Format.JSON:
-        deliver(result.model_dump_json(indent=2) + "\n", output)
-        return
-    from rich.console import Console
+        deliver_json(result, output)
+    else:
+        deliver(drawn(lambda to: terminal.show(result, to, details=details), output), output)
+    classic.save([result], runner.options.report, classic.SCORES)
 
-    from c7score.reports.terminal import show
 
-    console = Console() if output is None else Console(force_terminal=False, width=100)
-    with console.capture() as captured:
-        show(result, console, details=details)
-    deliver("".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines()), output)
+def compare(
+    first: Annotated[str, typer.Argument(metavar="A", help="A path or a Context7 library id.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="Another, of the same product.")],
+    questions: flags.Questions = None,
+    judge: flags.Judge = None,
+    model: flags.Model = None,
+    weights: flags.Weights = None,
+    topics: flags.Topics = None,
+    allow_different_products: Annotated[
+        bool, typer.Option("--allow-different-products", help="Compare unrelated libraries.")
+    ] = False,
+    format_: FormatFlag = Format.TEXT,
+    output: flags.Output = None,
+    report_folder: flags.ReportFolder = None,
+    no_cache: flags.NoCache = False,
+) -> None:
+    """Score two sources of one product's docs on the same questions."""
+    from c7score.cli.display import check_output, deliver, deliver_json, drawn
+    from c7score.reports import classic, terminal
+
+    with flags.running(
+        weights,
+        report_folder,
+        no_cache,
+        judge=judge,
+        model=model,
+        topic_count=topics,
+        allow_different_products=allow_different_products or None,
+    ) as runner:
+        check_output(output, first, second, questions or runner.settings.questions)
+        classic.check_folder(runner.options.report, classic.COMPARISONS)
+        sources = flags.source_of(first), flags.source_of(second)
+        comparison = runner.compare(*sources, flags.questions_of(questions))
+    if format_ is Format.JSON:
+        deliver_json(comparison, output)
+    else:
+        deliver(drawn(lambda to: terminal.show_comparison(comparison, to), output), output)
+    classic.save(comparison.results, runner.options.report, classic.COMPARISONS)
+
+
+def qa(
+    question: Annotated[str, typer.Argument(metavar="QUESTION")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="Snippets, code or prose; - for standard input.")
+    ],
+    judge: flags.Judge = None,
+    model: flags.Model = None,
+    format_: FormatFlag = Format.TEXT,
+    output: flags.Output = None,
+    no_cache: flags.NoCache = False,
+) -> None:
+    """Judge how well a file, as a whole, answers one question."""
+    from c7score.cli.display import check_output, deliver, deliver_json
+    from c7score.decoding import decode
+    from c7score.reports.classic import render_answer
+
+    check_output(output, file)
+    context = decode(flags.bytes_of(file), file)
+    if not context.strip():
+        raise InputError(f"{file} is empty. Put the snippets, code or prose to judge in it.")
+    with flags.running(no_cache=no_cache, judge=judge, model=model) as runner:
+        answer = runner.qa(question, context)
+    if format_ is Format.JSON:
+        deliver_json(answer, output)
+    else:
+        deliver(render_answer(answer), output)

@@ -3,11 +3,12 @@
 from collections import defaultdict
 
 from c7score.options import Metric
-from c7score.results import Finding, QuestionResult, Result, rounded
+from c7score.results import Comparison, Finding, QuestionResult, Result, Usage, rounded
 
 NO_HEADLINE = (
     "No overall score: no questions were given, and they carry most of the weight. Write what "
-    "your users ask in a file, one question a line, and pass it with --questions FILE."
+    "your users ask in a file, one question a line, and pass it with --questions FILE. "
+    "`c7score questions SOURCE` starts such a file."
 )
 
 
@@ -15,12 +16,46 @@ def figure(score: float | None) -> str:
     return "n/a" if score is None else str(rounded(score))
 
 
-def judge_note(result: Result) -> str:
-    method = result.method
-    note = f"Judge: {method.judge} ({method.model})."
-    if method.judge == "embedded":
-        note += " It measures relevance, not correctness."
-    return note
+def judge_note(judge: str, model: str) -> str:
+    caveat = " It measures relevance, not correctness." if judge == "embedded" else ""
+    return f"Judge: {judge} ({model}).{caveat}"
+
+
+def notes(*results: Result) -> list[str]:
+    """How the scores were made, and what they cost."""
+    method = results[0].method
+    usage = sum((result.usage for result in results), Usage())
+    said = [judge_note(method.judge, method.model)]
+    if usage.judge_calls:
+        tokens = counted(usage.input_tokens + usage.output_tokens, "token")
+        cost = f", about ${usage.cost_usd:.4f}" if usage.cost_usd else ""
+        said[0] += f" {counted(usage.judge_calls, 'call')}, {tokens}{cost}."
+    if any(result.source == "context7" for result in results):
+        said.append(
+            "All but the question metric rest on a sample: the snippets that Context7 sent."
+        )
+    return said
+
+
+def verdict(comparison: Comparison) -> str:
+    first, second = comparison.results
+    if comparison.difference is None or first.partial:
+        return NO_HEADLINE
+    gap, interval = abs(comparison.difference), ""
+    if comparison.interval:
+        sign = -1 if comparison.difference < 0 else 1
+        low, high = sorted(sign * end + 0.0 for end in comparison.interval)
+        interval = f" (95% interval {low:.1f} to {high:.1f})"
+    if comparison.winner:
+        return f"{comparison.winner} is better by {gap:.1f} points{interval}."
+    if gap < 0.05:
+        return f"Too close to call: they are level{interval}."
+    leader = first if comparison.difference > 0 else second
+    return f"Too close to call: {leader.library} leads by {gap:.1f} points{interval}."
+
+
+def place(path: str, line: int) -> str:
+    return f"{path}:{line}" if line else path
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -28,7 +63,8 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def contents(result: Result) -> str:
-    parts = [counted(result.counts.snippets, "snippet")]
+    sample = "a sample of " if result.source == "context7" else ""
+    parts = [sample + counted(result.counts.snippets, "snippet")]
     if result.counts.prose:
         parts.append(counted(result.counts.prose, "prose entry", "prose entries"))
     if result.questions:

@@ -5,9 +5,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from c7score.options import Metric
 from c7score.reports import summary
 from c7score.reports.inert import one_line
-from c7score.results import Result, rounded
+from c7score.results import Comparison, Result, rounded
 
 _BAR_WIDTH = 25
 _ROWS = 3
@@ -23,10 +24,41 @@ def show(result: Result, console: Console, *, details: bool = False) -> None:
     else:
         _worst_questions(result, console)
         _commonest_findings(result, console)
-    console.print()
-    console.print(Text(one_line(summary.judge_note(result)), "dim"))
+    _notes(console, result)
     if not details:
         console.print(Text("Add --details for every question and finding, with remedies.", "dim"))
+
+
+def show_comparison(comparison: Comparison, console: Console) -> None:
+    first, second = comparison.results
+    for label, result in zip("AB", comparison.results, strict=True):
+        contents = (f"  {summary.contents(result)}", "dim")
+        console.print(
+            Text.assemble((f"{label}  {one_line(result.library)}", "bold"), contents),
+            soft_wrap=True,
+        )
+    console.print(Text(one_line(summary.verdict(comparison)), "bold"))
+    _heading(console, "    A    B   A-B")
+    if not first.partial:
+        _pair(console, first.average_score, second.average_score, "overall")
+    for metric in Metric:
+        _pair(console, first.scores.of(metric), second.scores.of(metric), metric)
+    if comparison.questions:
+        _heading(console, "Questions, widest gap first")
+    for each in sorted(comparison.questions, key=lambda each: -abs(each.difference)):
+        _pair(console, *each.scores, each.question)
+    _notes(console, first, second)
+
+
+def _pair(console: Console, first: float | None, second: float | None, label: str) -> None:
+    gap = "" if first is None or second is None else f"{rounded(first) - rounded(second):+}"
+    _row(console, _aligned(first), "  ", _aligned(second), f"  {gap:>4}  ", one_line(label))
+
+
+def _notes(console: Console, *results: Result) -> None:
+    console.print()
+    for note in summary.notes(*results):
+        console.print(Text(one_line(note), "dim"))
 
 
 def figure(score: float | None) -> Text:
@@ -78,7 +110,7 @@ def _row(console: Console, *parts: str | Text | tuple[str, str]) -> None:
         console.print(line, soft_wrap=True)
 
 
-def _aligned(score: float) -> Text:
+def _aligned(score: float | None) -> Text:
     text = figure(score)
     text.align("right", 3)
     return text
@@ -98,7 +130,7 @@ def _commonest_findings(result: Result, console: Console) -> None:
     )
     for group in groups[:_ROWS]:
         first = group[0]
-        place = f"line {first.line}{', ...' if len(group) > 1 else ''}: "
+        place = f"line {first.line}{', ...' if len(group) > 1 else ''}: " if first.line else ""
         name = (f"{first.rule:<16}", "cyan")
         _row(console, f"{len(group):>3}  ", name, (place, "dim"), one_line(first.message))
 
@@ -122,5 +154,5 @@ def _all_findings(result: Result, console: Console) -> None:
     for group in summary.findings_by_rule(result):
         _heading(console, f"{group[0].rule} ({len(group):,})")
         console.print(Padding(Text(one_line(group[0].remedy), "cyan"), (0, 0, 0, 2), expand=False))
-        lines = (f"  {f.path}:{f.line}: {f.title}: {f.message}" for f in group)
+        lines = (f"  {summary.place(f.path, f.line)}: {f.title}: {f.message}" for f in group)
         console.out("\n".join("  " + one_line(line) for line in lines), highlight=False)

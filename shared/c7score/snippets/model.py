@@ -71,6 +71,10 @@ class Library:
         return [entry for entry in self.entries if not entry.prose]
 
 
+Subject = Library | str
+"""What is scored: a library that has been read, or a Context7 id that is still to be searched."""
+
+
 def clean_source(text: str) -> str:
     """Keep the address alone: formatters put it in angle brackets."""
     return text.strip().partition("\n")[0].removeprefix("<").removesuffix(">")
@@ -82,3 +86,7 @@ def distinct(snippets: Iterable[Snippet]) -> list[Snippet]:
     for snippet in snippets:
         first.setdefault(snippet.content_hash, snippet)
     return [first[key] for key in sorted(first)]
+
+
+def subject_name(subject: Subject) -> str:
+    return subject if isinstance(subject, str) else subject.name

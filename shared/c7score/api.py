@@ -1,0 +1,106 @@
+"""The Python API. Its functions block, on threads of their own, so they work in a notebook too."""
+
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from c7score.errors import InputError
+from c7score.options import Options
+from c7score.questions import check_questions, parse_questions
+from c7score.reports import classic, summary
+from c7score.reports.inert import one_line
+from c7score.results import Comparison, QAResult, Result, rounded
+from c7score.runner import Runner, read_question_file
+from c7score.settings import Settings
+
+Questions = str | os.PathLike[str] | Sequence[str] | None
+AnyOptions = Options | Mapping[str, Any] | None
+
+_QUESTION_FILES = (".txt", ".md", ".json", ".csv", ".tsv")
+
+
+def get_score(
+    library: str | os.PathLike[str], questions: Questions = None, options: AnyOptions = None
+) -> Result | int | None:
+    """Score a Context7 library id or a path on the five metrics.
+
+    `questions` is a list, a text with one a line, or a file. Without them the saved set is used,
+    or a hosted judge writes one. With `report.returnScore`, only the rounded average is returned.
+    """
+    with _runner(options) as runner:
+        report = runner.options.report
+        classic.check_folder(report, classic.SCORES)
+        result = runner.score(library, _questions(questions))
+    if report.console:
+        print(classic.render(result))
+    classic.save([result], report, classic.SCORES)
+    return _average(result) if report.return_score else result
+
+
+def compare_libraries(
+    a: str | os.PathLike[str],
+    b: str | os.PathLike[str],
+    questions: Questions = None,
+    options: AnyOptions = None,
+) -> Comparison | dict[str, int | None]:
+    """Score two sources of one product's documentation on the same questions.
+
+    With `report.returnScore`, return each library's rounded average.
+    """
+    with _runner(options) as runner:
+        report = runner.options.report
+        classic.check_folder(report, classic.COMPARISONS)
+        comparison = runner.compare(a, b, _questions(questions))
+    if report.console:
+        for result in comparison.results:
+            print(f"== Library ==\n\n{one_line(result.library)}\n\n{classic.render(result)}")
+        print(f"== Comparison ==\n\n{one_line(summary.verdict(comparison))}")
+    classic.save(comparison.results, report, classic.COMPARISONS)
+    if report.return_score:
+        return {result.library: _average(result) for result in comparison.results}
+    return comparison
+
+
+def score_qa(question: str, context: str, options: AnyOptions = None) -> QAResult:
+    """Judge how well `context` answers a question: snippets in any format, bare code or prose."""
+    if not isinstance(question, str) or not isinstance(context, str):
+        raise InputError("score_qa takes the question and the context as text.")
+    with _runner(options) as runner:
+        answer = runner.qa(question, context)
+    if runner.options.report.console:
+        print(classic.render_answer(answer), end="")
+    return answer
+
+
+def _runner(options: AnyOptions) -> Runner:
+    if not isinstance(options, Options):
+        options = Options.parse({} if options is None else options, "options")
+    settings = Settings.load()
+    return Runner(settings, settings.options(options))
+
+
+def _questions(given: Questions) -> list[str] | None:
+    if given is None:
+        return None
+    if isinstance(given, os.PathLike):
+        return read_question_file(Path(given))
+    if isinstance(given, str):
+        # A file's name must not be scored as if it were a question.
+        one_word = len(given.split()) == 1
+        if given.endswith(_QUESTION_FILES) and (one_word or os.path.lexists(given)):
+            return read_question_file(Path(given))
+        return parse_questions(given)
+    if not isinstance(given, Sequence) or not all(isinstance(each, str) for each in given):
+        raise InputError("questions must be a text, a list of texts, or a path.")
+    return check_questions(given)
+
+
+def _average(result: Result) -> int | None:
+    if result.partial:
+        logging.getLogger("c7score").warning(
+            "the score of %s leaves out the question metric, since there were no questions.",
+            one_line(result.library),
+        )
+    return None if result.average_score is None else rounded(result.average_score)

@@ -1,0 +1,96 @@
+"""The flags that several commands share, and the runner that they describe."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from c7score.runner import Runner, Source
+
+STANDARD_INPUT = "standard input"
+
+SourceArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="SOURCE", help="A file, a Context7 library id, or - for standard input."
+    ),
+]
+Questions = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Numbered, bulleted, one a line, or JSON.")
+]
+Judge = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="embedded, gemini or openai.",
+        show_default="gemini if it has a key, else embedded",
+    ),
+]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="A hosted judge's model.")]
+Weights = Annotated[
+    str | None,
+    typer.Option(metavar="LIST", help="All five, summing to 1: question=0.8,llm=0.05,..."),
+]
+Topics = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Search for N model-written topics in place of each question."),
+]
+Output = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report to this file.")]
+ReportFolder = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Also keep the TypeScript package's result files here."),
+]
+Details = Annotated[bool, typer.Option("--details", help="List every question and finding.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep verdicts.")]
+
+
+@contextmanager
+def running(
+    weights: str | None = None,
+    report_folder: Path | None = None,
+    no_cache: bool = False,
+    **flags: object,
+) -> Iterator["Runner"]:
+    """Lay the flags that were given over the settings, and show progress while the block runs."""
+    from c7score import options
+    from c7score.cli.display import progress_display
+    from c7score.runner import Runner
+    from c7score.settings import Settings
+
+    given = {name: value for name, value in flags.items() if value is not None}
+    if weights is not None:
+        given["weights"] = options.Weights.from_text(weights)
+    if report_folder:
+        given["report"] = {"folder_path": report_folder, "human_readable": True}
+    if no_cache:
+        given["cache"] = False
+    settings = Settings.load()
+    chosen = settings.options(options.Options.parse(given, "options"))
+    with progress_display() as progress, Runner(settings, chosen, progress) as runner:
+        yield runner
+
+
+def source_of(argument: str) -> "Source":
+    from c7score.sources.files import read_bytes
+
+    if argument != "-":
+        return argument
+    return read_bytes(bytes_of(argument), name=STANDARD_INPUT, path=STANDARD_INPUT)
+
+
+def bytes_of(argument: str) -> bytes:
+    from c7score.sources.files import load, load_stream
+
+    return (
+        load_stream(sys.stdin.buffer, STANDARD_INPUT) if argument == "-" else load(Path(argument))
+    )
+
+
+def questions_of(path: Path | None) -> list[str] | None:
+    from c7score.runner import read_question_file
+
+    return read_question_file(path) if path else None

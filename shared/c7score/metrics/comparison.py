@@ -1,0 +1,80 @@
+"""Set two results side by side, and say whether the gap is more than the choice of questions."""
+
+import re
+from difflib import SequenceMatcher
+from pathlib import PurePosixPath
+
+from c7score.errors import InputError
+from c7score.intervals import margin
+from c7score.metrics.names import find_names
+from c7score.options import Options
+from c7score.results import Comparison, QuestionDifference, Result
+from c7score.snippets.model import Subject, distinct, subject_name
+
+_NOISE = frozenset(
+    {"com", "org", "net", "io", "dev", "www", "site", "website", "llms", "llmstxt", "txt", "full"}
+    | {"doc", "docs", "documentation", "api", "reference", "guide", "readthedocs", "github"}
+    | {"en", "latest", "stable", "js", "py", "python"}
+)
+_AFFIX = re.compile(r"^docs|(?<=...)(?:docs|js)$")
+_NEARLY = 0.92
+
+
+def check_same_product(first: Subject, second: Subject, options: Options) -> None:
+    """A file's name may say nothing, so a file also goes by what its snippets call the library."""
+    if options.allow_different_products:
+        return
+    (own, known), (other, other_known) = _spellings(first), _spellings(second)
+    alike = any(SequenceMatcher(None, a, b).ratio() >= _NEARLY for a in own for b in other)
+    if known and other_known and not alike:
+        raise InputError(
+            f"{subject_name(first)} and {subject_name(second)} do not seem to document the same "
+            "product, so one set of questions cannot be fair to both. To compare them anyway, "
+            "pass --allow-different-products (the option allowDifferentProducts)."
+        )
+
+
+def compare(first: Result, second: Result) -> Comparison:
+    questions = [
+        QuestionDifference(
+            question=one.question,
+            scores=(one.score, other.score),
+            difference=one.score - other.score,
+        )
+        for one, other in zip(first.questions, second.questions, strict=True)
+    ]
+    difference = interval = winner = None
+    if first.average_score is not None and second.average_score is not None:
+        difference = first.average_score - second.average_score
+        weight = first.method.weights.question
+        # Paired: how hard a question is cancels out, and only the differences vary.
+        spread = margin([question.difference for question in questions])
+        if spread is not None:
+            interval = (difference - weight * spread, difference + weight * spread)
+        noise = 0 if not weight else None if spread is None else weight * spread
+        if noise is not None and abs(difference) > noise + 1e-9:
+            winner = (first if difference > 0 else second).library
+    return Comparison(
+        results=(first, second),
+        difference=difference,
+        interval=interval,
+        too_close_to_call=winner is None,
+        winner=winner,
+        questions=questions,
+    )
+
+
+def _spellings(subject: Subject) -> tuple[set[str], bool]:
+    """What the product may be called, and whether that is known well enough to refuse on."""
+    if isinstance(subject, str):
+        _, owner, name, *_ = subject.split("/")
+        return {_plain(name.partition("@")[0]) or _plain(owner)}, True
+    names = find_names(distinct(subject.entries))
+    spellings = [*names, "".join(names), "".join(names[::-1]), PurePosixPath(subject.name).stem]
+    return set(filter(None, map(_plain, spellings))), bool(names)
+
+
+def _plain(name: str) -> str:
+    words = re.findall(r"[^\W_]+", name.lower())
+    kept = [word for word in words if word not in _NOISE and not re.fullmatch(r"v?\d+", word)]
+    return _AFFIX.sub("", "".join(kept))

@@ -1,0 +1,121 @@
+"""The texts and files of Upstash's TypeScript package, under its names."""
+
+import json
+import logging
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from c7score.atomic import write_atomically
+from c7score.decoding import decode, parse_json
+from c7score.errors import InputError
+from c7score.model import digest
+from c7score.options import ReportOptions
+from c7score.reports import summary
+from c7score.reports.inert import one_line
+from c7score.results import QAResult, Result, rounded
+
+SCORES, COMPARISONS = "result", "result-compare"
+_MAX_NAME_BYTES = 200
+
+
+def render(result: Result) -> str:
+    scores, figure = result.scores, summary.figure
+    sections = {
+        "Average Score": summary.NO_HEADLINE if result.partial else figure(result.average_score),
+        "Questions Score": figure(scores.question),
+        "Questions Explanation": result.explanations.question,
+        "LLM Score": figure(scores.llm),
+        "LLM Explanation": result.explanations.llm,
+        "Formatting Score": figure(scores.formatting),
+        "Project Metadata Score": figure(scores.metadata),
+        "Initialization Score": figure(scores.initialization),
+        "Method": " ".join(summary.notes(result)),
+    }
+    return "\n".join(f"== {name} ==\n\n{one_line(text)}\n" for name, text in sections.items())
+
+
+def render_answer(answer: QAResult) -> str:
+    return (
+        f"Score: {rounded(answer.score)}\nExplanation: {one_line(answer.explanation)}\n"
+        f"{one_line(summary.judge_note(answer.judge, answer.model))}\n"
+    )
+
+
+def check_folder(report: ReportOptions, stem: str) -> None:
+    """Find out before any call is paid for that the results can be kept."""
+    folder = report.folder_path
+    if folder is None:
+        if report.human_readable:
+            raise InputError("report.humanReadable writes a file, so it needs report.folderPath.")
+        return
+    if not folder.is_dir():
+        raise InputError(f"the report folder {folder} does not exist. Create it first.")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"the report folder {folder} cannot be written. Check its permissions.")
+    _read_index(folder / f"{stem}.json")
+
+
+def save(results: Sequence[Result], report: ReportOptions, stem: str) -> None:
+    folder = report.folder_path
+    if folder is None:
+        return
+    from filelock import FileLock
+
+    path = folder / f"{stem}.json"
+    with FileLock(folder / f".{stem}.lock"):
+        index = _read_index(path)
+        for result in results:
+            _warn_of_other_judge(index.get(result.library), result, path)
+            index[result.library] = _entry(result)
+        write_atomically(path, json.dumps(index, indent=2, ensure_ascii=False) + "\n")
+        for result in results if report.human_readable else ():
+            write_atomically(folder / f"{stem}-{_file_name(result.library)}.txt", render(result))
+
+
+def _read_index(path: Path) -> dict[str, Any]:
+    try:
+        text = decode(path.read_bytes(), str(path))
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    index = parse_json(text, str(path)) if text.strip() else {}
+    if not isinstance(index, dict):
+        raise InputError(f"{path} does not map libraries to scores. Mend it, or move it away.")
+    return index
+
+
+def _entry(result: Result) -> dict[str, Any]:
+    average = result.average_score
+    return {
+        "scores": result.scores.model_dump(),
+        "averageScore": None if average is None else rounded(average),
+        "partial": result.partial,
+        "judge": result.method.judge,
+        "model": result.method.model,
+        "fingerprint": result.method.fingerprint,
+    }
+
+
+def _warn_of_other_judge(old: Any, result: Result, path: Path) -> None:
+    new = (result.method.judge, result.method.model)
+    if not isinstance(old, dict) or (old.get("judge"), old.get("model", new[1])) == new:
+        return
+    before = (
+        f"{old['judge']} ({old.get('model', 'model unknown')})" if "judge" in old else "unnamed"
+    )
+    logging.getLogger("c7score").warning(
+        "%s had a score for %s from another judge: %s. The one that replaces it, from %s (%s), "
+        "is not comparable.",
+        *(path, result.library, before, *new),
+    )
+
+
+def _file_name(library: str) -> str:
+    name = re.sub(r"[^\w@+-]|_", "-", library.lower())
+    if len(name.encode()) > _MAX_NAME_BYTES:
+        return f"{name[-40:]}-{digest(library)[:8]}"
+    return name

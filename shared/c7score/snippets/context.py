@@ -1,0 +1,51 @@
+"""Read the context of one question: snippets in any format, or bare code or prose."""
+
+import re
+import textwrap
+
+from c7score.decoding import tidy
+from c7score.errors import InputError, LimitError
+from c7score.limits import check_size
+from c7score.snippets import headings
+from c7score.snippets.context7 import read_context7
+from c7score.snippets.entries import Entry
+from c7score.snippets.fences import FENCE, make_block
+from c7score.snippets.model import Snippet
+
+NAME = "the context"
+_PLAIN_WORD = re.compile(r"""[("']?[^\W\d_]+(?:['\u2019-][^\W\d_]+)*[)"']?[.,;:!?]?""")
+_SENTENCE_END = re.compile(r"\w[.!?。](?:\s|$)")
+_MIN_PLAIN_SHARE = 0.75
+
+
+def read_context(text: str) -> tuple[Snippet, ...]:
+    check_size(len(text), NAME)
+    text = tidy(text.encode(errors="replace").decode())
+    try:
+        library = read_context7(text, name=NAME, path=NAME)
+    except LimitError:
+        raise
+    except InputError:
+        # What would be refused as a file, such as HTML or other JSON, may well be an answer.
+        library = None
+    if library is not None:
+        return library.entries
+    text = textwrap.dedent(text).strip("\n")
+    if not text.strip():
+        return ()
+    if FENCE.search("\n" + text):
+        return (headings.read_snippet(Entry("###", f"###\n{text}", 0), NAME),)
+    if _is_prose(text):
+        return (Snippet("", text, path=NAME, line=1, prose=True),)
+    return (Snippet("", blocks=(make_block("", text),), path=NAME, line=1),)
+
+
+def _is_prose(text: str) -> bool:
+    words = text.split()
+    plain = sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words)
+    has_code_lines = "\n  " in text and any(mark in text for mark in "={(")
+    return (
+        plain >= _MIN_PLAIN_SHARE * len(words)
+        and bool(_SENTENCE_END.search(text))
+        and not has_code_lines
+    )

@@ -1,0 +1,194 @@
+"""Snippets from Context7's API, version 2."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from c7score.decoding import parse_json
+from c7score.errors import (
+    C7ScoreError,
+    InputError,
+    QuotaError,
+    ServiceError,
+    ThrottledError,
+    TransientError,
+)
+from c7score.progress import Progress, silent
+from c7score.retries import Caller, retry_after
+from c7score.settings import Settings
+from c7score.snippets.model import Snippet
+from c7score.snippets.records import read_records
+from c7score.snippets.refusals import quote
+from c7score.sources.ids import is_id, project_name
+
+if TYPE_CHECKING:
+    import httpx
+
+MAX_QUERY_LENGTH = 500
+_MAX_MOVES = 3
+_QUOTA_WAIT = 3600
+
+
+class Context7:
+    """Open for one run. It connects on first use, and counts its calls for each library."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._caller = Caller(settings, settings.context7_concurrency)
+        self._lock = threading.Lock()
+        self._moved: dict[str, str] = {}
+        self._calls: dict[str, int] = {}
+
+    def search(
+        self, library: str, queries: Sequence[str], progress: Progress = silent
+    ) -> list[list[Snippet]]:
+        """One call a distinct query, all at once."""
+        wanted = list(dict.fromkeys(query[:MAX_QUERY_LENGTH] for query in queries))
+        found: dict[str, list[Snippet]] = {}
+
+        def fetch(query: str) -> None:
+            found[query] = self._caller.call(lambda: self._context(library, query))
+            progress(f"Searching {library}", len(found), len(wanted))
+
+        self._caller.map(fetch, wanted)
+        return [found[query[:MAX_QUERY_LENGTH]] for query in queries]
+
+    def summary(self, library: str) -> tuple[str, str]:
+        """The library's title and description, or its bare name if the search does not list it."""
+        name = project_name(library)
+        wanted = {"libraryName": name, "query": name}
+        data = self._caller.call(
+            lambda: self._json(self._get("libs/search", wanted, library), library)
+        )
+        listed = data.get("results") if isinstance(data, dict) else None
+        unversioned = f"/{library.split('/')[1]}/{name}".lower()
+        for result in listed if isinstance(listed, list) else []:
+            if isinstance(result, dict) and str(result.get("id")).lower() == unversioned:
+                return str(result.get("title") or name), str(result.get("description") or "")
+        return name, ""
+
+    def moved_to(self, library: str) -> str | None:
+        return self._moved.get(library)
+
+    def take_calls(self, library: str) -> int:
+        """The calls made for a library since this was last asked."""
+        with self._lock:
+            return self._calls.pop(library, 0)
+
+    def close(self) -> None:
+        if "_client" in vars(self):
+            self._client.close()
+
+    def _context(self, library: str, query: str) -> list[Snippet]:
+        for _ in range(_MAX_MOVES + 1):
+            wanted = {
+                "libraryId": self._moved.get(library, library),
+                "query": query,
+                "type": "json",
+            }
+            reply = self._get("context", wanted, library)
+            if reply.status_code != 301:
+                return self._snippets(reply, library)
+            self._moved[library] = self._new_id(reply, library)
+        raise ServiceError(f"Context7 keeps redirecting {library}. Look up its current id.")
+
+    def _get(self, route: str, parameters: dict[str, str], library: str) -> "httpx.Response":
+        with self._lock:
+            client = self._client
+            self._calls[library] = self._calls.get(library, 0) + 1
+        import httpx
+
+        try:
+            return client.get(f"{self._settings.context7_base_url}/v2/{route}", params=parameters)
+        except httpx.InvalidURL:
+            raise InputError("C7SCORE_CONTEXT7_BASE_URL is not a usable address.") from None
+        except httpx.HTTPError as error:
+            raise TransientError(
+                f"Context7 did not answer ({type(error).__name__}). Check the connection."
+            ) from None
+
+    @cached_property
+    def _client(self) -> "httpx.Client":
+        import httpx
+
+        key = self._settings.context7_api_key
+        headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
+        return httpx.Client(headers=headers, timeout=self._settings.timeout)
+
+    def _snippets(self, reply: "httpx.Response", library: str) -> list[Snippet]:
+        if reply.status_code in (200, 204) and not reply.content.strip():
+            return []
+        try:
+            entries = read_records(self._json(reply, library), library)
+        except InputError:
+            if reply.status_code != 200:
+                raise
+            raise self._unusable(reply) from None
+        # A reply has no lines worth pointing to, so findings point to each snippet's page.
+        return [replace(entry, path=entry.source or library, line=0) for entry in entries]
+
+    def _json(self, reply: "httpx.Response", library: str) -> Any:
+        if reply.status_code != 200:
+            raise self._failure(reply, library)
+        try:
+            return parse_json(reply.text, "the reply")
+        except InputError:
+            raise self._unusable(reply) from None
+
+    def _new_id(self, reply: "httpx.Response", library: str) -> str:
+        """Only the id is taken from a redirect, so the key never follows one to another host."""
+        target = urlsplit(str(_error_body(reply).get("redirectUrl", ""))).path.removesuffix("/")
+        if not is_id(target):
+            raise ServiceError(f"Context7 says that {library} has moved, but not where to.")
+        return target
+
+    def _unusable(self, reply: "httpx.Response") -> TransientError:
+        return TransientError(f"Context7's reply is not snippets: {self._said(reply)}.")
+
+    def _said(self, reply: "httpx.Response") -> str:
+        body = _error_body(reply)
+        words = str(body.get("message") or body.get("error") or reply.text)
+        return quote(self._settings.without_keys(words))
+
+    def _failure(self, reply: "httpx.Response", library: str) -> C7ScoreError:
+        status, wait = reply.status_code, retry_after(reply.headers.get("Retry-After"))
+        said = f"({status}: {self._said(reply)})"
+        keyless = self._settings.context7_api_key is None
+        key_advice = f"{'Set' if keyless else 'Check'} CONTEXT7_API_TOKEN"
+        if status == 429:
+            raise_it = " A key raises the limit: set CONTEXT7_API_TOKEN." if keyless else ""
+            if wait and wait >= _QUOTA_WAIT:
+                cause = f"Context7's quota is used up for another {wait / 3600:.0f} hours {said}."
+                return QuotaError(cause + raise_it, wait)
+            return ThrottledError(
+                f"Context7 is limiting our calls {said}. Try later.{raise_it}", wait
+            )
+        if status == 202:
+            return TransientError(f"Context7 has not finished indexing {library}. Try later.", wait)
+        if status == 402:
+            return QuotaError(
+                f"Context7's spending limit is reached {said}. Raise it and run again."
+            )
+        if status >= 500 or status == 408:
+            return TransientError(f"Context7 failed {said}. Try later.", wait)
+        refusals = {
+            400: f"Context7 refused the request for {library} {said}. Check the id.",
+            401: f"Context7 asks for a valid key {said}. {key_advice}.",
+            403: f"Context7 denies access to {library} {said}. {key_advice}.",
+            404: f"{library} is neither a file nor a library that Context7 has {said}. Check it.",
+            422: f"Context7 cannot serve {library} {said}. Check its state on Context7.",
+        }
+        if status in refusals:
+            return InputError(refusals[status])
+        return ServiceError(f"Context7 gave an answer that its API does not document {said}.")
+
+
+def _error_body(reply: "httpx.Response") -> dict[str, Any]:
+    try:
+        body = parse_json(reply.text, "the reply")
+    except InputError:
+        return {}
+    return body if isinstance(body, dict) else {}

@@ -1,0 +1,127 @@
+from pathlib import Path
+
+import pytest
+
+from c7score import get_score
+from tests.formats import current, snippet
+from tests.standins.context7 import error
+from tests.standins.server import DROP, Reply
+
+LIBRARY = "/acme/tidewatch"
+ONE = "How do I export predictions to CSV?"
+
+
+@pytest.fixture
+def score(cli, context7, monkeypatch):
+    monkeypatch.setenv("C7SCORE_ATTEMPTS", "2")
+    Path("one.txt").write_text(ONE)
+    return lambda library=LIBRARY: cli(
+        "score", library, "--questions", "one.txt", "--format", "json"
+    )
+
+
+def test_each_question_is_one_call_and_the_rest_is_a_sample(context7, asked, tides, capsys):
+    context7.delay = 0.2
+    result = get_score(LIBRARY, asked)
+    assert sorted(request.query["query"] for request in context7.requests) == sorted(asked)
+    assert context7.most_at_once > 1
+    assert (result.source, result.usage.context7_calls) == ("context7", len(asked))
+    retrieved = {each.title for question in result.questions for each in question.evidence}
+    assert result.counts.snippets + result.counts.prose == len(retrieved) < len(tides)
+    assert "sample" in capsys.readouterr().out
+
+
+def test_calls_in_flight_are_bounded(context7, asked, monkeypatch):
+    monkeypatch.setenv("C7SCORE_CONTEXT7_CONCURRENCY", "2")
+    context7.delay = 0.02
+    get_score(LIBRARY, asked)
+    assert context7.most_at_once <= 2
+
+
+def test_a_long_question_is_cut_to_the_query_limit(context7):
+    assert get_score(LIBRARY, ["How do I export to CSV " + "again and " * 80]).questions[0].evidence
+
+
+def test_a_key_is_optional_until_it_is_asked_for(score, context7, monkeypatch):
+    monkeypatch.delenv("CONTEXT7_API_TOKEN")
+    assert score().status == 0
+    context7.needs_key = True
+    assert "Set CONTEXT7_API_TOKEN" in score().err
+
+
+def test_a_refused_key_is_not_shown(score, monkeypatch):
+    monkeypatch.setenv("CONTEXT7_API_TOKEN", "ctx7sk-wrong-key")
+    outcome = score()
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "Check CONTEXT7_API_TOKEN" in outcome.err
+    assert "wrong-key" not in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "calls", "cause"),
+    [
+        (error(202, "library_not_finalized"), 3, 2, "not finished indexing"),
+        (error(301, "library_redirected"), 3, 1, "not where to"),
+        (Reply({"redirectUrl": LIBRARY}, 301), 3, 4, "keeps redirecting"),
+        (error(400, "validation_error"), 2, 1, "400"),
+        (error(402, "spending_limit"), 3, 1, "spending limit"),
+        (error(403, "access_denied"), 2, 1, "denies access"),
+        (error(404, "library_not_found"), 2, 1, "neither a file nor a library"),
+        (error(422, "library_too_large"), 2, 1, "cannot serve"),
+        (error(429, "rate_limit", **{"Retry-After": "864000"}), 3, 1, "another 240 hours"),
+        (error(429, "rate_limit"), 3, 2, "limiting our calls"),
+        (error(500, "internal"), 3, 2, "500"),
+        (error(503, "search_failed"), 3, 2, "503"),
+        (Reply("<html>Gateway timeout</html>", 504), 3, 2, "504"),
+        (Reply("<html>Sign in</html>"), 3, 2, "not snippets"),
+        (error(200, "oops"), 3, 2, "not snippets"),
+        (DROP, 3, 2, "did not answer"),
+    ],
+)
+def test_a_failure_never_becomes_a_score(score, context7, reply, status, calls, cause):
+    context7.always = reply
+    outcome = score()
+    assert (outcome.status, outcome.out, len(context7.requests)) == (status, "", calls)
+    assert cause in outcome.err
+
+
+@pytest.mark.parametrize("status", [202, 429, 503])
+def test_a_retry_waits_as_long_as_it_is_asked_to(score, context7, status, monkeypatch):
+    monkeypatch.setenv("C7SCORE_MAX_WAIT", "5")
+    context7.script.append(error(status, "later", **{"Retry-After": "0.7"}))
+    assert score().json["scores"]["question"] > 50
+    first, second = context7.requests
+    assert second.time - first.time >= 0.7
+
+
+@pytest.mark.parametrize("target", [LIBRARY, f"https://context7.example{LIBRARY}"])
+def test_a_moved_library_is_followed(score, context7, target):
+    context7.moved["/old/tidewatch"] = target
+    outcome = score("/old/tidewatch")
+    assert outcome.json["library"] == "/old/tidewatch"
+    assert outcome.json["scores"]["question"] > 50
+    assert f"moved /old/tidewatch to {LIBRARY}" in outcome.err
+
+
+def test_an_empty_reply_scores_0(score, context7):
+    context7.always = Reply({"codeSnippets": [], "infoSnippets": []})
+    result = score().json
+    assert (result["averageScore"], result["scores"]["question"], result["partial"]) == (
+        0,
+        0,
+        False,
+    )
+
+
+def test_without_questions_or_a_key_a_sample_gives_the_other_four_metrics(context7):
+    context7.libraries[LIBRARY] = [snippet("Getting started")]
+    result = get_score(LIBRARY)
+    assert (result.partial, result.scores.formatting, result.counts.snippets) == (True, 100, 1)
+
+
+def test_a_path_is_never_sent_to_context7(score, context7, tmp_path):
+    assert "file not found" in score("/docs/absent.md").err
+    assert "write /acme/tidewatch" in score("acme/tidewatch").err
+    (tmp_path / "snippets").write_text(current([snippet()]))
+    assert score(tmp_path / "snippets").status == 0
+    assert context7.requests == []
