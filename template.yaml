@@ -6,14 +6,80 @@ Parameters:
   Judge:
     Type: String
     Default: embedded
-    AllowedValues: [embedded]
+    AllowedValues: [embedded, gemini, openai]
     Description: The judge of the question and llm metrics.
+  Model:
+    Type: String
+    Default: ""
+    Description: The model to call. The gemini judge has a default, and the openai judge needs one.
+  JudgeSecretArn:
+    Type: String
+    Default: ""
+    AllowedPattern: (arn:[^:]+:secretsmanager:.+)?
+    Description: The secret that holds the judge's API key, or the credentials JSON for Vertex AI.
+  Context7SecretArn:
+    Type: String
+    Default: ""
+    AllowedPattern: (arn:[^:]+:secretsmanager:.+)?
+    Description: The secret that holds a Context7 API key. Optional until Context7 asks for one.
+  VertexProject:
+    Type: String
+    Default: ""
+    Description: A Google Cloud project. If it is set, the gemini judge goes through Vertex AI.
+  VertexLocation:
+    Type: String
+    Default: global
+    Description: The Vertex AI location.
+  GeminiBaseUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: (https?://\S+)?
+    Description: A gateway to call in place of Google's own address.
+  OpenAiBaseUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: (https?://\S+)?
+    Description: The OpenAI-compatible endpoint, up to /chat/completions.
+  Context7BaseUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: (https?://\S+)?
+    Description: A server to call in place of Context7's own, up to /v2/.
+  InputPrice:
+    Type: String
+    Default: ""
+    AllowedPattern: (\d+(\.\d+)?)?
+    Description: US dollars for a million input tokens, for the cost in each result.
+  OutputPrice:
+    Type: String
+    Default: ""
+    AllowedPattern: (\d+(\.\d+)?)?
+    Description: US dollars for a million output tokens.
   UploadDelaySeconds:
     Type: Number
     Default: 2
     MinValue: 0
     MaxValue: 900
     Description: Snippets and questions uploaded within this time of each other make one job.
+
+Rules:
+  GeminiNeedsASecret:
+    RuleCondition: !Equals [!Ref Judge, gemini]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref JudgeSecretArn, ""]]
+        AssertDescription: The gemini judge needs JudgeSecretArn.
+  OpenAiNeedsAModel:
+    RuleCondition: !Equals [!Ref Judge, openai]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref Model, ""]]
+        AssertDescription: The openai judge needs Model.
+
+Conditions:
+  UsesEmbedded: !Equals [!Ref Judge, embedded]
+  UsesGemini: !Equals [!Ref Judge, gemini]
+  UsesVertex: !Not [!Equals [!Ref VertexProject, ""]]
+  HasJudgeSecret: !Not [!Equals [!Ref JudgeSecretArn, ""]]
+  HasContext7Secret: !Not [!Equals [!Ref Context7SecretArn, ""]]
 
 Globals:
   Function:
@@ -28,7 +94,19 @@ Globals:
       Variables:
         POWERTOOLS_SERVICE_NAME: c7score
         C7SCORE_JUDGE: !Ref Judge
+        C7SCORE_MODEL: !Ref Model
         C7SCORE_MODEL_DIR: /opt/model
+        C7SCORE_INPUT_PRICE: !Ref InputPrice
+        C7SCORE_OUTPUT_PRICE: !Ref OutputPrice
+        C7SCORE_GEMINI_BASE_URL: !Ref GeminiBaseUrl
+        C7SCORE_CONTEXT7_BASE_URL: !Ref Context7BaseUrl
+        OPENAI_BASE_URL: !Ref OpenAiBaseUrl
+        VERTEX_AI: !If [UsesVertex, "true", "false"]
+        GOOGLE_CLOUD_PROJECT: !Ref VertexProject
+        GOOGLE_CLOUD_LOCATION: !Ref VertexLocation
+        # Only addresses. Each function's role decides whether it can read the secret.
+        C7SCORE_JUDGE_SECRET: !Ref JudgeSecretArn
+        C7SCORE_CONTEXT7_SECRET: !Ref Context7SecretArn
         C7SCORE_UPLOAD_BUCKET: !Ref UploadBucket
         C7SCORE_RESULT_BUCKET: !Ref ResultBucket
         C7SCORE_TABLE: !Ref Table
@@ -215,23 +293,56 @@ Resources:
                 - !GetAtt AggregateFunction.Arn
                 - !GetAtt FailFunction.Arn
 
+  JudgePolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: For the functions that call the judge, its verdict cache and its key.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:BatchGetItem, dynamodb:BatchWriteItem]
+            Resource: !GetAtt VerdictTable.Arn
+          - !If
+            - HasJudgeSecret
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: !Ref JudgeSecretArn
+            - !Ref AWS::NoValue
+
   IngestFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Description: Reads a job's inputs, and lays out the work of each metric.
+      Description: Reads or fetches a job's inputs, and lays out the work of each metric.
       CodeUri: functions/ingest/
       MemorySize: 3008
       Timeout: 900
       Layers:
         - !Ref SearchLayer
+        - !Ref HttpLayer
+        - !If [UsesGemini, !Ref GeminiLayer, !Ref AWS::NoValue]
       Policies:
+        - !Ref JudgePolicy
+        - !If
+          - HasContext7Secret
+          - Statement:
+              - Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Ref Context7SecretArn
+          - !Ref AWS::NoValue
         - Statement:
             - Effect: Allow
               Action: s3:GetObjectVersion
               Resource: !Sub ${UploadBucket.Arn}/*
             - Effect: Allow
-              Action: s3:GetObject
-              Resource: !Sub ${ResultBucket.Arn}/events/*
+              Action: [s3:GetObject, s3:PutObject]
+              Resource:
+                - !Sub ${ResultBucket.Arn}/events/*
+                - !Sub ${ResultBucket.Arn}/generated/*
+            # Without this, S3 reports a file that is not yet written as forbidden.
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt ResultBucket.Arn
             - Effect: Allow
               Action: s3:PutObject
               Resource: !Sub ${ResultBucket.Arn}/work/*
@@ -248,15 +359,15 @@ Resources:
       Timeout: 900
       Layers:
         - !Ref SearchLayer
-        - !Ref EmbeddedLayer
+        - !Ref HttpLayer
+        - !If [UsesEmbedded, !Ref EmbeddedLayer, !Ref AWS::NoValue]
+        - !If [UsesGemini, !Ref GeminiLayer, !Ref AWS::NoValue]
       Policies:
+        - !Ref JudgePolicy
         - Statement:
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject]
               Resource: !Sub ${ResultBucket.Arn}/work/*
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem, dynamodb:BatchWriteItem]
-              Resource: !GetAtt VerdictTable.Arn
 
   LlmFunction:
     Type: AWS::Serverless::Function
@@ -267,15 +378,15 @@ Resources:
       Timeout: 900
       Layers:
         - !Ref SearchLayer
-        - !Ref EmbeddedLayer
+        - !Ref HttpLayer
+        - !If [UsesEmbedded, !Ref EmbeddedLayer, !Ref AWS::NoValue]
+        - !If [UsesGemini, !Ref GeminiLayer, !Ref AWS::NoValue]
       Policies:
+        - !Ref JudgePolicy
         - Statement:
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject]
               Resource: !Sub ${ResultBucket.Arn}/work/*
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem, dynamodb:BatchWriteItem]
-              Resource: !GetAtt VerdictTable.Arn
 
   FormattingFunction:
     Type: AWS::Serverless::Function
@@ -325,6 +436,7 @@ Resources:
               Resource:
                 - !Sub ${ResultBucket.Arn}/events/*
                 - !Sub ${ResultBucket.Arn}/results/*
+                - !Sub ${ResultBucket.Arn}/comparisons/*
             # Without this, S3 reports a missing latest.json as forbidden.
             - Effect: Allow
               Action: s3:ListBucket
@@ -374,8 +486,36 @@ Resources:
       CompatibleArchitectures: [x86_64]
       RetentionPolicy: Delete
 
+  HttpLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata:
+      BuildMethod: makefile
+      BuildArchitecture: x86_64
+      WorkingDirectory: .
+    Properties:
+      Description: Calls and retries, for Context7 and the hosted judges.
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
+  GeminiLayer:
+    Type: AWS::Serverless::LayerVersion
+    Condition: UsesGemini
+    Metadata:
+      BuildMethod: makefile
+      BuildArchitecture: x86_64
+      WorkingDirectory: .
+    Properties:
+      Description: The gemini judge's client.
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
   EmbeddedLayer:
     Type: AWS::Serverless::LayerVersion
+    Condition: UsesEmbedded
     Metadata:
       BuildMethod: makefile
       BuildArchitecture: x86_64

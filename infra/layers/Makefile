@@ -14,7 +14,7 @@ INSTALL = $(UV) pip install --quiet --target "$(SITE)" --python $(PYTHON313) \
 # A layer is read-only and zipping it changes times, so the .pyc files must not depend on them.
 COMPILE = $(PYTHON313) -m compileall -q -f --invalidation-mode unchecked-hash "$(SITE)"
 
-.PHONY: build-CoreLayer build-SearchLayer build-EmbeddedLayer
+.PHONY: build-CoreLayer build-SearchLayer build-HttpLayer build-GeminiLayer build-EmbeddedLayer
 
 # boto3 comes with the runtime.
 build-CoreLayer:
@@ -25,6 +25,14 @@ build-CoreLayer:
 
 build-SearchLayer:
 	$(INSTALL) bm25s numpy pystemmer rensa
+	$(COMPILE)
+
+build-HttpLayer:
+	$(INSTALL) httpx tenacity
+	$(COMPILE)
+
+build-GeminiLayer:
+	$(INSTALL) google-genai
 	$(COMPILE)
 
 # numpy is in the search layer. These packages' other dependencies serve downloads and conversion.

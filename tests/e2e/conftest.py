@@ -9,6 +9,8 @@ import boto3
 import pytest
 
 from c7score.local import LocalStack
+from tests.standins.context7 import Context7
+from tests.standins.gemini import Gemini
 
 LOG_CHARACTERS_IN_REPORTS = 6_000
 
@@ -25,8 +27,9 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_makereport(item, call):
     """A failure's cause is usually in a Lambda's log, which is gone once the stack stops."""
     report = yield
-    if report.failed and call.when == "call" and "stack" in item.funcargs:
-        for name, text in item.funcargs["stack"].logs_by_source().items():
+    stack = item.funcargs.get("stack") or getattr(item.funcargs.get("hosted"), "stack", None)
+    if report.failed and call.when == "call" and stack:
+        for name, text in stack.logs_by_source().items():
             report.sections.append((name, text[-LOG_CHARACTERS_IN_REPORTS:]))
     return report
 
@@ -35,6 +38,28 @@ def pytest_runtest_makereport(item, call):
 def stack():
     with LocalStack() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def hosted_stack():
+    with Gemini() as gemini, Context7(libraries={}) as context7:
+        parameters = {"Judge": "gemini", "UploadDelaySeconds": "0"}
+        environment = gemini.environment | context7.environment
+        with LocalStack(parameters=parameters, environment=environment) as running:
+            yield SimpleNamespace(stack=running, gemini=gemini, context7=context7)
+
+
+@pytest.fixture
+def hosted(hosted_stack):
+    """A stack with the Gemini judge, and its stand-ins with no requests or faults left over.
+
+    The stack is shared, so give each test its own library ids. Its verdict cache is shared too.
+    """
+    for stand_in in (hosted_stack.gemini, hosted_stack.context7):
+        stand_in.requests.clear()
+        stand_in.script.clear()
+        stand_in.always = None
+    return hosted_stack
 
 
 @pytest.fixture

@@ -3,50 +3,11 @@
 import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
-from boto3.dynamodb.types import TypeDeserializer
 
-PATIENCE_SECONDS = 180
-
-
-def upload(stack, key, body):
-    stack.client("s3").put_object(Bucket=stack.outputs["uploadBucket"], Key=key, Body=body)
-
-
-def upload_library(stack, library, snippets, questions):
-    # Questions first: alone they start nothing, so there is one job however slow the machine is.
-    upload(stack, f"questions{library}.txt", questions.read_bytes())
-    upload(stack, f"uploads{library}.txt", snippets.read_bytes())
-
-
-def read(stack, key):
-    reply = stack.client("s3").get_object(Bucket=stack.outputs["resultBucket"], Key=key)
-    return json.load(reply["Body"])
-
-
-def query(stack, attribute, value, **index):
-    items = stack.client("dynamodb").query(
-        TableName=stack.outputs["table"],
-        KeyConditionExpression="#key = :value",
-        ExpressionAttributeNames={"#key": attribute},
-        ExpressionAttributeValues={":value": {"S": value}},
-        **index,
-    )["Items"]
-    return [TypeDeserializer().deserialize({"M": item}) for item in items]
-
-
-def finished_job(stack, library):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while True:
-        jobs = query(stack, "library", library, IndexName="JobsByLibrary")
-        if jobs and all(job["status"] in {"succeeded", "failed"} for job in jobs):
-            (job,) = jobs
-            return job
-        assert time.monotonic() < deadline, f"{library} did not finish: {jobs}"
-        time.sleep(0.2)
+from tests.e2e.stacks import finished_job, query, read, upload, upload_library
 
 
 def score_by_command(snippets, questions):

@@ -18,6 +18,11 @@ class Bucket:
         with calling(f"read {key}"):
             return self.client.get_object(Bucket=self.name, Key=key)["Body"].read()
 
+    def find(self, key: str) -> bytes | None:
+        with calling(f"read {key}", expected=("NoSuchKey",)):
+            return self.client.get_object(Bucket=self.name, Key=key)["Body"].read()
+        return None
+
     def etag(self, key: str) -> str | None:
         with calling(f"look for {key}", expected=("404", "NoSuchKey")):
             return self.client.head_object(Bucket=self.name, Key=key)["ETag"]

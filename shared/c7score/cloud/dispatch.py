@@ -24,9 +24,11 @@ def dispatch(service: Service, body: str) -> list[str]:
     return job_ids
 
 
-def accept(service: Service, event: JobEvent) -> None:
+def accept(service: Service, event: JobEvent) -> JobEvent:
     """Record a request. The event goes first, so that every job in the table can be replayed."""
-    service.jobs.create(service.archive.record(event))
+    stored = service.archive.record(event)
+    service.jobs.create(stored)
+    return stored
 
 
 def launch(service: Service, job_id: str) -> None:

@@ -1,40 +1,47 @@
-"""A job's first step: read its inputs once, and lay out the work of each metric."""
+"""A job's first step: get its inputs once, and lay out the work of each metric."""
 
+from contextlib import closing
+
+from c7score.cloud.inputs import Inputs
+from c7score.cloud.judged import deployed_judge
 from c7score.cloud.service import Service
 from c7score.cloud.states import BatchRef, Fanout, JobRef
+from c7score.cloud.submit import check_options
 from c7score.cloud.workspace import Plan
-from c7score.judges.factory import identify
 from c7score.metrics.average import outline
-from c7score.metrics.retrieval import retrieve
-from c7score.questions import read_questions
-from c7score.sources.files import read_bytes
+from c7score.sources.context7 import Context7
 
 
 def ingest(service: Service, job: JobRef) -> Fanout:
     service.jobs.start(job.job_id)
     event = service.archive.event(job.job_id)
-    options = event.options
-    library = read_bytes(
-        service.uploads.read(event.snippets), name=event.library, path=event.snippets.key
-    )
-    questions = []
-    if event.questions:
-        questions = read_questions(service.uploads.read(event.questions), event.questions.key)
+    # Again, because the stack's judge may have changed while the job waited.
+    check_options(service.settings, event.options, comparison=event.rival is not None)
+    options = service.settings.options(event.options)
+    judge = deployed_judge(service, options)
+    settings = service.settings
+    if any(side.snippets is None for side in event.sides):
+        settings = service.secrets.for_context7(settings)
+    with closing(Context7(settings)) as context7:
+        sides = Inputs(service, event, options, judge, context7).gather()
 
-    cases = retrieve(library, questions) if questions and options.weights.question else []
+    questions = [case.question for case in sides[0].cases]
     size = options.questions_per_call
-    batches = [cases[start : start + size] for start in range(0, len(cases), size)]
+    starts = range(0, len(questions), size)
     plan = Plan(
-        outline=outline(library, questions, identify(service.settings, options), options),
+        outlines=[
+            outline(side.library, questions, judge.identity, options, side.usage) for side in sides
+        ],
         options=options,
-        batches=len(batches),
+        batches=len(starts),
         llm=options.weights.llm > 0,
     )
 
     workspace = service.workspace(job.job_id)
-    workspace.save_snippets(library.snippets)
-    for number, batch in enumerate(batches):
-        workspace.save_cases(number, batch)
+    for files, side in zip(workspace.sides(plan), sides, strict=True):
+        files.save_snippets(side.library.snippets)
+        for number, start in enumerate(starts):
+            files.save_cases(number, side.cases[start : start + size])
     workspace.save_plan(plan)
     return Fanout(
         job_id=job.job_id,

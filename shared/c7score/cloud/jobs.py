@@ -28,6 +28,7 @@ class Job(Model):
     kind: str
     origin: str
     library: str
+    rival: str | None = None
     status: Status
     requested_at: Timestamp
     updated_at: Timestamp
@@ -57,6 +58,7 @@ class Jobs:
             kind=event.kind,
             origin=event.origin,
             library=event.library,
+            rival=event.rival.library if event.rival else None,
             status=Status.QUEUED,
             requested_at=event.requested_at,
             updated_at=event.requested_at,

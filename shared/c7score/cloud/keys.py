@@ -33,12 +33,29 @@ class UploadKey:
         return cls(Folder(match[1]), match[2])
 
 
-def event_key(job_id: str, name: str) -> str:
-    return f"events/{job_id}/{name}.json"
+def can_be_uploaded(library: str) -> bool:
+    place = UploadKey.parse(f"{Folder.SNIPPETS.prefix(library)}txt")
+    return place is not None and place.library == library
 
 
-def work_key(job_id: str, name: str) -> str:
-    return f"work/{job_id}/{name}.json"
+def event_key(job_id: str, name: str, side: int = 0) -> str:
+    return f"events/{_folder(job_id, side)}/{name}.json"
+
+
+def inline_key(job_id: str, content_hash: str) -> str:
+    return f"events/{job_id}/snippets-{content_hash}.txt"
+
+
+def work_key(job_id: str, name: str, side: int = 0) -> str:
+    return f"work/{_folder(job_id, side)}/{name}.json"
+
+
+def generated_key(library: str) -> str:
+    return f"generated{library}/questions.json"
+
+
+def comparison_key(job_id: str) -> str:
+    return f"comparisons/{job_id}.json"
 
 
 def result_key(library: str, job_id: str) -> str:
@@ -47,3 +64,7 @@ def result_key(library: str, job_id: str) -> str:
 
 def latest_key(library: str) -> str:
     return f"results{library}/latest.json"
+
+
+def _folder(job_id: str, side: int) -> str:
+    return f"{job_id}/rival" if side else job_id

@@ -7,11 +7,11 @@ from boto3.dynamodb.conditions import Attr
 
 from c7score.cloud.bucket import Bucket
 from c7score.cloud.events import JobEvent, Timestamp
-from c7score.cloud.keys import latest_key, result_key
+from c7score.cloud.keys import comparison_key, latest_key, result_key
 from c7score.cloud.table import ABSENT, ItemKey, Table
 from c7score.errors import TransientError
 from c7score.model import Model
-from c7score.results import Result, Scores
+from c7score.results import Comparison, Result, Scores
 
 SWAP_ATTEMPTS = 5
 
@@ -64,6 +64,12 @@ class Scoreboard:
             self._compete(entry)
             self._follow_winner(entry.library)
         return entry.result_key
+
+    def publish_comparison(self, job_id: str, comparison: Comparison) -> str:
+        """It enters no history: its scores rest on shared questions, or on the other library."""
+        key = comparison_key(job_id)
+        self.bucket.create(key, comparison.model_dump_json())
+        return key
 
     def _compete(self, entry: Entry) -> None:
         holder_is_older = Attr("rank").lt(entry.rank)

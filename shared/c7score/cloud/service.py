@@ -12,6 +12,7 @@ from c7score.cloud.bucket import Bucket
 from c7score.cloud.executions import Executions
 from c7score.cloud.jobs import Jobs
 from c7score.cloud.scoreboard import Scoreboard
+from c7score.cloud.secrets import Secrets
 from c7score.cloud.table import Table
 from c7score.cloud.uploads import Uploads
 from c7score.cloud.verdicts import VerdictCache
@@ -31,6 +32,8 @@ class Resources(BaseSettings):
     result_bucket: str
     table: str
     verdict_table: str
+    judge_secret: str = ""
+    context7_secret: str = ""
     # The machine's own functions cannot be told its name: the template would be circular.
     state_machine: str = ""
 
@@ -76,6 +79,11 @@ class Service:
     def executions(self) -> Executions:
         client = self._session.client("stepfunctions", **self._connection)
         return Executions(client, self.resources.state_machine)
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        client = self._session.client("secretsmanager", **self._connection)
+        return Secrets(client, self.resources.judge_secret, self.resources.context7_secret)
 
     def workspace(self, job_id: str) -> Workspace:
         return Workspace(self._results, job_id)

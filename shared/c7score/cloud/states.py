@@ -27,9 +27,9 @@ class Fanout(JobRef):
 
 
 class Saved(Model):
-    """The key, in the result bucket, of what a step wrote."""
+    """The keys, in the result bucket, of what a step wrote."""
 
-    key: str
+    keys: list[str]
 
 
 class Caught(Model):

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
@@ -59,20 +60,24 @@ class Uploads:
         first = self.table.get(key, Receipt)
         return first.event if first else event
 
+    def current(self, place: UploadKey) -> ObjectVersion | None:
+        return _newest(file for file, is_current in self._versions(place) if is_current)
+
     def _pair(self, upload: Uploaded) -> JobEvent | None:
         """Match the uploaded version with the library's other file as it stands now."""
         place = UploadKey.parse(upload.key)
         if place is None or upload.bucket != self.bucket:
             return None
-        files: dict[Folder, ObjectVersion | None] = {}
-        for folder in Folder:
-            versions = self._versions(UploadKey(folder, place.library))
-            if folder is place.folder:
-                wanted = (upload.key, upload.version_id)
-                candidates = [file for file, _ in versions if (file.key, file.version_id) == wanted]
-            else:
-                candidates = [file for file, is_current in versions if is_current]
-            files[folder] = max(candidates, key=lambda file: (file.order, file.key), default=None)
+        wanted = (upload.key, upload.version_id)
+        uploaded = _newest(
+            file for file, _ in self._versions(place) if (file.key, file.version_id) == wanted
+        )
+        files = {
+            folder: uploaded
+            if folder is place.folder
+            else self.current(UploadKey(folder, place.library))
+            for folder in Folder
+        }
         snippets = files[Folder.SNIPPETS]
         if snippets is None or files[place.folder] is None:
             return None
@@ -104,3 +109,7 @@ class Uploads:
             earlier[moment] += 1
             versions.append((file, item["IsLatest"]))
         return versions
+
+
+def _newest(files: Iterable[ObjectVersion]) -> ObjectVersion | None:
+    return max(files, key=lambda file: (file.order, file.key), default=None)

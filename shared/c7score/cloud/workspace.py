@@ -1,13 +1,12 @@
 """A job's working files, which its steps hand to each other. They expire after a week."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from c7score.cloud.bucket import Bucket
 from c7score.cloud.keys import work_key
-from c7score.cloud.states import Saved
 from c7score.judges.protocol import Case
 from c7score.metrics.average import Outline
 from c7score.model import Model
@@ -21,7 +20,7 @@ T = TypeVar("T")
 class Plan(Model):
     """What ingest decided, and so which scores the aggregate must find."""
 
-    outline: Outline
+    outlines: list[Outline] = Field(description="One for a score, and two for a comparison.")
     options: Options
     batches: int
     llm: bool
@@ -31,6 +30,11 @@ class Plan(Model):
 class Workspace:
     bucket: Bucket
     job_id: str
+    side: int = 0
+
+    def sides(self, plan: Plan) -> list["Workspace"]:
+        """Each library's own files."""
+        return [replace(self, side=side) for side in range(len(plan.outlines))]
 
     def save_plan(self, plan: Plan) -> None:
         self._write("plan", Plan, plan)
@@ -50,7 +54,7 @@ class Workspace:
     def cases(self, batch: int) -> list[Case]:
         return self._read(f"cases/{batch}", list[Case])
 
-    def save_score(self, score: MetricScore, batch: int = 0) -> Saved:
+    def save_score(self, score: MetricScore, batch: int = 0) -> str:
         return self._write(f"scores/{score.metric}-{batch}", MetricScore, score)
 
     def scores(self, plan: Plan) -> list[MetricScore]:
@@ -60,10 +64,11 @@ class Workspace:
         parts += [(metric, 0) for metric in RULE_METRICS]
         return [self._read(f"scores/{metric}-{batch}", MetricScore) for metric, batch in parts]
 
-    def _write(self, name: str, shape: type[T], value: T) -> Saved:
-        key = work_key(self.job_id, name)
+    def _write(self, name: str, shape: type[T], value: T) -> str:
+        key = work_key(self.job_id, name, self.side)
         self.bucket.write(key, TypeAdapter(shape).dump_json(value))
-        return Saved(key=key)
+        return key
 
     def _read(self, name: str, shape: type[T]) -> T:
-        return TypeAdapter(shape).validate_json(self.bucket.read(work_key(self.job_id, name)))
+        key = work_key(self.job_id, name, self.side)
+        return TypeAdapter(shape).validate_json(self.bucket.read(key))

@@ -16,6 +16,7 @@ from c7score.local.application import Application, bundled_template
 from c7score.local.deploy import copy_state_machines, deploy
 from c7score.local.emulator import Emulator, listen
 from c7score.local.environment import KEY, REGION, emulator_environment
+from c7score.local.secrets import divert_keys, store_secrets
 from c7score.progress import Progress, silent
 from c7score.settings import Settings
 
@@ -26,7 +27,8 @@ class LocalStack:
     """The service on emulators, for as long as a `with` block lasts.
 
     Without a `port` it takes a free one. `parameters` are the template's. `environment` is set
-    on every Lambda, over the template's values. `outputs` is filled once the stack is up.
+    on every Lambda, over the template's values, except that keys go into Secrets Manager.
+    `outputs` is filled once the stack is up.
     """
 
     def __init__(
@@ -53,13 +55,14 @@ class LocalStack:
         _check_platform()
         application = Application(self._template or bundled_template())
         parameters = application.resolve(self._parameters)
+        variables, secrets = divert_keys(self._environment, parameters)
         with ExitStack() as cleanup:
             self._start_emulators(cleanup)
-            environment = self._model_environment(parameters) | self._environment
+            environment = self._model_environment(parameters) | variables
             self._ministack.wait_until_serving("/_ministack/health")
             outputs = deploy(
                 application,
-                self._parameters,
+                self._parameters | store_secrets(self.client("secretsmanager"), secrets),
                 environment,
                 s3=self.client("s3"),
                 cloudformation=self.client("cloudformation"),

@@ -13,9 +13,9 @@ from samtranslator.yaml_helper import yaml_parse
 from c7score.cloud.dispatch import dispatch
 from c7score.cloud.finish import publish
 from c7score.cloud.ingest import ingest
+from c7score.cloud.ruled import check_rules
 from c7score.cloud.service import Resources, Service
 from c7score.cloud.states import JobRef
-from c7score.metrics.rules import score_rules
 from c7score.options import RULE_METRICS, Metric
 from c7score.results import MetricScore, QuestionResult
 from c7score.settings import Settings
@@ -65,6 +65,14 @@ class Cloud:
         )
         self.service = Service(resources, Settings(judge="embedded"), session, endpoint)
 
+    def configure(self, environment, **secrets):
+        """Redeploy with these variables, and with these texts in Secrets Manager."""
+        store = self.client("secretsmanager").create_secret
+        arns = {name: store(Name=name, SecretString=text)["ARN"] for name, text in secrets.items()}
+        settings = Settings.from_environment({"C7SCORE_JUDGE": "embedded"} | environment)
+        resources = self.service.resources.model_copy(update=arns)
+        self.service = Service(resources, settings, self.session, self.endpoint)
+
     def client(self, name):
         return self.session.client(name, endpoint_url=self.endpoint)
 
@@ -85,7 +93,13 @@ class Cloud:
     def measure(self, job_id, score=50.0):
         """Run every step but the last, with `score` as each of the judge's verdicts."""
         fanout = ingest(self.service, JobRef(job_id=job_id))
-        workspace = self.service.workspace(job_id)
+        job = self.service.workspace(job_id)
+        for workspace in job.sides(job.plan()):
+            self._give_verdicts(workspace, fanout, score)
+        for metric in RULE_METRICS:
+            check_rules(self.service, fanout, metric)
+
+    def _give_verdicts(self, workspace, fanout, score):
         for ref in fanout.batches:
             questions = [
                 QuestionResult(question=case.question, score=score, explanation="")
@@ -95,8 +109,6 @@ class Cloud:
             workspace.save_score(part, ref.batch)
         if fanout.llm:
             workspace.save_score(MetricScore(metric=Metric.LLM, score=score))
-        for metric in RULE_METRICS:
-            workspace.save_score(score_rules(metric, workspace.snippets()))
 
     def publish(self, job_id):
         publish(self.service, JobRef(job_id=job_id))

@@ -61,7 +61,8 @@ def tasks(machine):
 def test_every_task_retries_passing_errors_with_jitter_and_no_others():
     states = list(tasks(json.loads(DEFINITION.read_text())))
     passing = {errors.TransientError, *errors.TransientError.__subclasses__()}
-    assert states
+    # The language has no way to share a Retry block, so its copies are kept alike here.
+    assert len({json.dumps(state["Retry"]) for state in states}) == 1
     for state in states:
         names = {name for retry in state["Retry"] for name in retry["ErrorEquals"]}
         ours = {name for name in names if not name.startswith("Lambda.")}

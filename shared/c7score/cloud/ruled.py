@@ -1,0 +1,12 @@
+"""The step behind each of the three rule metrics."""
+
+from c7score.cloud.service import Service
+from c7score.cloud.states import JobRef, Saved
+from c7score.metrics.rules import score_rules
+from c7score.options import Metric
+
+
+def check_rules(service: Service, job: JobRef, metric: Metric) -> Saved:
+    workspace = service.workspace(job.job_id)
+    sides = workspace.sides(workspace.plan())
+    return Saved(keys=[side.save_score(score_rules(metric, side.snippets())) for side in sides])

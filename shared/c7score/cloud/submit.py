@@ -1,0 +1,107 @@
+"""Record a job that was asked for in so many words, where an upload only implies one."""
+
+import uuid
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from c7score.cloud.dispatch import accept
+from c7score.cloud.events import JobEvent, ObjectVersion, Side, job_order, order_at
+from c7score.cloud.keys import Folder, UploadKey, can_be_uploaded
+from c7score.cloud.service import Service
+from c7score.errors import InputError
+from c7score.judges.templates import check_prompts
+from c7score.limits import check_size
+from c7score.options import Options, Prompts
+from c7score.questions import check_questions
+from c7score.settings import Settings
+from c7score.sources.ids import check_id
+
+# These change how a score is reached or shown, and never what it means.
+_NEUTRAL = {"report", "cache", "allow_different_products"}
+
+
+def submit(
+    service: Service,
+    library: str,
+    *,
+    snippets: str | None = None,
+    rival: str | None = None,
+    questions: Sequence[str] | None = None,
+    options: Options | None = None,
+    job_id: str | None = None,
+) -> JobEvent:
+    """Record a score, or with a `rival` a comparison. The caller then queues a `JobQueued`.
+
+    A library is its `snippets`, else its uploaded file, else a Context7 id. The questions are
+    those given, else the first library's uploaded ones, else generated. Under a `job_id` that
+    is taken, the first request stands and is returned.
+    """
+    options = options or Options()
+    check_options(service.settings, options, comparison=rival is not None)
+    given = None if questions is None else check_questions(questions)
+    job_id = job_id or uuid.uuid4().hex
+    second = None if rival is None else _find(service, rival)
+    first = (
+        _find(service, library) if snippets is None else _keep(service, library, snippets, job_id)
+    )
+    chosen = given or _uploaded(service, Folder.QUESTIONS, first.library)
+    now = datetime.now(UTC)
+
+    def age(part: object) -> str:
+        return part.order if isinstance(part, ObjectVersion) else order_at(now)
+
+    event = JobEvent(
+        kind="comparison" if second else "score",
+        job_id=job_id,
+        origin="api",
+        requested_at=now,
+        library=first.library,
+        snippets=first.snippets,
+        rival=second,
+        questions=chosen,
+        options=options,
+        overridden=overrides(service.settings, options),
+        order=job_order(age(first.snippets), age(chosen) if chosen else None, job_id),
+    )
+    return accept(service, event)
+
+
+def check_options(settings: Settings, options: Options, *, comparison: bool) -> None:
+    if options.judge and options.judge != settings.judge:
+        raise InputError(
+            f"the {options.judge} judge is not deployed: this stack has {settings.judge}. "
+            f"Leave the judge out, or deploy with Judge={options.judge}."
+        )
+    if settings.judge == "embedded" and (options.prompts != Prompts() or options.topic_count):
+        raise InputError(
+            "custom prompts and search topics need a language model, and this stack has the "
+            "embedded judge. Deploy with Judge=gemini and a key in JudgeSecretArn."
+        )
+    check_prompts(options.prompts, "compare" if comparison else "score")
+
+
+def overrides(settings: Settings, options: Options) -> bool:
+    """Whether the score would differ in kind from an upload's. Restating a default does not."""
+    chosen, usual = settings.options(options), settings.options()
+    return chosen.model_dump(exclude=_NEUTRAL) != usual.model_dump(exclude=_NEUTRAL)
+
+
+def _find(service: Service, library: str) -> Side:
+    file = _uploaded(service, Folder.SNIPPETS, library)
+    if file is None and (id_ := check_id(library)) != library:
+        return Side(library=id_, snippets=_uploaded(service, Folder.SNIPPETS, id_))
+    return Side(library=library, snippets=file)
+
+
+def _keep(service: Service, library: str, snippets: str, job_id: str) -> Side:
+    if not can_be_uploaded(library):
+        raise InputError(f"{library!r} cannot name a library. Write it as /owner/name.")
+    try:
+        check_size(len(snippets.encode()), "the snippets' text")
+    except UnicodeEncodeError:
+        raise InputError("the snippets are not valid Unicode. Send them as UTF-8.") from None
+    return Side(library=library, snippets=service.archive.record_snippets(job_id, snippets))
+
+
+def _uploaded(service: Service, folder: Folder, library: str) -> ObjectVersion | None:
+    return service.uploads.current(UploadKey(folder, library)) if can_be_uploaded(library) else None
