@@ -42,6 +42,26 @@ class SnippetVerdict(Model):
     reason: str = ""
 
 
+class Rating(Model):
+    """A custom prompt's verdict, which has no parts."""
+
+    score: float = Field(ge=0, le=100)
+    explanation: str
+
+    def as_answer(self) -> AnswerVerdict:
+        score = self.score
+        return AnswerVerdict(
+            relevance=score, coverage=score, practicality=score, reason=self.explanation
+        )
+
+
+class PairVerdict(Model):
+    """Two libraries, in the order in which the prompt showed them."""
+
+    first: Rating
+    second: Rating
+
+
 class JudgeIdentity(Model):
     name: str
     model: str
@@ -69,6 +89,29 @@ class Judge(Protocol):
     def review_snippets(
         self, snippets: Sequence[Snippet], progress: Progress = silent
     ) -> Judged[SnippetVerdict]: ...
+
+
+@runtime_checkable
+class PromptedJudge(Protocol):
+    """A judge that can follow custom prompts. The embedded one cannot."""
+
+    @property
+    def rates_samples(self) -> bool:
+        """Whether a custom prompt gives the llm metric's one score."""
+
+    def rate_sample(
+        self, sample: Sequence[Snippet], progress: Progress = silent
+    ) -> Judged[Rating]: ...
+
+    def grade_answer_pairs(
+        self, pairs: Sequence[tuple[Case, Case]], progress: Progress = silent
+    ) -> Judged[PairVerdict]:
+        """A verdict for each pair as given, and then one for each with its sides swapped."""
+
+    def rate_sample_pair(
+        self, first: Sequence[Snippet], second: Sequence[Snippet], progress: Progress = silent
+    ) -> Judged[PairVerdict]:
+        """The verdict as given, and then the one with the sides swapped."""
 
 
 class Product(Model):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from c7score.judges.protocol import Judge, SnippetVerdict
+from c7score.judges.protocol import Judge, PromptedJudge, SnippetVerdict
 from c7score.metrics.uniqueness import find_copies
 from c7score.options import Metric
 from c7score.progress import Progress, silent
@@ -12,13 +12,20 @@ from c7score.rules.registry import Breach
 from c7score.snippets.model import Snippet, distinct
 
 UNIQUENESS, CLARITY, SYNTAX = 0.30, 0.30, 0.40
+NO_SNIPPETS = "There are no code snippets."
 
 
 def score_llm(
     judge: Judge, snippets: Sequence[Snippet], sample_size: int, progress: Progress = silent
 ) -> MetricScore:
     if not snippets:
-        return MetricScore(metric=Metric.LLM, score=0, explanation="There are no code snippets.")
+        return MetricScore(metric=Metric.LLM, score=0, explanation=NO_SNIPPETS)
+    if isinstance(judge, PromptedJudge) and judge.rates_samples:
+        rated = judge.rate_sample(sample_with_copies(snippets, sample_size), progress)
+        [rating] = rated.verdicts
+        return MetricScore(
+            metric=Metric.LLM, score=rating.score, explanation=rating.explanation, usage=rated.usage
+        )
     # The lowest content hashes: a fair sample that stays put when other snippets change.
     sample = distinct(snippets)[:sample_size]
     judged = judge.review_snippets(sample, progress)
@@ -40,6 +47,11 @@ def score_llm(
         ],
         usage=judged.usage,
     )
+
+
+def sample_with_copies(snippets: Sequence[Snippet], size: int) -> list[Snippet]:
+    """A custom prompt judges uniqueness itself, so it must see the copies."""
+    return sorted(snippets, key=lambda snippet: snippet.content_hash)[:size]
 
 
 def _findings(snippet: Snippet, verdict: SnippetVerdict) -> Iterator[Finding]:

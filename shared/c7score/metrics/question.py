@@ -6,7 +6,7 @@ from statistics import fmean
 from c7score.judges.protocol import AnswerVerdict, Case, Judge
 from c7score.options import Metric
 from c7score.progress import Progress, silent
-from c7score.results import Evidence, MetricScore, QuestionResult
+from c7score.results import Evidence, MetricScore, QuestionResult, Usage
 from c7score.snippets.model import Snippet
 
 _EXCERPT_LENGTH = 500
@@ -19,7 +19,14 @@ def score_questions(
     judge: Judge, cases: Sequence[Case], progress: Progress = silent
 ) -> MetricScore:
     judged = judge.grade_answers([case for case in cases if case.snippets], progress)
-    verdicts = iter(judged.verdicts)
+    return question_score(cases, judged.verdicts, judged.usage)
+
+
+def question_score(
+    cases: Sequence[Case], answered: Sequence[AnswerVerdict], usage: Usage
+) -> MetricScore:
+    """`answered` holds a verdict for each case that has snippets."""
+    verdicts = iter(answered)
     questions = [
         _question_result(case, next(verdicts) if case.snippets else _NOTHING_RETRIEVED)
         for case in cases
@@ -28,7 +35,7 @@ def score_questions(
         metric=Metric.QUESTION,
         score=fmean(question.score for question in questions),
         questions=questions,
-        usage=judged.usage,
+        usage=usage,
     )
 
 

@@ -1,0 +1,99 @@
+"""The seam between a hosted judge and its service: a prompt goes out, text and usage come back."""
+
+import logging
+import re
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pydantic.alias_generators import to_camel
+
+from c7score.errors import ServiceError
+from c7score.results import Usage
+
+_log = logging.getLogger("c7score")
+
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    system: str
+    text: str
+    schema: Schema | None = None
+    search: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    text: str
+    usage: Usage
+    failure: ServiceError | None = None
+    """Why the text must not be used. It is returned, not raised, as the reply was still billed."""
+    grounded: bool = False
+
+
+class Client(Protocol):
+    """Makes one attempt, and turns every failure into one of `c7score.errors`."""
+
+    @property
+    def label(self) -> str:
+        """The service and the model, for messages."""
+
+    @property
+    def scope(self) -> str:
+        """What tells this model from another of the same name, for cache keys."""
+
+    @property
+    def can_search(self) -> bool: ...
+
+    def connect(self) -> object:
+        """Import and set up, with no request."""
+
+    def send(self, prompt: Prompt) -> Completion: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Prices:
+    """USD a million tokens."""
+
+    input: float
+    output: float
+
+    def usage(self, input_tokens: int, output_tokens: int, version: str) -> Usage:
+        return Usage(
+            judge_calls=1,
+            input_tokens=input_tokens,
+            output_tokens=output_tokens,
+            cost_usd=(input_tokens * self.input + output_tokens * self.output) / 1e6,
+            model_versions=[version],
+        )
+
+
+class Parameters:
+    """The optional parts of a request. One that the model refuses is left out from then on."""
+
+    def __init__(self, label: str, values: Mapping[str, Any]) -> None:
+        self._label = label
+        self._values = dict(values)
+        self._lock = threading.Lock()
+
+    def current(self) -> dict[str, Any]:
+        with self._lock:
+            return dict(self._values)
+
+    def drop_refused(self, sent: Mapping[str, Any], refusal: str) -> bool:
+        """Drop whichever of `sent` the refusal names, and say whether there was one."""
+        named = [name for name in sent if re.search(_spellings(name), refusal, re.IGNORECASE)]
+        with self._lock:
+            dropped = [name for name in named if self._values.pop(name, None) is not None]
+        if dropped:
+            names = ", ".join(map(to_camel, dropped))
+            _log.warning("%s refused %s, so the run goes on without.", self._label, names)
+        return bool(named)
+
+
+def _spellings(name: str) -> str:
+    others = {"candidate_count": "|multiple candidates", "response_format": "|json_schema"}
+    return rf"\b(?:{name.replace('_', '[-_ ]?')}{others.get(name, '')})\b"

@@ -1,0 +1,74 @@
+"""Untrusted text as a prompt shows it: inside tags that it cannot close, and of bounded size."""
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+
+from c7score.snippets.model import Snippet
+
+_log = logging.getLogger("c7score")
+
+DELIMITER = "-" * 40
+CUT = "\n[cut for length]"
+# In characters.
+SNIPPET_ROOM = 8_000
+CONTEXT_ROOM = 60_000
+SAMPLE_ROOM = 200_000
+_LEAST_ROOM = 1_000
+# The prefix keeps our tags apart from the HTML and XML in snippets, which must stay as they are.
+_OUR_TAG = re.compile(r"<(?=[\s/]*+c7-)", re.IGNORECASE)
+
+
+def fence(tag: str, text: str, room: int = SNIPPET_ROOM) -> str:
+    if len(text) > room:
+        text = text[:room] + CUT
+    # JSON input can hold half a surrogate pair, which no request can carry.
+    text = _OUR_TAG.sub("&lt;", text).encode(errors="replace").decode()
+    return f"<c7-{tag}>\n{text}\n</c7-{tag}>"
+
+
+def numbered(items: Iterable[str]) -> str:
+    """`items` are already fenced."""
+    return "\n\n".join(
+        f'<c7-item number="{number}">\n{item}\n</c7-item>' for number, item in enumerate(items, 1)
+    )
+
+
+def fence_snippet(snippet: Snippet) -> str:
+    return fence("snippet", _written(snippet))
+
+
+def fence_snippets(snippets: Sequence[Snippet], room: int, separator: str = "\n") -> str:
+    """Fit the snippets into `room` by cutting the longest first, and then by dropping the last."""
+    texts = [_written(snippet) for snippet in snippets]
+    left = room
+    for index, text in enumerate(texts):
+        left -= min(len(text), _LEAST_ROOM) + len(fence("snippet", "") + separator)
+        if left < 0:
+            _log.warning(
+                "the judge reads only the first %d of %d snippets, as no more fit in a prompt.",
+                index,
+                len(texts),
+            )
+            texts = texts[:index]
+            break
+    each = _fair_share(sorted(map(len, texts)), room)
+    return separator.join(fence("snippet", text, each) for text in texts) or "(no snippets)"
+
+
+def _fair_share(lengths: Sequence[int], room: int) -> int:
+    for index, length in enumerate(lengths):
+        share = room // (len(lengths) - index)
+        if length > share:
+            return share
+        room -= length
+    return max(lengths, default=0)
+
+
+def _written(snippet: Snippet) -> str:
+    """Content alone: a snippet that moves must keep its verdict."""
+    parts = [f"Title: {snippet.title}" if snippet.title else "", snippet.description]
+    for block in snippet.blocks:
+        ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", block.code))])
+        parts.append(f"{ticks}{block.language}\n{block.code}\n{ticks}")
+    return "\n".join(filter(None, parts))

@@ -1,0 +1,118 @@
+"""What the model stand-ins say: a reply in any of our schemas, worked out from the prompt.
+
+A context scores by the share of the question's words that it holds. A snippet is unclear if it has
+no title or says UNCLEAR, and has bad syntax if it says SYNTAX ERROR.
+"""
+
+import json
+import re
+from collections import defaultdict
+
+from c7score.terms import terms
+from tests.standins.server import DROP, Reply, StandIn
+
+TASKS = [
+    "install", "configure", "start", "test", "deploy", "upgrade", "log from", "extend", "secure",
+    "monitor", "recover from a crash of", "time out", "run two copies of", "work offline with",
+    "send very large input to",
+]  # fmt: skip
+
+
+class ModelStandIn(StandIn):
+    """Subclasses give `prompt_of`, `schema_of` and `saying`."""
+
+    DROPPED = DROP
+    HTML = Reply("<html><body>Sign in to the network</body></html>", 200)
+
+    @property
+    def calls(self):
+        """The requests that went to the model."""
+        return [request for request in self.requests if request.path != "/token"]
+
+    @property
+    def prompts(self):
+        return [self.prompt_of(request) for request in self.calls]
+
+    @classmethod
+    def text_for(cls, request):
+        return write(cls.prompt_of(request), cls.schema_of(request))
+
+    @classmethod
+    def not_json(cls, request):
+        return cls.saying("I would give these a solid 85.")
+
+    @classmethod
+    def too_few(cls, request):
+        return cls.edited(request, lambda verdicts: verdicts[:-1])
+
+    @classmethod
+    def out_of_range(cls, request):
+        return cls.edited(request, lambda verdicts: [dict.fromkeys(verdicts[0], 140) | {
+            key: value for key, value in verdicts[0].items() if isinstance(value, str)
+        }, *verdicts[1:]])  # fmt: skip
+
+    @classmethod
+    def edited(cls, request, edit):
+        verdicts = json.loads(cls.text_for(request))["verdicts"]
+        return cls.saying(json.dumps({"verdicts": edit(verdicts)}))
+
+
+def write(prompt, schema):
+    if schema is None:
+        return "\n".join(_questions(prompt))
+    if "common" in schema["properties"]:
+        notes = _inside("notes", prompt)
+        questions = notes.splitlines() if notes else _questions(prompt)
+        return json.dumps({"common": questions[:10], "edgeCases": questions[10:]})
+    items = defaultdict(str)
+    for number, text in re.findall(r'<c7-item number="(\d+)">(.*?)</c7-item>', prompt, re.DOTALL):
+        items[int(number)] += text
+    wanted = schema["properties"]["verdicts"]
+    fields = wanted["items"]["properties"]
+    numbers = range(1, wanted["minItems"] + 1)
+    return json.dumps({"verdicts": [_verdict(items.get(n, prompt), fields) for n in numbers]})
+
+
+def _verdict(item, fields):
+    question = _inside("question", item)
+    if "topics" in fields:
+        return {"topics": [f"{question} ({n + 1})" for n in range(fields["topics"]["minItems"])]}
+    if "first" in fields:
+        return {side: _rating(question, _inside(side, item)) for side in fields}
+    if "clear" in fields:
+        clear, valid = _is_clear(item), "SYNTAX ERROR" not in item
+        reason = "" if clear and valid else "The stand-in found a fault."
+        return {"reason": reason, "clear": clear, "validSyntax": valid}
+    rating = _rating(question, item)
+    if "score" in fields:
+        return rating
+    return dict.fromkeys(fields, rating["score"]) | {"reason": rating["explanation"]}
+
+
+def _rating(question, text):
+    snippets = _all_inside("snippet", text)
+    if question:
+        asked = set(terms(question))
+        good, total = len(asked & set(terms(" ".join(snippets)))), len(asked)
+        explanation = f"The snippets hold {good} of the question's {total} words."
+    else:
+        good, total = sum(map(_is_clear, set(snippets))), len(snippets)
+        explanation = f"{good} of {total} snippets are clear and unique."
+    return {"explanation": explanation, "score": round(100 * good / max(total, 1))}
+
+
+def _is_clear(snippet):
+    return "Title: " in snippet and "UNCLEAR" not in snippet
+
+
+def _questions(prompt):
+    name = _inside("product", prompt).partition("\n")[0]
+    return [f"How do I {task} {name}?" for task in TASKS]
+
+
+def _all_inside(tag, text):
+    return re.findall(rf"<c7-{tag}>\n(.*?)\n</c7-{tag}>", text, re.DOTALL)
+
+
+def _inside(tag, text):
+    return next(iter(_all_inside(tag, text)), "")
