@@ -48,7 +48,7 @@ def local(
         list[str] | None,
         typer.Option(
             metavar="NAME[=VALUE]",
-            help="Give the Lambdas a variable; NAME alone passes yours on. May be repeated.",
+            help="Give the Lambdas a variable or a key; NAME alone passes yours. May be repeated.",
         ),
     ] = None,
 ) -> None:
