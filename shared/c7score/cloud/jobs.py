@@ -64,6 +64,9 @@ class Jobs:
             updated_at=event.requested_at,
             replay_of=event.replay_of,
         )
+        self.record(job)
+
+    def record(self, job: Job) -> None:
         self.table.put(_key(job.job_id), job, when=ABSENT)
 
     def start(self, job_id: str) -> None:

@@ -11,6 +11,7 @@ from c7score.cloud.archive import Archive
 from c7score.cloud.bucket import Bucket
 from c7score.cloud.executions import Executions
 from c7score.cloud.jobs import Jobs
+from c7score.cloud.queues import Queue
 from c7score.cloud.scoreboard import Scoreboard
 from c7score.cloud.secrets import Secrets
 from c7score.cloud.table import Table
@@ -21,6 +22,7 @@ from c7score.settings import Settings
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
+    from mypy_boto3_sqs import SQSClient
 
 
 class Resources(BaseSettings):
@@ -34,6 +36,12 @@ class Resources(BaseSettings):
     verdict_table: str
     judge_secret: str = ""
     context7_secret: str = ""
+    queue: str = ""
+    waiting_queue: str = ""
+    replay_queue: str = ""
+    dead_letter_queue: str = ""
+    event_bus: str = ""
+    max_running_jobs: int = 4
     # The machine's own functions cannot be told its name: the template would be circular.
     state_machine: str = ""
 
@@ -48,57 +56,64 @@ class Service:
     ) -> None:
         self.resources = resources
         self.settings = settings
-        self._session = session
-        self._connection: dict[str, Any] = {
+        self.session = session
+        self.connection: dict[str, Any] = {
             "endpoint_url": endpoint_url,
             "config": Config(retries={"mode": "standard"}, connect_timeout=5),
         }
 
     @cached_property
     def uploads(self) -> Uploads:
-        return Uploads(self._s3, self.resources.upload_bucket, self._table)
+        return Uploads(self.s3, self.resources.upload_bucket, self.table)
 
     @cached_property
     def archive(self) -> Archive:
-        return Archive(self._results)
+        return Archive(self.results)
 
     @cached_property
     def jobs(self) -> Jobs:
-        return Jobs(self._table)
+        return Jobs(self.table)
 
     @cached_property
     def scoreboard(self) -> Scoreboard:
-        return Scoreboard(self._table, self._results)
+        return Scoreboard(self.table, self.results)
 
     @cached_property
     def verdicts(self) -> VerdictCache:
-        client = self._session.client("dynamodb", **self._connection)
+        client = self.session.client("dynamodb", **self.connection)
         return VerdictCache(client, self.resources.verdict_table)
 
     @cached_property
     def executions(self) -> Executions:
-        client = self._session.client("stepfunctions", **self._connection)
+        client = self.session.client("stepfunctions", **self.connection)
         return Executions(client, self.resources.state_machine)
 
     @cached_property
     def secrets(self) -> Secrets:
-        client = self._session.client("secretsmanager", **self._connection)
+        client = self.session.client("secretsmanager", **self.connection)
         return Secrets(client, self.resources.judge_secret, self.resources.context7_secret)
 
+    def queue(self, url: str) -> Queue:
+        return Queue(self._sqs, url)
+
     def workspace(self, job_id: str) -> Workspace:
-        return Workspace(self._results, job_id)
+        return Workspace(self.results, job_id)
 
     @cached_property
-    def _s3(self) -> "S3Client":
-        return self._session.client("s3", **self._connection)
+    def s3(self) -> "S3Client":
+        return self.session.client("s3", **self.connection)
 
     @cached_property
-    def _results(self) -> Bucket:
-        return Bucket(self._s3, self.resources.result_bucket)
+    def _sqs(self) -> "SQSClient":
+        return self.session.client("sqs", **self.connection)
 
     @cached_property
-    def _table(self) -> Table:
-        dynamodb = self._session.resource("dynamodb", **self._connection)
+    def results(self) -> Bucket:
+        return Bucket(self.s3, self.resources.result_bucket)
+
+    @cached_property
+    def table(self) -> Table:
+        dynamodb = self.session.resource("dynamodb", **self.connection)
         return Table(dynamodb.Table(self.resources.table))
 
 

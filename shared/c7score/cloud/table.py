@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 M = TypeVar("M", bound=Model)
 
+Position = dict[str, Any]
+
 ABSENT = Attr("pk").not_exists()
 _REFUSED = ("ConditionalCheckFailedException",)
 
@@ -33,6 +35,26 @@ class Table:
         with calling(f"read {key.pk} from the table"):
             item = self.resource.get_item(Key=key._asdict(), ConsistentRead=True).get("Item")
         return None if item is None else model.model_validate(item)
+
+    def query(
+        self,
+        where: ConditionBase,
+        model: type[M],
+        *,
+        index: str | None = None,
+        after: Position | None = None,
+        limit: int = 100,
+        descending: bool = False,
+    ) -> tuple[list[M], Position | None]:
+        """One page, and where the next one starts if there may be one."""
+        extra: dict[str, Any] = {"IndexName": index} if index else {"ConsistentRead": True}
+        if after:
+            extra["ExclusiveStartKey"] = after
+        with calling("query the table"):
+            page = self.resource.query(
+                KeyConditionExpression=where, Limit=limit, ScanIndexForward=not descending, **extra
+            )
+        return [model.model_validate(item) for item in page["Items"]], page.get("LastEvaluatedKey")
 
     def put(self, key: ItemKey, record: Model, *, when: ConditionBase) -> bool:
         # DynamoDB takes no floats. A Decimal of the same digits reads back as the same float.
