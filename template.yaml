@@ -61,6 +61,17 @@ Parameters:
     MinValue: 0
     MaxValue: 900
     Description: Snippets and questions uploaded within this time of each other make one job.
+  MaxRunningJobs:
+    Type: Number
+    Default: 4
+    MinValue: 1
+    MaxValue: 100
+    Description: Jobs that run at once. The rest wait, so set it by the judge's rate limit.
+  QaConcurrency:
+    Type: Number
+    Default: 2
+    MinValue: 1
+    Description: Calls of POST /qa that are served at once. Lambda reserves this many.
 
 Rules:
   GeminiNeedsASecret:
@@ -92,7 +103,7 @@ Globals:
       - !Ref CoreLayer
     Environment:
       Variables:
-        POWERTOOLS_SERVICE_NAME: c7score
+        POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
         C7SCORE_JUDGE: !Ref Judge
         C7SCORE_MODEL: !Ref Model
         C7SCORE_MODEL_DIR: /opt/model
@@ -111,6 +122,12 @@ Globals:
         C7SCORE_RESULT_BUCKET: !Ref ResultBucket
         C7SCORE_TABLE: !Ref Table
         C7SCORE_VERDICT_TABLE: !Ref VerdictTable
+        C7SCORE_QUEUE: !Ref JobQueue
+        C7SCORE_WAITING_QUEUE: !Ref WaitingQueue
+        C7SCORE_REPLAY_QUEUE: !Ref ReplayQueue
+        C7SCORE_DEAD_LETTER_QUEUE: !Ref DeadLetterQueue
+        C7SCORE_EVENT_BUS: !Ref EventBus
+        C7SCORE_MAX_RUNNING_JOBS: !Ref MaxRunningJobs
 
 Resources:
   # Storage
@@ -208,6 +225,27 @@ Resources:
         deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
         maxReceiveCount: 5
 
+  # Nothing consumes it unasked and it has no redrive policy, so waiting costs a job nothing.
+  WaitingQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      MessageRetentionPeriod: 1209600
+      VisibilityTimeout: 60
+
+  ReplayQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      MessageRetentionPeriod: 1209600
+      # Six times the replay function's timeout.
+      VisibilityTimeout: 720
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 5
+
   DeadLetterQueue:
     Type: AWS::SQS::Queue
     DeletionPolicy: Delete
@@ -263,6 +301,104 @@ Resources:
             - Effect: Allow
               Action: states:StartExecution
               Resource: !Ref StateMachine
+
+  SweepFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Settles the jobs whose execution is gone, and admits those that wait.
+      CodeUri: functions/sweep/
+      MemorySize: 512
+      Timeout: 55
+      Environment:
+        Variables:
+          C7SCORE_STATE_MACHINE: !Ref StateMachine
+      Events:
+        EachMinute:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 minute)
+
+  # The API
+
+  Api:
+    Type: AWS::Serverless::Api
+    Properties:
+      StageName: v1
+      EndpointConfiguration: {Type: REGIONAL}
+      # Without this, SAM also makes a stage named "Stage".
+      OpenApiVersion: 3.0.1
+      Auth:
+        DefaultAuthorizer: AWS_IAM
+        # Callers need only execute-api:Invoke, and so cannot call the functions directly.
+        InvokeRole: NONE
+
+  ApiFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Serves every route but /qa.
+      CodeUri: functions/api/
+      MemorySize: 1024
+      Timeout: 29
+      Events:
+        Score:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: post, Path: /scores}
+        Compare:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: post, Path: /comparisons}
+        Upload:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: post, Path: /uploads}
+        Replay:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: post, Path: /replays}
+        Job:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: get, Path: "/jobs/{jobId}"}
+        Jobs:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: get, Path: /jobs}
+        Libraries:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: get, Path: /libraries}
+        History:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: get, Path: /history}
+
+  QaFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Has the judge grade one answer while the caller waits.
+      CodeUri: functions/qa/
+      MemorySize: 3008
+      Timeout: 29
+      ReservedConcurrentExecutions: !Ref QaConcurrency
+      Layers:
+        - !Ref SearchLayer
+        - !Ref HttpLayer
+        - !If [UsesEmbedded, !Ref EmbeddedLayer, !Ref AWS::NoValue]
+        - !If [UsesGemini, !Ref GeminiLayer, !Ref AWS::NoValue]
+      Events:
+        Qa:
+          Type: Api
+          Properties: {RestApiId: !Ref Api, Method: post, Path: /qa}
+      Policies:
+        - !Ref JudgePolicy
+
+  ReplayFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Queues one page of a large replay.
+      CodeUri: functions/replay/
+      MemorySize: 512
+      Timeout: 120
+      Events:
+        Pages:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt ReplayQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
 
   # The steps of a job
 
@@ -458,6 +594,11 @@ Resources:
               Action: dynamodb:UpdateItem
               Resource: !GetAtt Table.Arn
 
+  EventBus:
+    Type: AWS::Events::EventBus
+    Properties:
+      Name: !Sub ${AWS::StackName}-events
+
   # Code shared by the functions
 
   CoreLayer:
@@ -528,6 +669,12 @@ Resources:
       RetentionPolicy: Delete
 
 Outputs:
+  ApiUrl:
+    Description: The REST API. Sign each request with Signature Version 4.
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/v1
+  EventBusName:
+    Description: Carries an event for each result.
+    Value: !Ref EventBus
   UploadBucket:
     Description: Put snippets at uploads/<owner>/<name>.txt, questions at questions/<owner>/<name>.txt.
     Value: !Ref UploadBucket

@@ -14,5 +14,6 @@ def test_each_secret_is_readable_only_by_the_functions_that_need_it():
         }
 
     assert naming("JudgeSecretArn") == {"JudgePolicy"}
-    assert naming("JudgePolicy") == {"IngestFunction", "QuestionFunction", "LlmFunction"}
+    judged = {"IngestFunction", "QuestionFunction", "LlmFunction", "QaFunction"}
+    assert naming("JudgePolicy") == judged
     assert naming("Context7SecretArn") == {"IngestFunction"}
