@@ -143,6 +143,8 @@ def test_logs_hold_what_a_lambda_printed(stack):
 
 
 def test_api_url_points_at_the_emulator(stack):
+    (described,) = stack.client("cloudformation").describe_stacks()["Stacks"]
+    assert stack.outputs["apiUrl"] in {output["OutputValue"] for output in described["Outputs"]}
     assert stack.outputs["apiUrl"].startswith(stack.outputs["endpoint"])
     url = urlsplit(stack.outputs["apiUrl"])
     connection = http.client.HTTPConnection(url.netloc, timeout=60)

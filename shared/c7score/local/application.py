@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -11,6 +12,8 @@ from c7score.errors import InputError
 
 Upload = Callable[[str, bytes], str]
 """Stores bytes under a name, and returns their s3:// address."""
+
+_API_HOST = re.compile(r"https://(\$\{\w+\})\.execute-api\.[^/\"]+")
 
 
 def bundled_template() -> Path:
@@ -43,7 +46,7 @@ class Application:
         }
         return defaults | dict(parameters)
 
-    def package(self, upload: Upload, environment: Mapping[str, str]) -> str:
+    def package(self, upload: Upload, environment: Mapping[str, str], endpoint: str) -> str:
         """The template as JSON, with its local paths uploaded and `environment` on each Lambda."""
         template, root = _load(self._template), self._template.parent
         for name, resource in template["Resources"].items():
@@ -59,7 +62,8 @@ class Application:
             if "DefinitionUri" in properties:
                 definition = _as_json(_load(root / properties["DefinitionUri"]))
                 properties["DefinitionUri"] = upload(f"{name}.json", definition.encode())
-        return _as_json(template)
+        # A template spells out its API's address, and that host is the real AWS.
+        return _API_HOST.sub(rf"{endpoint}/_aws/execute-api/\1", _as_json(template))
 
 
 def _load(path: Path) -> Any:

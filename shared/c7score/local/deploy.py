@@ -1,6 +1,5 @@
 """Deploys the application through CloudFormation, and hands its state machines to moto."""
 
-import re
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +10,6 @@ from c7score.local.application import Application
 STACK_NAME = "c7score"
 DEPLOY_SECONDS = 120
 _ARTIFACTS = "c7score-artifacts"
-_API_URL = re.compile(r"^https://(\w+)\.execute-api\.[^/]+")
 
 
 def deploy(
@@ -30,7 +28,7 @@ def deploy(
         return f"s3://{_ARTIFACTS}/{name}"
 
     s3.create_bucket(Bucket=_ARTIFACTS)
-    upload("template.json", application.package(upload, environment).encode())
+    upload("template.json", application.package(upload, environment, endpoint).encode())
     try:
         cloudformation.create_stack(
             StackName=STACK_NAME,
@@ -44,9 +42,7 @@ def deploy(
     outputs = {}
     for output in _created_stack(cloudformation).get("Outputs", []):
         name = output["OutputKey"]
-        # A template spells out its API's address, and that host is the real AWS.
-        value = _API_URL.sub(rf"{endpoint}/_aws/execute-api/\1", output["OutputValue"])
-        outputs[name[0].lower() + name[1:]] = value
+        outputs[name[0].lower() + name[1:]] = output["OutputValue"]
     return outputs
 
 
