@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from c7score.options import Options
     from c7score.runner import Runner, Source
 
 STANDARD_INPUT = "standard input"
@@ -48,18 +49,14 @@ Details = Annotated[bool, typer.Option("--details", help="List every question an
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep verdicts.")]
 
 
-@contextmanager
-def running(
+def chosen(
     weights: str | None = None,
     report_folder: Path | None = None,
     no_cache: bool = False,
     **flags: object,
-) -> Iterator["Runner"]:
-    """Lay the flags that were given over the settings, and show progress while the block runs."""
+) -> "Options":
+    """The options that flags set, and no others."""
     from c7score import options
-    from c7score.cli.display import progress_display
-    from c7score.runner import Runner
-    from c7score.settings import Settings
 
     given = {name: value for name, value in flags.items() if value is not None}
     if weights is not None:
@@ -68,9 +65,19 @@ def running(
         given["report"] = {"folder_path": report_folder, "human_readable": True}
     if no_cache:
         given["cache"] = False
+    return options.Options.parse(given, "options")
+
+
+@contextmanager
+def running(overrides: "Options") -> Iterator["Runner"]:
+    """Lay the flags over the settings, and show progress while the block runs."""
+    from c7score.cli.display import progress_display
+    from c7score.runner import Runner
+    from c7score.settings import Settings
+
     settings = Settings.load()
-    chosen = settings.options(options.Options.parse(given, "options"))
-    with progress_display() as progress, Runner(settings, chosen, progress) as runner:
+    options = settings.options(overrides)
+    with progress_display() as progress, Runner(settings, options, progress) as runner:
         yield runner
 
 

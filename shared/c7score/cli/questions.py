@@ -31,7 +31,8 @@ def questions(
     from c7score.reports.inert import inert
 
     check_output(output, source)
-    with flags.running(judge=judge, model=model) as runner:
+    overrides = flags.chosen(judge=judge, model=model)
+    with flags.running(overrides) as runner:
         subject = runner.open(flags.source_of(source))
         path = output or runner.settings.questions or runner.saved_path(subject)
         is_new = refresh or not path.exists()

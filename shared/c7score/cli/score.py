@@ -34,9 +34,10 @@ def score(
     from c7score.cli.display import check_output, deliver, deliver_json, drawn
     from c7score.reports import classic, terminal
 
-    with flags.running(
+    overrides = flags.chosen(
         weights, report_folder, no_cache, judge=judge, model=model, topic_count=topics
-    ) as runner:
+    )
+    with flags.running(overrides) as runner:
         check_output(output, source, questions or runner.settings.questions)
         classic.check_folder(runner.options.report, classic.SCORES)
         result = runner.score(flags.source_of(source), flags.questions_of(questions))
@@ -67,7 +68,7 @@ def compare(
     from c7score.cli.display import check_output, deliver, deliver_json, drawn
     from c7score.reports import classic, terminal
 
-    with flags.running(
+    overrides = flags.chosen(
         weights,
         report_folder,
         no_cache,
@@ -75,7 +76,8 @@ def compare(
         model=model,
         topic_count=topics,
         allow_different_products=allow_different_products or None,
-    ) as runner:
+    )
+    with flags.running(overrides) as runner:
         check_output(output, first, second, questions or runner.settings.questions)
         classic.check_folder(runner.options.report, classic.COMPARISONS)
         sources = flags.source_of(first), flags.source_of(second)
@@ -107,7 +109,8 @@ def qa(
     context = decode(flags.bytes_of(file), file)
     if not context.strip():
         raise InputError(f"{file} is empty. Put the snippets, code or prose to judge in it.")
-    with flags.running(no_cache=no_cache, judge=judge, model=model) as runner:
+    overrides = flags.chosen(no_cache=no_cache, judge=judge, model=model)
+    with flags.running(overrides) as runner:
         answer = runner.qa(question, context)
     if format_ is Format.JSON:
         deliver_json(answer, output)

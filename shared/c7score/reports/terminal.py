@@ -15,7 +15,7 @@ _ROWS = 3
 _GOOD, _FAIR = 75, 50
 
 
-def show(result: Result, console: Console, *, details: bool = False) -> None:
+def show(result: Result, console: Console, *, details: bool = False, hint: bool = True) -> None:
     _headline(result, console)
     _metrics(result, console)
     if details:
@@ -25,7 +25,7 @@ def show(result: Result, console: Console, *, details: bool = False) -> None:
         _worst_questions(result, console)
         _commonest_findings(result, console)
     _notes(console, result)
-    if not details:
+    if hint and not details:
         console.print(Text("Add --details for every question and finding, with remedies.", "dim"))
 
 

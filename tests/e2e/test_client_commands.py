@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import pytest
+
+from tests.formats import current, snippet
+
+
+@pytest.fixture
+def remote(cli, stack, monkeypatch):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "test")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "test")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", stack.outputs["region"])
+    return lambda *arguments: cli(*arguments, "--endpoint-url", stack.outputs["endpoint"])
+
+
+def test_submit_history_and_replay_go_round(remote, cli, examples):
+    library = "/café/c++ client"
+    files = (examples / "tidewatch.txt", "--questions", examples / "tidewatch-questions.txt")
+    result = remote("submit", *files, "--library", library, "--wait", "--format", "json").json
+    assert result["scores"] == cli("score", *files, "--format", "json").json["scores"]
+
+    (entry,) = remote("history", library, "--format", "json").json
+    weights = "question=0,llm=0,formatting=1,metadata=0,initialization=0"
+    replayed = remote("replay", entry["jobId"], "--weights", weights, "--wait")
+    assert (replayed.status, replayed.out.split()[-2:]) == (0, ["succeeded:", "69"])
+
+    listed = remote("history", library)
+    assert len(listed.out.splitlines()) == 3
+    assert "same method" in listed.err
+    assert library in remote("history").out
+
+
+def test_a_manifest_shows_its_calls_before_anything_is_sent(remote):
+    Path("one.txt").write_text(current([snippet()]))
+    Path("all.csv").write_text("/many/a,one.txt\n/many/b,one.txt\n")
+    dry = remote("submit", "--manifest", "all.csv", "--dry-run")
+    assert "2 libraries will cost at most 0 Context7 calls and 0 model calls" in dry.err
+    Path("bad.csv").write_text("/many/a,one.txt\n/many/b,absent.txt\n")
+    assert "file not found" in remote("submit", "--manifest", "bad.csv").err
+    assert remote("history", "/many/a", "--format", "json").json == []
+
+    jobs = remote("submit", "--manifest", "all.csv", "--wait", "--format", "json").json
+    assert [(job["library"], job["status"]) for job in jobs] == [
+        ("/many/a", "succeeded"),
+        ("/many/b", "succeeded"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["history", "--stack", "absent"], "the stack absent was not found"),
+        (["replay", "no-such-job"], "no-such-job"),
+        (["replay", "--failed", "--judge", "gemini"], "not deployed"),
+        (["replay", "--since", "yesterday"], "not a time"),
+        (["replay"], "give one of"),
+    ],
+)
+def test_a_refusal_exits_2_with_the_cause(remote, arguments, cause):
+    outcome = remote(*arguments)
+    assert outcome.status == 2
+    assert cause in outcome.err

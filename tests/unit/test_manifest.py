@@ -1,0 +1,44 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from c7score.cloud.manifest import Calls, Row, most_calls, read_manifest
+from c7score.errors import InputError
+from c7score.options import Options
+
+
+def read(text):
+    Path("lists").mkdir(exist_ok=True)
+    Path("lists/all.csv").write_text(text)
+    return read_manifest(Path("lists/all.csv"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# ours\n/a/b\n\n/c/d, d.txt, q.txt\n/a/b\n",
+        "Our libraries\nQuestions;Library;Snippets;Owner\n;/a/b;;x\nq.txt;/c/d;d.txt;y",
+        json.dumps(["/a/b", {"library": "/c/d", "snippets": "d.txt", "questions": "q.txt"}]),
+    ],
+)
+def test_every_layout_gives_the_same_rows(text):
+    assert read(text) == [
+        Row(library="/a/b"),
+        Row(library="/c/d", snippets=Path("lists/d.txt"), questions=Path("lists/q.txt")),
+    ]
+
+
+@pytest.mark.parametrize(("text", "cause"), [("", "no libraries"), (",d.txt", "entry 1")])
+def test_a_bad_manifest_names_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_calls_are_counted_for_each_kind_of_row():
+    by_id, by_file = Row(library="/a/b"), Row(library="/a/b", snippets=Path("b.txt"))
+    fifteen = ["Why?"] * 15
+    assert most_calls(by_id, fifteen, "gemini", Options()) == Calls(15, 6)
+    assert most_calls(by_id, None, "gemini", Options()) == Calls(17, 8)
+    assert most_calls(by_id, fifteen, "gemini", Options(topic_count=5)) == Calls(77, 7)
+    assert most_calls(by_file, fifteen, "embedded", Options()) == Calls(0, 0)
