@@ -18,7 +18,8 @@ from c7score.settings import Settings
 Questions = str | os.PathLike[str] | Sequence[str] | None
 AnyOptions = Options | Mapping[str, Any] | None
 
-_QUESTION_FILES = (".txt", ".md", ".json", ".csv", ".tsv")
+_QUESTION_FILES = (".txt", ".md", ".json", ".csv", ".tsv", ".yaml", ".yml")
+_WORDS_IN_A_PATH = 3
 
 
 def get_score(
@@ -88,8 +89,8 @@ def _questions(given: Questions) -> list[str] | None:
         return read_question_file(Path(given))
     if isinstance(given, str):
         # A file's name must not be scored as if it were a question.
-        one_word = len(given.split()) == 1
-        if given.endswith(_QUESTION_FILES) and (one_word or os.path.lexists(given)):
+        is_short = len(given.split()) <= _WORDS_IN_A_PATH and "\n" not in given
+        if given.lower().endswith(_QUESTION_FILES) and (is_short or os.path.lexists(given)):
             return read_question_file(Path(given))
         return parse_questions(given)
     if not isinstance(given, Sequence) or not all(isinstance(each, str) for each in given):

@@ -14,6 +14,12 @@ def margin(values: Sequence[float]) -> float | None:
     return t_quantile(len(values) - 1) * stdev(values) / math.sqrt(len(values))
 
 
+def share_margin(share: float, count: int) -> float:
+    """Half the width of Agresti and Coull's 95% interval, which is not 0 at a share of 0 or 1."""
+    padded = (share * count + 2) / (count + 4)
+    return 1.96 * math.sqrt(padded * (1 - padded) / (count + 4))
+
+
 def t_quantile(freedom: int) -> float:
     """The t that leaves 2.5% in each tail."""
     low, high = 0.0, math.pi / 2

@@ -1,6 +1,7 @@
 """Saved question sets: plain files to edit and commit, reused so that runs stay comparable."""
 
 import re
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,13 +51,18 @@ class QuestionFile:
 
     def save(self) -> None:
         """An earlier set is kept beside the new one: it may hold someone's edits."""
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            if self.path.exists():
-                self.path.replace(_backup(self.path))
-        except OSError as error:
-            raise InputError(f"{self.path} cannot be written: {error.strerror}.") from None
+        if self.path.exists():
+            self.path.replace(_backup(self.path))
         write_atomically(self.path, self.text)
+
+
+def make_room(path: Path) -> None:
+    """Find out that a set can be saved before a model is paid to write it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def saved_path(folder: Path, library: str) -> Path:

@@ -13,10 +13,10 @@ from c7score.errors import InputError
 from c7score.gathering import Gathered, describe, gather, search_topics
 from c7score.judges.factory import local_cache, open_judge, warm_up
 from c7score.judges.protocol import Author, Judged
-from c7score.judges.templates import check_prompts
+from c7score.judges.templates import check_prompts, placeholders
 from c7score.metrics.answer import score_answer
 from c7score.metrics.comparison import check_same_product, compare
-from c7score.options import Options
+from c7score.options import Options, Prompts
 from c7score.pipeline import score_sides
 from c7score.progress import Progress, silent
 from c7score.question_sets import QuestionFile
@@ -60,8 +60,14 @@ class Runner:
         return compare(*self._score(subjects, questions))
 
     def qa(self, question: str, context: str) -> QAResult:
-        check_prompts(self.options.prompts, "qa")
-        return score_answer(self._judge, question, context, self._progress)
+        judge, options = self._judge, self.options
+        prompt = options.prompts.question_evaluation or ""
+        if options.prompts == self.settings.prompts and "contexts" in placeholders(prompt):
+            # The settings file's prompt was written for `score`, and no flag can unset it.
+            options = options.model_copy(update={"prompts": Prompts()})
+            judge = open_judge(self.settings, options, local_cache(self.settings))
+        check_prompts(options.prompts, "qa")
+        return score_answer(judge, question, context, self._progress)
 
     def open(self, source: Source) -> Subject:
         if isinstance(source, Library):
@@ -74,6 +80,7 @@ class Runner:
 
     def write_questions(self, subject: Subject, path: Path) -> tuple[QuestionFile, Usage]:
         """Make and save a set, or a draft to edit if the judge cannot write."""
+        question_sets.make_room(path)
         self._progress("Writing questions", 0, 0)
         if isinstance(self._judge, Author):
             made = self._judge.write_questions(describe(subject, self._context7))
@@ -91,6 +98,9 @@ class Runner:
     def _score(self, subjects: Sequence[Subject], given: Sequence[str] | None) -> list[Result]:
         if any(isinstance(subject, str) for subject in subjects):
             threading.Thread(target=warm_up, args=(self._judge,)).start()
+        writes_first = self.options.topics_wanted or (given is None and self._will_write(subjects))
+        for other in subjects[1:] if writes_first else ():
+            describe(other, self._context7)  # Fails for a mistyped id, before a model is paid.
         questions, spent = (given, Usage()) if given is not None else self._questions(subjects)
         judge, options, context7 = self._judge, self.options, self._context7
         topics = search_topics(subjects[0], questions, judge, options, context7)
@@ -125,6 +135,10 @@ class Runner:
         file, usage = self.write_questions(subjects[0], self.saved_path(subjects[0]))
         _log.info("Wrote questions to %s. Edit them if you like: later runs use them.", file.path)
         return file.questions, usage
+
+    def _will_write(self, subjects: Sequence[Subject]) -> bool:
+        saved = self.settings.questions or any(self.saved_path(each).exists() for each in subjects)
+        return isinstance(self._judge, Author) and not saved
 
     def _bare_name(self, subject: Subject) -> str:
         """A draft is not worth a call to Context7."""

@@ -151,3 +151,17 @@ def test_the_qa_command(cli):
     Path("answer.py").write_text(CODE)
     assert cli("qa", "How do I read a JSON file?", "answer.py").out.startswith("Score: ")
     assert cli("qa", " ", "answer.py").status == 2
+
+
+@pytest.mark.parametrize("name", ["my questions.txt", "docs/Questions.TXT", "qs.yaml"])
+def test_a_mistyped_file_name_is_not_scored_as_a_question(examples, name):
+    with pytest.raises(InputError, match="file not found"):
+        get_score(examples / "tidewatch.txt", name)
+
+
+def test_a_saved_prompt_for_score_does_not_break_qa(gemini):
+    Path("c7score.toml").write_text(
+        '[prompts]\nquestionEvaluation = "Mine {{questions}} {{contexts}}"'
+    )
+    assert score_qa("How do I read a JSON file?", CODE).judge == "gemini"
+    assert b"Mine " not in gemini.requests[0].body

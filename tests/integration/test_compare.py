@@ -65,6 +65,7 @@ def test_spellings_of_one_product_are_accepted(first, second):
         ("/vuejs/vue", "/vuejs/vuex"),
         ("/vercel/next.js", "/nuxt/nuxt.js"),
         ("/prisma/docs", "/vuejs/docs"),
+        ("/websites/docs_github_com", "/websites/docs_python_org"),
     ],
 )
 def test_different_products_are_refused_unless_allowed(first, second):
@@ -78,3 +79,11 @@ def test_a_file_goes_by_what_its_snippets_call_the_library(corpus):
     check_same_product(react, "/facebook/react", Options())
     with pytest.raises(InputError, match="same product"):
         check_same_product(react, read_file(corpus / "legacy-fastmcp.txt"), Options())
+
+
+def test_a_gap_in_two_small_samples_alone_names_no_winner(context7, gemini):
+    questions = ["How do I get tide predictions?", "How do I import the client?"]
+    weights = {"question": 0, "llm": 0, "formatting": 1, "metadata": 0, "initialization": 0}
+    comparison = compare_libraries(LIBRARY, WEBSITE, questions, {"weights": weights})
+    assert comparison.difference != 0
+    assert comparison.too_close_to_call

@@ -75,6 +75,8 @@ def test_a_refused_key_is_not_shown(score, monkeypatch):
         (Reply("<html>Gateway timeout</html>", 504), 3, 2, "504"),
         (Reply("<html>Sign in</html>"), 3, 2, "not snippets"),
         (error(200, "oops"), 3, 2, "not snippets"),
+        (Reply({"codeSnippets": [], "error": "internal"}), 3, 2, "not snippets"),
+        (Reply({"codeSnippets": None, "infoSnippets": None}), 3, 2, "not snippets"),
         (DROP, 3, 2, "did not answer"),
     ],
 )

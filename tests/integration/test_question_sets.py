@@ -54,3 +54,15 @@ def test_with_no_key_a_draft_is_written_and_not_scored_until_edited(cli, example
     assert cli("score", source, "--questions", saved()).status == 2
     saved().write_text("How do I export to CSV?")
     assert not cli("score", source, "--format", "json").json["partial"]
+
+
+def test_no_model_is_paid_for_a_run_that_cannot_finish(cli, context7, gemini):
+    assert "404" in cli("score", "/acme/tidewtch").err
+    assert "404" in cli("compare", LIBRARY, "/other/tidewatch").err
+    Path("c7score.toml").write_text('questions_dir = "c7score.toml/sets"')
+    assert "cannot be written" in cli("score", LIBRARY).err
+    assert gemini.requests == []
+
+
+def test_the_draft_names_the_product(cli, examples):
+    assert "How do I install tidewatch and" in cli("questions", examples / "tidewatch.txt").out

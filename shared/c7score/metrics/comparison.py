@@ -1,13 +1,14 @@
 """Set two results side by side, and say whether the gap is more than the choice of questions."""
 
+import math
 import re
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
 from c7score.errors import InputError
-from c7score.intervals import margin
+from c7score.intervals import margin, share_margin
 from c7score.metrics.names import find_names
-from c7score.options import Options
+from c7score.options import RULE_METRICS, Metric, Options
 from c7score.results import Comparison, QuestionDifference, Result
 from c7score.snippets.model import Subject, distinct, subject_name
 
@@ -18,6 +19,8 @@ _NOISE = frozenset(
 )
 _AFFIX = re.compile(r"^docs|(?<=...)(?:docs|js)$")
 _NEARLY = 0.92
+_CATALOGUES = ("websites", "llmstxt")
+_SMALLEST_GAP = 0.5
 
 
 def check_same_product(first: Subject, second: Subject, options: Options) -> None:
@@ -46,14 +49,11 @@ def compare(first: Result, second: Result) -> Comparison:
     difference = interval = winner = None
     if first.average_score is not None and second.average_score is not None:
         difference = first.average_score - second.average_score
-        weight = first.method.weights.question
-        # Paired: how hard a question is cancels out, and only the differences vary.
-        spread = margin([question.difference for question in questions])
-        if spread is not None:
-            interval = (difference - weight * spread, difference + weight * spread)
-        noise = 0 if not weight else None if spread is None else weight * spread
-        if noise is not None and abs(difference) > noise + 1e-9:
-            winner = (first if difference > 0 else second).library
+        noise = _noise(first, second, [question.difference for question in questions])
+        if noise is not None:
+            interval = (difference - noise, difference + noise)
+            if abs(difference) > max(noise, _SMALLEST_GAP):
+                winner = (first if difference > 0 else second).library
     return Comparison(
         results=(first, second),
         difference=difference,
@@ -64,11 +64,32 @@ def compare(first: Result, second: Result) -> Comparison:
     )
 
 
+def _noise(first: Result, second: Result, differences: list[float]) -> float | None:
+    """Half the interval. Pairing cancels how hard each question is."""
+    weight = first.method.weights.question
+    paired = margin(differences) if weight else 0
+    if paired is None:
+        return None
+    return math.hypot(weight * paired, *_sampling_margins(first), *_sampling_margins(second))
+
+
+def _sampling_margins(result: Result) -> list[float]:
+    """From Context7, the other four metrics are shares in a sample, and so uncertain too."""
+    if result.source != "context7":
+        return []
+    return [
+        result.method.weights.of(metric) * 100 * share_margin(score / 100, result.counts.snippets)
+        for metric in (Metric.LLM, *RULE_METRICS)
+        if (score := result.scores.of(metric)) is not None
+    ]
+
+
 def _spellings(subject: Subject) -> tuple[set[str], bool]:
     """What the product may be called, and whether that is known well enough to refuse on."""
     if isinstance(subject, str):
         _, owner, name, *_ = subject.split("/")
-        return {_plain(name.partition("@")[0]) or _plain(owner)}, True
+        fallback = name.lower() if owner in _CATALOGUES else _plain(owner) or owner.lower()
+        return {_plain(name.partition("@")[0]) or fallback}, True
     names = find_names(distinct(subject.entries))
     spellings = [*names, "".join(names), "".join(names[::-1]), PurePosixPath(subject.name).stem]
     return set(filter(None, map(_plain, spellings))), bool(names)

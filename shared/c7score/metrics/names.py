@@ -17,7 +17,7 @@ _MIN_SHARE = 0.2
 _WORD = re.compile(r"[A-Za-z]\w{2,}+")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]\w{2,}+")
 _PROJECT = re.compile(r"https?://[^/]++(?:(?<=github\.com)/[^/]++/[^/]++)?")
-_IMPORTED = re.compile(r"""(?:\bimport |\bfrom |\brequire\(|\buse )["'@]*+(\w++)""")
+_IMPORTED = re.compile(r"""(?:^import |^from |^use | from (?=["'])|require\()["'@]*+(\w++)""", re.M)
 
 
 def find_names(entries: Sequence[Snippet]) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import httpx
 
 MAX_QUERY_LENGTH = 500
+_LISTS = ("codeSnippets", "infoSnippets")
 _MAX_MOVES = 3
 _QUOTA_WAIT = 3600
 
@@ -68,6 +69,8 @@ class Context7:
         for result in listed if isinstance(listed, list) else []:
             if isinstance(result, dict) and str(result.get("id")).lower() == unversioned:
                 return str(result.get("title") or name), str(result.get("description") or "")
+        # A model is about to be paid to write about it, so make sure that it exists.
+        self.search(library, [name])
         return name, ""
 
     def moved_to(self, library: str) -> str | None:
@@ -121,11 +124,13 @@ class Context7:
     def _snippets(self, reply: "httpx.Response", library: str) -> list[Snippet]:
         if reply.status_code in (200, 204) and not reply.content.strip():
             return []
+        data = self._json(reply, library)
+        lists = [data.get(key) for key in _LISTS] if isinstance(data, dict) else []
+        if not any(isinstance(each, list) for each in lists) or data.get("error"):
+            raise self._unusable(reply)
         try:
-            entries = read_records(self._json(reply, library), library)
+            entries = read_records(data, library)
         except InputError:
-            if reply.status_code != 200:
-                raise
             raise self._unusable(reply) from None
         # A reply has no lines worth pointing to, so findings point to each snippet's page.
         return [replace(entry, path=entry.source or library, line=0) for entry in entries]
