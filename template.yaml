@@ -60,7 +60,9 @@ Parameters:
     Default: 2
     MinValue: 0
     MaxValue: 900
-    Description: Snippets and questions uploaded within this time of each other make one job.
+    Description: >-
+      How long snippets wait for a library's first questions, so that both make one job.
+      A file that replaces another waits half as long.
   MaxRunningJobs:
     Type: Number
     Default: 4
@@ -72,6 +74,16 @@ Parameters:
     Default: 2
     MinValue: 1
     Description: Calls of POST /qa that are served at once. Lambda reserves this many.
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 3, 7, 14, 30, 60, 90, 180, 365, 731]
+    Description: How long the functions' log is kept.
+  AlarmEmail:
+    Type: String
+    Default: ""
+    AllowedPattern: (\S+@\S+)?
+    Description: An address to tell of each alarm. It must confirm the subscription.
 
 Rules:
   GeminiNeedsASecret:
@@ -91,6 +103,7 @@ Conditions:
   UsesVertex: !Not [!Equals [!Ref VertexProject, ""]]
   HasJudgeSecret: !Not [!Equals [!Ref JudgeSecretArn, ""]]
   HasContext7Secret: !Not [!Equals [!Ref Context7SecretArn, ""]]
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
   Function:
@@ -99,6 +112,10 @@ Globals:
     Architectures: [x86_64]
     MemorySize: 2048
     Timeout: 300
+    Tracing: Active
+    # One group for all, so that one search follows a job through every step.
+    LoggingConfig:
+      LogGroup: !Ref LogGroup
     Layers:
       - !Ref CoreLayer
     Environment:
@@ -139,6 +156,22 @@ Resources:
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      OwnershipControls:
+        Rules:
+          - ObjectOwnership: BucketOwnerEnforced
+      LifecycleConfiguration:
+        Rules:
+          - Id: AbortUnfinishedUploads
+            Status: Enabled
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}
       # Events name their inputs by version, so old versions must never expire.
       VersioningConfiguration:
         Status: Enabled
@@ -157,17 +190,69 @@ Resources:
                 Rules:
                   - {Name: prefix, Value: questions/}
 
+  UploadBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    # It outlives the stack, as its bucket does.
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Bucket: !Ref UploadBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource:
+              - !GetAtt UploadBucket.Arn
+              - !Sub ${UploadBucket.Arn}/*
+            Condition:
+              Bool: {"aws:SecureTransport": "false"}
+
   ResultBucket:
     Type: AWS::S3::Bucket
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      OwnershipControls:
+        Rules:
+          - ObjectOwnership: BucketOwnerEnforced
       LifecycleConfiguration:
         Rules:
+          - Id: AbortUnfinishedUploads
+            Status: Enabled
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}
           - Id: ExpireWorkingFiles
             Status: Enabled
             Prefix: work/
             ExpirationInDays: 7
+
+  ResultBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    # It outlives the stack, as its bucket does.
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Bucket: !Ref ResultBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource:
+              - !GetAtt ResultBucket.Arn
+              - !Sub ${ResultBucket.Arn}/*
+            Condition:
+              Bool: {"aws:SecureTransport": "false"}
 
   Table:
     Type: AWS::DynamoDB::Table
@@ -175,6 +260,7 @@ Resources:
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       AttributeDefinitions:
         - {AttributeName: pk, AttributeType: S}
         - {AttributeName: sk, AttributeType: S}
@@ -217,7 +303,7 @@ Resources:
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:
-      DelaySeconds: !Ref UploadDelaySeconds
+      SqsManagedSseEnabled: true
       MessageRetentionPeriod: 1209600
       # Six times the dispatcher's timeout.
       VisibilityTimeout: 180
@@ -231,6 +317,7 @@ Resources:
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:
+      SqsManagedSseEnabled: true
       MessageRetentionPeriod: 1209600
       VisibilityTimeout: 60
 
@@ -239,6 +326,7 @@ Resources:
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:
+      SqsManagedSseEnabled: true
       MessageRetentionPeriod: 1209600
       # Six times the replay function's timeout.
       VisibilityTimeout: 720
@@ -251,6 +339,7 @@ Resources:
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:
+      SqsManagedSseEnabled: true
       MessageRetentionPeriod: 1209600
 
   JobQueuePolicy:
@@ -270,6 +359,33 @@ Resources:
               StringEquals:
                 aws:SourceAccount: !Ref AWS::AccountId
 
+  AdmissionPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: For the functions that move jobs from the waiting queue to the state machine.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:Query]
+            Resource: !GetAtt Table.Arn
+          - Effect: Allow
+            Action: dynamodb:Query
+            Resource: !Sub ${Table.Arn}/index/JobsByStatus
+          - Effect: Allow
+            Action: sqs:SendMessage
+            Resource: !GetAtt JobQueue.Arn
+          - Effect: Allow
+            Action:
+              - sqs:SendMessage
+              - sqs:ReceiveMessage
+              - sqs:DeleteMessage
+              - sqs:ChangeMessageVisibility
+            Resource: !GetAtt WaitingQueue.Arn
+          - Effect: Allow
+            Action: states:StartExecution
+            Resource: !Ref StateMachine
+
   DispatchFunction:
     Type: AWS::Serverless::Function
     Properties:
@@ -280,6 +396,7 @@ Resources:
       Environment:
         Variables:
           C7SCORE_STATE_MACHINE: !Ref StateMachine
+          C7SCORE_UPLOAD_DELAY_SECONDS: !Ref UploadDelaySeconds
       Events:
         Jobs:
           Type: SQS
@@ -288,6 +405,7 @@ Resources:
             BatchSize: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
       Policies:
+        - !Ref AdmissionPolicy
         - Statement:
             - Effect: Allow
               Action: s3:ListBucketVersions
@@ -295,12 +413,6 @@ Resources:
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject]
               Resource: !Sub ${ResultBucket.Arn}/events/*
-            - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
-              Resource: !GetAtt Table.Arn
-            - Effect: Allow
-              Action: states:StartExecution
-              Resource: !Ref StateMachine
 
   SweepFunction:
     Type: AWS::Serverless::Function
@@ -317,13 +429,21 @@ Resources:
           Type: Schedule
           Properties:
             Schedule: rate(1 minute)
+      Policies:
+        - !Ref AdmissionPolicy
+        - Statement:
+            - Effect: Allow
+              Action: states:DescribeExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${StateMachine.Name}:*
 
   # The API
 
   Api:
     Type: AWS::Serverless::Api
     Properties:
+      Name: !Ref AWS::StackName
       StageName: v1
+      TracingEnabled: true
       EndpointConfiguration: {Type: REGIONAL}
       # Without this, SAM also makes a stage named "Stage".
       OpenApiVersion: 3.0.1
@@ -406,6 +526,7 @@ Resources:
     Type: AWS::Serverless::StateMachine
     Properties:
       DefinitionUri: infra/score.asl.json
+      Tracing: {Enabled: true}
       DefinitionSubstitutions:
         IngestFunction: !GetAtt IngestFunction.Arn
         QuestionFunction: !GetAtt QuestionFunction.Arn
@@ -580,6 +701,12 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !GetAtt JobQueue.Arn
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !GetAtt EventBus.Arn
 
   FailFunction:
     Type: AWS::Serverless::Function
@@ -591,13 +718,138 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: dynamodb:UpdateItem
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !GetAtt JobQueue.Arn
+
+  # What operators and other systems see
+
+  LogGroup:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
 
   EventBus:
     Type: AWS::Events::EventBus
     Properties:
       Name: !Sub ${AWS::StackName}-events
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties:
+      TopicArn: !Ref AlarmTopic
+      Protocol: email
+      Endpoint: !Ref AlarmEmail
+
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-DeadLetters
+      AlarmDescription: A message could not be handled. Mend the cause, then replay the dead letters.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions:
+        - {Name: QueueName, Value: !GetAtt DeadLetterQueue.QueueName}
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  JobsFailedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-JobsFailed
+      AlarmDescription: A job failed. GET /jobs?status=failed gives the cause.
+      Namespace: c7score
+      MetricName: JobsFailed
+      Dimensions:
+        - {Name: service, Value: !Ref "AWS::StackName"}
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  AdmissionPausedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-AdmissionPaused
+      AlarmDescription: A daily quota or a spending limit was reached, so jobs wait.
+      Namespace: c7score
+      MetricName: AdmissionPaused
+      Dimensions:
+        - {Name: service, Value: !Ref "AWS::StackName"}
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  JobsWaitingAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-JobsWaiting
+      AlarmDescription: A job has waited a day to start.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions:
+        - {Name: QueueName, Value: !GetAtt WaitingQueue.QueueName}
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 86400
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SweepFailingAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-SweepFailing
+      AlarmDescription: The sweep keeps failing, so lost jobs are not settled.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions:
+        - {Name: FunctionName, Value: !Ref SweepFunction}
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ApiErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-ApiErrors
+      AlarmDescription: The API keeps answering with server errors.
+      Namespace: AWS/ApiGateway
+      MetricName: 5XXError
+      Dimensions:
+        - {Name: ApiName, Value: !Ref "AWS::StackName"}
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
 
   # Code shared by the functions
 
@@ -675,6 +927,12 @@ Outputs:
   EventBusName:
     Description: Carries an event for each result.
     Value: !Ref EventBus
+  AlarmTopicArn:
+    Description: Every alarm is published here.
+    Value: !Ref AlarmTopic
+  LogGroup:
+    Description: Every function's log.
+    Value: !Ref LogGroup
   UploadBucket:
     Description: Put snippets at uploads/<owner>/<name>.txt, questions at questions/<owner>/<name>.txt.
     Value: !Ref UploadBucket

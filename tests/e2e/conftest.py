@@ -12,7 +12,7 @@ from c7score.local import LocalStack
 from tests.standins.context7 import Context7
 from tests.standins.gemini import Gemini
 
-LOG_CHARACTERS_IN_REPORTS = 6_000
+LOG_CHARACTERS_IN_REPORTS = 20_000
 
 
 @pytest.hookimpl(tryfirst=True)

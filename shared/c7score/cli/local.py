@@ -21,13 +21,14 @@ In another terminal, with your own files in place of questions.txt and snippets.
 
   export AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_DEFAULT_REGION={region}
   export AWS_ENDPOINT_URL={endpoint} AWS_ENDPOINT_URL_SFN={stepFunctionsEndpoint}
+  c7score submit snippets.txt --library /acme/widgets --questions questions.txt --wait
+  c7score history /acme/widgets
+
+Or upload the files, and some seconds later read the result:
+
   aws s3 cp questions.txt s3://{uploadBucket}/questions/acme/widgets.txt
   aws s3 cp snippets.txt s3://{uploadBucket}/uploads/acme/widgets.txt
-
-Some seconds later, read the result, and the jobs with the cause of any failure:
-
   aws s3 cp s3://{resultBucket}/results/acme/widgets/latest.json -
-  aws dynamodb scan --table-name {table}
 """
 
 
