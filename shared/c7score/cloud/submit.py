@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from c7score.cloud.dispatch import accept
 from c7score.cloud.events import JobEvent, ObjectVersion, Side, job_order, order_at
 from c7score.cloud.keys import Folder, UploadKey, can_be_uploaded
+from c7score.cloud.messages import JobQueued
 from c7score.cloud.service import Service
 from c7score.errors import InputError
 from c7score.judges.templates import check_prompts
@@ -36,6 +37,35 @@ def submit(
     those given, else the first library's uploaded ones, else generated. Under a `job_id` that
     is taken, the first request stands and is returned.
     """
+    event = draft(
+        service,
+        library,
+        snippets=snippets,
+        rival=rival,
+        questions=questions,
+        options=options,
+        job_id=job_id,
+    )
+    return accept(service, event)
+
+
+def enqueue(service: Service, job_ids: Sequence[str]) -> None:
+    """Ask for recorded jobs to be run. Asking twice is harmless."""
+    bodies = [JobQueued(job_id=job_id).model_dump_json() for job_id in job_ids]
+    service.queue(service.resources.queue).send(bodies)
+
+
+def draft(
+    service: Service,
+    library: str,
+    *,
+    snippets: str | ObjectVersion | None = None,
+    rival: str | None = None,
+    questions: Sequence[str] | None = None,
+    options: Options | None = None,
+    job_id: str | None = None,
+) -> JobEvent:
+    """Check a request and pin its inputs. It is no job until it is accepted."""
     options = options or Options()
     check_options(service.settings, options, comparison=rival is not None)
     given = None if questions is None else check_questions(questions)
@@ -50,7 +80,7 @@ def submit(
     def age(part: object) -> str:
         return part.order if isinstance(part, ObjectVersion) else order_at(now)
 
-    event = JobEvent(
+    return JobEvent(
         kind="comparison" if second else "score",
         job_id=job_id,
         origin="api",
@@ -61,9 +91,12 @@ def submit(
         questions=chosen,
         options=options,
         overridden=overrides(service.settings, options),
-        order=job_order(age(first.snippets), age(chosen) if chosen else None, job_id),
+        order=job_order(
+            age(first.snippets if snippets is None else None),
+            age(chosen) if chosen else None,
+            job_id,
+        ),
     )
-    return accept(service, event)
 
 
 def check_options(settings: Settings, options: Options, *, comparison: bool) -> None:
@@ -76,6 +109,11 @@ def check_options(settings: Settings, options: Options, *, comparison: bool) -> 
         raise InputError(
             "custom prompts and search topics need a language model, and this stack has the "
             "embedded judge. Deploy with Judge=gemini and a key in JudgeSecretArn."
+        )
+    if settings.judge == "embedded" and options.model not in {None, settings.model}:
+        raise InputError(
+            "this stack has the embedded judge, whose model cannot be changed. "
+            "Leave the model out, or deploy with Judge=gemini or Judge=openai."
         )
     check_prompts(options.prompts, "compare" if comparison else "score")
 
@@ -93,9 +131,15 @@ def _find(service: Service, library: str) -> Side:
     return Side(library=library, snippets=file)
 
 
-def _keep(service: Service, library: str, snippets: str, job_id: str) -> Side:
+def check_uploadable(library: str) -> None:
     if not can_be_uploaded(library):
         raise InputError(f"{library!r} cannot name a library. Write it as /owner/name.")
+
+
+def _keep(service: Service, library: str, snippets: str | ObjectVersion, job_id: str) -> Side:
+    check_uploadable(library)
+    if isinstance(snippets, ObjectVersion):
+        return Side(library=library, snippets=snippets)
     try:
         check_size(len(snippets.encode()), "the snippets' text")
     except UnicodeEncodeError:

@@ -1,0 +1,1 @@
+"""The REST API: its routes, their bodies, and the statuses of their errors."""

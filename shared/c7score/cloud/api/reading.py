@@ -1,0 +1,106 @@
+"""The routes that read: a job with its result, and the lists."""
+
+import json
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from pydantic import Field, TypeAdapter, ValidationError
+
+from c7score.cloud import listing
+from c7score.cloud.api.routing import Routes
+from c7score.cloud.api.uploading import result_url
+from c7score.cloud.jobs import Job, Status
+from c7score.cloud.replay_pages import ReplaySummary
+from c7score.cloud.replay_selection import KIND, LibraryName
+from c7score.cloud.scoreboard import Entry
+from c7score.errors import InputError
+from c7score.limits import MEGABYTE
+from c7score.model import Model, describe
+from c7score.results import Comparison, Result
+
+MAX_INLINE_FINDINGS = 200
+# Lambda answers with at most 6 MB, and the body is escaped once more on its way out.
+MAX_INLINE_BYTES = 2 * MEGABYTE
+
+router = Routes()
+Limit = Annotated[int, Query(ge=1, le=100)]
+Outcome = Result | Comparison | ReplaySummary
+_OUTCOMES: dict[str, type[Outcome]] = {
+    "score": Result,
+    "comparison": Comparison,
+    KIND: ReplaySummary,
+}
+
+
+class JobView(Job):
+    result: Outcome | None = Field(default=None, description="Null too if it is over 2 MB.")
+    result_url: str | None = Field(default=None, description="The whole result, for 15 minutes.")
+    findings_truncated: bool = False
+
+
+class JobPage(Model):
+    items: list[listing.ListedJob]
+    cursor: str | None
+
+
+class ScorePage(Model):
+    items: list[Entry]
+    cursor: str | None
+
+
+@router.get("/jobs/<jobId>", summary="Read a job and its result", operation_id="getJob")
+def get_job(jobId: str) -> JobView:  # noqa: N803 - Powertools matches it to the path by name
+    job = router.job(jobId)
+    view = JobView.model_validate(job.model_dump())
+    if job.status is not Status.SUCCEEDED or job.result_key is None:
+        return view
+    data = json.loads(router.service.results.read(job.result_key))
+    truncated = False
+    for result in data.get("results", [data]):
+        if len(result.get("findings", [])) > MAX_INLINE_FINDINGS:
+            del result["findings"][MAX_INLINE_FINDINGS:]
+            truncated = True
+    fits = len(json.dumps(data)) <= MAX_INLINE_BYTES
+    return view.model_copy(
+        update={
+            "result": _OUTCOMES[job.kind].model_validate(data) if fits else None,
+            "result_url": result_url(router.service, job.result_key),
+            "findings_truncated": truncated or not fits,
+        }
+    )
+
+
+@router.get("/jobs", summary="List jobs, newest first", operation_id="listJobs")
+def list_jobs(
+    status: Status | None = None,
+    library: str | None = None,
+    cursor: str | None = None,
+    limit: Limit = 50,
+) -> JobPage:
+    if library is not None:
+        jobs = listing.jobs_of(_library(library))
+    elif status:
+        jobs = listing.jobs_with(status)
+    else:
+        raise InputError(f"say which jobs: library=/owner/name, or status={'|'.join(Status)}.")
+    items, cursor = jobs.page(router.service.table, cursor, limit)
+    return JobPage(items=[job for job in items if status in {None, job.status}], cursor=cursor)
+
+
+@router.get("/libraries", summary="List each library's latest score", operation_id="listLibraries")
+def list_libraries(cursor: str | None = None, limit: Limit = 50) -> ScorePage:
+    items, cursor = listing.latest_scores().page(router.service.table, cursor, limit)
+    return ScorePage(items=items, cursor=cursor)
+
+
+@router.get("/history", summary="List a library's scores, newest first", operation_id="listHistory")
+def list_history(library: str, cursor: str | None = None, limit: Limit = 50) -> ScorePage:
+    items, cursor = listing.history_of(_library(library)).page(router.service.table, cursor, limit)
+    return ScorePage(items=items, cursor=cursor)
+
+
+def _library(text: str) -> str:
+    try:
+        return TypeAdapter[str](LibraryName).validate_python(text)
+    except ValidationError as error:
+        raise InputError(f"bad request: library: {describe(error)}") from None

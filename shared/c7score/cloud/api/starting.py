@@ -1,0 +1,141 @@
+"""The routes that start jobs. Each records before it queues, and is safe to repeat under a key."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Annotated, Self
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Header
+from pydantic import Field, model_validator
+
+from c7score.cloud.api.idempotency import Attempt
+from c7score.cloud.api.routing import Routes
+from c7score.cloud.api.uploading import staged
+from c7score.cloud.dispatch import accept
+from c7score.cloud.events import JobEvent
+from c7score.cloud.logs import logger
+from c7score.cloud.replay import Replay, check_replay, repeat
+from c7score.cloud.replay_pages import begin
+from c7score.cloud.replay_selection import KIND, LibraryName, Place, ReplayRequest, select
+from c7score.cloud.submit import draft, enqueue
+from c7score.errors import InputError
+from c7score.model import Model, StrictModel
+from c7score.options import Options
+from c7score.questions import parse_questions
+
+STARTS_JOBS = "starting jobs"
+MAX_REPLAYS_IN_REQUEST = 25
+
+router = Routes()
+Key = Annotated[str | None, Header(alias="idempotency-key", min_length=1, max_length=255)]
+
+
+class JobRequest(StrictModel):
+    questions: list[str] | str | None = Field(
+        default=None, description="A list, or the text of a question file."
+    )
+    options: Options | None = None
+
+    def question_list(self) -> list[str] | None:
+        given = self.questions
+        return parse_questions(given) if isinstance(given, str) else given
+
+
+class ScoreRequest(JobRequest):
+    library: LibraryName
+    snippets: str | None = Field(default=None, description="The text of a snippet file.")
+    upload: str | None = Field(default=None, description="The key of a staged upload.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.snippets is not None and self.upload is not None:
+            raise ValueError("give snippets or upload, not both")
+        if self.snippets is not None and not self.snippets.strip():
+            raise ValueError("snippets is empty. Send the file's text, or leave the key out")
+        return self
+
+
+class ComparisonRequest(JobRequest):
+    libraries: list[LibraryName] = Field(min_length=2, max_length=2)
+
+
+class Started(Model):
+    job_id: str
+
+
+class Replayed(Model):
+    job_ids: list[str] = Field(description="The new jobs, or the one job that queues them.")
+
+
+@router.post("/scores", summary="Score a library", operation_id="score", tags=[STARTS_JOBS])
+def score(body: ScoreRequest, key: Key = None) -> Response[Started]:
+    def make(job_id: str) -> JobEvent:
+        return draft(
+            router.service,
+            body.library,
+            snippets=body.snippets if body.upload is None else staged(router.service, body.upload),
+            questions=body.question_list(),
+            options=body.options,
+            job_id=job_id,
+        )
+
+    return _start(Attempt.of(router.service.table, key, body), make)
+
+
+@router.post(
+    "/comparisons", summary="Compare two libraries", operation_id="compare", tags=[STARTS_JOBS]
+)
+def compare(body: ComparisonRequest, key: Key = None) -> Response[Started]:
+    def make(job_id: str) -> JobEvent:
+        return draft(
+            router.service,
+            body.libraries[0],
+            rival=body.libraries[1],
+            questions=body.question_list(),
+            options=body.options,
+            job_id=job_id,
+        )
+
+    return _start(Attempt.of(router.service.table, key, body), make)
+
+
+@router.post("/replays", summary="Run jobs again", operation_id="replay", tags=[STARTS_JOBS])
+def replay(body: ReplayRequest, key: Key = None) -> Response[Replayed]:
+    service = router.service
+    attempt = Attempt.of(service.table, key, body)
+    claim = attempt.earlier() or attempt.claim(_selection(body))
+    accepted = Replay(replay_id=attempt.job_id, asked_at=claim.asked_at, request=body)
+    if claim.selected is None:
+        begin(service, accepted)
+        job_ids = [accepted.replay_id]
+    else:
+        job_ids = repeat(service, accepted, claim.selected)
+    return Response(202, "application/json", Replayed(job_ids=job_ids))
+
+
+def _start(attempt: Attempt, make: Callable[[str], JobEvent]) -> Response[Started]:
+    service, job_id = router.service, attempt.job_id
+    if not (attempt.earlier() and service.jobs.get(job_id)):
+        event = make(job_id)
+        attempt.claim()
+        accept(service, event)
+    # On a repeat too: the first attempt may have stopped just short of this.
+    enqueue(service, [job_id])
+    logger().info("job accepted", job_id=job_id)
+    return Response(202, "application/json", Started(job_id=job_id))
+
+
+def _selection(request: ReplayRequest) -> list[str] | None:
+    """The jobs to repeat, or None where that is too much work for one request."""
+    if request.job_id and router.job(request.job_id).kind == KIND:
+        raise InputError(
+            f"job {request.job_id} only queued other jobs. Send its request again, "
+            "or replay one of those."
+        )
+    check_replay(router.service, request)
+    if request.job_id:
+        return [request.job_id]
+    if request.dead_letters:
+        return None
+    ids, more = select(router.service.table, request, datetime.now(UTC), Place(), 100)
+    return None if more or len(ids) > MAX_REPLAYS_IN_REQUEST else ids

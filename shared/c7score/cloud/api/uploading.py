@@ -1,0 +1,105 @@
+"""Presigned addresses, through which files too large for a request go to and from S3."""
+
+import re
+import uuid
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from botocore.config import Config
+from pydantic import Field
+
+from c7score.cloud.api.routing import Routes
+from c7score.cloud.aws import calling
+from c7score.cloud.events import ObjectVersion, Timestamp
+from c7score.cloud.keys import Folder
+from c7score.cloud.replay_selection import LibraryName
+from c7score.cloud.service import Service
+from c7score.cloud.submit import check_uploadable
+from c7score.errors import InputError
+from c7score.limits import MAX_SOURCE_BYTES, check_size
+from c7score.model import Model, StrictModel
+
+if TYPE_CHECKING:
+    from mypy_boto3_s3 import S3Client
+
+LIFETIME = timedelta(minutes=15)
+_STAGED = re.compile(r"staged/[0-9a-f]{32}/[^/]+/[^/]+")
+
+router = Routes()
+
+
+class UploadRequest(StrictModel):
+    library: LibraryName
+    extension: str = Field(default="txt", pattern=r"^[A-Za-z0-9]{1,16}$")
+    start: bool = Field(default=True, description="If false, pass the key to POST /scores.")
+
+
+class Upload(Model):
+    """A form to POST to `url`: these fields, and last the file, as `file`."""
+
+    url: str
+    fields: dict[str, str]
+    key: str
+    max_bytes: int
+    expires_at: Timestamp
+
+
+@router.post("/uploads", summary="Get a presigned upload", operation_id="upload")
+def upload(body: UploadRequest) -> Upload:
+    check_uploadable(body.library)
+    if "${filename}" in body.library:
+        # S3 would put the file's own name there, and the form would fit any library.
+        raise InputError("a library's name cannot hold ${filename}. Choose another.")
+    folder = Folder.SNIPPETS if body.start else f"staged/{uuid.uuid4().hex}"
+    key = f"{folder}{body.library}.{body.extension}"
+    form = _signer(router.service).generate_presigned_post(
+        router.service.resources.upload_bucket,
+        key,
+        Conditions=[["content-length-range", 1, MAX_SOURCE_BYTES]],
+        ExpiresIn=int(LIFETIME.total_seconds()),
+    )
+    return Upload(
+        url=form["url"],
+        fields=form["fields"],
+        key=key,
+        max_bytes=MAX_SOURCE_BYTES,
+        expires_at=datetime.now(UTC) + LIFETIME,
+    )
+
+
+def staged(service: Service, key: str) -> ObjectVersion:
+    """Pin the file as it is now: its form can be used again until it expires."""
+    if _STAGED.fullmatch(key) and len(key.encode()) <= 1024:
+        with calling(f"look for {key}", expected=("404", "NoSuchKey")):
+            file = service.s3.head_object(Bucket=service.resources.upload_bucket, Key=key)
+            check_size(file["ContentLength"], key)
+            return ObjectVersion(
+                key=key,
+                version_id=file["VersionId"],
+                size=file["ContentLength"],
+                time=file["LastModified"],
+            )
+    raise InputError(
+        f"no file is staged at {key[:200]!r}. Call POST /uploads with start: false, "
+        "send the file, and then pass that key."
+    )
+
+
+def result_url(service: Service, key: str) -> str:
+    return _signer(service).generate_presigned_url(
+        "get_object",
+        {"Bucket": service.resources.result_bucket, "Key": key},
+        ExpiresIn=int(LIFETIME.total_seconds()),
+    )
+
+
+@lru_cache(maxsize=1)
+def _signer(service: Service) -> "S3Client":
+    # Left alone, boto3 presigns with version 2, which new buckets refuse, and for the global
+    # address, which redirects for a day after a bucket is made.
+    config = Config(signature_version="s3v4")
+    if service.s3.meta.endpoint_url.endswith(".amazonaws.com"):
+        config = config.merge(Config(s3={"addressing_style": "virtual"}))
+    endpoint = service.connection["endpoint_url"]
+    return service.session.client("s3", endpoint_url=endpoint, config=config)
