@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+TOOLS := .tools
 UV_VERSION := 0.13.15
 
 export UV_PYTHON_DOWNLOADS := never
@@ -9,17 +10,45 @@ export AWS_EC2_METADATA_DISABLED := true
 export HF_HUB_DISABLE_TELEMETRY := 1
 export ORT_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
+export npm_config_update_notifier := false
 
-.PHONY: setup test test-live bench lint format demo lock clean
+# SAM has no switch for its update check, but skips it when its own folder records a recent one.
+SAM = printf '{"lastVersionCheck": %s}' "$$(date +%s)" > $(TOOLS)/sam/metadata.json && \
+	python313="$$(sh infra/find_python.sh)" && PATH="$$(dirname "$$python313"):$$PATH" \
+	__SAM_CLI_APP_DIR="$(CURDIR)/$(TOOLS)/sam" $(TOOLS)/sam/bin/sam
+
+.PHONY: setup test test-live load validate build build-check deploy bench cost lint format demo lock clean
 
 setup: $(VENV)/installed  ## Install the pinned tools, and download the embedded judge's model
 	$(BIN)/c7score model
 
-test: setup lint  ## Everything that CI runs
+test: setup lint  ## Lint, types and every test that needs no outside service
 	$(BIN)/pytest -n 2 --dist loadgroup
 
 test-live: setup  ## Call the real services, with the keys in your environment or .env
 	$(BIN)/pytest --confcutdir tests/live -o addopts=-ra tests/live
+
+load: setup  ## Send 100 uploads at once to the local stack, against a rate-limited judge
+	$(BIN)/pytest tests/load -s
+
+validate: $(TOOLS)/sam/installed $(TOOLS)/node/installed  ## Check the template and the state machine
+	$(SAM) validate --lint --region us-east-1
+	$(TOOLS)/node/node_modules/.bin/asl-validator --json-path infra/score.asl.json
+
+build: setup $(TOOLS)/sam/installed  ## Build the functions, and the layers of every judge
+	$(SAM) build
+
+deploy: build  ## Deploy to your AWS account, asking for each parameter
+	$(SAM) deploy --guided
+
+# The check runs what it builds, so it takes this machine's wheels and builds in a place apart.
+build-check: export WHEEL_ARCH := $(shell uname -m)
+build-check: setup $(TOOLS)/sam/installed $(TOOLS)/runtime/installed  ## Try each built function
+	$(SAM) build --build-dir .aws-sam/check
+	$(BIN)/python -m tests.layers.check .aws-sam/check $(TOOLS)/runtime "$$(sh infra/find_python.sh)"
+
+cost: setup  ## Count what one score asks of AWS, for docs/operations.md
+	$(BIN)/python -m tests.benchmarks.aws_cost
 
 bench: setup  ## Measure speed against the targets in docs/speed.md
 	$(BIN)/python -m tests.benchmarks
@@ -41,9 +70,13 @@ demo: setup  ## Score the example on the emulated AWS stack
 lock: $(BIN)/uv  ## Pin again after a change to pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --only-binary :all: \
 		--no-header --no-annotate --all-extras --group dev pyproject.toml -o requirements/dev.txt
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --only-binary :all: \
+		--no-header --no-annotate requirements/sam.in -o requirements/sam.txt
+	cd requirements && npm install --package-lock-only --omit-lockfile-registry-resolved \
+		--ignore-scripts --no-audit --no-fund
 
 clean:
-	rm -rf $(VENV) .aws-sam dist .*_cache .hypothesis
+	rm -rf $(VENV) $(TOOLS) .aws-sam dist .*_cache .hypothesis
 
 $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
@@ -53,4 +86,23 @@ $(VENV)/installed: pyproject.toml requirements/dev.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --only-binary :all: \
 		-r requirements/dev.txt
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --editable .
+	touch $@
+
+# SAM pins boto3 and others at versions that the emulators refuse, so it lives apart.
+$(TOOLS)/sam/installed: requirements/sam.txt | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D)/bin/python --only-binary :all: -r $<
+	touch $@
+
+$(TOOLS)/node/installed: requirements/package.json requirements/package-lock.json
+	mkdir -p $(@D)
+	cp $^ $(@D)
+	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
+# What Lambda's Python runtime brings of its own.
+$(TOOLS)/runtime/installed: requirements/dev.txt | $(BIN)/uv
+	rm -rf $(@D)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --python-version 3.13 --target $(@D) \
+		--only-binary :all: --constraint $< boto3
 	touch $@

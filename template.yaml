@@ -451,6 +451,57 @@ Resources:
         DefaultAuthorizer: AWS_IAM
         # Callers need only execute-api:Invoke, and so cannot call the functions directly.
         InvokeRole: NONE
+      # Lambda's own throttling would reach the caller as a 500. This gives a 429 first.
+      MethodSettings:
+        - ResourcePath: /~1qa
+          HttpMethod: POST
+          ThrottlingRateLimit: !Ref QaConcurrency
+          ThrottlingBurstLimit: !Ref QaConcurrency
+      # What the gateway refuses by itself takes the shape of the API's own errors.
+      GatewayResponses:
+        REQUEST_TOO_LARGE:
+          StatusCode: 413
+          ResponseTemplates:
+            application/json: >-
+              {"error": "TooLarge",
+              "message": "the request is too large. Send the snippets through POST /uploads."}
+        DEFAULT_4XX:
+          ResponseTemplates:
+            application/json: >-
+              {"error": "$context.error.responseType", "message": $context.error.messageString}
+        DEFAULT_5XX:
+          ResponseTemplates:
+            application/json: >-
+              {"error": "$context.error.responseType", "message": $context.error.messageString}
+
+  RequestPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: For the functions that look jobs up, record new ones and queue them.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:Query]
+            Resource: !GetAtt Table.Arn
+          - Effect: Allow
+            Action: dynamodb:Query
+            Resource: !Sub ${Table.Arn}/index/*
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject]
+            Resource: !Sub ${ResultBucket.Arn}/events/*
+          # Without this, S3 reports a missing file as forbidden.
+          - Effect: Allow
+            Action: s3:ListBucket
+            Resource: !GetAtt ResultBucket.Arn
+          - Effect: Allow
+            Action: s3:ListBucketVersions
+            Resource: !GetAtt UploadBucket.Arn
+          - Effect: Allow
+            Action: sqs:SendMessage
+            Resource:
+              - !GetAtt JobQueue.Arn
+              - !GetAtt ReplayQueue.Arn
 
   ApiFunction:
     Type: AWS::Serverless::Function
@@ -484,6 +535,26 @@ Resources:
         History:
           Type: Api
           Properties: {RestApiId: !Ref Api, Method: get, Path: /history}
+      Policies:
+        - !Ref RequestPolicy
+        - Statement:
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource:
+                - !Sub ${ResultBucket.Arn}/results/*
+                - !Sub ${ResultBucket.Arn}/comparisons/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt UploadBucket.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:GetObjectVersion]
+              Resource: !Sub ${UploadBucket.Arn}/staged/*
+            # A presigned upload acts with its signer's rights.
+            - Effect: Allow
+              Action: s3:PutObject
+              Resource:
+                - !Sub ${UploadBucket.Arn}/uploads/*
+                - !Sub ${UploadBucket.Arn}/staged/*
 
   QaFunction:
     Type: AWS::Serverless::Function
@@ -491,7 +562,7 @@ Resources:
       Description: Has the judge grade one answer while the caller waits.
       CodeUri: functions/qa/
       MemorySize: 3008
-      Timeout: 29
+      Timeout: 28
       ReservedConcurrentExecutions: !Ref QaConcurrency
       Layers:
         - !Ref SearchLayer
@@ -519,6 +590,12 @@ Resources:
             Queue: !GetAtt ReplayQueue.Arn
             BatchSize: 1
             FunctionResponseTypes: [ReportBatchItemFailures]
+      Policies:
+        - !Ref RequestPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage]
+              Resource: !GetAtt DeadLetterQueue.Arn
 
   # The steps of a job
 

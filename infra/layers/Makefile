@@ -1,18 +1,21 @@
 # `sam build` runs these from the project's root, and sets ARTIFACTS_DIR.
-# They need uv and Python 3.13. `make setup` puts uv in .venv.
+# They need Python 3.13, and the .venv that `make setup` fills.
 
 UV ?= $(firstword $(wildcard .venv/bin/uv) uv)
-PYTHON313 ?= python3.13
+PYTHON313 := $(shell sh infra/find_python.sh)
+WHEEL_ARCH ?= x86_64
 SITE = $(ARTIFACTS_DIR)/python
 
 export UV_PYTHON_DOWNLOADS := never
 
 # Lambda's wheels whatever this machine is, at the versions that the tests ran with.
-INSTALL = $(UV) pip install --quiet --target "$(SITE)" --python $(PYTHON313) \
-	--python-platform x86_64-manylinux_2_34 --only-binary :all: --constraint requirements/dev.txt
+INSTALL = $(UV) pip install --quiet --target "$(SITE)" --python "$(PYTHON313)" \
+	--python-platform $(WHEEL_ARCH)-manylinux_2_34 --only-binary :all: --link-mode copy \
+	--constraint requirements/dev.txt
 
 # A layer is read-only and zipping it changes times, so the .pyc files must not depend on them.
-COMPILE = $(PYTHON313) -m compileall -q -f --invalidation-mode unchecked-hash "$(SITE)"
+COMPILE = "$(PYTHON313)" -m compileall -q -f -j 0 --invalidation-mode unchecked-hash \
+	-d /opt/python "$(SITE)"
 
 .PHONY: build-CoreLayer build-SearchLayer build-HttpLayer build-GeminiLayer build-EmbeddedLayer
 

@@ -52,6 +52,10 @@ def local(
             help="Give the Lambdas a variable or a key; NAME alone passes yours. May be repeated.",
         ),
     ] = None,
+    enforce_roles: Annotated[
+        bool,
+        typer.Option("--enforce-roles", help="Check signatures, and hold each Lambda to its role."),
+    ] = False,
 ) -> None:
     """Run the AWS service on emulators, with no account and no Docker."""
     from c7score.cli.display import progress_display
@@ -66,9 +70,15 @@ def local(
     with _until_signalled(), ExitStack() as running:
         with progress_display() as progress:
             progress("Deploying the stack to the emulators", 0, 0)
-            stack = running.enter_context(
-                LocalStack(port, parameters, environment, model_dir=model_dir, progress=progress)
+            stack = LocalStack(
+                port,
+                parameters,
+                environment,
+                model_dir=model_dir,
+                enforce_roles=enforce_roles,
+                progress=progress,
             )
+            running.enter_context(stack)
         print(INSTRUCTIONS.format_map(stack.outputs), flush=True)
         if outputs:
             running.enter_context(_published(outputs, stack.outputs))

@@ -49,6 +49,10 @@ class Application:
     def package(self, upload: Upload, environment: Mapping[str, str], endpoint: str) -> str:
         """The template as JSON, with its local paths uploaded and `environment` on each Lambda."""
         template, root = _load(self._template), self._template.parent
+        # Loopback has no TLS, so a policy that only demands it would refuse every request.
+        template["Resources"] = {
+            name: each for name, each in template["Resources"].items() if not _demands_tls(each)
+        }
         for name, resource in template["Resources"].items():
             properties = resource.get("Properties", {})
             if resource["Type"] == "AWS::Serverless::Function":
@@ -64,6 +68,13 @@ class Application:
                 properties["DefinitionUri"] = upload(f"{name}.json", definition.encode())
         # A template spells out its API's address, and that host is the real AWS.
         return _API_HOST.sub(rf"{endpoint}/_aws/execute-api/\1", _as_json(template))
+
+
+def _demands_tls(resource: Any) -> bool:
+    return resource["Type"] == "AWS::S3::BucketPolicy" and all(
+        statement.get("Condition") == {"Bool": {"aws:SecureTransport": "false"}}
+        for statement in resource["Properties"]["PolicyDocument"]["Statement"]
+    )
 
 
 def _load(path: Path) -> Any:

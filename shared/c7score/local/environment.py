@@ -27,7 +27,9 @@ _INHERITED = (
 )
 
 
-def emulator_environment(folder: Path, ministack_port: int, moto_port: int) -> dict[str, str]:
+def emulator_environment(
+    folder: Path, ministack_port: int, moto_port: int, enforce_roles: bool
+) -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     if search_path := os.environ.get("PYTHONPATH"):
         # The emulators run in another folder, where relative entries would mean something else.
@@ -46,6 +48,7 @@ def emulator_environment(folder: Path, ministack_port: int, moto_port: int) -> d
         "AWS_EC2_METADATA_DISABLED": "true",
         "AWS_ENDPOINT_URL": f"http://{HOST}:{ministack_port}",
         "AWS_ENDPOINT_URL_SFN": f"http://{HOST}:{moto_port}",
+        "AUTH": str(enforce_roles).lower(),
         "HF_HUB_OFFLINE": "1",
         "HF_HUB_DISABLE_TELEMETRY": "1",
         "ORT_DISABLE_TELEMETRY": "1",

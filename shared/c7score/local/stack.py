@@ -28,6 +28,7 @@ class LocalStack:
 
     Without a `port` it takes a free one. `parameters` are the template's. `environment` is set
     on every Lambda, over the template's values, except that keys go into Secrets Manager.
+    With `enforce_roles`, signatures are checked and each Lambda may do only what its role allows.
     `outputs` is filled once the stack is up.
     """
 
@@ -39,6 +40,7 @@ class LocalStack:
         *,
         template: Path | None = None,
         model_dir: Path | None = None,
+        enforce_roles: bool = False,
         progress: Progress = silent,
     ) -> None:
         self.outputs: dict[str, Any] = {}
@@ -47,6 +49,7 @@ class LocalStack:
         self._environment = dict(environment or {})
         self._template = template
         self._model_dir = model_dir
+        self._enforce_roles = enforce_roles
         self._progress = progress
         self._clients: dict[tuple[str, str], Any] = {}
         self._clients_lock = threading.Lock()
@@ -121,7 +124,8 @@ class LocalStack:
         back = cleanup.enter_context(listen(None))
         folder = Path(tempfile.mkdtemp(prefix="c7score-local-"))
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-        environment = emulator_environment(folder, front.getsockname()[1], back.getsockname()[1])
+        ports = front.getsockname()[1], back.getsockname()[1]
+        environment = emulator_environment(folder, *ports, self._enforce_roles)
         self._ministack = Emulator("ministack", front, environment, folder)
         cleanup.callback(self._ministack.stop)
         self._moto = Emulator("moto", back, environment, folder)
