@@ -1,12 +1,11 @@
-"""Record why a job failed."""
+"""Record why a job failed, or have it wait if a limit is the cause."""
 
 from c7score.cloud.finish import record_failure
-from c7score.cloud.jobs import JobError
 from c7score.cloud.logs import task
 from c7score.cloud.service import open_service
-from c7score.cloud.states import Failure
+from c7score.cloud.states import Failure, Setback
 
 
 @task(Failure)
-def handler(failure: Failure) -> JobError:
+def handler(failure: Failure) -> Setback:
     return record_failure(open_service(), failure)

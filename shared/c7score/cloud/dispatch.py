@@ -1,26 +1,28 @@
-"""From a message on the queue to a running job. Every write here is safe to repeat."""
+"""From a message on the queue to a job that runs or waits. Every write here is safe to repeat."""
 
+from c7score.cloud.admission import admit, offer
 from c7score.cloud.events import JobEvent
 from c7score.cloud.jobs import Status
 from c7score.cloud.logs import logger
-from c7score.cloud.messages import JobQueued, read_message
+from c7score.cloud.messages import JobQueued, Uploaded, read_message
 from c7score.cloud.service import Service
+from c7score.cloud.uploads import delay_for
 from c7score.errors import InputError
 
 
 def dispatch(service: Service, body: str) -> list[str]:
     """Return the ids of the jobs that a message stands for."""
+    messages = read_message(body)
     job_ids = []
-    for message in read_message(body):
+    for message in messages:
         if isinstance(message, JobQueued):
             job_ids.append(message.job_id)
-        elif event := service.uploads.event_for(message):
-            accept(service, event)
-            job_ids.append(event.job_id)
-        else:
-            logger().info("no job: a stray key, or no snippets to score", key=message.key)
+        elif event := _event_for(service, message):
+            job_ids.append(accept(service, event).job_id)
     for job_id in job_ids:
         launch(service, job_id)
+    if not messages:
+        admit(service)
     return job_ids
 
 
@@ -36,6 +38,18 @@ def launch(service: Service, job_id: str) -> None:
     if job is None:
         raise InputError(f"job {job_id} is not in the table. Record a job before queueing it.")
     # Step Functions forgets a name after 90 days. The table does not.
-    if job.status is Status.QUEUED:
-        service.executions.start(job_id)
-        logger().info("job started", job_id=job_id, library=job.library)
+    if job.status is Status.QUEUED and job.has_execution:
+        offer(service, job_id)
+
+
+def _event_for(service: Service, upload: Uploaded) -> JobEvent | None:
+    event = service.uploads.pair(upload)
+    if event is None:
+        logger().info("no job: a stray key, or no snippets to score", key=upload.key)
+        return None
+    window = service.resources.upload_delay_seconds
+    if not upload.deferred and (delay := delay_for(event, window)):
+        again = upload.model_copy(update={"deferred": True})
+        service.queue(service.resources.queue).send([again.model_dump_json()], delay)
+        return None
+    return service.uploads.keep(upload, event)

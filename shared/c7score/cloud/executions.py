@@ -1,13 +1,18 @@
 """The state machine's executions, each named after its job."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from c7score.cloud.aws import calling
-from c7score.cloud.states import JobRef
+from c7score.cloud.states import MAX_CAUSE_CHARACTERS, JobRef
 
 if TYPE_CHECKING:
     from mypy_boto3_stepfunctions import SFNClient
+
+
+class Execution(NamedTuple):
+    status: str
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -23,3 +28,11 @@ class Executions:
                 name=job_id,
                 input=JobRef(job_id=job_id).model_dump_json(),
             )
+
+    def find(self, job_id: str) -> Execution | None:
+        arn = f"{self.state_machine.replace(':stateMachine:', ':execution:', 1)}:{job_id}"
+        with calling(f"look at job {job_id}", expected=("ExecutionDoesNotExist",)):
+            reply = self.client.describe_execution(executionArn=arn)
+            cause = ": ".join(filter(None, (reply.get("error"), reply.get("cause"))))
+            return Execution(reply["status"], cause[:MAX_CAUSE_CHARACTERS])
+        return None

@@ -4,6 +4,7 @@ from contextlib import closing
 
 from c7score.cloud.inputs import Inputs
 from c7score.cloud.judged import deployed_judge
+from c7score.cloud.replay_verdicts import reuse_verdicts
 from c7score.cloud.service import Service
 from c7score.cloud.states import BatchRef, Fanout, JobRef
 from c7score.cloud.submit import check_options
@@ -43,8 +44,9 @@ def ingest(service: Service, job: JobRef) -> Fanout:
         for number, start in enumerate(starts):
             files.save_cases(number, side.cases[start : start + size])
     workspace.save_plan(plan)
-    return Fanout(
+    fanout = Fanout(
         job_id=job.job_id,
         batches=[BatchRef(job_id=job.job_id, batch=number) for number in range(plan.batches)],
         llm=plan.llm,
     )
+    return reuse_verdicts(service, event, plan, fanout)

@@ -1,10 +1,11 @@
 """Each job's state: queued, running, then succeeded or failed. A job never moves back."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from boto3.dynamodb.conditions import Attr
+from boto3.dynamodb.conditions import Attr, Key
 
 from c7score.cloud.events import JobEvent, Timestamp, sortable
 from c7score.cloud.table import ABSENT, ItemKey, Table
@@ -23,6 +24,13 @@ class JobError(Model):
     message: str
 
 
+class Waiting(Model):
+    """Why a running job stands still, and when it tries again."""
+
+    cause: JobError
+    until: Timestamp
+
+
 class Job(Model):
     job_id: str
     kind: str
@@ -35,10 +43,21 @@ class Job(Model):
     replay_of: str | None = None
     result_key: str | None = None
     error: JobError | None = None
+    waits: int = 0
+    waiting: Waiting | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.status in (Status.SUCCEEDED, Status.FAILED)
+
+    @property
+    def has_execution(self) -> bool:
+        """A large replay only makes other jobs, so it needs neither the machine nor a slot."""
+        return self.kind != "replay"
 
 
 _MAY_FOLLOW = {
-    Status.RUNNING: [Status.QUEUED],
+    Status.RUNNING: [Status.QUEUED, Status.RUNNING],
     Status.FAILED: [Status.QUEUED, Status.RUNNING],
     # A job that was given up on, but did publish its result, has succeeded.
     Status.SUCCEEDED: [Status.QUEUED, Status.RUNNING, Status.FAILED],
@@ -51,6 +70,11 @@ class Jobs:
 
     def get(self, job_id: str) -> Job | None:
         return self.table.get(_key(job_id), Job)
+
+    def oldest_first(self, status: Status, page: int = 100) -> Iterator[Job]:
+        """From an index, which may be a moment behind."""
+        where = Key("status").eq(status.value)
+        return self.table.query_all(where, Job, index="JobsByStatus", page=page)
 
     def create(self, event: JobEvent) -> None:
         job = Job(
@@ -72,16 +96,23 @@ class Jobs:
     def start(self, job_id: str) -> None:
         self._move(job_id, Status.RUNNING)
 
-    def succeed(self, job_id: str, result_key: str) -> None:
-        self._move(job_id, Status.SUCCEEDED, resultKey=result_key, error=None)
+    def wait(self, job: Job, waiting: Waiting) -> None:
+        self._move(
+            job.job_id, Status.RUNNING, waits=job.waits + 1, waiting=waiting.model_dump(mode="json")
+        )
 
-    def fail(self, job_id: str, error: JobError) -> None:
-        self._move(job_id, Status.FAILED, error=error.model_dump())
+    def succeed(self, job_id: str, result_key: str) -> bool:
+        return self._move(job_id, Status.SUCCEEDED, resultKey=result_key, error=None)
 
-    def _move(self, job_id: str, status: Status, **details: object) -> None:
-        self.table.update(
+    def fail(self, job_id: str, error: JobError) -> bool:
+        return self._move(job_id, Status.FAILED, error=error.model_dump())
+
+    def _move(self, job_id: str, status: Status, **details: object) -> bool:
+        """Say whether the job moved."""
+        now = sortable(datetime.now(UTC))
+        return self.table.update(
             _key(job_id),
-            {"status": status.value, "updatedAt": sortable(datetime.now(UTC)), **details},
+            {"status": status.value, "updatedAt": now, "waiting": None, **details},
             when=Attr("status").is_in([earlier.value for earlier in _MAY_FOLLOW[status]]),
         )
 

@@ -1,4 +1,4 @@
-"""What the job queue carries: S3's notifications, and the ids of jobs that are already recorded."""
+"""What the job queue carries: S3's notifications, the ids of recorded jobs, and wake-ups."""
 
 from typing import Literal
 from urllib.parse import unquote_plus
@@ -10,11 +10,16 @@ from c7score.cloud.events import JobId
 from c7score.errors import InputError
 from c7score.model import Model
 
+# Names no job. The dispatcher looks for free slots after any such message.
+WAKE_UP = '{"wakeUp": true}'
+
 
 class Uploaded(Model):
     bucket: str
     key: str
     version_id: str
+    deferred: bool = False
+    """It has had its wait for the library's other file."""
 
 
 class JobQueued(Model):
@@ -27,8 +32,10 @@ class JobQueued(Model):
 def read_message(body: str) -> list[Uploaded | JobQueued]:
     try:
         data = TypeAdapter(dict[str, JsonValue]).validate_json(body)
-        if data.get("Event") == "s3:TestEvent":
+        if data.get("Event") == "s3:TestEvent" or "wakeUp" in data:
             return []
+        if "deferred" in data:
+            return [Uploaded.model_validate(data)]
         if "Records" not in data:
             return [JobQueued.model_validate(data)]
         return [

@@ -48,3 +48,9 @@ class Queue:
     def delete(self, message: Received) -> None:
         with calling("delete from the queue"):
             self.client.delete_message(QueueUrl=self.url, ReceiptHandle=message.receipt)
+
+    def put_back(self, message: Received) -> None:
+        with calling("return a message to the queue"):
+            self.client.change_message_visibility(
+                QueueUrl=self.url, ReceiptHandle=message.receipt, VisibilityTimeout=0
+            )

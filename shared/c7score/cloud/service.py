@@ -14,6 +14,7 @@ from c7score.cloud.jobs import Jobs
 from c7score.cloud.queues import Queue
 from c7score.cloud.scoreboard import Scoreboard
 from c7score.cloud.secrets import Secrets
+from c7score.cloud.slots import Slots
 from c7score.cloud.table import Table
 from c7score.cloud.uploads import Uploads
 from c7score.cloud.verdicts import VerdictCache
@@ -42,6 +43,7 @@ class Resources(BaseSettings):
     dead_letter_queue: str = ""
     event_bus: str = ""
     max_running_jobs: int = 4
+    upload_delay_seconds: int = 0
     # The machine's own functions cannot be told its name: the template would be circular.
     state_machine: str = ""
 
@@ -73,6 +75,10 @@ class Service:
     @cached_property
     def jobs(self) -> Jobs:
         return Jobs(self.table)
+
+    @cached_property
+    def slots(self) -> Slots:
+        return Slots(self.table, self.jobs, self.resources.max_running_jobs)
 
     @cached_property
     def scoreboard(self) -> Scoreboard:

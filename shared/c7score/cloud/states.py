@@ -49,3 +49,9 @@ class Caught(Model):
 
 class Failure(JobRef):
     error: Caught
+
+
+class Setback(JobRef):
+    """What is to become of a job whose step has failed."""
+
+    wait_seconds: int = Field(default=0, description="Until it runs again. With 0, it has failed.")

@@ -1,7 +1,7 @@
 """A DynamoDB table of records, with conditional writes that say whether they took place."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -55,6 +55,17 @@ class Table:
                 KeyConditionExpression=where, Limit=limit, ScanIndexForward=not descending, **extra
             )
         return [model.model_validate(item) for item in page["Items"]], page.get("LastEvaluatedKey")
+
+    def query_all(
+        self, where: ConditionBase, model: type[M], *, index: str | None = None, page: int = 100
+    ) -> Iterator[M]:
+        """Read further pages only as they are needed."""
+        after = None
+        while True:
+            records, after = self.query(where, model, index=index, after=after, limit=page)
+            yield from records
+            if after is None:
+                return
 
     def put(self, key: ItemKey, record: Model, *, when: ConditionBase) -> bool:
         # DynamoDB takes no floats. A Decimal of the same digits reads back as the same float.

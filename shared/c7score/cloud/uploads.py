@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from c7score.cloud.aws import calling
@@ -49,9 +49,10 @@ class Uploads:
 
     def event_for(self, upload: Uploaded) -> JobEvent | None:
         """Give the same answer however often, and however late, a notification is delivered."""
-        event = self._pair(upload)
-        if event is None:
-            return None
+        event = self.pair(upload)
+        return event and self.keep(upload, event)
+
+    def keep(self, upload: Uploaded, event: JobEvent) -> JobEvent:
         # The other file may change between two deliveries, so the first pairing is kept.
         key = ItemKey(f"UPLOAD#{digest(upload.key, upload.version_id)}", "UPLOAD")
         expiry = int(time.time() + RECEIPT_LIFETIME.total_seconds())
@@ -63,7 +64,7 @@ class Uploads:
     def current(self, place: UploadKey) -> ObjectVersion | None:
         return _newest(file for file, is_current in self._versions(place) if is_current)
 
-    def _pair(self, upload: Uploaded) -> JobEvent | None:
+    def pair(self, upload: Uploaded) -> JobEvent | None:
         """Match the uploaded version with the library's other file as it stands now."""
         place = UploadKey.parse(upload.key)
         if place is None or upload.bucket != self.bucket:
@@ -109,6 +110,20 @@ class Uploads:
             earlier[moment] += 1
             versions.append((file, item["IsLatest"]))
         return versions
+
+
+def delay_for(event: JobEvent, window: int) -> int:
+    """Seconds that an upload should wait, in case the library's other file is on its way."""
+    files = (event.snippets, event.questions)
+    times = [file.time for file in files if isinstance(file, ObjectVersion)]
+    # S3 rounds its times down to the second.
+    if (datetime.now(UTC) - max(times)).total_seconds() > window + 1:
+        return 0
+    if len(times) == 1:
+        return window
+    came_together = (max(times) - min(times)).total_seconds() <= window
+    # A lone replacement is the commonest upload, and mostly waits for nothing.
+    return 0 if came_together else (window + 1) // 2
 
 
 def _newest(files: Iterable[ObjectVersion]) -> ObjectVersion | None:

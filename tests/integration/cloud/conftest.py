@@ -49,14 +49,19 @@ class Cloud:
         declared = yaml_parse(TEMPLATE.read_text())["Resources"]
         for name in ("Table", "VerdictTable"):
             properties = declared[name]["Properties"]
-            del properties["TimeToLiveSpecification"]
+            for set_afterwards in ("TimeToLiveSpecification", "PointInTimeRecoverySpecification"):
+                properties.pop(set_afterwards, None)
             self.client("dynamodb").create_table(TableName=name, **properties)
         self.machine = self.client("stepfunctions").create_state_machine(
             name="score",
             definition=json.dumps({"StartAt": "End", "States": {"End": {"Type": "Succeed"}}}),
             roleArn="arn:aws:iam::123456789012:role/score",
         )["stateMachineArn"]
+        make_queue = self.client("sqs").create_queue
         resources = Resources(
+            queue=make_queue(QueueName="intake")["QueueUrl"],
+            waiting_queue=make_queue(QueueName="waiting")["QueueUrl"],
+            max_running_jobs=50,
             upload_bucket="uploads",
             result_bucket="results",
             table="Table",
@@ -72,6 +77,19 @@ class Cloud:
         settings = Settings.from_environment({"C7SCORE_JUDGE": "embedded"} | environment)
         resources = self.service.resources.model_copy(update=arns)
         self.service = Service(resources, settings, self.session, self.endpoint)
+
+    def resize(self, **changes):
+        """Redeploy with other values in `Resources`."""
+        resources = self.service.resources.model_copy(update=changes)
+        self.service = Service(resources, self.service.settings, self.session, self.endpoint)
+
+    def pump(self):
+        """Deliver what the service has sent to its own intake queue."""
+        intake = self.service.queue(self.service.resources.queue)
+        while messages := intake.receive(wait=0):
+            for message in messages:
+                self.deliver(message.body)
+                intake.delete(message)
 
     def client(self, name):
         return self.session.client(name, endpoint_url=self.endpoint)

@@ -1,11 +1,14 @@
 import json
+from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
 
+from c7score.cloud.events import JobEvent, ObjectVersion
 from c7score.cloud.ingest import ingest
 from c7score.cloud.jobs import JobError
 from c7score.cloud.states import JobRef
+from c7score.cloud.uploads import delay_for
 from c7score.errors import InputError, LimitError
 from functions.dispatch import handler as dispatcher
 
@@ -98,3 +101,24 @@ def test_only_unreadable_messages_go_back_to_the_queue(cloud, monkeypatch):
     failed = [failure["itemIdentifier"] for failure in reply["batchItemFailures"]]
     assert failed == ["garbage", "unknown job"]
     assert len(cloud.executions()) == 1
+
+
+def test_snippets_wait_for_absent_questions_but_a_complete_pair_waits_for_nothing(cloud):
+    cloud.resize(upload_delay_seconds=2)
+    assert cloud.deliver(cloud.upload(SNIPPETS)) == []
+    (job_id,) = cloud.deliver(cloud.upload(QUESTIONS))
+    (deferred,) = cloud.service.queue(cloud.service.resources.queue).receive(wait=5)
+    assert cloud.deliver(deferred.body) == cloud.executions() == [job_id]
+
+
+@pytest.mark.parametrize(
+    ("snippets_age", "questions_age", "delay"),
+    [(0, None, 60), (0, 30, 0), (30, 0, 0), (0, 900, 30), (900, 0, 30), (90, None, 0)],
+)
+def test_upload_waits_only_while_its_other_file_may_be_coming(snippets_age, questions_age, delay):
+    def file(age):
+        time = datetime.now(UTC) - timedelta(seconds=age)
+        return ObjectVersion(key="k", version_id="v", size=1, time=time)
+
+    questions = None if questions_age is None else file(questions_age)
+    assert delay_for(JobEvent.for_upload("/a/b", file(snippets_age), questions), 60) == delay

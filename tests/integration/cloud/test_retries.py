@@ -1,47 +1,108 @@
-from itertools import count
+"""Each write of a job's life fails in turn, before it lands and after, and the job converges."""
 
+from datetime import UTC, datetime, timedelta
+
+import pytest
 from botocore.exceptions import ClientError
 
+from c7score.cloud.finish import record_failure
+from c7score.cloud.states import Failure
+from c7score.cloud.sweep import sweep
 from c7score.errors import TransientError
+
+WRITES = {"PutObject", "PutItem", "UpdateItem", "SendMessageBatch", "DeleteMessage"}
+WRITES |= {"StartExecution"}
 
 
 class Fault:
     """Fails the service's nth write from now with a 503."""
 
-    countdown = 0
+    def __init__(self):
+        self.countdown = 0
+        self.hit = set()
 
-    def __call__(self, operation, parameters):
-        self.countdown -= 1
-        if self.countdown == 0:
-            raise ClientError({"ResponseMetadata": {"HTTPStatusCode": 503}}, operation)
+    def __call__(self, model, **_):
+        if model.name in WRITES:
+            self.countdown -= 1
+            if self.countdown == 0:
+                self.hit.add(model.name)
+                raise ClientError({"ResponseMetadata": {"HTTPStatusCode": 503}}, model.name)
 
 
-def test_failure_at_any_write_is_mended_by_the_retry(on_write, cloud):
+@pytest.fixture(params=["provide-client-params", "after-call"], ids=["refused", "reply lost"])
+def fault(request, aws_session):
     fault = Fault()
-    on_write(fault)
-    failures = 0
-    for nth in count(1):
+    aws_session.events.register(request.param, fault)
+    yield fault
+    aws_session.events.unregister(request.param, fault)
+
+
+def retried(step, *arguments):
+    try:
+        return step(*arguments)
+    except TransientError:
+        return step(*arguments)
+
+
+def each_write(fault):
+    """Count up until a round gets through with fewer writes than its number."""
+    nth = 0
+    while fault.countdown <= 0:
+        nth += 1
+        yield nth
+
+
+def failure(job_id, kind):
+    return Failure.model_validate({"jobId": job_id, "error": {"Error": kind, "Cause": "why"}})
+
+
+def test_failure_at_any_write_is_mended_by_the_retry(fault, cloud):
+    cloud.resize(max_running_jobs=1)
+    for nth in each_write(fault):
         library = f"/acme/tides{nth}"
         cloud.upload(f"questions{library}.txt")
         message = cloud.upload(f"uploads{library}.txt")
         fault.countdown = nth
-        try:
-            (job_id,) = cloud.deliver(message)
-        except TransientError:
-            failures += 1
-            (job_id,) = cloud.deliver(message)
-        for step in (cloud.measure, cloud.publish):
-            try:
-                step(job_id)
-            except TransientError:
-                failures += 1
-                assert cloud.service.jobs.get(job_id).status != "succeeded"
-                step(job_id)
+        (job_id,) = retried(cloud.deliver, message)
+        retried(cloud.measure, job_id)
+        retried(cloud.publish, job_id)
 
         assert cloud.service.jobs.get(job_id).status == "succeeded"
         assert cloud.history(library) == [cloud.latest(library)] == [job_id]
         assert cloud.read(f"events/{job_id}/verdicts.json")["scores"]
         assert len(cloud.executions()) == nth
-        if fault.countdown > 0:
-            break
-    assert failures == nth - 1 > 10
+    assert fault.hit == WRITES - {"DeleteMessage"}
+
+
+def test_failure_at_any_write_of_a_job_that_waits_its_turn_loses_no_job_or_slot(fault, cloud):
+    cloud.resize(max_running_jobs=1)
+    for nth in each_write(fault):
+        messages = [cloud.upload(f"uploads/acme/{name}{nth}.txt") for name in ("ahead", "behind")]
+        (ahead,) = cloud.deliver(messages[0])
+        fault.countdown = nth
+        (behind,) = retried(cloud.deliver, messages[1])
+        assert behind not in cloud.executions()
+        retried(record_failure, cloud.service, failure(ahead, "InputError"))
+        retried(cloud.deliver, '{"wakeUp": true}')
+        if behind not in cloud.executions():
+            sweep(cloud.service, datetime.now(UTC) + timedelta(minutes=6))
+
+        assert cloud.service.jobs.get(ahead).error.message == "why"
+        assert cloud.service.slots.look().running == {behind}
+        assert len(cloud.executions()) == 2 * nth
+        left, fault.countdown = fault.countdown, 0
+        record_failure(cloud.service, failure(behind, "InputError"))
+        fault.countdown = left
+    assert fault.hit == WRITES
+
+
+def test_failure_at_any_write_of_a_pause_still_has_the_job_wait(fault, cloud):
+    jobs = cloud.deliver(*[cloud.upload(f"uploads/acme/tides{n}.txt") for n in range(3)])
+    fault.countdown = 0
+    for nth in each_write(fault):
+        fault.countdown = nth
+        setback = retried(record_failure, cloud.service, failure(jobs[nth - 1], "QuotaError"))
+        assert setback.wait_seconds > 0
+        assert cloud.service.jobs.get(setback.job_id).waiting.cause.type == "QuotaError"
+        assert cloud.service.slots.paused()
+    assert fault.hit == {"PutItem", "UpdateItem"}

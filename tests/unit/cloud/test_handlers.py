@@ -4,6 +4,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
 CORE_LAYER_ONLY = ("dispatch", "formatting", "metadata", "initialization", "aggregate", "fail")
+CORE_LAYER_ONLY += ("sweep",)
 OTHER_LAYERS = {"bm25s", "numpy", "onnxruntime", "rensa", "Stemmer", "tokenizers"}
 OTHER_LAYERS |= {"google.genai", "httpx", "tenacity"}
 
