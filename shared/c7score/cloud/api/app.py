@@ -41,7 +41,7 @@ def serve(service: Service, event: dict[str, Any], context: LambdaContext) -> di
         refusal = respond(error)
         return {"statusCode": refusal.status_code, "headers": refusal.headers, "body": refusal.body}
     app = resolver()
-    app.append_context(service=service)
+    app.context["service"] = service
     with logger().append_context_keys(function_request_id=context.aws_request_id):
         return app.resolve(event, context)
 

@@ -10,6 +10,9 @@ from c7score.cloud.service import Service
 
 
 class Routes(Router):
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+
     @property
     def service(self) -> Service:
         service: Service = self.context["service"]
