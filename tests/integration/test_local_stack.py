@@ -67,6 +67,9 @@ def handler(event, context):
         raise type(event["raise"], (Exception,), {})("the tide is out")
     if "httpMethod" in event:
         return {"statusCode": 200, "body": "pong"}
+    if "list" in event:
+        import boto3
+        return boto3.client("s3").list_objects_v2(Bucket=event["list"])["Name"]
     print("probe was here")
     return dict(os.environ)
 """
@@ -89,7 +92,10 @@ def stack(template):
         for name in SECRETS:
             patch.setenv(name, "private-to-the-user")
         with LocalStack(
-            template=template, parameters={"Colour": "blue"}, environment={"SHAPE": "round"}
+            template=template,
+            parameters={"Colour": "blue"},
+            environment={"SHAPE": "round"},
+            enforce_roles=True,
         ) as running:
             yield running
 
@@ -118,6 +124,11 @@ def test_exception_keeps_its_class_name(stack):
         "errorType": "TideError",
         "errorMessage": "the tide is out",
     }
+
+
+def test_function_is_refused_what_its_role_does_not_allow(stack):
+    stack.client("s3").create_bucket(Bucket="unrelated")
+    assert "not authorized" in invoke(stack, {"list": "unrelated"})["errorMessage"]
 
 
 def test_state_machine_catches_only_the_exception_it_names(stack):

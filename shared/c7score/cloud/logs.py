@@ -29,7 +29,9 @@ def task(model: type[J]) -> Callable[[Callable[[J], Model]], Handler]:
         def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
             job = parse(event=event, model=model)
             log = logger()
-            log.structure_logs(append=True, function_request_id=context.aws_request_id)
+            log.append_keys(
+                function_name=context.function_name, function_request_id=context.aws_request_id
+            )
             with log.append_context_keys(job_id=job.job_id):
                 try:
                     output = step(job)

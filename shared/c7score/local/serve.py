@@ -11,6 +11,7 @@ import threading
 
 from c7score.local.error_names import mend_error_names
 from c7score.local.origins import guard_asgi, guard_wsgi
+from c7score.local.roles import give_moto_our_keys, mend_batch_actions
 
 
 def serve_ministack(listener: int) -> None:
@@ -19,6 +20,7 @@ def serve_ministack(listener: int) -> None:
     from ministack.app import app
 
     mend_error_names()
+    mend_batch_actions()
     config = Config()
     config.bind = [f"fd://{listener}"]
     config.backlog = 1024
@@ -29,12 +31,10 @@ def serve_ministack(listener: int) -> None:
 def serve_moto(listener: int) -> None:
     from moto.core.config import default_user_config
     from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
-    from moto.stepfunctions.parser.asl.utils.boto_client import boto_client_for
     from werkzeug.serving import make_server
 
     default_user_config["stepfunctions"]["execute_state_machine"] = True
-    # Parallel states share boto3's default session, whose first use is not thread-safe.
-    boto_client_for(os.environ["AWS_DEFAULT_REGION"], "lambda")
+    give_moto_our_keys()
     app = guard_wsgi(DomainDispatcherApplication(create_backend_app))
     make_server("127.0.0.1", 0, app, threaded=True, fd=listener).serve_forever()
 
