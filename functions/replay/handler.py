@@ -2,28 +2,14 @@
 
 from typing import Any
 
-from aws_lambda_powertools.utilities.batch import (
-    BatchProcessor,
-    EventType,
-    process_partial_response,
-)
-from aws_lambda_powertools.utilities.batch.types import PartialItemFailureResponse
-from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
+from aws_lambda_powertools.utilities.data_classes import SQSEvent
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from c7score.cloud.logs import logger
 from c7score.cloud.replay_pages import carry_on
 from c7score.cloud.service import open_service
 
 
-def handle_record(record: SQSRecord) -> None:
-    try:
+def handler(event: dict[str, Any], context: LambdaContext) -> None:
+    # A batch is one message, so an error returns only that one to the queue.
+    for record in SQSEvent(event).records:
         carry_on(open_service(), record.body)
-    except Exception:
-        logger().exception("message not handled", message_id=record.message_id)
-        raise
-
-
-def handler(event: dict[str, Any], context: LambdaContext) -> PartialItemFailureResponse:
-    processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False)
-    return process_partial_response(event, handle_record, processor, context)

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import threading
 from pathlib import Path
 
@@ -33,6 +34,12 @@ def gemini(cloud):
 def test_openapi_file_is_not_stale():
     stored = (Path(__file__).parents[3] / "infra/openapi.json").read_text()
     assert stored == document(), "run: python -m c7score.cloud.api > infra/openapi.json"
+
+
+def test_openapi_file_defines_every_schema_that_it_names():
+    text = document()
+    named = set(re.findall(r"#/components/schemas/([\w-]+)", text))
+    assert named == set(json.loads(text)["components"]["schemas"])
 
 
 def test_a_score_is_queued_and_then_read_back(api, cloud):

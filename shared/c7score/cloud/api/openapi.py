@@ -25,7 +25,7 @@ def document() -> str:
     api["components"]["securitySchemes"] = {"sigv4": _SIGV4}
     # Powertools describes its own error body, which `problems` replaces.
     schemas = api["components"]["schemas"]
-    for name in ("HTTPValidationError", "ValidationError"):
+    for name in ("HTTPValidationError", "ResponseValidationError", "ValidationError"):
         schemas.pop(name, None)
     schemas["Problem"] = Problem.model_json_schema()
     for path in api["paths"].values():
