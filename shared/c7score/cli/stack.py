@@ -62,7 +62,16 @@ def await_jobs(client: "StackClient", job_ids: Sequence[str], patience: float) -
     from c7score.cli.display import progress_display
 
     with progress_display() as progress:
-        return client.wait(job_ids, patience, progress)
+        jobs = []
+        for job in client.wait(job_ids, patience, progress):
+            # A large replay is one job, which ends once it has queued the others.
+            queued = job["kind"] == "replay" and job["status"] == "succeeded"
+            jobs += (
+                client.wait(client.whole_result(job)["jobIds"], patience, progress)
+                if queued
+                else [job]
+            )
+        return jobs
 
 
 def report_jobs(jobs: Sequence["Json"], format_: Format) -> None:

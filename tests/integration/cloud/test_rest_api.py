@@ -15,6 +15,7 @@ from c7score.cloud.queues import Queue
 from c7score.errors import TransientError
 from tests.gateway import QUESTIONS, SNIPPETS, WEIGHTS, Gateway
 from tests.standins.gemini import Gemini
+from tests.standins.server import Reply
 
 ANSWER = {"question": QUESTIONS[0], "context": SNIPPETS}
 
@@ -189,6 +190,8 @@ def test_qa_answers_or_says_when_to_come_back(api, gemini):
     assert api.post("/qa", ANSWER).status == 429
     gemini.always = Gemini.UNAVAILABLE
     assert api.post("/qa", ANSWER).status == 504
+    gemini.always = Reply({"error": {"code": 403, "message": "Bad key"}}, 403)
+    assert api.post("/qa", ANSWER).status == 502
     gemini.always = None
     answer = api.post("/qa", ANSWER).json
     assert answer["score"] > 0

@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from c7score.cloud.api.problems import DeadlineError
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.service import Service
-from c7score.errors import ThrottledError, TransientError
+from c7score.errors import InputError, LimitError, ServiceError, ThrottledError, TransientError
 from c7score.model import StrictModel
+from c7score.questions import check_questions
 from c7score.results import QAResult
 
 # Leaves room for a cold start within the 25 s that callers are promised.
@@ -44,6 +45,13 @@ def _judge(service: Service, body: QARequest) -> QAResult:
     from c7score.judges.factory import open_judge
     from c7score.metrics.answer import score_answer
 
-    settings = service.secrets.for_judge(service.settings).model_copy(update=_IMPATIENT)
-    judge = open_judge(settings, service.settings.options(), service.verdicts)
-    return score_answer(judge, body.question, body.context)
+    check_questions([body.question], "the request")
+    try:
+        settings = service.secrets.for_judge(service.settings).model_copy(update=_IMPATIENT)
+        judge = open_judge(settings, service.settings.options(), service.verdicts)
+        return score_answer(judge, body.question, body.context)
+    except LimitError:
+        raise
+    except InputError as error:
+        # A refused key or an unknown model is the stack's fault, and not this caller's.
+        raise ServiceError(str(error)) from error
