@@ -6,9 +6,12 @@ import pytest
 from botocore.exceptions import ClientError
 
 from c7score.cloud.finish import record_failure
-from c7score.cloud.states import Failure
+from c7score.cloud.ingest import ingest
+from c7score.cloud.judged import judge_questions, judge_snippets
+from c7score.cloud.states import Failure, JobRef
 from c7score.cloud.sweep import sweep
 from c7score.errors import TransientError
+from tests.standins.gemini import Gemini
 
 WRITES = {"PutObject", "PutItem", "UpdateItem", "SendMessageBatch", "DeleteMessage"}
 WRITES |= {"StartExecution"}
@@ -22,7 +25,7 @@ class Fault:
         self.hit = set()
 
     def __call__(self, model, **_):
-        if model.name in WRITES:
+        if model.name in WRITES | {"BatchWriteItem"}:
             self.countdown -= 1
             if self.countdown == 0:
                 self.hit.add(model.name)
@@ -106,3 +109,18 @@ def test_failure_at_any_write_of_a_pause_still_has_the_job_wait(fault, cloud):
         assert cloud.service.jobs.get(setback.job_id).waiting.cause.type == "QuotaError"
         assert cloud.service.slots.paused()
     assert fault.hit == {"PutItem", "UpdateItem"}
+
+
+def test_failure_at_any_write_of_the_judged_steps_changes_no_score(fault, cloud):
+    with Gemini() as gemini:
+        cloud.configure(gemini.environment | {"C7SCORE_JUDGE": "gemini"})
+        for nth in each_write(fault):
+            text = f"TITLE: Gauge {nth}\nCODE:\n```python\ngauge = tides.open({nth})\n```\n"
+            cloud.upload(f"questions/acme/tides{nth}.txt", "Gauge lagoon?")
+            (job_id,) = cloud.deliver(cloud.upload(f"uploads/acme/tides{nth}.txt", text))
+            fanout = ingest(cloud.service, JobRef(job_id=job_id))
+            fault.countdown = nth
+            (questions,) = retried(judge_questions, cloud.service, *fanout.batches).keys
+            (llm,) = retried(judge_snippets, cloud.service, fanout).keys
+            assert [cloud.read(key)["score"] for key in (questions, llm)] == [50, 100]
+    assert fault.hit == {"BatchWriteItem", "PutObject"}
