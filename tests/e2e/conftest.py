@@ -36,7 +36,7 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.fixture(scope="session")
 def stack():
-    with LocalStack() as running:
+    with LocalStack(enforce_roles=True) as running:
         yield running
 
 
@@ -45,7 +45,7 @@ def hosted_stack():
     with Gemini() as gemini, Context7(libraries={}) as context7:
         parameters = {"Judge": "gemini", "UploadDelaySeconds": "0"}
         environment = gemini.environment | context7.environment
-        with LocalStack(parameters=parameters, environment=environment) as running:
+        with LocalStack(None, parameters, environment, enforce_roles=True) as running:
             yield SimpleNamespace(stack=running, gemini=gemini, context7=context7)
 
 
