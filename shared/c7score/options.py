@@ -119,6 +119,7 @@ class Options(StrictModel):
     topic_count: int | None = Field(
         default=None, ge=1, le=10, description="Search topics to write for each question."
     )
+    disabled_rules: list[str] = Field(default_factory=list)
     allow_different_products: bool = False
     cache: bool = True
 

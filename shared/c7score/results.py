@@ -8,7 +8,10 @@ from pydantic import Field
 from c7score.model import Model
 from c7score.options import Metric, Weights
 
-SourceKind = Literal["file", "context7"]
+ANSWERED = 50
+"""The score from which a question counts as answered."""
+
+SourceKind = Literal["file", "context7", "docs"]
 
 
 class Evidence(Model):
@@ -41,6 +44,18 @@ class Finding(Model):
     snippet: str = Field(default="", description="The snippet's content hash.")
 
 
+class Fix(Model):
+    """An unanswered question, or all the findings of one rule."""
+
+    kind: Literal["question", "rule"]
+    subject: str = Field(description="The question, or the rule's name.")
+    gain: float = Field(description="The most that the average could rise by.")
+    count: int = 1
+    remedy: str
+    path: str = ""
+    line: int = 0
+
+
 class Usage(Model):
     judge_calls: int = 0
     cached_verdicts: int = 0
@@ -65,6 +80,9 @@ class MetricScore(Model):
     explanation: str = ""
     questions: list[QuestionResult] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
+    stakes: dict[str, float] = Field(
+        default_factory=dict, description="By rule, this metric's points for each finding mended."
+    )
     usage: Usage = Field(default_factory=Usage)
 
 
@@ -114,6 +132,7 @@ class Result(Model):
     source: SourceKind = Field(
         default="file", description="From Context7, the snippets are a sample of the library."
     )
+    fixes: list[Fix] = Field(default_factory=list, description="The most points first.")
     questions: list[QuestionResult]
     findings: list[Finding]
     method: Method

@@ -8,10 +8,12 @@ from pydantic import Field
 
 from c7score.intervals import margin
 from c7score.judges.protocol import JudgeIdentity
+from c7score.metrics.fixes import rank_fixes
 from c7score.metrics.rules import rules_hash
 from c7score.model import Model, digest
 from c7score.options import Metric, Options, Weights
 from c7score.results import (
+    ANSWERED,
     Counts,
     Explanations,
     Method,
@@ -24,9 +26,6 @@ from c7score.results import (
     rounded,
 )
 from c7score.snippets.model import Library
-
-ANSWERED = 50
-"""The score from which a question counts as answered."""
 
 _NOT_WEIGHTED = "Not scored: its weight is 0."
 _NO_QUESTIONS = "Not scored: no questions were given."
@@ -86,7 +85,7 @@ def aggregate(outline: Outline, scores: Iterable[MetricScore]) -> Result:
     average = min(100.0, total / covered) if covered else None
     llm = next((part.explanation for part in parts if part.metric is Metric.LLM), _NOT_WEIGHTED)
     findings = [finding for part in parts for finding in part.findings]
-    return Result(
+    result = Result(
         library=outline.library,
         average_score=average,
         interval=_interval(average, questions, weights.question),
@@ -101,6 +100,7 @@ def aggregate(outline: Outline, scores: Iterable[MetricScore]) -> Result:
         source=outline.source,
         warnings=outline.warnings,
     )
+    return result.model_copy(update={"fixes": rank_fixes(result, parts)})
 
 
 def _interval(

@@ -45,6 +45,12 @@ def score_llm(
             for snippet, verdict in zip(sample, judged.verdicts, strict=True)
             for finding in _findings(snippet, verdict)
         ],
+        stakes={
+            UNCLEAR.name: 100 * CLARITY / len(sample),
+            INVALID_SYNTAX.name: 100 * SYNTAX / len(sample),
+            # The rule only advises, but the copies that it names do count against uniqueness.
+            "duplicate": 100 * UNIQUENESS / len(snippets),
+        },
         usage=judged.usage,
     )
 

@@ -20,7 +20,8 @@ def score_rules(metric: Metric, snippets: Sequence[Snippet]) -> MetricScore:
                 findings.append(rule.finding(snippet, breach))
         clean += len(findings) == before
     score = 100 * clean / len(snippets) if snippets else 0.0
-    return MetricScore(metric=metric, score=score, findings=findings)
+    stakes = {rule.name: 100 / len(snippets) for rule, _ in checks if snippets}
+    return MetricScore(metric=metric, score=score, findings=findings, stakes=stakes)
 
 
 def rules_hash() -> str:

@@ -3,12 +3,15 @@
 from collections import defaultdict
 
 from c7score.options import Metric
-from c7score.results import Comparison, Finding, QuestionResult, Result, Usage, rounded
+from c7score.results import Comparison, Finding, Fix, QuestionResult, Result, Usage, rounded
 
 NO_HEADLINE = (
     "No overall score: no questions were given, and they carry most of the weight. Write what "
     "your users ask in a file, one question a line, and pass it with --questions FILE. "
     "`c7score questions SOURCE` starts such a file."
+)
+NO_PREDICTION = (
+    "This does not predict Context7's own score, which uses other snippets, questions and judges."
 )
 
 
@@ -34,6 +37,8 @@ def notes(*results: Result) -> list[str]:
         said.append(
             "All but the question metric rest on a sample: the snippets that Context7 sent."
         )
+    if any(result.source == "docs" for result in results):
+        said.append(NO_PREDICTION)
     return said
 
 
@@ -52,6 +57,18 @@ def verdict(comparison: Comparison) -> str:
         return f"Too close to call: they are level{interval}."
     leader = first if comparison.difference > 0 else second
     return f"Too close to call: {leader.library} leads by {gap:.1f} points{interval}."
+
+
+def fix_title(fix: Fix) -> str:
+    if fix.kind == "question":
+        return f"Answer: {fix.subject}"
+    return f"{fix.subject}: {counted(fix.count, 'finding')}"
+
+
+def gain(fix: Fix) -> str:
+    if not fix.gain:
+        return "advice"
+    return f"+{fix.gain:.1f}" if fix.gain >= 0.05 else "<0.1"
 
 
 def place(path: str, line: int) -> str:

@@ -13,6 +13,7 @@ class Format(StrEnum):
     FIELDS = "fields"
     HEADINGS = "headings"
     JSON = "json"
+    DOCS = "docs"  # a section of ordinary documentation
 
 
 @dataclass(frozen=True, slots=True)
