@@ -32,6 +32,8 @@ def read_snippet(entry: Entry, path: str) -> Snippet:
         path=path,
         line=entry.line,
         format=Format.EARLY if blocks and not fenced else Format.FIELDS,
+        raw=text,
+        cut_off=fenced and ends_inside_block(text),
     )
 
 
@@ -45,6 +47,7 @@ def read_answer(entry: Entry, path: str) -> Snippet:
         line=entry.line,
         format=Format.FIELDS,
         prose=True,
+        raw=entry.text,
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from c7score.snippets.entries import Entry
-from c7score.snippets.fences import FENCE, MARKDOWN, Nesting, make_block
+from c7score.snippets.fences import FENCE, MARKDOWN, Nesting, ends_inside_block, make_block
 from c7score.snippets.model import Format, Snippet, clean_source
 
 _HEAD = re.compile(r"###([^\n]*+)(?:\n++Source:([^\n]*+))?")
@@ -16,6 +16,7 @@ def read_snippet(entry: Entry, path: str) -> Snippet:
     head = _HEAD.match(text)
     assert head is not None
     prose, blocks = [], []
+    cut_off = False
     position, line, counted = head.end(), entry.line, 0
     for opening, closing in _fence_pairs(text, position):
         prose.append(text[position : opening.start()].strip())
@@ -23,6 +24,7 @@ def read_snippet(entry: Entry, path: str) -> Snippet:
         counted = opening.end()
         code = text[opening.end() + 1 : closing.start() if closing else None]
         blocks.append(make_block(opening[2], code, line + 1))
+        cut_off = closing is None and ends_inside_block(text)
         position = closing.end() if closing else len(text)
     prose.append(text[position:].strip())
     return Snippet(
@@ -34,6 +36,8 @@ def read_snippet(entry: Entry, path: str) -> Snippet:
         line=entry.line,
         format=Format.HEADINGS,
         prose=not blocks,
+        raw=text,
+        cut_off=cut_off,
     )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from c7score.results import SourceKind
@@ -35,6 +35,10 @@ class Snippet:
     line: int = 0
     format: Format = Format.HEADINGS
     prose: bool = False
+    raw: str = field(default="", compare=False, repr=False)
+    """The source text from `line` on, comments and all. Empty where there is none, as in JSON."""
+    cut_off: bool = field(default=False, compare=False)
+    """The fence of the last block never closes."""
 
     @property
     def code(self) -> str:
