@@ -17,7 +17,9 @@ _THROTTLED = {
     "ExecutionLimitExceeded",
     "ProvisionedThroughputExceededException",
     "RequestLimitExceeded",
+    "RequestThrottled",
     "SlowDown",
+    "Throttling",
     "ThrottlingException",
 }
 _TRANSIENT = {"ConditionalRequestConflict", "RequestTimeout", "TransactionConflictException"}

@@ -59,7 +59,7 @@ def _settle(service: Service, job: Job, now: datetime, *, admitted: bool) -> Non
             cause = "the replay stopped making progress. See the dead letters, and ask again."
             _fail(service, job, "ReplayStalled", cause)
     elif admitted or job.status is Status.RUNNING:
-        _follow_execution(service, job)
+        _follow_execution(service, job, now)
     elif now - job.requested_at > LONGEST_IN_QUEUE:
         cause = (
             f"the job waited {LONGEST_IN_QUEUE.days} days for its turn. "
@@ -68,12 +68,15 @@ def _settle(service: Service, job: Job, now: datetime, *, admitted: bool) -> Non
         _fail(service, job, "NeverStarted", cause)
 
 
-def _follow_execution(service: Service, job: Job) -> None:
+def _follow_execution(service: Service, job: Job, now: datetime) -> None:
     execution = service.executions.find(job.job_id)
     if execution is None and job.status is Status.QUEUED:
         start(service, job.job_id)
     elif execution is None:
-        _fail(service, job, "ExecutionLost", "the job's execution no longer exists. Replay it.")
+        # DescribeExecution is eventually consistent, and may not know of one that has just begun.
+        if now - job.updated_at > OVERDUE:
+            cause = "the job's execution no longer exists. Replay it."
+            _fail(service, job, "ExecutionLost", cause)
     elif execution.status != "RUNNING":
         kind, what = _ENDINGS.get(execution.status, ("ExecutionFailed", "ended with no result"))
         said = f" ({execution.cause})" if execution.cause else ""

@@ -144,3 +144,12 @@ def test_large_replay_takes_no_slot_and_is_failed_only_once_it_stalls(cloud):
     assert (cloud.service.jobs.get("r"), cloud.executions()) == (replay, [job_id])
     sweep(cloud.service, later(hours=2))
     assert cloud.service.jobs.get("r").error.type == "ReplayStalled"
+
+
+def test_sweep_gives_a_new_execution_time_to_become_visible(cloud):
+    job_id = submit(cloud.service, "/acme/tides").job_id
+    cloud.service.jobs.start(job_id)
+    sweep(cloud.service)
+    assert cloud.service.jobs.get(job_id).status == "running"
+    sweep(cloud.service, later(minutes=6))
+    assert cloud.service.jobs.get(job_id).error.type == "ExecutionLost"

@@ -11,7 +11,9 @@ import pytest
 
 from c7score.cloud.api import qa, reading
 from c7score.cloud.api.openapi import document
+from c7score.cloud.finish import record_failure
 from c7score.cloud.queues import Queue
+from c7score.cloud.states import Failure
 from c7score.errors import TransientError
 from tests.gateway import QUESTIONS, SNIPPETS, WEIGHTS, Gateway
 from tests.standins.gemini import Gemini
@@ -212,3 +214,15 @@ def test_qa_does_not_wait_for_a_judge_that_hangs(api, gemini, monkeypatch):
     assert arrived.wait(30)
     released.set()
     assert (reply.status, reply.json["error"]) == (504, "DeadlineError")
+
+
+def test_a_waiting_job_shows_why_and_until_when(api, cloud):
+    job_id = api.score()
+    caught = {"jobId": job_id, "error": {"Error": "QuotaError", "Cause": "no calls left today"}}
+    record_failure(cloud.service, Failure.model_validate(caught))
+    job = api.job(job_id)
+    assert (job["status"], job["error"]) == ("running", None)
+    assert job["waiting"]["cause"] == {"type": "QuotaError", "message": "no calls left today"}
+    assert job["waiting"]["until"] > job["updatedAt"]
+    cloud.run(job_id)
+    assert api.job(job_id)["waiting"] is None

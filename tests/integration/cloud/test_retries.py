@@ -1,5 +1,6 @@
 """Each write of a job's life fails in turn, before it lands and after, and the job converges."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -25,7 +26,7 @@ class Fault:
         self.hit = set()
 
     def __call__(self, model, **_):
-        if model.name in WRITES | {"BatchWriteItem"}:
+        if model.name in WRITES | {"BatchWriteItem", "PutEvents"}:
             self.countdown -= 1
             if self.countdown == 0:
                 self.hit.add(model.name)
@@ -124,3 +125,36 @@ def test_failure_at_any_write_of_the_judged_steps_changes_no_score(fault, cloud)
             (llm,) = retried(judge_snippets, cloud.service, fanout).keys
             assert [cloud.read(key)["score"] for key in (questions, llm)] == [50, 100]
     assert fault.hit == {"BatchWriteItem", "PutObject"}
+
+
+def test_failure_to_defer_an_upload_still_makes_one_job(fault, cloud, monkeypatch):
+    monkeypatch.setattr("c7score.cloud.dispatch.delay_for", lambda *_: 1)
+    message = cloud.upload("uploads/acme/tides.txt")
+    fault.countdown = 1
+    assert retried(cloud.deliver, message) == []
+    assert fault.hit == {"SendMessageBatch"}
+    intake, jobs = cloud.service.queue(cloud.service.resources.queue), set()
+    while deferred := intake.receive(wait=1 if jobs else 5):
+        jobs.update(cloud.deliver(*(each.body for each in deferred)))
+    (job_id,) = jobs
+    assert cloud.executions() == [job_id]
+
+
+def test_failure_to_announce_is_retried_before_the_job_succeeds(fault, cloud):
+    events, inbox = cloud.client("events"), cloud.client("sqs").create_queue(QueueName="inbox")
+    events.put_rule(Name="all", EventPattern=json.dumps({"source": ["c7score"]}))
+    target = {"Id": "inbox", "Arn": "arn:aws:sqs:us-east-1:123456789012:inbox"}
+    events.put_targets(Rule="all", Targets=[target])
+    cloud.resize(event_bus="default")
+    for nth in each_write(fault):
+        library = f"/acme/tides{nth}"
+        (job_id,) = cloud.deliver(cloud.upload(f"uploads{library}.txt"))
+        cloud.measure(job_id)
+        fault.countdown = nth
+        retried(cloud.publish, job_id)
+
+        heard = cloud.service.queue(inbox["QueueUrl"]).receive(wait=0)
+        assert {json.loads(each.body)["detail"]["jobId"] for each in heard} == {job_id}
+        assert cloud.service.jobs.get(job_id).status == "succeeded"
+        assert cloud.history(library) == [cloud.latest(library)] == [job_id]
+    assert "PutEvents" in fault.hit

@@ -20,6 +20,8 @@ def refusal(code, status):
     ("failure", "translation"),
     [
         (refusal("SlowDown", 503), errors.ThrottledError),
+        (refusal("RequestThrottled", 403), errors.ThrottledError),
+        (refusal("Throttling", 400), errors.ThrottledError),
         (refusal("InternalError", 500), errors.TransientError),
         (refusal("ConditionalRequestConflict", 409), errors.TransientError),
         (EndpointConnectionError(endpoint_url="http://127.0.0.1"), errors.TransientError),
@@ -61,10 +63,19 @@ def tasks(machine):
 def test_every_task_retries_passing_errors_with_jitter_and_no_others():
     states = list(tasks(json.loads(DEFINITION.read_text())))
     passing = {errors.TransientError, *errors.TransientError.__subclasses__()}
+    # The API has a subclass of its own, which no step raises.
+    passing = {error for error in passing if error.__module__ == errors.__name__}
     # The language has no way to share a Retry block, so its copies are kept alike here.
     assert len({json.dumps(state["Retry"]) for state in states}) == 1
     for state in states:
         names = {name for retry in state["Retry"] for name in retry["ErrorEquals"]}
-        ours = {name for name in names if not name.startswith("Lambda.")}
+        ours = {name for name in names if "." not in name}
         assert ours == {error.__name__ for error in passing}
         assert {retry["JitterStrategy"] for retry in state["Retry"]} == {"FULL"}
+
+
+@pytest.mark.parametrize("death", ["Sandbox.Timedout", "Runtime.ExitError", "Lambda.Unknown"])
+def test_every_task_is_run_again_when_its_function_dies(death):
+    for state in tasks(json.loads(DEFINITION.read_text())):
+        (retry,) = (each for each in state["Retry"] if death in each["ErrorEquals"])
+        assert retry["MaxAttempts"] == 2
