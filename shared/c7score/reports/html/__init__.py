@@ -11,6 +11,6 @@ def render(result: Result) -> str:
 
 
 def render_comparison(comparison: Comparison) -> str:
-    widest_first = sorted(comparison.questions, key=lambda each: -abs(each.difference))
-    answers = [{each.question: each for each in result.questions} for result in comparison.results]
-    return page("comparison.html", comparison=comparison, gaps=widest_first, answers=answers)
+    pairs = zip(*(result.questions for result in comparison.results), strict=True)
+    widest_first = sorted(pairs, key=lambda pair: -abs(pair[0].score - pair[1].score))
+    return page("comparison.html", comparison=comparison, pairs=widest_first)
