@@ -8,5 +8,8 @@ from c7score.options import Metric
 
 def check_rules(service: Service, job: JobRef, metric: Metric) -> Saved:
     workspace = service.workspace(job.job_id)
-    sides = workspace.sides(workspace.plan())
-    return Saved(keys=[side.save_score(score_rules(metric, side.snippets())) for side in sides])
+    plan = workspace.plan()
+    sides, off = workspace.sides(plan), plan.options.disabled_rules
+    return Saved(
+        keys=[side.save_score(score_rules(metric, side.snippets(), off)) for side in sides]
+    )

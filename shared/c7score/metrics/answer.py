@@ -1,6 +1,7 @@
 """Judge one question against the context that is given, with no retrieval."""
 
 from c7score.judges.protocol import Case, Judge
+from c7score.metrics.masking import masked
 from c7score.metrics.question import score_questions
 from c7score.progress import Progress, silent
 from c7score.questions import check_questions
@@ -13,10 +14,11 @@ def score_answer(
 ) -> QAResult:
     (question,) = check_questions([question], "the request")
     scored = score_questions(judge, [Case(question, read_context(context))], progress)
-    return QAResult(
+    result = QAResult(
         score=scored.score,
         explanation=scored.questions[0].explanation,
         judge=judge.identity.name,
         model=judge.identity.model,
         usage=scored.usage,
     )
+    return masked(result)

@@ -8,14 +8,19 @@ from pydantic import Field
 
 from c7score.intervals import margin
 from c7score.judges.protocol import JudgeIdentity
+from c7score.metrics import advice
 from c7score.metrics.fixes import rank_fixes
+from c7score.metrics.llm import waive
+from c7score.metrics.masking import masked
 from c7score.metrics.rules import rules_hash
+from c7score.metrics.uniqueness import Copies
 from c7score.model import Model, digest
 from c7score.options import Metric, Options, Weights
 from c7score.results import (
     ANSWERED,
     Counts,
     Explanations,
+    Finding,
     Method,
     MetricScore,
     QuestionResult,
@@ -25,6 +30,7 @@ from c7score.results import (
     Usage,
     rounded,
 )
+from c7score.rules.duplicate import DUPLICATE
 from c7score.snippets.model import Library
 
 _NOT_WEIGHTED = "Not scored: its weight is 0."
@@ -40,6 +46,9 @@ class Outline(Model):
     warnings: list[str]
     source: SourceKind = "file"
     usage: Usage = Field(default_factory=Usage, description="Spent on questions and snippets.")
+    findings: list[Finding] = Field(default_factory=list, description="Of the advisory rules.")
+    code_share: float = Field(default=1, description="Of the duplicates, those that cost points.")
+    disabled_rules: list[str] = Field(default_factory=list)
 
 
 def outline(
@@ -48,8 +57,9 @@ def outline(
     judge: JudgeIdentity,
     options: Options,
     usage: Usage | None = None,
+    copies: Copies | None = None,
 ) -> Outline:
-    weights = options.weights
+    weights, disabled = options.weights, options.disabled_rules
     snippets = len(library.snippets)
     warnings = list(library.warnings)
     if not snippets:
@@ -59,9 +69,13 @@ def outline(
         "model": judge.model,
         "weights": weights.model_dump(),
         "prompts": digest(judge.prompts, options.sample_size),
-        "rules": rules_hash(),
+        "rules": rules_hash(disabled),
         "questions": digest(sorted(questions) if weights.question else []),
     }
+    code, prose = [], []
+    if DUPLICATE.name not in disabled:
+        code = advice.repeated_code(copies or Copies(library.snippets))
+        prose = advice.repeated_prose(library)
     return Outline(
         library=library.name,
         counts=Counts(snippets=snippets, prose=len(library.entries) - snippets),
@@ -69,12 +83,15 @@ def outline(
         warnings=warnings,
         source=library.source,
         usage=usage or Usage(),
+        findings=advice.scan(library, disabled) + code + prose,
+        code_share=len(code) / (len(code + prose) or 1),
+        disabled_rules=disabled,
     )
 
 
 def aggregate(outline: Outline, scores: Iterable[MetricScore]) -> Result:
     """A judged metric that was not run is left out of `scores`, and is null in the result."""
-    parts = list(scores)
+    parts = [_settle(outline, score) for score in scores]
     weights = outline.method.weights
     questions = [question for part in parts for question in part.questions]
     values = {part.metric: part.score for part in parts}
@@ -84,7 +101,7 @@ def aggregate(outline: Outline, scores: Iterable[MetricScore]) -> Result:
     total = math.fsum(weights.of(metric) * value for metric, value in values.items())
     average = min(100.0, total / covered) if covered else None
     llm = next((part.explanation for part in parts if part.metric is Metric.LLM), _NOT_WEIGHTED)
-    findings = [finding for part in parts for finding in part.findings]
+    findings = outline.findings + [finding for part in parts for finding in part.findings]
     result = Result(
         library=outline.library,
         average_score=average,
@@ -100,7 +117,15 @@ def aggregate(outline: Outline, scores: Iterable[MetricScore]) -> Result:
         source=outline.source,
         warnings=outline.warnings,
     )
-    return result.model_copy(update={"fixes": rank_fixes(result, parts)})
+    return masked(result.model_copy(update={"fixes": rank_fixes(result, parts)}))
+
+
+def _settle(outline: Outline, score: MetricScore) -> MetricScore:
+    if score.metric is not Metric.LLM:
+        return score
+    # Repeated prose is a finding too, but mending it gains nothing.
+    stake = {DUPLICATE.name: score.stakes.get(DUPLICATE.name, 0) * outline.code_share}
+    return waive(score.model_copy(update={"stakes": score.stakes | stake}), outline.disabled_rules)
 
 
 def _interval(

@@ -1,12 +1,13 @@
 """The llm metric: unique information, clarity and correct syntax."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from c7score.judges.protocol import Judge, PromptedJudge, SnippetVerdict
-from c7score.metrics.uniqueness import find_copies
+from c7score.metrics.uniqueness import Copies
 from c7score.options import Metric
 from c7score.progress import Progress, silent
 from c7score.results import Finding, MetricScore
+from c7score.rules.duplicate import DUPLICATE
 from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR
 from c7score.rules.registry import Breach
 from c7score.snippets.model import Snippet, distinct
@@ -16,7 +17,11 @@ NO_SNIPPETS = "There are no code snippets."
 
 
 def score_llm(
-    judge: Judge, snippets: Sequence[Snippet], sample_size: int, progress: Progress = silent
+    judge: Judge,
+    snippets: Sequence[Snippet],
+    sample_size: int,
+    progress: Progress = silent,
+    copies: Copies | None = None,
 ) -> MetricScore:
     if not snippets:
         return MetricScore(metric=Metric.LLM, score=0, explanation=NO_SNIPPETS)
@@ -29,7 +34,7 @@ def score_llm(
     # The lowest content hashes: a fair sample that stays put when other snippets change.
     sample = distinct(snippets)[:sample_size]
     judged = judge.review_snippets(sample, progress)
-    unique = len(snippets) - len(find_copies(snippets))
+    unique = len(snippets) - len((copies or Copies(snippets)).find())
     clear = sum(verdict.clear for verdict in judged.verdicts)
     valid = sum(verdict.valid_syntax for verdict in judged.verdicts)
     share = UNIQUENESS * unique / len(snippets) + (CLARITY * clear + SYNTAX * valid) / len(sample)
@@ -49,9 +54,27 @@ def score_llm(
             UNCLEAR.name: 100 * CLARITY / len(sample),
             INVALID_SYNTAX.name: 100 * SYNTAX / len(sample),
             # The rule only advises, but the copies that it names do count against uniqueness.
-            "duplicate": 100 * UNIQUENESS / len(snippets),
+            DUPLICATE.name: 100 * UNIQUENESS / len(snippets),
         },
         usage=judged.usage,
+    )
+
+
+def waive(score: MetricScore, disabled: Collection[str]) -> MetricScore:
+    """Give back what the rules that are off have cost.
+
+    This comes after judging, so that a stored score serves a replay with other rules too.
+    """
+    waived = [finding.rule for finding in score.findings if finding.rule in disabled]
+    if not waived:
+        return score
+    names = ", ".join(sorted(set(waived)))
+    return score.model_copy(
+        update={
+            "score": min(100.0, score.score + sum(score.stakes.get(rule, 0) for rule in waived)),
+            "findings": [finding for finding in score.findings if finding.rule not in disabled],
+            "explanation": f"{score.explanation} Switched off, and so not counted: {names}.",
+        }
     )
 
 

@@ -7,6 +7,7 @@ from c7score.judges.protocol import AnswerVerdict, Case, Judge
 from c7score.options import Metric
 from c7score.progress import Progress, silent
 from c7score.results import Evidence, MetricScore, QuestionResult, Usage
+from c7score.rules.secret import mask
 from c7score.snippets.model import Snippet
 
 _EXCERPT_LENGTH = 500
@@ -49,7 +50,8 @@ def _question_result(case: Case, verdict: AnswerVerdict) -> QuestionResult:
 
 
 def _evidence(snippet: Snippet) -> Evidence:
-    body = snippet.code or snippet.description
+    # Masked before the cut, which could leave too little of a key to know it by.
+    body = mask(snippet.code or snippet.description)
     return Evidence(
         title=snippet.title,
         source=snippet.source,

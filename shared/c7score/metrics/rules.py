@@ -1,16 +1,20 @@
 """The formatting, metadata and initialization metrics: the share of snippets that break no rule."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from c7score.model import digest
 from c7score.options import Metric
 from c7score.results import Finding, MetricScore
-from c7score.rules import RULES
+from c7score.rules import enabled
 from c7score.snippets.model import Snippet
 
 
-def score_rules(metric: Metric, snippets: Sequence[Snippet]) -> MetricScore:
-    checks = [(rule, rule.check) for rule in RULES.values() if rule.metric is metric and rule.check]
+def score_rules(
+    metric: Metric, snippets: Sequence[Snippet], disabled: Collection[str] = ()
+) -> MetricScore:
+    checks = [
+        (rule, rule.check) for rule in enabled(disabled) if rule.metric is metric and rule.check
+    ]
     findings: list[Finding] = []
     clean = 0
     for snippet in snippets:
@@ -24,5 +28,5 @@ def score_rules(metric: Metric, snippets: Sequence[Snippet]) -> MetricScore:
     return MetricScore(metric=metric, score=score, findings=findings, stakes=stakes)
 
 
-def rules_hash() -> str:
-    return digest(sorted((rule.name, rule.revision) for rule in RULES.values() if rule.metric))
+def rules_hash(disabled: Collection[str] = ()) -> str:
+    return digest(sorted((rule.name, rule.revision) for rule in enabled(disabled) if rule.metric))

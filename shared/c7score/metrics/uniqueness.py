@@ -1,6 +1,7 @@
 """Find copies and near copies with MinHash, in about linear time."""
 
 import re
+import threading
 from collections.abc import Sequence
 
 from c7score.snippets.model import Snippet
@@ -15,11 +16,28 @@ _CHUNK = 2000
 _TOKEN = re.compile(r"\w++|[^\w\s]")
 
 
+class Copies:
+    """One search for the llm metric and the duplicate rule, which run in different threads."""
+
+    def __init__(self, snippets: Sequence[Snippet]) -> None:
+        self.snippets = snippets
+        self._lock = threading.Lock()
+        self._found: dict[int, int] | None = None
+
+    def find(self) -> dict[int, int]:
+        with self._lock:
+            if self._found is None:
+                self._found = find_copies(self.snippets)
+            return self._found
+
+
 def find_copies(snippets: Sequence[Snippet]) -> dict[int, int]:
     """Map each copy's index to that of the first snippet of its group.
 
     Only the code is compared: a second description of the same code adds no information.
     """
+    if len(snippets) < 2:
+        return {}
     texts = [" ".join((snippet.code or snippet.text).split()) for snippet in snippets]
     # Sorted, so that the groups do not depend on the order of the file.
     ordered = sorted(set(texts))

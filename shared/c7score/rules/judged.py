@@ -10,6 +10,7 @@ UNCLEAR = register(
         reason="An assistant picks a snippet by its title and description, and is misled when "
         "they do not say what the code does.",
         remedy="Say what this code does, in the names that it uses.",
+        when="the judge finds that its title and description do not match its code",
     )
 )
 
@@ -20,5 +21,6 @@ INVALID_SYNTAX = register(
         reason="An assistant copies a syntax error as faithfully as the rest. Fragments, "
         "signatures and elisions are not errors.",
         remedy="Mend the code, or tag the block with the language that it is really in.",
+        when="the judge finds a syntax error in its code",
     )
 )

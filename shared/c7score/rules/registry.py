@@ -1,10 +1,11 @@
 """A rule is one function: its check, its message and, as its docstring, its explanation."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from c7score.errors import InputError
 from c7score.options import Metric
 from c7score.results import Finding
 from c7score.snippets.model import Snippet
@@ -17,6 +18,7 @@ class Breach(NamedTuple):
 
 
 Check = Callable[[Snippet], Breach | None]
+Scan = Callable[[Snippet], Iterable[Breach]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,10 @@ class Rule:
     check: Check | None = None
     """None where the verdict needs a judge, or the whole library."""
     revision: int = 1
+    when: str = ""
+    """Completes "a snippet breaks it when"."""
+    scan: Scan | None = None
+    """An advisory rule's check, which reads prose too and may find several breaches."""
 
     def finding(self, snippet: Snippet, breach: Breach) -> Finding:
         return Finding(
@@ -50,16 +56,43 @@ def register(rule: Rule) -> Rule:
     return rule
 
 
-def rule(name: str, metric: Metric | None, revision: int = 1) -> Callable[[Check], Check]:
+def rule(name: str, metric: Metric, revision: int = 1, when: str = "") -> Callable[[Check], Check]:
     """Register a check. Its docstring has two paragraphs: why it matters, then the remedy.
 
     Raise `revision` when a check's verdicts change: it is part of every result's fingerprint.
     """
 
     def decorate(check: Check) -> Check:
-        reason, _, remedy = (inspect.getdoc(check) or "").partition("\n\n")
-        reason, remedy = " ".join(reason.split()), " ".join(remedy.split())
-        register(Rule(name, metric, reason, remedy, check, revision))
+        register(Rule(name, metric, *_explanation(check), check, revision, when))
         return check
 
     return decorate
+
+
+def advisory(name: str, when: str) -> Callable[[Scan], Scan]:
+    """Register a check that changes no score, with a docstring like a scored rule's."""
+
+    def decorate(scan: Scan) -> Scan:
+        register(Rule(name, None, *_explanation(scan), when=when, scan=scan))
+        return scan
+
+    return decorate
+
+
+def check_rule_names(names: Iterable[str], place: str = "disabled_rules") -> None:
+    for name in names:
+        if name not in RULES:
+            raise InputError(
+                f"{place}: there is no rule called {name[:60]!r}. "
+                f"The rules are {', '.join(sorted(RULES))}."
+            )
+
+
+def enabled(disabled: Collection[str]) -> list[Rule]:
+    check_rule_names(disabled)
+    return [rule for rule in RULES.values() if rule.name not in disabled]
+
+
+def _explanation(check: Check | Scan) -> tuple[str, str]:
+    reason, _, remedy = (inspect.getdoc(check) or "").partition("\n\n")
+    return " ".join(reason.split()), " ".join(remedy.split())

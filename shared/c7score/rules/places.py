@@ -1,0 +1,35 @@
+"""Search an entry's text, and give each hit its line in the file."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from c7score.rules.registry import Breach
+from c7score.snippets.model import Format, Snippet
+
+Hit = tuple[int, str]
+"""An offset and a message."""
+
+_MOST_PER_ENTRY = 20
+
+
+def locate(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> list[Breach]:
+    """`search` yields its hits in order. What is not in the source text gets the entry's line."""
+    breaches = list(islice(_by_line(snippet, search), _MOST_PER_ENTRY))
+    # JSON has no source text, and a page's does not hold the files that it includes.
+    if not snippet.raw or snippet.format is Format.DOCS:
+        seen = {breach.message for breach in breaches}
+        text = snippet.text if snippet.raw else f"{snippet.source}\n{snippet.text}"
+        messages = dict.fromkeys(message for _, message in search(text))
+        breaches += [Breach(message) for message in messages if message not in seen]
+    return breaches[:_MOST_PER_ENTRY]
+
+
+def _by_line(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> Iterator[Breach]:
+    line, counted = snippet.line, 0
+    seen = set()
+    for offset, message in search(snippet.raw):
+        line += snippet.raw.count("\n", counted, offset)
+        counted = offset
+        if (breach := Breach(message, line)) not in seen:
+            seen.add(breach)
+            yield breach
