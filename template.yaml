@@ -391,6 +391,8 @@ Resources:
     Properties:
       Description: Records each request as a job, and starts its execution.
       CodeUri: functions/dispatch/
+      # Each job that ends wakes it to admit the next, which Lambda would stop as a loop.
+      RecursiveLoop: Allow
       MemorySize: 512
       Timeout: 30
       Environment:
@@ -403,6 +405,8 @@ Resources:
           Properties:
             Queue: !GetAtt JobQueue.Arn
             BatchSize: 10
+            # A burst must not use up the account's concurrency: throttled tries count as failed.
+            ScalingConfig: {MaximumConcurrency: 10}
             FunctionResponseTypes: [ReportBatchItemFailures]
       Policies:
         - !Ref AdmissionPolicy
@@ -581,6 +585,8 @@ Resources:
     Properties:
       Description: Queues one page of a large replay.
       CodeUri: functions/replay/
+      # Each page queues the next, which Lambda would stop as a loop after 16.
+      RecursiveLoop: Allow
       MemorySize: 512
       Timeout: 120
       Events:
@@ -760,6 +766,7 @@ Resources:
     Properties:
       Description: Weighs the metrics and publishes the result.
       CodeUri: functions/aggregate/
+      RecursiveLoop: Allow
       Policies:
         - Statement:
             - Effect: Allow
@@ -790,6 +797,7 @@ Resources:
     Properties:
       Description: Records why a job failed.
       CodeUri: functions/fail/
+      RecursiveLoop: Allow
       MemorySize: 512
       Timeout: 30
       Policies:

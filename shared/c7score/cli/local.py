@@ -29,6 +29,10 @@ Or upload the files, and some seconds later read the result:
   aws s3 cp questions.txt s3://{uploadBucket}/questions/acme/widgets.txt
   aws s3 cp snippets.txt s3://{uploadBucket}/uploads/acme/widgets.txt
   aws s3 cp s3://{resultBucket}/results/acme/widgets/latest.json -
+
+The REST API takes signed requests only:
+
+  curl --aws-sigv4 aws:amz:{region}:execute-api --user test:test {apiUrl}/libraries
 """
 
 
