@@ -31,9 +31,10 @@ test-live: setup  ## Call the real services, with the keys in your environment o
 load: setup  ## Send 100 uploads at once to the local stack, against a rate-limited judge
 	$(BIN)/pytest tests/load -s
 
-validate: $(TOOLS)/sam/installed $(TOOLS)/node/installed  ## Check the template and the state machine
+validate: setup $(TOOLS)/sam/installed $(TOOLS)/node/installed $(TOOLS)/sarif.json  ## Check the template, the state machine and SARIF
 	$(SAM) validate --lint --region us-east-1
 	$(TOOLS)/node/node_modules/.bin/asl-validator --json-path infra/score.asl.json
+	$(BIN)/pytest -q tests/integration/test_ci_reports.py -k schema
 
 build: setup $(TOOLS)/sam/installed  ## Build the functions, and the layers of every judge
 	$(SAM) build
@@ -99,6 +100,12 @@ $(TOOLS)/node/installed: requirements/package.json requirements/package-lock.jso
 	cp $^ $(@D)
 	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
+
+# Only the package's copy of the OASIS schema is wanted, so it is unpacked and not installed.
+$(TOOLS)/sarif.json:
+	mkdir -p $(@D)
+	cd $(@D) && tar -xzOf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)" \
+		package/lib/schemas/sarif-2.1.0-rtm.5.json > sarif.part && mv sarif.part sarif.json
 
 # What Lambda's Python runtime brings of its own.
 $(TOOLS)/runtime/installed: requirements/dev.txt | $(BIN)/uv

@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from c7score.cli.gates import diff
 from c7score.cli.jobs import history, replay
 from c7score.cli.local import local
 from c7score.cli.model import model
 from c7score.cli.questions import questions
+from c7score.cli.rules import rules
 from c7score.cli.score import compare, qa, score
 from c7score.cli.submit import submit
 from c7score.errors import C7ScoreError
@@ -23,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (score, compare, qa, questions, model, local, submit, history, replay):
+for command in (score, compare, diff, qa, questions, rules, model, local, submit, history, replay):
     app.command()(command)
 
 

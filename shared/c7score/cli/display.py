@@ -12,7 +12,7 @@ from c7score.errors import InputError
 from c7score.judges.weights import DOWNLOADING
 from c7score.model import Model
 from c7score.progress import Progress
-from c7score.reports.inert import one_line
+from c7score.reports.inert import inert_json, inert_log, one_line
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -66,11 +66,11 @@ def check_output(output: Path | None, *inputs: Path | str | None) -> None:
     if output is None:
         return
     if output.is_dir():
-        raise InputError(f"--output {output} is a folder. Give a file's name.")
+        raise InputError(f"the output {output} is a folder. Give a file's name.")
     if os.path.realpath(output) in map(os.path.realpath, filter(None, inputs)):
-        raise InputError(f"--output {output} is one of the inputs. Give another name.")
+        raise InputError(f"the output {output} is one of the inputs. Give another name.")
     if not output.parent.is_dir():
-        raise InputError(f"--output {output}: the folder {output.parent} does not exist.")
+        raise InputError(f"the output {output}: the folder {output.parent} does not exist.")
 
 
 def drawn(draw: Callable[["Console"], None], output: Path | None) -> str:
@@ -80,11 +80,11 @@ def drawn(draw: Callable[["Console"], None], output: Path | None) -> str:
     console = Console() if output is None else Console(force_terminal=False, width=100)
     with console.capture() as captured:
         draw(console)
-    return "".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines())
+    return inert_log("".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines()))
 
 
-def deliver_json(record: Model, output: Path | None) -> None:
-    deliver(record.model_dump_json(indent=2) + "\n", output)
+def as_json(record: Model) -> str:
+    return inert_json(record.model_dump_json(indent=2)) + "\n"
 
 
 def deliver(text: str, output: Path | None) -> None:
@@ -97,4 +97,4 @@ def deliver(text: str, output: Path | None) -> None:
     try:
         output.write_text(text, encoding="utf-8")
     except OSError as error:
-        raise InputError(f"--output {output} cannot be written: {error.strerror}.") from None
+        raise InputError(f"the output {output} cannot be written: {error.strerror}.") from None

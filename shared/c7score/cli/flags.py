@@ -17,7 +17,7 @@ STANDARD_INPUT = "standard input"
 SourceArgument = Annotated[
     str,
     typer.Argument(
-        metavar="SOURCE", help="A file, a Context7 library id, or - for standard input."
+        metavar="SOURCE", help="A file, a folder, a Context7 library id, or - for standard input."
     ),
 ]
 Questions = Annotated[

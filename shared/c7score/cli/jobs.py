@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from c7score.cli import flags, stack
-from c7score.cli.score import Format, FormatFlag
+from c7score.cli.formats import Format, FormatFlag
 from c7score.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,20 +1,12 @@
 """`c7score score`, `compare` and `qa`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from c7score.cli import flags
+from c7score.cli import flags, formats, gates
+from c7score.cli.formats import Format, FormatFlag, PageFormat, ScoreFormat
 from c7score.errors import InputError
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
-FormatFlag = Annotated[Format, typer.Option("--format", help="The report's form.")]
 
 
 def score(
@@ -24,28 +16,49 @@ def score(
     model: flags.Model = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
-    format_: FormatFlag = Format.TEXT,
+    format_: Annotated[ScoreFormat, formats.FLAG] = ScoreFormat.TEXT,
     output: flags.Output = None,
+    also: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FORMAT=FILE", help="Write another report too. May be repeated."),
+    ] = None,
     report_folder: flags.ReportFolder = None,
     details: flags.Details = False,
+    fail_under: gates.FailUnder = None,
+    baseline: gates.Baseline = None,
+    baseline_ref: gates.BaselineRef = None,
+    tolerance: gates.Tolerance = None,
+    question_tolerance: gates.QuestionTolerance = None,
     no_cache: flags.NoCache = False,
 ) -> None:
-    """Score a library's snippets, and show what to fix."""
-    from c7score.cli.display import check_output, deliver, deliver_json, drawn
-    from c7score.reports import classic, terminal
+    """Score a library's snippets or docs, and show what to fix."""
+    from c7score.cli.display import check_output, deliver
+    from c7score.diffs import check_gates, diff
+    from c7score.reports import classic
 
+    reports = [(format_, output), *map(formats.further_report, also or ())]
     overrides = flags.chosen(
         weights, report_folder, no_cache, judge=judge, model=model, topic_count=topics
     )
     with flags.running(overrides) as runner:
-        check_output(output, source, questions or runner.settings.questions)
+        for _, file in reports:
+            check_output(file, source, questions or runner.settings.questions, baseline)
         classic.check_folder(runner.options.report, classic.SCORES)
+        earlier = gates.read_baseline(source, baseline, baseline_ref)
         result = runner.score(flags.source_of(source), flags.questions_of(questions))
-    if format_ is Format.JSON:
-        deliver_json(result, output)
-    else:
-        deliver(drawn(lambda to: terminal.show(result, to, details=details), output), output)
-    classic.save([result], runner.options.report, classic.SCORES)
+        old = earlier and gates.scored_like(result, earlier, runner)
+    gate = None
+    try:
+        if old or baseline_ref or fail_under is not None:
+            changes = diff(old, result) if old else None
+            gate = check_gates(result, fail_under, changes, tolerance, question_tolerance)
+    finally:
+        # Even if the baseline turns out not to be comparable, the result has been paid for.
+        for form, file in reports:
+            deliver(formats.result_report(result, gate, form, file, details), file)
+        classic.save([result], runner.options.report, classic.SCORES)
+    if gate:
+        gates.conclude(gate)
 
 
 def compare(
@@ -59,14 +72,14 @@ def compare(
     allow_different_products: Annotated[
         bool, typer.Option("--allow-different-products", help="Compare unrelated libraries.")
     ] = False,
-    format_: FormatFlag = Format.TEXT,
+    format_: Annotated[PageFormat, formats.FLAG] = PageFormat.TEXT,
     output: flags.Output = None,
     report_folder: flags.ReportFolder = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score two sources of one product's docs on the same questions."""
-    from c7score.cli.display import check_output, deliver, deliver_json, drawn
-    from c7score.reports import classic, terminal
+    from c7score.cli.display import check_output, deliver
+    from c7score.reports import classic
 
     overrides = flags.chosen(
         weights,
@@ -82,10 +95,7 @@ def compare(
         classic.check_folder(runner.options.report, classic.COMPARISONS)
         sources = flags.source_of(first), flags.source_of(second)
         comparison = runner.compare(*sources, flags.questions_of(questions))
-    if format_ is Format.JSON:
-        deliver_json(comparison, output)
-    else:
-        deliver(drawn(lambda to: terminal.show_comparison(comparison, to), output), output)
+    deliver(formats.comparison_report(comparison, format_, output), output)
     classic.save(comparison.results, runner.options.report, classic.COMPARISONS)
 
 
@@ -101,7 +111,7 @@ def qa(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Judge how well a file, as a whole, answers one question."""
-    from c7score.cli.display import check_output, deliver, deliver_json
+    from c7score.cli.display import as_json, check_output, deliver
     from c7score.decoding import decode
     from c7score.reports.classic import render_answer
 
@@ -112,7 +122,4 @@ def qa(
     overrides = flags.chosen(no_cache=no_cache, judge=judge, model=model)
     with flags.running(overrides) as runner:
         answer = runner.qa(question, context)
-    if format_ is Format.JSON:
-        deliver_json(answer, output)
-    else:
-        deliver(render_answer(answer), output)
+    deliver(as_json(answer) if format_ is Format.JSON else render_answer(answer), output)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from c7score.cli.score import Format
+from c7score.cli.formats import Format
 from c7score.errors import InputError, ServiceError
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from c7score.cli import flags, stack
-from c7score.cli.score import Format, FormatFlag
+from c7score.cli.formats import Format, FormatFlag
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ def _send(
 
 
 def _report(client: "StackClient", jobs: list["Json"], format_: Format, many: bool) -> None:
-    from c7score.cli.display import deliver, deliver_json, drawn
+    from c7score.cli.display import as_json, deliver, drawn
     from c7score.reports.terminal import show
     from c7score.results import Result
 
@@ -139,6 +139,6 @@ def _report(client: "StackClient", jobs: list["Json"], format_: Format, many: bo
     stack.raise_failures(jobs)
     result = Result.model_validate(client.whole_result(jobs[0]))
     if format_ is Format.JSON:
-        deliver_json(result, None)
+        deliver(as_json(result), None)
     else:
         deliver(drawn(lambda console: show(result, console, hint=False), None), None)

@@ -14,7 +14,7 @@ from c7score.errors import InputError
 from c7score.model import digest
 from c7score.options import ReportOptions
 from c7score.reports import summary
-from c7score.reports.inert import one_line
+from c7score.reports.inert import inert_log, one_line
 from c7score.results import QAResult, Result, rounded
 
 SCORES, COMPARISONS = "result", "result-compare"
@@ -34,7 +34,9 @@ def render(result: Result) -> str:
         "Initialization Score": figure(scores.initialization),
         "Method": " ".join(summary.notes(result)),
     }
-    return "\n".join(f"== {name} ==\n\n{one_line(text)}\n" for name, text in sections.items())
+    return inert_log(
+        "\n".join(f"== {name} ==\n\n{one_line(text)}\n" for name, text in sections.items())
+    )
 
 
 def render_answer(answer: QAResult) -> str:

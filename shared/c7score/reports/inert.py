@@ -1,5 +1,6 @@
 """Make text from snippets and judges safe to show: it can never steer a terminal or a log."""
 
+import json
 import re
 
 # Controls, line separators, and the characters that hide text or turn its direction.
@@ -7,6 +8,7 @@ _ACTIVE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff"
     "\ud800-\udfff\ufffe\uffff\U000e0000-\U000e007f]"
 )
+_COMMAND = re.compile(r"^ *+:(?=:)|##(?=\[)", re.MULTILINE)
 
 
 def inert(text: str) -> str:
@@ -16,3 +18,13 @@ def inert(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(inert(text).split())
+
+
+def inert_log(report: str) -> str:
+    """In a CI log, a line that starts with `::`, or holds `##[`, is a command to the runner."""
+    return _COMMAND.sub(r"\g<0>\\", report)
+
+
+def inert_json(text: str) -> str:
+    """JSON escapes the first 32 controls only. This escapes the rest, and changes no value."""
+    return _ACTIVE.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f"), text)

@@ -1,10 +1,17 @@
 """What every report for people says, whatever its format."""
 
 from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
 
+from c7score.diffs import Change, Diff
 from c7score.options import Metric
 from c7score.results import Comparison, Finding, Fix, QuestionResult, Result, Usage, rounded
 
+Pair = tuple[str, float | None, float | None]
+
+GOOD = 75
+_DANGEROUS = ("secret", "prompt-injection", "hidden-text")
 NO_HEADLINE = (
     "No overall score: no questions were given, and they carry most of the weight. Write what "
     "your users ask in a file, one question a line, and pass it with --questions FILE. "
@@ -69,6 +76,64 @@ def gain(fix: Fix) -> str:
     if not fix.gain:
         return "advice"
     return f"+{fix.gain:.1f}" if fix.gain >= 0.05 else "<0.1"
+
+
+def headline(result: Result) -> str:
+    if result.partial:
+        return NO_HEADLINE
+    text = f"Score {figure(result.average_score)} / 100"
+    if result.interval:
+        text += f" (95% interval {figure(result.interval[0])} to {figure(result.interval[1])})"
+    return text
+
+
+def paired_metrics(comparison: Comparison) -> list[Pair]:
+    first, second = comparison.results
+    overall = [] if first.partial else [("overall", first.average_score, second.average_score)]
+    return [*overall, *((each, first.scores.of(each), second.scores.of(each)) for each in Metric)]
+
+
+def paired_questions(comparison: Comparison) -> list[Pair]:
+    widest = sorted(comparison.questions, key=lambda each: -abs(each.difference))
+    return [(each.question, *each.scores) for each in widest]
+
+
+def diff_headline(diff: Diff) -> str:
+    score, shared = diff.score, ""
+    if diff.added_questions or diff.removed_questions:
+        shared = f", on the {counted(len(diff.questions), 'shared question')}"
+    if not is_visible(score):
+        return f"The score is unchanged at {score.new:.1f}{shared}."
+    return f"The score went from {score.old:.1f} to {score.new:.1f} ({score.change:+.1f}){shared}."
+
+
+def is_visible(change: Change) -> bool:
+    """Whether it shows at one decimal place."""
+    return abs(change.change) >= 0.05
+
+
+def level(finding: Finding) -> str:
+    if finding.rule in _DANGEROUS:
+        return "error"
+    return "warning" if finding.metric else "note"
+
+
+def finding_text(finding: Finding) -> str:
+    title = f' in "{finding.title}"' if finding.title else ""
+    return f"{finding.rule}{title}: {finding.message.rstrip('.')}. {finding.remedy}"
+
+
+def from_here(path: str) -> str:
+    """CI tools want paths from the working directory, even if the source was given in full."""
+    with suppress(ValueError):
+        return Path(path).relative_to(Path.cwd()).as_posix()
+    return path
+
+
+def short_place(result: Result, path: str, line: int) -> str:
+    if not line:
+        return ""
+    return f"line {line}" if path == result.library else f"{path.rpartition('/')[2]}:{line}"
 
 
 def place(path: str, line: int) -> str:

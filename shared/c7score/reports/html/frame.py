@@ -11,10 +11,10 @@ from markupsafe import Markup
 
 from c7score.reports import summary
 from c7score.reports.inert import inert
+from c7score.reports.summary import GOOD
 from c7score.results import ANSWERED, rounded
 
 _PACKAGE = "c7score.reports.html"
-_GOOD = 75
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\][^\s\\]*", re.IGNORECASE)
 
 
@@ -64,7 +64,7 @@ def _digest(text: str) -> str:
 def _band(score: float | None) -> str:
     if score is None:
         return "unscored"
-    return "good" if score >= _GOOD else "fair" if score >= ANSWERED else "poor"
+    return "good" if score >= GOOD else "fair" if score >= ANSWERED else "poor"
 
 
 def _is_web_address(text: str) -> bool:

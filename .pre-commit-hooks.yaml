@@ -1,0 +1,9 @@
+- id: c7score
+  name: c7score
+  description: Stop a commit that makes the docs answer their questions less well.
+  language: python
+  entry: c7score score --judge embedded
+  args: [docs, --baseline-ref, HEAD]
+  # pre-commit lists no deleted files, and deleting a page is the commonest way to lose an answer.
+  always_run: true
+  pass_filenames: false

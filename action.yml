@@ -1,0 +1,99 @@
+name: c7score
+description: Score a docs folder, and fail a pull request that makes it worse for AI coding assistants.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  source:
+    description: The docs folder or file.
+    default: docs
+  questions:
+    description: The question file. Without it, the one in c7score.toml or the saved set.
+    default: ""
+  judge:
+    description: embedded, gemini or openai. It is always passed, so a stray key cannot change it.
+    default: embedded
+  model:
+    description: A hosted judge's model.
+    default: ""
+  base:
+    description: The commit to compare with. Empty for no comparison.
+    default: ${{ github.event.pull_request.base.sha }}
+  fail-under:
+    description: Fail if the score is under this.
+    default: ""
+  tolerance:
+    description: The points that the score may drop by.
+    default: ""
+  question-tolerance:
+    description: The points that one question may drop by.
+    default: ""
+
+outputs:
+  score:
+    description: The score, unrounded. Empty if there were no questions.
+    value: ${{ steps.score.outputs.score }}
+  reports:
+    description: A folder with result.json, report.html, report.md and report.sarif.
+    value: ${{ steps.score.outputs.reports }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.13"
+        update-environment: false
+    - uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/c7score-cache
+        key: c7score-${{ inputs.judge }}-${{ github.sha }}
+        restore-keys: c7score-${{ inputs.judge }}-
+    - name: Install c7score
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/c7score-venv"
+        "$RUNNER_TEMP/c7score-venv/bin/pip" install --quiet \
+          --constraint "$GITHUB_ACTION_PATH/requirements/dev.txt" "$GITHUB_ACTION_PATH"
+    - id: score
+      name: Score
+      shell: bash
+      # Inputs reach the script as variables, so none of their text is ever run.
+      env:
+        SOURCE: ${{ inputs.source }}
+        QUESTIONS: ${{ inputs.questions }}
+        JUDGE: ${{ inputs.judge }}
+        MODEL: ${{ inputs.model }}
+        BASE: ${{ inputs.base }}
+        FAIL_UNDER: ${{ inputs.fail-under }}
+        TOLERANCE: ${{ inputs.tolerance }}
+        QUESTION_TOLERANCE: ${{ inputs.question-tolerance }}
+        HF_HOME: ${{ runner.temp }}/c7score-cache/model
+        C7SCORE_CACHE_DIR: ${{ runner.temp }}/c7score-cache/verdicts
+      run: |
+        bin="$RUNNER_TEMP/c7score-venv/bin"
+        reports="$(mktemp -d "$RUNNER_TEMP/c7score-reports.XXXXXX")"
+        if [ -n "$BASE" ] && ! git rev-parse --quiet --verify --end-of-options "$BASE^{tree}" > /dev/null; then
+          git fetch --quiet --no-tags --depth=1 --end-of-options origin "$BASE"
+          BASE=FETCH_HEAD
+        fi
+        status=0
+        "$bin/c7score" score "--judge=$JUDGE" --format github \
+          ${QUESTIONS:+"--questions=$QUESTIONS"} ${MODEL:+"--model=$MODEL"} \
+          ${BASE:+"--baseline-ref=$BASE"} ${FAIL_UNDER:+"--fail-under=$FAIL_UNDER"} \
+          ${TOLERANCE:+"--tolerance=$TOLERANCE"} \
+          ${QUESTION_TOLERANCE:+"--question-tolerance=$QUESTION_TOLERANCE"} \
+          --also "json=$reports/result.json" --also "html=$reports/report.html" \
+          --also "markdown=$reports/report.md" --also "sarif=$reports/report.sarif" \
+          -- "$SOURCE" || status=$?
+        if [ -f "$reports/report.md" ]; then
+          cat "$reports/report.md" >> "$GITHUB_STEP_SUMMARY"
+          read_score='import json, sys; r = json.load(sys.stdin.buffer); print("" if r["partial"] else r["averageScore"])'
+          echo "score=$("$bin/python" -I -c "$read_score" < "$reports/result.json")" >> "$GITHUB_OUTPUT"
+          echo "reports=$reports" >> "$GITHUB_OUTPUT"
+        fi
+        exit "$status"

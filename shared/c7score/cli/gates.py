@@ -1,0 +1,110 @@
+"""`c7score diff`, and the gates of `c7score score`."""
+
+import logging
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from c7score.cli import flags, formats
+from c7score.errors import InputError
+
+if TYPE_CHECKING:
+    from c7score.diffs import Gate
+    from c7score.results import Result
+    from c7score.runner import Runner
+    from c7score.snippets.model import Library
+
+FAILED = 1
+
+
+def _points(value: float | None) -> float | None:
+    if value is not None and not (math.isfinite(value) and 0 <= value <= 100):
+        raise typer.BadParameter("it must be from 0 to 100.")
+    return value
+
+
+def _points_flag(help_: str, default: str | bool = False) -> typer.models.OptionInfo:
+    flag: typer.models.OptionInfo = typer.Option(
+        metavar="N", callback=_points, help=help_, show_default=default
+    )
+    return flag
+
+
+FailUnder = Annotated[float | None, _points_flag("Exit 1 if the score is under N.")]
+Baseline = Annotated[
+    Path | None,
+    typer.Option(metavar="RESULT.json", help="Exit 1 if the score or a question has dropped."),
+]
+BaselineRef = Annotated[
+    str | None,
+    typer.Option(metavar="REV", help="The same, against SOURCE as it was at a git revision."),
+]
+Tolerance = Annotated[float | None, _points_flag("The points that the score may drop by.", "2")]
+QuestionTolerance = Annotated[
+    float | None, _points_flag("The points that one question may drop by.", "--tolerance, or 10")
+]
+
+
+def diff(
+    old: Annotated[Path, typer.Argument(metavar="OLD", help="A result saved by --format json.")],
+    new: Annotated[Path, typer.Argument(metavar="NEW", help="A later one.")],
+    format_: Annotated[formats.DiffFormat, formats.FLAG] = formats.DiffFormat.TEXT,
+    output: flags.Output = None,
+) -> None:
+    """Show what changed between two results, by question and by rule."""
+    from c7score import diffs
+    from c7score.cli.display import check_output, deliver
+
+    check_output(output, old, new)
+    deliver(formats.diff_report(diffs.diff(_saved(old), _saved(new)), format_, output), output)
+
+
+def read_baseline(
+    source: str, file: Path | None, revision: str | None
+) -> "Result | Library | None":
+    """Read it before scoring, so that a slip costs no calls."""
+    from c7score.sources.git import read_at
+
+    if file and revision:
+        raise InputError("give --baseline or --baseline-ref, not both.")
+    if not revision:
+        return _saved(file) if file else None
+    if not Path(source).exists():
+        raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")
+    library = read_at(revision, Path(source))
+    if library is None:
+        logging.getLogger("c7score").warning("%s is new since %s: no baseline.", source, revision)
+    return library
+
+
+def scored_like(result: "Result", baseline: "Result | Library", runner: "Runner") -> "Result":
+    from c7score.results import Result
+
+    if isinstance(baseline, Result):
+        return baseline
+    return runner.score(baseline, [each.question for each in result.questions])
+
+
+def conclude(gate: "Gate") -> None:
+    log = logging.getLogger("c7score")
+    for failure in gate.failures:
+        log.info("Gate failed: %s", failure)
+    if gate.failures:
+        raise typer.Exit(FAILED)
+    log.info("Gate passed.")
+
+
+def _saved(path: Path) -> "Result":
+    from c7score.diffs import read_result
+
+    # Not through `load`: a result with many findings may be larger than its source.
+    try:
+        return read_result(path.read_bytes(), str(path))
+    except FileNotFoundError:
+        raise InputError(
+            f"{path}: file not found. Save a result there with --format json."
+        ) from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None

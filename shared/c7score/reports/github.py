@@ -1,0 +1,41 @@
+"""GitHub Actions' workflow commands, which put findings beside their lines in a pull request."""
+
+from c7score.diffs import Gate
+from c7score.reports import summary
+from c7score.reports.inert import one_line
+from c7score.results import Result
+
+_FIXES = 5
+_COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+def render(result: Result, gate: Gate | None = None) -> str:
+    """GitHub shows few annotations, so with a baseline only the new findings get one."""
+    fixes = [f"{summary.gain(fix)} {summary.fix_title(fix)}" for fix in result.fixes[:_FIXES]]
+    commands = [_command("notice", [summary.headline(result), *fixes, *summary.notes(result)])]
+    commands += [_command("error", [failure]) for failure in (gate.failures if gate else ())]
+    for finding in gate.diff.added_findings if gate and gate.diff else result.findings:
+        place = {"file": summary.from_here(finding.path), "line": str(finding.line)}
+        commands.append(
+            _command(
+                _COMMANDS[summary.level(finding)],
+                [summary.finding_text(finding)],
+                f"c7score {finding.rule}",
+                place if finding.line else {},
+            )
+        )
+    return "".join(commands)
+
+
+def _command(
+    level: str, lines: list[str], title: str = "c7score", place: dict[str, str] | None = None
+) -> str:
+    properties = ",".join(
+        f"{name}={_escape(value).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in ((place or {}) | {"title": title}).items()
+    )
+    return f"::{level} {properties}::{'%0A'.join(map(_escape, lines))}\n"
+
+
+def _escape(text: str) -> str:
+    return one_line(text).replace("%", "%25")

@@ -1,0 +1,52 @@
+"""JUnit XML: one case for the gate, one a question, and one a rule that is broken."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from c7score.diffs import Gate
+from c7score.reports import summary
+from c7score.reports.inert import one_line
+from c7score.results import ANSWERED, Result
+
+
+def render(result: Result, gate: Gate | None = None) -> str:
+    suite = Element("testsuite", name=one_line(f"c7score {result.library}"))
+    properties = SubElement(suite, "properties")
+    values = {"score": summary.headline(result), "judge": result.method.judge}
+    values |= {metric: summary.figure(score) for metric, score, _ in summary.metric_rows(result)}
+    for name, value in values.items():
+        SubElement(properties, "property", name=str(name), value=one_line(value))
+
+    overall = _case(suite, "score", "overall", gate.failures if gate else [])
+    fixes = [f"{summary.gain(fix)} {summary.fix_title(fix)}" for fix in result.fixes]
+    SubElement(overall, "system-out").text = _lines(
+        [summary.headline(result), *fixes, *summary.notes(result)]
+    )
+    for question in summary.worst_first(result):
+        failure = f"Scored {summary.figure(question.score)}. {question.explanation}"
+        _case(suite, "questions", question.question, [failure] * (question.score < ANSWERED))
+    for group in summary.findings_by_rule(result):
+        places = [f"{summary.place(f.path, f.line)}: {f.title}: {f.message}" for f in group]
+        head = f"{summary.counted(len(group), 'finding')}. {group[0].remedy}"
+        _case(suite, "rules", group[0].rule, [head, *places])
+
+    counts = {
+        "tests": str(len(suite.findall("testcase"))),
+        "failures": str(len(suite.findall("testcase/failure"))),
+        "errors": "0",
+    }
+    suite.attrib |= counts
+    root = Element("testsuites", counts, name="c7score")
+    root.append(suite)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _case(suite: Element, group: str, name: str, failures: list[str]) -> Element:
+    case = SubElement(suite, "testcase", classname=f"c7score.{group}", name=one_line(name))
+    if failures:
+        SubElement(case, "failure", message=one_line(failures[0])).text = _lines(failures)
+    return case
+
+
+def _lines(lines: list[str]) -> str:
+    return "\n".join(f"- {one_line(line)}" for line in lines)

@@ -1,0 +1,183 @@
+"""The maintainer's loop: score a folder, edit it, and see what the gate says."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.conftest import ROOT
+
+CSV = "How do I export predictions to a CSV file?"
+NEAREST = "How do I find the nearest station to a latitude and longitude?"
+PAGES = {
+    "export.md": "# Export predictions to CSV\n\nWrite predictions to a CSV file.\n\n"
+    '```python\npredictions = client.predictions("NEWLYN")\n'
+    'predictions.to_csv("tides.csv", header=True)\n```\n',
+    "stations.md": "# Find the nearest station\n\nGive a latitude and longitude.\n\n"
+    "```python\nstation = client.nearest_station(latitude=50, longitude=-5, n=1)\n```\n",
+    "misc.md": "# Close the client\n\nClose the client when done.\n\n```python\nclient.close()\n```\n",
+}
+
+
+def git(*arguments):
+    who = [
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.com",
+        "-c",
+        "commit.gpgsign=false",
+    ]
+    subprocess.run(["git", *who, *arguments], check=True, capture_output=True)
+
+
+@pytest.fixture
+def score(cli):
+    Path("docs").mkdir()
+    for name, text in PAGES.items():
+        Path("docs", name).write_text(text)
+    Path("asked.txt").write_text(f"{CSV}\n{NEAREST}\n")
+
+    def run(*flags):
+        return cli("score", "docs", "--questions", "asked.txt", *flags)
+
+    assert run("--format", "json", "--output", "old.json").status == 0
+    return run
+
+
+@pytest.fixture
+def committed(score):
+    git("init")
+    Path(".gitattributes").write_text("docs export-ignore\n")
+    git("add", "docs", "asked.txt", ".gitattributes")
+    git("commit", "-m", "Add docs")
+
+
+def test_deleting_a_page_fails_the_gate_by_name_and_restoring_it_passes(score):
+    Path("docs/export.md").unlink()
+    failed = score("--baseline", "old.json")
+    assert failed.status == 1
+    assert f'Gate failed: "{CSV}" fell' in failed.err
+    assert NEAREST not in failed.err
+    assert "does not predict Context7's own score" in failed.out
+    assert score("--baseline", "old.json", "--tolerance", "100").status == 0
+    assert (
+        score("--baseline", "old.json", "--tolerance", "100", "--question-tolerance", "5").status
+        == 1
+    )
+    Path("docs/export.md").write_text(PAGES["export.md"])
+    assert score("--baseline", "old.json", "--tolerance", "0").status == 0
+
+
+def test_fail_under(score, cli):
+    assert [score("--fail-under", n).status for n in (10, 99.9, 101, "nan")] == [0, 1, 2, 2]
+    partial = cli("score", "docs", "--fail-under", "0")
+    assert partial.status == 1
+    assert "without questions" in partial.err
+
+
+def test_moving_a_section_changes_nothing(score, cli):
+    Path("docs/misc.md").unlink()
+    Path("docs/export.md").write_text(PAGES["export.md"] + "\n" + PAGES["misc.md"])
+    score("--format", "json", "--output", "new.json")
+    assert json.loads(Path("new.json").read_text())["findings"]
+    assert cli("diff", "old.json", "new.json").out.startswith("The score is unchanged")
+    assert cli("diff", "old.json", "new.json", "--format", "json").json["rules"] == []
+
+
+def test_a_diff_lists_changes_by_rule_and_compares_only_shared_questions(score, cli):
+    Path("docs/misc.md").write_text(
+        "# Open it\n\nOpen the client.\n\n```python\nclient.open()\n```\n"
+    )
+    Path("asked.txt").write_text(f"{CSV}\nHow do I bake bread?\n")
+    assert score("--baseline", "old.json", "--also", "json=new.json").status == 0
+    diff = cli("diff", "old.json", "new.json", "--format", "json").json
+    assert (diff["addedQuestions"], diff["removedQuestions"]) == (
+        ["How do I bake bread?"],
+        [NEAREST],
+    )
+    assert [each["name"] for each in diff["questions"]] == [CSV]
+    (rule,) = diff["rules"]
+    titles = [[each["title"] for each in rule[kind]] for kind in ("added", "fixed")]
+    assert (rule["rule"], titles) == ("short-code", [["Open it"], ["Close the client"]])
+    for form in ("text", "markdown"):
+        assert (
+            "on the 1 shared question" in cli("diff", "old.json", "new.json", "--format", form).out
+        )
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda old: old["method"].update(judge="gemini"), "judges (gemini before, embedded now)"),
+        (lambda old: old["method"].update(prompts="x"), "prompts"),
+        (lambda old: old["method"].update(rules="x"), "rule sets"),
+        (lambda old: old.update(questions=[]), "no question in common"),
+        (lambda old: old.update(schemaVersion=2), "newer format"),
+        (lambda old: old.clear(), "not a result"),
+    ],
+)
+def test_results_made_in_other_ways_are_not_compared(score, change, cause):
+    old = json.loads(Path("old.json").read_text())
+    change(old)
+    Path("old.json").write_text(json.dumps(old))
+    outcome = score("--baseline", "old.json")
+    assert outcome.status == 2
+    assert cause in outcome.err
+
+
+def test_a_revision_can_be_the_baseline(score, committed):
+    assert score("--baseline-ref", "HEAD", "--tolerance", "0").status == 0
+    Path("docs/export.md").unlink()
+    Path("docs/misc.md").unlink()
+    failed = score("--baseline-ref", "HEAD")
+    assert (failed.status, CSV in failed.err) == (1, True)
+    assert "fixed  docs/misc.md:" in failed.out
+    assert "does not know the revision" in score("--baseline-ref=--help").err
+
+
+def test_the_pre_commit_hook_stops_a_lost_answer(cli, committed):
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    command = [*shlex.split(hook["entry"])[1:], *hook["args"]]
+    Path("c7score.toml").write_text('questions = "asked.txt"')
+    assert cli(*command).status == 0
+    Path("docs/export.md").unlink()
+    assert cli(*command).status == 1
+
+
+def test_the_actions_script_fetches_and_scores_the_base_itself(committed, tmp_path):
+    git("branch", "base")
+    git("rm", "docs/export.md")
+    git("commit", "-m", "Drop a page")
+    git("clone", "--depth=1", f"file://{tmp_path}", "shallow")
+    Path("c7score-venv").symlink_to(sys.prefix)
+    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
+    variables = {
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_OUTPUT": str(tmp_path / "output"),
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
+        "GEMINI_API_KEY": "a-stray-key",
+        "C7SCORE_GEMINI_BASE_URL": "http://127.0.0.1:9",
+        "SOURCE": "docs",
+        "QUESTIONS": "asked.txt",
+        "JUDGE": "embedded",
+        "BASE": "base",
+    }
+    done = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", step["run"]],
+        cwd="shallow",
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1, done.stderr
+    assert f'::error title=c7score::"{CSV}" fell' in done.stdout
+    assert "The gate failed" in Path("summary").read_text()
+    outputs = dict(line.split("=", 1) for line in Path("output").read_text().splitlines())
+    assert 0 < float(outputs["score"]) < 70
+    assert Path(outputs["reports"], "report.sarif").exists()
