@@ -5,6 +5,7 @@ from c7score.errors import LimitError
 MEGABYTE = 1024 * 1024
 MAX_SOURCE_BYTES = 50 * MEGABYTE
 MAX_SNIPPETS = 100_000
+MAX_FILES = 100_000
 MAX_QUESTIONS = 200
 
 
@@ -21,6 +22,11 @@ def check_snippet_count(count: int, name: str) -> None:
         raise LimitError(
             f"{name} is over the limit of {MAX_SNIPPETS:,} snippets. Split it and score the parts."
         )
+
+
+def check_file_count(count: int, name: str) -> None:
+    if count > MAX_FILES:
+        raise LimitError(f"{name} is over the limit of {MAX_FILES:,} files. Give the docs alone.")
 
 
 def check_question_count(count: int, name: str) -> None:

@@ -4,7 +4,9 @@ Heavy imports are lazy, so importing the handler is not enough. It also does a l
 """
 
 import importlib
+import io
 import sys
+import zipfile
 from pathlib import Path
 
 RULES = {"FormattingFunction", "MetadataFunction", "InitializationFunction"}
@@ -42,6 +44,17 @@ def use_judge(name):
     assert verdict.score > 0, verdict
 
 
+def read_documentation():
+    from c7score.sources.files import read_bytes
+
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("tides.md", "---\ntitle: Tides\n---\n```python\ntides()\n```\n")
+        archive.writestr("ports.rst", "Ports\n=====\n\nList them::\n\n    ports()\n")
+    library = read_bytes(packed.getvalue(), name="docs", path="docs.zip")
+    assert [each.title for each in library.snippets] == ["Ports", "Tides"], library
+
+
 def main(function, judge, *path):
     sys.path[:0] = path
     sys.addaudithook(refuse_connections)
@@ -51,6 +64,8 @@ def main(function, judge, *path):
     if function in {"IngestFunction", "LlmFunction"}:
         for module in ("bm25s", "httpx", "rensa", "Stemmer", "tenacity"):
             importlib.import_module(module)
+    if function in {"IngestFunction", "QaFunction"}:
+        read_documentation()
     # Ingest has the judge write questions, which the embedded one cannot do.
     if function in JUDGING or (function == "IngestFunction" and judge != "embedded"):
         use_judge(judge)

@@ -4,12 +4,17 @@ import re
 
 from c7score.options import Metric
 from c7score.rules.registry import Breach, rule
-from c7score.snippets.model import Format, Snippet
+from c7score.snippets.model import Block, Format, Snippet
 
 MIN_WORDS = 5
 _PLACEHOLDERS = frozenset({"", "untitled", "no description", "unknown"})
 _LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS)) + 1
 _NOT_LANGUAGES = frozenset({"none", "console"})
+_SHELLS = frozenset(
+    {"bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "shellsession", "terminal"}
+    | {"powershell", "pwsh", "ps1", "ps1con", "cmd", "bat", "batch", "doscon", "sh-session"}
+)
+_COMMAND = re.compile(r"[$>] |(?:pipx?|uvx?|npm|npx|yarn|pnpm|python3?|conda|brew|cargo|git|make) ")
 _BULLET = re.compile(r"\n[ \t]*+[◯•☐□]")
 _FIRST_ITEM = re.compile(r"\n[ \t]*+1\. ")
 _SECOND_ITEM = re.compile(r"\n[ \t]*+2\. ")
@@ -35,7 +40,12 @@ def missing_field(snippet: Snippet) -> Breach | None:
         if len(value) <= _LONGEST_PLACEHOLDER and value.lower().rstrip(".") in _PLACEHOLDERS
     ]
     if missing:
-        return Breach(f"snippet has no {' or '.join(dict.fromkeys(missing))}")
+        faulty = (block for block in snippet.blocks if not (block.language and block.code))
+        block = next(faulty, None) if missing[0] in ("language", "code") else None
+        return Breach(
+            f"snippet has no {' or '.join(dict.fromkeys(missing))}",
+            snippet.line_of(block) if block else 0,
+        )
     return None
 
 
@@ -45,10 +55,22 @@ def short_code(snippet: Snippet) -> Breach | None:
 
     Show the whole call with realistic arguments, or fold the block into a fuller example.
     """
-    for block in snippet.blocks:
-        if len(block.code.split(maxsplit=MIN_WORDS)) < MIN_WORDS:
-            return Breach(f"code block has fewer than {MIN_WORDS} words")
+    if snippet.format is Format.DOCS:
+        if snippet.blocks and _is_short(snippet.code) and not any(map(_is_command, snippet.blocks)):
+            message = f"section's code has fewer than {MIN_WORDS} words"
+            return Breach(message, snippet.line_of(snippet.blocks[0]))
+    elif any(_is_short(block.code) for block in snippet.blocks):
+        return Breach(f"code block has fewer than {MIN_WORDS} words")
     return None
+
+
+def _is_short(code: str) -> bool:
+    return len(code.split(maxsplit=MIN_WORDS)) < MIN_WORDS
+
+
+def _is_command(block: Block) -> bool:
+    language = block.language.lower()
+    return language in _SHELLS or (language in ("", "text") and bool(_COMMAND.match(block.code)))
 
 
 @rule("language-tag", Metric.FORMATTING)
@@ -59,8 +81,11 @@ def language_tag(snippet: Snippet) -> Breach | None:
     Tag the block with the language's one-word name, such as `python` or `bash`.
     """
     for block in snippet.blocks:
+        if snippet.format is Format.DOCS and block.language.lower() == "console":
+            continue
         if " " in block.language or block.language.lower() in _NOT_LANGUAGES:
-            return Breach(f"language tag '{block.language[:60]}' is not a language's name")
+            message = f"language tag '{block.language[:60]}' is not a language's name"
+            return Breach(message, snippet.line_of(block))
     return None
 
 
@@ -75,5 +100,5 @@ def list_as_code(snippet: Snippet) -> Breach | None:
         bulleted = not code.isascii() and _BULLET.search("\n" + code)
         numbered = "2. " in code and _FIRST_ITEM.search("\n" + code) and _SECOND_ITEM.search(code)
         if (bulleted or numbered) and block.language.upper() != "APIDOC":
-            return Breach("code block is a list, not code")
+            return Breach("code block is a list, not code", snippet.line_of(block))
     return None

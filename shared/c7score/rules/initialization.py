@@ -1,10 +1,12 @@
 """Rules of the initialization metric: does the snippet stop before it uses the library?"""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from c7score.options import Metric
 from c7score.rules.registry import Breach, rule
-from c7score.snippets.model import Snippet
+from c7score.snippets.model import Format, Snippet
 
 _IMPORT_TITLE = re.compile(r"import(?!an[tc])")
 _INSTALL_TITLE = re.compile(r"install|initiali[sz]")
@@ -21,7 +23,7 @@ def bare_import(snippet: Snippet) -> Breach | None:
         and _only_one_liners(snippet)
         and "/" not in snippet.code
     ):
-        return Breach("snippet is only an import")
+        return Breach("snippet is only an import", snippet.line_of(snippet.blocks[0]))
     return None
 
 
@@ -31,9 +33,28 @@ def bare_install(snippet: Snippet) -> Breach | None:
 
     Keep one installation section, and follow each set-up line with the first thing to run.
     """
-    if _INSTALL_TITLE.search(snippet.title.lower()) and _only_one_liners(snippet):
-        return Breach("snippet is only a one-line install or set-up step")
+    if _is_bare_install(snippet) and not snippet.expected_install:
+        return Breach(
+            "snippet is only a one-line install or set-up step", snippet.line_of(snippet.blocks[0])
+        )
     return None
+
+
+def expect_one_install(entries: Sequence[Snippet]) -> tuple[Snippet, ...]:
+    """Spare the plainest installation section: chosen by content, so that order cannot matter."""
+    bare = [each for each in entries if each.format is Format.DOCS and _is_bare_install(each)]
+    spared = min(
+        (each for each in bare if "install" in each.title.lower()),
+        key=lambda each: (len(each.title.split()), each.content_hash),
+        default=None,
+    )
+    return tuple(
+        replace(each, expected_install=True) if each is spared else each for each in entries
+    )
+
+
+def _is_bare_install(snippet: Snippet) -> bool:
+    return bool(_INSTALL_TITLE.search(snippet.title.lower())) and _only_one_liners(snippet)
 
 
 def _only_one_liners(snippet: Snippet) -> bool:

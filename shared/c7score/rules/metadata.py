@@ -39,7 +39,7 @@ def citation(snippet: Snippet) -> Breach | None:
     """
     for block in snippet.blocks:
         if block.language.lower() in _CITATION_TAGS:
-            return Breach(f"code block is a citation ({block.language})")
+            return Breach(f"code block is a citation ({block.language})", snippet.line_of(block))
     return None
 
 
@@ -54,7 +54,7 @@ def license_text(snippet: Snippet) -> Breach | None:
         return Breach("snippet comes from a licence file")
     for block in snippet.blocks:
         if _is_licence(block.code):
-            return Breach("code block is licence text")
+            return Breach("code block is licence text", snippet.line_of(block))
     return None
 
 
@@ -80,5 +80,5 @@ def directory_tree(snippet: Snippet) -> Breach | None:
     if _TREE_TITLE.search(snippet.title.lower()):
         for block in snippet.blocks:
             if _BRANCH.search(block.code):
-                return Breach("code block is a directory tree")
+                return Breach("code block is a directory tree", snippet.line_of(block))
     return None

@@ -6,11 +6,11 @@ import textwrap
 from c7score.decoding import tidy
 from c7score.errors import InputError, LimitError
 from c7score.limits import check_size
-from c7score.snippets import headings
-from c7score.snippets.context7 import read_context7
-from c7score.snippets.entries import Entry
-from c7score.snippets.fences import FENCE, make_block
+from c7score.snippets.documents import has_fence, has_heading, read_dump, read_page
+from c7score.snippets.fences import make_block
+from c7score.snippets.includes import NoIncludes
 from c7score.snippets.model import Snippet
+from c7score.snippets.notebooks import is_notebook
 
 NAME = "the context"
 _PLAIN_WORD = re.compile(r"""[("']?[^\W\d_]+(?:['\u2019-][^\W\d_]+)*[)"']?[.,;:!?]?""")
@@ -22,7 +22,9 @@ def read_context(text: str) -> tuple[Snippet, ...]:
     check_size(len(text), NAME)
     text = tidy(text.encode(errors="replace").decode())
     try:
-        library = read_context7(text, name=NAME, path=NAME)
+        library = read_dump(text, NAME, NAME)
+        if library is None and is_notebook(text):
+            library = read_page(text, NAME, NAME, NoIncludes(NAME))
     except LimitError:
         raise
     except InputError:
@@ -33,8 +35,11 @@ def read_context(text: str) -> tuple[Snippet, ...]:
     text = textwrap.dedent(text).strip("\n")
     if not text.strip():
         return ()
-    if FENCE.search("\n" + text):
-        return (headings.read_snippet(Entry("###", f"###\n{text}", 0), NAME),)
+    # In bare code a comment looks like a heading, so without a fence the words must be prose.
+    if has_fence(text) or (has_heading(text) and _is_prose(text.replace("#", ""))):
+        page = read_page(text, NAME, NAME, NoIncludes(NAME))
+        if page.entries:
+            return page.entries
     if _is_prose(text):
         return (Snippet("", text, path=NAME, line=1, prose=True),)
     return (Snippet("", blocks=(make_block("", text),), path=NAME, line=1),)

@@ -39,10 +39,16 @@ class Snippet:
     """The source text from `line` on, comments and all. Empty where there is none, as in JSON."""
     cut_off: bool = field(default=False, compare=False)
     """The fence of the last block never closes."""
+    expected_install: bool = False
+    """The one bare installation section that ordinary documentation is expected to have."""
 
     @property
     def code(self) -> str:
         return "\n\n".join(block.code for block in self.blocks)
+
+    def line_of(self, block: Block) -> int:
+        """Where a finding on a block points. A section can be long; a Context7 entry is not."""
+        return (self.format is Format.DOCS and block.line) or self.line
 
     @property
     def caption(self) -> str:

@@ -36,6 +36,6 @@ def no_snippets(text: str, path: str) -> InputError:
             "If that is an error, deal with it and save the snippets again."
         )
     return InputError(
-        f"{path} holds no snippets. Expected entries that start with 'TITLE:', or with "
-        "'### title' and a 'Source:' line, or Context7's JSON."
+        f"{path} holds no snippets. Expected Context7's text or JSON, a notebook, or Markdown or "
+        "reStructuredText with text or code under its headings."
     )

@@ -1,30 +1,56 @@
-"""Snippets from a file, from standard input or from an upload."""
+"""Snippets from a file or a folder, from standard input or from an upload."""
 
+import os
+import posixpath
 from pathlib import Path
 from typing import BinaryIO
 
 from c7score.decoding import decode
 from c7score.errors import InputError
 from c7score.limits import MAX_SOURCE_BYTES, check_size
-from c7score.snippets.context7 import read_context7
+from c7score.snippets.documents import is_page, read_dump, read_page
+from c7score.snippets.includes import Includes, NoIncludes
 from c7score.snippets.model import Library
 from c7score.snippets.refusals import no_snippets
+from c7score.sources.folders import documentation, read_folder, read_zip
+from c7score.sources.including import Files, PageIncludes
+from c7score.sources.trees import ZIP_MARKS, DiskTree, shown
+
+__all__ = ["load", "load_stream", "read_bytes", "read_file", "shown"]
 
 
 def read_bytes(data: bytes, *, name: str, path: str) -> Library:
     """`name` is the library's name in the result, and `path` the place that findings point to."""
+    includes = NoIncludes(path)
+    return _read(data, name, path, includes, includes.warnings)
+
+
+def read_file(path: Path) -> Library:
+    """Read a file, a folder or a zip."""
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return read_folder(path)
+    data, name = load(path), shown(path)
+    tree = DiskTree(path.parent)
+    files = Files(tree, name, (), len(data))
+    includes = PageIncludes(files, (posixpath.join(tree.start, path.name),))
+    return _read(data, name, name, includes, files.warnings)
+
+
+def _read(data: bytes, name: str, path: str, includes: Includes, warnings: list[str]) -> Library:
     check_size(len(data), path)
+    if data.startswith(ZIP_MARKS):
+        return read_zip(data, name, path)
     text = decode(data, path)
-    library = read_context7(text, name=name, path=path)
+    library = read_dump(text, name, path)
     if library is None:
+        if is_page(text, path):
+            page = read_page(text, path, posixpath.basename(path), includes)
+            if page.entries:
+                return documentation(name, page.entries, warnings)
         raise no_snippets(text, path)
     if not library.entries:
         raise InputError(f"{path} is an empty list of snippets. Check the query and save it again.")
     return library
-
-
-def read_file(path: Path) -> Library:
-    return read_bytes(load(path), name=shown(path), path=shown(path))
 
 
 def load(path: Path) -> bytes:
@@ -41,8 +67,3 @@ def load_stream(stream: BinaryIO, name: str) -> bytes:
     data = stream.read(MAX_SOURCE_BYTES + 1)
     check_size(len(data), name)
     return data
-
-
-def shown(path: Path) -> str:
-    """A path as reports give it. A name that is not UTF-8 could not be written to JSON."""
-    return path.as_posix().encode(errors="replace").decode()

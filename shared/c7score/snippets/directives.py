@@ -1,0 +1,57 @@
+"""Sphinx's directives, which reStructuredText and MyST spell differently and mean alike."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+
+from c7score.snippets.includes import Includes, language_of
+from c7score.snippets.outline import Part, Text, code, placed
+
+Parse = Callable[[str, int, Includes], Iterator[Part]]
+"""Reads text that starts at a given line, in the markup of the page."""
+
+CODE = frozenset({"code", "code-block", "sourcecode", "code-cell", "code-tab", "prompt"})
+_PYTHON = frozenset({"doctest", "testcode", "ipython", "jupyter-execute", "plot"})
+NOT_TEXT = frozenset(
+    {"toctree", "raw", "image", "math", "mermaid", "graphviz", "contents", "index", "meta"}
+    | {"autosummary", "testsetup", "testcleanup", "testoutput", "currentmodule", "module"}
+    | {"highlight", "bibliography", "role", "raw-cell", "tabularcolumns", "default-role"}
+)
+_OPTION = re.compile(r"[ \t]*+:([\w-]++):(?: ([^\n]*+))?(?:\n|\Z)")
+_YAML_OPTIONS = re.compile(r"---\n(.*?)^---(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_YAML_OPTION = re.compile(r"^([\w-]++): *+(.*+)", re.MULTILINE)
+
+
+def read_directive(
+    name: str, argument: str, body: str, line: int, includes: Includes, parse: Parse, language: str
+) -> Iterator[Part]:
+    """`body` starts on the line after `line`. `language` is the page's default for code."""
+    options, start = _options(body)
+    first = line + 1 + body.count("\n", 0, start)
+    body = textwrap.dedent(body[start:])
+    if name == "literalinclude" or (name == "include" and options.keys() & {"code", "literal"}):
+        if text := includes.code(argument, options, line):
+            tag = options.get("language") or options.get("code") or language_of(argument)
+            yield code(tag, text, 0)
+    elif name in ("include", "mdinclude"):
+        # In angle brackets are the character tables that ship with docutils.
+        if not argument.startswith("<") and (page := includes.page(argument, options, line)):
+            yield from placed(parse(page[0], 1, page[1]), line)
+    elif name in CODE or name in _PYTHON:
+        tag = "python" if name in _PYTHON else argument.partition(" ")[0] or language
+        if body.strip():
+            yield code(tag, body, first)
+    elif name not in NOT_TEXT:
+        if " " in argument or "(" in argument:
+            yield Text(argument, line)
+        if body.strip():
+            yield from parse(body, first, includes)
+
+
+def _options(body: str) -> tuple[dict[str, str], int]:
+    if block := _YAML_OPTIONS.match(body):
+        return dict(_YAML_OPTION.findall(block[1])), block.end()
+    options, start = {}, 0
+    while option := _OPTION.match(body, start):
+        options[option[1]], start = (option[2] or "").strip(), option.end()
+    return options, start

@@ -1,0 +1,177 @@
+"""Read Markdown, with the extensions of MDX, MkDocs and MyST."""
+
+import html
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from c7score.snippets import rst
+from c7score.snippets.directives import read_directive
+from c7score.snippets.includes import Includes
+from c7score.snippets.outline import MAX_DEPTH, PLAIN, Code, Heading, Part, Text, code, placed
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+_FRONT_MATTER = re.compile(
+    r"\n*+---\n(?=[\w\"'-]++:|#[^\n]*+\n\w++:)(.*?\n)(?:---|\.\.\.)$", re.S | re.M
+)
+_MAX_FRONT_MATTER = 8000
+# llms-ctx files open each page with a tag, on the line of its first heading.
+_PAGE_TAG = re.compile(r"<doc title=[^<>\n]*+>(?=#++ )")
+_DIRECTIVE = re.compile(r"\{([a-z][\w:-]*+)\}\s*+(.*+)")
+_EXECUTABLE = frozenset({"python", "r", "julia", "bash", "sql", "ojs"})
+_LANGUAGE = re.compile(r"\{?\s*+\.?([\w+#-]++)(?!=)")
+_DIAGRAMS = frozenset({"mermaid", "math", "plantuml", "dot"})
+_FENCED = re.compile(r"^ *+(?:```|~~~)", re.MULTILINE)
+_INCLUDE = re.compile(
+    r"""^([ \t]*+)(?:-++8<-++ ++["']([^\n"']++)["']|\{!>? *+([^\n!]++)!\})$"""
+    r"|^([ \t]*+)-++8<-++\n((?:[ \t]*+[\w./;:-][^\n<]*+\n|\n){1,200}+)[ \t]*+-++8<-++$",
+    re.MULTILINE,
+)
+_MARKUP = re.compile(
+    r"(?:\{[\w:]++\})?(`[^`\n]++`)|<!--.*?(?:-->|\Z)|\{/\*.*?(?:\*/\}|\Z)|\{:? ?[#.][\w .#-]++\}"
+    r"|!\[[^][]*+\]\([^()]*+\)|\[((?:[^][!]|!(?!\[))*+)\](?:\([^()]*+\)|\[[^][]*+\])"
+    r"|</?[A-Za-z][\w.-]*+(?:\s[^<>]*+)?/?>|^\[[^][\n]++\]: \S[^\n]*+|^Source: https?://\S++$",
+    re.DOTALL | re.MULTILINE,
+)
+_MODULE_LINE = re.compile(
+    r"""import (?:[{*'"]|\w++(?:,| from ))|export (?:const|default|function) """
+)
+
+
+def read_markdown(text: str, includes: Includes, mdx: bool = False) -> Iterator[Part]:
+    reader = Markdown(mdx)
+    if front := _FRONT_MATTER.match(text):
+        fields = _front_matter(front[1])
+        kernel = fields.get("kernelspec")
+        if isinstance(kernel, dict) and isinstance(kernel.get("language"), str):
+            reader = replace(reader, language=kernel["language"])
+        if isinstance(title := fields.get("title"), str):
+            yield Heading(0, " ".join(title.split()), 1)
+        if isinstance(description := fields.get("description"), str):
+            yield Text(description.strip(), 1)
+    if "<doc title=" in text:
+        text = "\n".join(_PAGE_TAG.split(line)[-1] for line in text.split("\n"))
+    yield from reader.page(text, 1, includes)
+
+
+def _front_matter(text: str) -> dict[str, object]:
+    import yaml
+
+    try:
+        # The base loader builds strings, lists and mappings, and nothing else.
+        fields = yaml.load(text[:_MAX_FRONT_MATTER], yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError, ValueError):
+        return {}
+    return fields if isinstance(fields, dict) else {}
+
+
+def _plain(text: str) -> str:
+    """What a reader sees: no comments, tags, images or link addresses."""
+    for _ in range(2 if "[![" in text else 1):
+        text = _MARKUP.sub(lambda found: found[1] or found[2] or "", text)
+    return html.unescape(text).strip()
+
+
+@dataclass(frozen=True)
+class Markdown:
+    mdx: bool = False
+    language: str = PLAIN
+    depth: int = 0
+
+    def page(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
+        if front := _FRONT_MATTER.match(text):
+            first, text = first + front[0].count("\n"), text[front.end() :]
+        return self.parts(text, first, includes)
+
+    def parts(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
+        from c7score.snippets.markdown_blocks import parser
+
+        if self.depth > MAX_DEPTH:
+            yield Text(text, first)
+            return
+        inner = replace(self, depth=self.depth + 1)
+        wrapped, level = False, 0
+        for token in parser().parse(text + "\n"):
+            if token.map is None:
+                continue
+            line, content = first + token.map[0], token.content
+            if token.type == "fence":
+                yield from inner._fence(token, line, includes)
+            elif token.type == "code_block":
+                if self.mdx or wrapped or _FENCED.search(content):
+                    yield from inner.parts(textwrap.dedent(content), line, includes)
+                else:
+                    yield code(PLAIN, content, line)
+            elif token.type == "inline" and level:
+                yield Heading(level, " ".join(_plain(content).strip("*").split()), line)
+            elif content:
+                yield from inner._text(token, line, includes)
+            # A heading in a quote or a list is a label, and starts no section.
+            level = int(token.tag[1]) if token.type == "heading_open" and not token.level else 0
+            wrapped = (token.type == "wrapper" and not content.startswith(("</", "("))) or (
+                token.type == "inline"
+                and (content.startswith((": ", "[^", "<")) or "\n: " in content)
+            )
+
+    def _fence(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
+        assert token.map is not None
+        info, body = token.info.strip(), token.content
+        cut_off = token.map[1] - token.map[0] - body.count("\n") < 2
+        directive = _DIRECTIVE.fullmatch(info)
+        if directive and directive[1] == "eval-rst":
+            yield from rst.Rst(depth=self.depth).parts(body, line + 1, includes)
+        elif directive and directive[1] not in _EXECUTABLE:
+            name = directive[1]
+            default = "python" if name == "code-cell" and self.language == PLAIN else self.language
+            for part in read_directive(
+                name, directive[2], body, line, includes, self.page, default
+            ):
+                yield part._replace(cut_off=True) if cut_off and isinstance(part, Code) else part
+        elif info == "mdx-code-block":
+            yield from self.parts(body, line + 1, includes)
+        else:
+            tag = _LANGUAGE.match(info)
+            language = tag[1] if tag else ""
+            if _INCLUDE.search(body):
+                if (body := _expand(body, line + 1, includes)).strip():
+                    yield code(language, body, 0, cut_off)
+            elif language not in _DIAGRAMS or cut_off:
+                yield code(language, body, line + 1, cut_off)
+
+    def _text(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
+        text = token.content
+        if text.startswith("<summary") or (token.type == "inline" and not _MODULE_LINE.match(text)):
+            yield Text(_plain(_INCLUDE.sub("", text)), line)
+        for found in _INCLUDE.finditer(text):
+            for target, selection in _targets(found):
+                if page := includes.page(target, selection, line):
+                    yield from placed(self.page(page[0], 1, page[1]), line)
+
+
+def _expand(body: str, line: int, includes: Includes) -> str:
+    counted = 0
+
+    def fetch(found: re.Match[str]) -> str:
+        nonlocal line, counted
+        line, counted = line + body.count("\n", counted, found.start()), found.start()
+        texts = (includes.code(target, selection, line) for target, selection in _targets(found))
+        indent = (found[1] or found[4] or "")[:40]
+        return textwrap.indent("\n".join(text.rstrip() for text in texts if text), indent)
+
+    return _INCLUDE.sub(fetch, body)
+
+
+def _targets(found: re.Match[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """`file`, `file:3:9` or `file:section`. A leading semicolon switches one off."""
+    for written in (found[2] or found[3] or found[5]).split("\n"):
+        target, _, part = written.strip().partition(":")
+        if part.startswith("//"):
+            yield written.strip(), {}
+        elif part[:1].isalpha():
+            yield target, {"section": part}
+        elif target and not target.startswith(";"):
+            yield target, {"lines": f"{part}:" if part.isdecimal() else part} if part else {}

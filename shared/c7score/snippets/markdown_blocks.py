@@ -1,0 +1,87 @@
+"""A CommonMark block parser that also sees through the containers of documentation sites."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, blockquote
+
+# Admonitions, tabs, definitions and lines of HTML or JSX tags. What they hold is often indented.
+_WRAPPER = re.compile(
+    r"(?:!!!|\?\?\?\+?|===[!+]{0,2}) ++[\w\"].*+|:{3,}+.*+|/{3,}+(?: .*+)?|\{%.*%\}|\+\+\+(?: .*+)?"
+    r"|(?:</?[A-Za-z][\w.-]*+(?:\s(?:[^<>{]|\{[^}]*+\})*+)?/?>\s*+)++|<summary\b.*+|/?>"
+    r"|\([\w.:-]++\)=|-+8<-+ .*+"
+)
+_COLON_FENCE = re.compile(r"(:{3,}+)(\{(?:code[\w-]*+|(?:literal)?include|eval-rst|toctree)\}.*+)")
+_COMMENTS = {"<!--": "-->", "{/*": "*/}", "<script": "</script>", "<style": "</style>"}
+
+
+@cache
+def parser() -> MarkdownIt:
+    # Raw HTML blocks would swallow the fences inside <details> and <Tabs>.
+    markdown = MarkdownIt("commonmark", {"maxNesting": 40})
+    markdown.disable(["inline", "text_join", "html_block", "reference"])
+    rules = markdown.block.ruler
+    interrupts = ["paragraph", "blockquote", "list"]
+    rules.at("blockquote", _quote, {"alt": interrupts})
+    for rule in (_comment, _colon_fence, _wrapper):
+        rules.before("fence", rule.__name__, rule, {"alt": interrupts})
+    rules.getRules("")  # Compiled now, since threads share the parser.
+    return markdown
+
+
+def _line(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+
+def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A quote ends with its marks. Looking for lazy lines after them takes quadratic time."""
+    if not blockquote(state, start, end, True):
+        return False
+    if silent:
+        return True
+    last = start + 1
+    while last < end and state.sCount[last] >= state.blkIndent and _line(state, last)[:1] == ">":
+        last += 1
+    return blockquote(state, start, last, False)
+
+
+def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    line = _line(state, start)
+    closing = next((end for mark, end in _COMMENTS.items() if line.startswith(mark)), None)
+    if closing is None or state.is_code_block(start):
+        return False
+    if closing in line and not line.endswith(closing):
+        return False
+    if not silent:
+        last = start
+        while last < end - 1 and closing not in _line(state, last):
+            last += 1
+        state.line = last + 1
+    return True
+
+
+def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    opening = _COLON_FENCE.match(_line(state, start))
+    if opening is None or state.is_code_block(start):
+        return False
+    if not silent:
+        last = start + 1
+        while last < end and not _line(state, last).startswith(opening[1]):
+            last += 1
+        state.line = min(last + 1, end)
+        token = state.push("fence", "code", 0)
+        token.info, token.map = opening[2], [start, state.line]
+        token.content = state.getLines(start + 1, last, state.sCount[start], True)
+    return True
+
+
+def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    line = _line(state, start)
+    if line == ">" or state.is_code_block(start) or not _WRAPPER.fullmatch(line):
+        return False
+    if not silent:
+        state.line = start + 1
+        token = state.push("wrapper", "", 0)
+        token.content, token.map = line, [start, start + 1]
+    return True

@@ -1,0 +1,73 @@
+"""Read Jupyter notebooks. Lines are those of the file as it was saved."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from c7score.decoding import parse_json, tidy
+from c7score.errors import InputError
+from c7score.snippets.includes import Includes
+from c7score.snippets.markdown import Markdown
+from c7score.snippets.outline import Part, code, placed
+
+_SOURCE = re.compile(r'"source"\s*+:\s*+(\[\s*+)?')
+_CELL_MAGIC = re.compile(r"%%(bash|sh|sql|html|javascript|js)\b")
+
+
+def is_notebook(text: str) -> bool:
+    return (
+        bool(re.match(r'\s*+\{\s*+"', text)) and '"nbformat"' in text and '"codeList"' not in text
+    )
+
+
+def read_notebook(text: str, path: str, includes: Includes) -> Iterator[Part]:
+    data = parse_json(text, path)
+    cells = data.get("cells") if isinstance(data, dict) else None
+    if not isinstance(cells, list):
+        raise InputError(f"{path} is a notebook without cells. Save it again in nbformat 4.")
+    language = (
+        _field(data, "metadata", "kernelspec", "language")
+        or _field(data, "metadata", "language_info", "name")
+        or "python"
+    )
+    places = _places(text)
+    for cell in cells:
+        if not isinstance(cell, dict) or "source" not in cell:
+            continue
+        source = cell["source"]
+        pieces = source if isinstance(source, list) else [source]
+        line, spread = next(
+            (place for place in places if _opens(text, place[2], pieces)), (1, False, 0)
+        )[:2]
+        body = tidy("".join(piece for piece in pieces if isinstance(piece, str)))
+        spread = spread and body.rstrip("\n").count("\n") < len(pieces)
+        parts: Iterator[Part]
+        if cell.get("cell_type") == "markdown":
+            parts = Markdown().parts(body, line, includes)
+            yield from parts if spread else placed(parts, line)
+        elif cell.get("cell_type") == "code" and body.strip():
+            magic = _CELL_MAGIC.match(body)
+            yield code(magic[1] if magic else language.lower(), body, line if spread else 0)
+
+
+def _places(text: str) -> Iterator[tuple[int, bool, int]]:
+    """Where each `source` starts, and whether it is saved one line to a line."""
+    line, counted = 1, 0
+    for found in _SOURCE.finditer(text):
+        line, counted = line + text.count("\n", counted, found.end()), found.end()
+        yield line, "\n" in (found[1] or ""), counted
+
+
+def _opens(text: str, at: int, pieces: list[Any]) -> bool:
+    """Outputs and metadata may have a `source` of their own."""
+    first = pieces[0] if pieces and isinstance(pieces[0], str) else None
+    if first is None:
+        return True
+    start = re.match(r"[A-Za-z0-9 #_.(]{0,40}", first)
+    return start is not None and text.startswith(f'"{start[0]}', at)
+
+
+def _field(data: Any, *keys: str) -> str:
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, str) else ""

@@ -1,0 +1,100 @@
+"""What every documentation parser yields, and how that becomes snippets, one a section."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from c7score.limits import check_snippet_count
+from c7score.snippets.model import Block, Format, Snippet
+
+PLAIN = "text"
+"""The language of a block whose markup has no place for one."""
+MAX_DEPTH = 12
+"""Containers are parsed again at each level, so a bound on depth keeps the time linear."""
+_INHERITED_LENGTH = 600
+
+
+class Heading(NamedTuple):
+    level: int
+    title: str
+    line: int
+
+
+class Code(NamedTuple):
+    block: Block
+    cut_off: bool = False
+
+
+class Text(NamedTuple):
+    text: str
+    line: int
+
+
+Part = Heading | Code | Text
+
+
+@dataclass
+class _Section:
+    heading: Heading
+    prose: list[str] = field(default_factory=list)
+    code: list[Code] = field(default_factory=list)
+
+
+def code(language: str, text: str, line: int, cut_off: bool = False) -> Code:
+    body = text.lstrip("\n")
+    return Code(Block(language, body.rstrip(), line and line + len(text) - len(body)), cut_off)
+
+
+def placed(parts: Iterable[Part], line: int) -> Iterator[Part]:
+    """Parts with no lines of their own in the page, all put at the line that brought them in."""
+    for part in parts:
+        if isinstance(part, Code):
+            yield Code(Block(part.block.language, part.block.code), part.cut_off)
+        else:
+            yield part._replace(line=line)
+
+
+def sections(parts: Iterable[Part], text: str, path: str, source: str, title: str) -> list[Snippet]:
+    """`title` stands in for a heading over whatever comes before the first."""
+    found = [_Section(Heading(0, title, 1))]
+    for part in parts:
+        if isinstance(part, Heading):
+            if part.level or len(found) > 1:
+                found.append(_Section(part))
+                check_snippet_count(len(found) - 1, path)
+            else:
+                found[0].heading = part
+        elif isinstance(part, Code):
+            found[-1].code.append(part)
+        elif re.search(r"\w", part.text):
+            found[-1].prose.append(part.text)
+    lines = text.split("\n")
+    ends = [section.heading.line - 1 for section in found[1:]] + [len(lines)]
+    parents: list[tuple[int, str]] = []
+    snippets = []
+    for section, end in zip(found, ends, strict=True):
+        level, title, line = section.heading
+        while parents and parents[-1][0] >= level:
+            parents.pop()
+        own = "\n\n".join(section.prose)
+        inherited = parents[-1][1] if parents else ""
+        parents.append((level, own.partition("\n\n")[0][:_INHERITED_LENGTH] or inherited))
+        raw = "\n".join(lines[line - 1 : end])
+        # A section of nothing but a comment is kept, since comments can hide text.
+        if own or section.code or "<!--" in raw or "{/*" in raw:
+            snippets.append(
+                Snippet(
+                    title=title,
+                    description=own or (inherited if section.code else ""),
+                    source=source,
+                    blocks=tuple(each.block for each in section.code),
+                    path=path,
+                    line=line,
+                    format=Format.DOCS,
+                    prose=not section.code,
+                    raw=raw,
+                    cut_off=any(each.cut_off for each in section.code),
+                )
+            )
+    return snippets

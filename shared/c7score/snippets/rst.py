@@ -1,0 +1,141 @@
+"""Read reStructuredText with docutils, which is never left to run a directive."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from c7score.snippets.directives import read_directive
+from c7score.snippets.includes import Includes
+from c7score.snippets.outline import MAX_DEPTH, PLAIN, Heading, Part, Text, code
+
+_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1++")
+# With its colons swapped for this, a directive is a comment to docutils. Sphinx's own and those of
+# its extensions then need no registering, and none can read a file.
+_INERT = "\ue000\ue001"
+_MARKER = re.compile(
+    r"^( *+(?:[-*+] ++|\d++\. ++|#\. ++)?\.\. ++\w[\w:.+-]{0,60}?) ?::(?= |$)", re.M
+)
+_DIRECTIVE = re.compile(rf"([\w:.+-]++){_INERT}([^\n]*+)\n?(.*)", re.DOTALL)
+_ROLE = re.compile(r"(?::[\w.-]{1,30}+){0,2}:?(``?)[~!]?([^`<]++)(?:<[^`<>]*+>)?\1_{0,2}")
+# docutils takes quadratic time on a long text, so it is given one piece at a time.
+_PIECE_LINES, _MAX_PIECE_LINES = 200, 3000
+
+
+def _plain(text: str) -> str:
+    def shown(role: re.Match[str]) -> str:
+        return role[0] if role[1] == "``" else role[2].strip()
+
+    return _ROLE.sub(shown, text).replace("``", "`").replace(_INERT, "::")
+
+
+@dataclass
+class Rst:
+    depth: int = 0
+    language: str = PLAIN
+    styles: list[str] = field(default_factory=list)
+
+    def parts(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
+        if self.depth > MAX_DEPTH:
+            yield Text(text, first)
+            return
+        lines = text.expandtabs().split("\n")
+        start = at = 0
+        while at < len(lines):
+            opens = bool(lines[at]) and (at == start or not lines[at - 1])
+            title = _title(lines, at) if opens else None
+            long = opens and at - start > _PIECE_LINES and lines[at][0].isalnum()
+            if title or long or at - start > _MAX_PIECE_LINES:
+                yield from self._body(lines[start:at], first + start, includes)
+                start = at
+            if title:
+                style, words = title
+                if style not in self.styles:
+                    self.styles.append(style)
+                line = first + at + len(style) - 1
+                yield Heading(self.styles.index(style) + 1, _plain(words.strip()), line)
+                start = at = at + len(style) + 1
+            else:
+                at += 1
+        yield from self._body(lines[start:], first + start, includes)
+
+    def _body(self, lines: list[str], first: int, includes: Includes) -> Iterator[Part]:
+        text = _MARKER.sub(rf"\1{_INERT}", "\n".join(lines))
+        position, line = 0, first
+        for kind, content in _leaves(text) if text.strip() else ():
+            # docutils' own line numbers are off for several kinds of node.
+            head = content.lstrip().partition("\n")[0]
+            found = text.find(head, position, position + len(content) + 5000)
+            at = line
+            if found >= 0:
+                at = line = line + text.count("\n", position, found)
+                position = found + len(head)
+                for _ in range(content.strip().count("\n")):
+                    if (end := text.find("\n", position)) >= 0:
+                        position, line = end + 1, line + 1
+                if "\n" in content.strip():
+                    end = text.find("\n", position)
+                    position = len(text) if end < 0 else end
+            if kind in ("literal_block", "doctest_block"):
+                language = "pycon" if content.startswith(">>>") else self.language
+                yield code(language, content.replace(_INERT, "::"), at if found >= 0 else 0)
+            elif kind != "comment":
+                yield Text(_plain(content), at)
+            elif directive := _DIRECTIVE.match(content):
+                name, argument = directive[1].lower(), directive[2].strip()
+                if name == "highlight" and argument != "none":
+                    self.language = argument or PLAIN
+                body = directive[3].replace(_INERT, "::")
+                inner = replace(self, depth=self.depth + 1).parts
+                argument = _plain(argument)
+                yield from read_directive(name, argument, body, at, includes, inner, self.language)
+
+
+def _title(lines: list[str], at: int) -> tuple[str, str] | None:
+    """The style, which is one mark for each line of adornment, and the words."""
+    one, two, three = [*lines[at : at + 3], "", ""][:3]
+    if _ADORNMENT.fullmatch(one):
+        return (one[0] * 2, two) if two and one == three else None
+    if _ADORNMENT.fullmatch(two) and not one[0].isspace() and len(two) >= min(4, len(one)):
+        return two[0], one
+    return None
+
+
+@cache
+def _settings() -> Any:
+    from docutils.frontend import get_default_settings
+    from docutils.parsers.rst import Parser
+
+    settings = get_default_settings(Parser)
+    settings.report_level = settings.halt_level = 5
+    settings.file_insertion_enabled = settings.raw_enabled = False
+    settings.line_length_limit = 10**9
+    return settings
+
+
+def _leaves(text: str) -> Iterator[tuple[str, str]]:
+    """The kind and the text of each paragraph, block and comment, in order."""
+    from docutils import nodes
+    from docutils.parsers.rst import Parser, states
+    from docutils.utils import new_document
+
+    class Verbatim(states.Inliner):
+        def parse(self, text: str, *context: Any, **named: Any) -> Any:
+            return [nodes.Text(text)], []
+
+        def init_customizations(self, settings: Any) -> None:
+            pass
+
+    document = new_document("page", _settings())
+    # A substitution's definition is the one other place where a directive can run.
+    Parser(inliner=Verbatim()).parse(re.sub(r"\.\. ++\|", ".. !", text), document)
+    waiting: list[nodes.Node] = [document]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, (nodes.system_message, nodes.target, nodes.label)):
+            continue
+        if isinstance(node, nodes.TextElement):
+            yield type(node).__name__, node.astext()
+        else:
+            waiting += reversed(node.children)

@@ -1,0 +1,147 @@
+"""The files of a repository, on disk or in a zip. Paths are POSIX, and relative to its root."""
+
+import io
+import os
+import posixpath
+import stat
+import zipfile
+import zlib
+from collections import defaultdict
+from pathlib import Path
+from typing import Protocol
+
+from c7score.errors import InputError
+from c7score.limits import MAX_SOURCE_BYTES, check_file_count, check_size
+
+ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
+_PROJECT_FILES = ("context7.json", "mkdocs.yml", "pyproject.toml", "setup.py", "package.json")
+_MAX_NAME = 1024
+_MAX_FOLDER_DEPTH = 40
+
+
+class Tree(Protocol):
+    def children(self, folder: str) -> tuple[list[str], list[str]]:
+        """The names of its folders and of its files, sorted."""
+
+    def is_file(self, path: str) -> bool: ...
+
+    def read(self, path: str, size: int = MAX_SOURCE_BYTES + 1) -> bytes:
+        """Raises InputError, with the cause."""
+
+    def shown(self, path: str) -> str:
+        """The path as the user would open it."""
+
+
+def shown(path: Path) -> str:
+    """A path as reports give it. A name that is not UTF-8 could not be written to JSON."""
+    return path.as_posix().encode(errors="replace").decode()
+
+
+class DiskTree:
+    """The repository around a folder: its Git work tree, or else its project, or else itself."""
+
+    def __init__(self, folder: Path) -> None:
+        self._given, real = folder, folder.resolve()
+        upward = [real, *real.parents]
+        roots = [each for each in upward if os.path.lexists(each / ".git")] or [
+            each
+            for each in upward[:3]
+            if any(os.path.lexists(each / name) for name in _PROJECT_FILES)
+        ]
+        self.root = roots[0] if roots else real
+        self.start = "/".join(real.relative_to(self.root).parts)
+
+    def children(self, folder: str) -> tuple[list[str], list[str]]:
+        try:
+            with os.scandir(self.root / folder) as listing:
+                entries = {each.name: each.is_dir(follow_symlinks=False) for each in listing}
+        except OSError as error:
+            raise InputError(f"{self.shown(folder)} cannot be read: {error.strerror}.") from None
+        names = sorted(entries)
+        return [name for name in names if entries[name]], [n for n in names if not entries[n]]
+
+    def real(self, path: str) -> str | None:
+        """Where links lead, or None if that is out of the repository or into Git's own files."""
+        place = Path(os.path.realpath(self.root / path))
+        if not place.is_relative_to(self.root):
+            return None
+        parts = place.relative_to(self.root).parts
+        return None if ".git" in parts else "/".join(parts)
+
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(self.root / path)  # noqa: PTH113 (Path.is_file can raise)
+
+    def read(self, path: str, size: int = MAX_SOURCE_BYTES + 1) -> bytes:
+        if self.real(path) is None:
+            raise InputError(f"{self.shown(path)} is a link out of the repository.")
+        if not self.is_file(path):
+            raise InputError(f"{self.shown(path)} is a broken link, or not a regular file.")
+        try:
+            with (self.root / path).open("rb") as stream:
+                return stream.read(size)
+        except OSError as error:
+            raise InputError(f"{self.shown(path)} cannot be read: {error.strerror}.") from None
+
+    def shown(self, path: str) -> str:
+        return shown(self._given / posixpath.relpath(f"/{path}", f"/{self.start}"))
+
+
+class ZipTree:
+    """Nothing is unpacked to disk, and no member is read past the size that it declares."""
+
+    def __init__(self, data: bytes, name: str) -> None:
+        # Counted before the directory is parsed, which is slow for a great many members.
+        check_file_count(data.count(b"PK\x01\x02"), name)
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
+            raise InputError(f"{name} is a damaged zip archive. Pack it again.") from None
+        check_size(sum(each.file_size for each in self._zip.infolist()), f"{name}, unpacked,")
+        self.warnings: list[str] = []
+        members = {}
+        for member in self._zip.infolist():
+            path = posixpath.normpath(member.filename.replace("\\", "/"))
+            if member.filename.endswith(("/", "\\")) or path.startswith("__MACOSX/"):
+                continue
+            if path.startswith(("/", "../")) or stat.S_ISLNK(member.external_attr >> 16):
+                self.warnings.append(
+                    f"{name}: {path!r} was skipped: it is a link, or lies outside."
+                )
+            elif len(path) > _MAX_NAME or path.count("/") > _MAX_FOLDER_DEPTH:
+                self.warnings.append(f"{name}: {path[:80]!r} was skipped: its path is too long.")
+            else:
+                members[path] = member
+        if "[Content_Types].xml" in members:
+            raise InputError(f"{name} is an Office file, a binary format. Save it as plain text.")
+        # Zipping a folder puts its name before every path.
+        tops = {path.partition("/")[0] + "/" * ("/" in path) for path in members}
+        self._top = tops.pop() if len(tops) == 1 and min(tops).endswith("/") else ""
+        self._members = {path.removeprefix(self._top): each for path, each in members.items()}
+        self._children: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
+        for path in self._members:
+            kind = 1
+            while path:
+                path, _, child = path.rpartition("/")
+                self._children[path][kind].add(child)
+                kind = 0
+
+    def children(self, folder: str) -> tuple[list[str], list[str]]:
+        folders, files = self._children[folder]
+        return sorted(folders), sorted(files)
+
+    def is_file(self, path: str) -> bool:
+        return path in self._members
+
+    def read(self, path: str, size: int = MAX_SOURCE_BYTES + 1) -> bytes:
+        member = self._members[path]
+        # The other methods unpack without bound, whatever size is asked for.
+        if member.flag_bits & 1 or member.compress_type not in (0, zipfile.ZIP_DEFLATED):
+            raise InputError(f"{self.shown(path)} is encrypted, or not packed with Deflate.")
+        try:
+            with self._zip.open(member) as stream:
+                return stream.read(min(size, member.file_size + 1))
+        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
+            raise InputError(f"{self.shown(path)} is damaged in the zip archive.") from None
+
+    def shown(self, path: str) -> str:
+        return self._top + path
