@@ -127,6 +127,9 @@ def _leaves(text: str) -> Iterator[tuple[str, str]]:
         def init_customizations(self, settings: Any) -> None:
             pass
 
+        def adjust_uri(self, uri: str) -> str:
+            return uri
+
     document = new_document("page", _settings())
     # A substitution's definition is the one other place where a directive can run.
     Parser(inliner=Verbatim()).parse(re.sub(r"\.\. ++\|", ".. !", text), document)
