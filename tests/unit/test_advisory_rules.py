@@ -28,6 +28,8 @@ SECRETS = [
     ("sk-" + "proj-{}", noise(90)),
     ("sk_" + "live_{}", noise(24)),
     ("xox" + "b-{}", noise(40)),
+    ("https://hooks.slack" + ".com/services/T04KQ7RB2/B05LM8XC3/{}", noise(24)),
+    ("SG" + "." + noise(22) + ".{}", noise(43)),
     ('aws_secret_access_key = "{}"', noise(40)),
     ('İ = {{"apiKey": "{}"}}', noise(32, "0123456789abcdef")),
     ("Authorization: Bearer {}", noise(30)),

@@ -20,7 +20,11 @@ _FIRST_ITEM = re.compile(r"\n[ \t]*+1\. ")
 _SECOND_ITEM = re.compile(r"\n[ \t]*+2\. ")
 
 
-@rule("missing-field", Metric.FORMATTING)
+@rule(
+    "missing-field",
+    Metric.FORMATTING,
+    when="its title, description, source, language or code is absent or a placeholder",
+)
 def missing_field(snippet: Snippet) -> Breach | None:
     """Search finds a snippet by its title and description, and an assistant needs its language,
     its code and a source to cite. A placeholder such as "No description" is as good as nothing.
@@ -49,7 +53,12 @@ def missing_field(snippet: Snippet) -> Breach | None:
     return None
 
 
-@rule("short-code", Metric.FORMATTING)
+@rule(
+    "short-code",
+    Metric.FORMATTING,
+    when="a block has fewer than 5 words (in ordinary documentation: all of a "
+    "section's code, unless it is a shell command)",
+)
 def short_code(snippet: Snippet) -> Breach | None:
     """An assistant cannot learn how a thing is used from a block of under five words.
 
@@ -73,7 +82,11 @@ def _is_command(block: Block) -> bool:
     return language in _SHELLS or (language in ("", "text") and bool(_COMMAND.match(block.code)))
 
 
-@rule("language-tag", Metric.FORMATTING)
+@rule(
+    "language-tag",
+    Metric.FORMATTING,
+    when="a tag holds a space, or is `none` or, outside ordinary documentation, `console`",
+)
 def language_tag(snippet: Snippet) -> Breach | None:
     """A tag that holds a space, or is `none` or `console`, does not tell an assistant which
     language it is reading.
@@ -89,7 +102,7 @@ def language_tag(snippet: Snippet) -> Breach | None:
     return None
 
 
-@rule("list-as-code", Metric.FORMATTING)
+@rule("list-as-code", Metric.FORMATTING, when="a block is a bulleted or numbered list")
 def list_as_code(snippet: Snippet) -> Breach | None:
     """A bulleted or numbered list inside a fence is served as if it could be run.
 

@@ -12,7 +12,11 @@ _IMPORT_TITLE = re.compile(r"import(?!an[tc])")
 _INSTALL_TITLE = re.compile(r"install|initiali[sz]")
 
 
-@rule("bare-import", Metric.INITIALIZATION)
+@rule(
+    "bare-import",
+    Metric.INITIALIZATION,
+    when="its title speaks of importing, and each block is one line with no `/`",
+)
 def bare_import(snippet: Snippet) -> Breach | None:
     """An import on its own takes the place of a snippet that would show the import and its use.
 
@@ -27,7 +31,12 @@ def bare_import(snippet: Snippet) -> Breach | None:
     return None
 
 
-@rule("bare-install", Metric.INITIALIZATION)
+@rule(
+    "bare-install",
+    Metric.INITIALIZATION,
+    when="its title speaks of installing or initializing, and each block is one line; "
+    "ordinary documentation may have one such installation section",
+)
 def bare_install(snippet: Snippet) -> Breach | None:
     """Assistants know how to install a package, so one-line set-up snippets crowd out better ones.
 

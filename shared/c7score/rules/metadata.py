@@ -31,7 +31,7 @@ _TREE_TITLE = re.compile(r"director(?:y|ies)|structure|workflow|filesystem")
 _BRANCH = re.compile(r"[├└]|^[ \t|]*?\|-++ *+[^\s|:+-]", re.MULTILINE)
 
 
-@rule("citation", Metric.METADATA)
+@rule("citation", Metric.METADATA, when="a block is tagged as BibTeX or another citation format")
 def citation(snippet: Snippet) -> Breach | None:
     """A bibliography entry tells how to cite the project, not how to use it.
 
@@ -43,7 +43,9 @@ def citation(snippet: Snippet) -> Breach | None:
     return None
 
 
-@rule("license-text", Metric.METADATA)
+@rule(
+    "license-text", Metric.METADATA, when="it comes from a licence file, or a block is licence text"
+)
 def license_text(snippet: Snippet) -> Breach | None:
     """Licence text fills an assistant's context and answers no question about the library.
 
@@ -71,7 +73,11 @@ def _has_licence_phrase(code: str) -> bool:
     return any(phrase in words for phrase in _LICENCE_PHRASES)
 
 
-@rule("directory-tree", Metric.METADATA)
+@rule(
+    "directory-tree",
+    Metric.METADATA,
+    when="its title speaks of structure, and a block draws a tree",
+)
 def directory_tree(snippet: Snippet) -> Breach | None:
     """A drawing of folders shows where files live, and nothing that an assistant can run.
 

@@ -56,7 +56,7 @@ def register(rule: Rule) -> Rule:
     return rule
 
 
-def rule(name: str, metric: Metric, revision: int = 1, when: str = "") -> Callable[[Check], Check]:
+def rule(name: str, metric: Metric, revision: int = 1, *, when: str) -> Callable[[Check], Check]:
     """Register a check. Its docstring has two paragraphs: why it matters, then the remedy.
 
     Raise `revision` when a check's verdicts change: it is part of every result's fingerprint.

@@ -53,9 +53,12 @@ _PLACEHOLDER = re.compile(
     r"example|sample|your|placeholder|dummy|changeme|redacted|secret|password|[-_]here"
     r"|x{5}|0{6}|123456|abcdef|\.\.\."
 )
-_SHAPE = re.sub(rb"[\w+/.~=-]", b"a", bytes(range(256)))
+_SHAPE = re.sub(rb"[\w-]", b"a", bytes(range(256)))
 _LOWER = bytes(range(256)).lower()
 _CHANGES, _CHANGES_AFTER_PREFIX = 0.22, 0.12
+_WORD = re.compile(r"[\w-]+", re.ASCII)
+_LONGEST_PREFIX = 52
+_SHORTEST_PART = 11
 _SHORTEST_VALUE = 20
 _SHORTEST_PRIVATE = 60
 
@@ -81,23 +84,21 @@ def mask(text: str) -> str:
     """Part of a key is masked too, though it is too little for a finding."""
     pieces: list[str] = []
     position = 0
-    for key in _keys(text):
+    for key in _keys(text, _SHORTEST_PART):
         pieces += text[position : key.start], MASK
         position = key.end
     return "".join(pieces) + text[position:]
 
 
 def _secrets(text: str) -> Iterator[Hit]:
-    shape = text.encode("ascii", "replace").translate(_SHAPE)
-    if b"a" * _SHORTEST_VALUE not in shape and "@" not in text:
-        return iter(())
-    return ((key.start, f"this looks like {key.kind}") for key in _keys(text) if key.whole)
+    keys = _keys(text, _SHORTEST_VALUE)
+    return ((key.start, f"this looks like {key.kind}") for key in keys if key.whole)
 
 
-def _keys(text: str) -> list[_Key]:
+def _keys(text: str, shortest: int) -> list[_Key]:
     """In order, with overlapping ones joined."""
     keys: list[_Key] = []
-    for key in sorted([*_prefixed(text), *_named(text), *_private(text)]):
+    for key in sorted([*_prefixed(text, shortest), *_named(text), *_private(text)]):
         if keys and key.start < keys[-1].end:
             last = keys.pop()
             kind = key.kind if key.whole else last.kind
@@ -106,8 +107,19 @@ def _keys(text: str) -> list[_Key]:
     return keys
 
 
-def _prefixed(text: str) -> Iterator[_Key]:
-    for match in _PREFIXED.finditer(text):
+def _near_long_words(text: str, shortest: int) -> Iterator[re.Match[str]]:
+    """The pattern is slow, and most text has no word that is long enough to be a key."""
+    shape = text.encode("ascii", "replace").translate(_SHAPE)
+    searched = end = 0
+    while (start := shape.find(b"a" * shortest, end)) >= 0:
+        end = next(_WORD.finditer(text, start)).end()
+        for match in _PREFIXED.finditer(text, max(searched, start - _LONGEST_PREFIX), end):
+            searched = match.end()
+            yield match
+
+
+def _prefixed(text: str, shortest: int) -> Iterator[_Key]:
+    for match in _near_long_words(text, shortest):
         prefix, body = match.groups()
         before = text[max(0, match.start() - 2) : match.start()]
         # "task-" ends in "sk-", but an escaped line break or a URL's escape may lead up to a key.
