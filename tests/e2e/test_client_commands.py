@@ -30,6 +30,12 @@ def test_submit_history_and_replay_go_round(remote, cli, examples):
     assert library in remote("history").out
 
 
+def test_a_folder_scores_in_the_service_as_it_does_here(remote, cli, examples):
+    files = (examples / "tidewatch-docs", "--questions", examples / "tidewatch-questions.txt")
+    result = remote("submit", *files, "--library", "/a/folder", "--wait", "--format", "json").json
+    assert result["scores"] == cli("score", *files, "--format", "json").json["scores"]
+
+
 def test_a_manifest_shows_its_calls_before_anything_is_sent(remote):
     Path("one.txt").write_text(current([snippet()]))
     Path("all.csv").write_text("/many/a,one.txt\n/many/b,one.txt\n")

@@ -20,7 +20,7 @@ PAGES = {
     'predictions.to_csv("tides.csv", header=True)\n```\n',
     "stations.md": "# Find the nearest station\n\nGive a latitude and longitude.\n\n"
     "```python\nstation = client.nearest_station(latitude=50, longitude=-5, n=1)\n```\n",
-    "misc.md": "# Close the client\n\nClose the client when done.\n\n```python\nclient.close()\n```\n",
+    "misc.md": "# Close the client\n\nClose it when done.\n\n```python\nclient.close()\n```\n",
 }
 
 

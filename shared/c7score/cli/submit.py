@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def submit(
     source: Annotated[
-        str | None, typer.Argument(metavar="[SOURCE]", help="A file, or a library id.")
+        str | None, typer.Argument(metavar="[SOURCE]", help="A file, a folder or a library id.")
     ] = None,
     library: Annotated[
         str | None, typer.Option(metavar="ID", help="The /owner/name to keep a file's score under.")
@@ -115,6 +115,7 @@ def _send(
     client: "StackClient", row: "Row", questions: list[str] | None, options: "Options"
 ) -> str:
     from c7score.sources.files import load
+    from c7score.sources.folders import pack
 
     request: Json = {"library": row.library}
     if questions:
@@ -123,6 +124,8 @@ def _send(
         request["options"] = chosen
     if row.snippets is None:
         return client.submit(request)
+    if row.snippets.is_dir():
+        return client.submit(request, (pack(row.snippets), "zip"))
     extension = row.snippets.suffix[1:].lower()
     usable = extension.isascii() and extension.isalnum() and len(extension) <= 8
     return client.submit(request, (load(row.snippets), extension if usable else "txt"))

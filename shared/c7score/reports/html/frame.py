@@ -11,7 +11,6 @@ from markupsafe import Markup
 
 from c7score.reports import summary
 from c7score.reports.inert import inert
-from c7score.reports.summary import GOOD
 from c7score.results import ANSWERED, rounded
 
 _PACKAGE = "c7score.reports.html"
@@ -64,7 +63,7 @@ def _digest(text: str) -> str:
 def _band(score: float | None) -> str:
     if score is None:
         return "unscored"
-    return "good" if score >= GOOD else "fair" if score >= ANSWERED else "poor"
+    return "good" if score >= summary.GOOD else "fair" if score >= ANSWERED else "poor"
 
 
 def _is_web_address(text: str) -> bool:
