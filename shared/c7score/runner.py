@@ -21,6 +21,7 @@ from c7score.pipeline import score_sides
 from c7score.progress import Progress, silent
 from c7score.question_sets import QuestionFile
 from c7score.results import Comparison, QAResult, Result, Usage
+from c7score.rules import check_rule_names
 from c7score.settings import Settings
 from c7score.snippets.model import Library, Subject, subject_name
 from c7score.sources.context7 import Context7
@@ -35,6 +36,7 @@ _log = logging.getLogger("c7score")
 
 class Runner:
     def __init__(self, settings: Settings, options: Options, progress: Progress = silent) -> None:
+        check_rule_names(options.disabled_rules)
         self.settings = settings
         self.options = options
         self._progress = progress

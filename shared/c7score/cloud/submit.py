@@ -14,6 +14,7 @@ from c7score.judges.templates import check_prompts
 from c7score.limits import check_size
 from c7score.options import Options, Prompts
 from c7score.questions import check_questions
+from c7score.rules import check_rule_names
 from c7score.settings import Settings
 from c7score.sources.ids import check_id
 
@@ -115,6 +116,7 @@ def check_options(settings: Settings, options: Options, *, comparison: bool) -> 
             "this stack has the embedded judge, whose model cannot be changed. "
             "Leave the model out, or deploy with Judge=gemini or Judge=openai."
         )
+    check_rule_names(options.disabled_rules)
     check_prompts(options.prompts, "compare" if comparison else "score")
 
 

@@ -40,4 +40,4 @@ def paragraph(console: Console, text: str, indent: int, style: str = "") -> None
 def notes(console: Console, *results: Result) -> None:
     console.print()
     for note in summary.notes(*results):
-        console.print(Text(one_line(note), "dim"), soft_wrap=True)
+        console.print(Text(one_line(note), "dim"), soft_wrap=not console.is_terminal)

@@ -12,7 +12,7 @@ from c7score.results import Comparison, Finding, Result
 _FIXES, _ROWS, _CELL_LENGTH = 10, 30, 200
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$]")
 # GitHub makes mentions, references, links and emoji of these even when they are escaped.
-_LINKS = re.compile(r"@|#(?=\d)|:(?=[/\w:])|www(?=\.)")
+_LINKS = re.compile(r"@|#(?=\d)|:(?=[/a-zA-Z:])|www(?=\.)")
 
 
 def render(result: Result, gate: Gate | None = None) -> str:
