@@ -9,13 +9,13 @@ from c7score.judges.passages import passages
 from c7score.judges.protocol import AnswerVerdict, Case, SnippetVerdict
 from c7score.judges.syntax import syntax_error
 from c7score.model import Model
-from c7score.snippets.model import Snippet
+from c7score.snippets.model import Format, Snippet
 from c7score.terms import STOP_WORDS, terms
 
 if TYPE_CHECKING:
     from c7score.judges.encoder import Encode, Encoded
 
-REVISION = 1
+REVISION = 2
 """Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
 
 # Prose may lift a match above the code's own only as far as it describes that code. Titles that
@@ -81,8 +81,12 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
     problems = []
     if not prose or not code:
         problems.append(f"snippet has no {'description' if code else 'code'}")
-    elif _cosine(encode(prose), encode(code)) < _AGREEMENT and not _share_terms(prose, code):
-        problems.append("title and description seem to be about something other than the code")
+    elif _cosine(encode(prose), encode(code)) < _AGREEMENT and not _share_terms(snippet):
+        problems.append(
+            "title and description seem to be about something other than the code"
+            if snippet.description or snippet.format is not Format.DOCS
+            else "nothing but a heading says what the code does"
+        )
     error = next(filter(None, map(syntax_error, snippet.blocks)), None)
     return SnippetVerdict(
         clear=not problems,
@@ -131,9 +135,11 @@ def _cosine(first: "Encoded", second: "Encoded") -> float:
     return float(first.whole @ second.whole)
 
 
-def _share_terms(prose: str, code: str) -> bool:
+def _share_terms(snippet: Snippet) -> bool:
     """Terse code embeds poorly, so naming what is in it also counts as describing it."""
-    return sum(len(term) > 2 for term in set(terms(prose)) & set(terms(code))) >= 3
+    shared = set(terms(snippet.caption)) & set(terms(snippet.code))
+    # A page's prose explains ideas around its code. An extracted description restates the code.
+    return sum(len(term) > 2 for term in shared) >= (1 if snippet.format is Format.DOCS else 3)
 
 
 def _words(asked: "Encoded") -> list[tuple[str, list[int]]]:

@@ -11,7 +11,7 @@ import re
 import textwrap
 import warnings
 
-from c7score.snippets.model import Block
+from c7score.snippets.model import Block, Snippet
 
 _PYTHON = frozenset({"python", "py", "python3"})
 _C_FAMILY = frozenset(
@@ -48,6 +48,11 @@ def syntax_error(block: Block) -> str | None:
     if "\n" not in code and _ESCAPED_LINES.search(_C_TOKEN.sub(_drop_strings, code)):
         return "the program is on one line, with a literal \\n for each line break"
     return _python_error(code) if language in _PYTHON else _bracket_error(code)
+
+
+def error_line(snippet: Snippet) -> int:
+    """The line of the first block with a sure error, or 0 if a parser sees none."""
+    return next((snippet.line_of(block) for block in snippet.blocks if syntax_error(block)), 0)
 
 
 def _drop_strings(token: re.Match[str]) -> str:

@@ -15,6 +15,8 @@ _SHELLS = frozenset(
     | {"powershell", "pwsh", "ps1", "ps1con", "cmd", "bat", "batch", "doscon", "sh-session"}
 )
 _COMMAND = re.compile(r"[$>] |(?:pipx?|uvx?|npm|npx|yarn|pnpm|python3?|conda|brew|cargo|git|make) ")
+_NAME = re.compile(r"[^\W_]+")
+_MARKUP = re.compile(r"(?:markdown|mdx?|rst|myst)\b", re.IGNORECASE)
 _BULLET = re.compile(r"\n[ \t]*+[◯•☐□]")
 _FIRST_ITEM = re.compile(r"\n[ \t]*+1\. ")
 _SECOND_ITEM = re.compile(r"\n[ \t]*+2\. ")
@@ -65,7 +67,9 @@ def short_code(snippet: Snippet) -> Breach | None:
     Show the whole call with realistic arguments, or fold the block into a fuller example.
     """
     if snippet.format is Format.DOCS:
-        if snippet.blocks and _is_short(snippet.code) and not any(map(_is_command, snippet.blocks)):
+        # Counted by names, not spaces: a whole call with its arguments may have hardly a space.
+        short = _is_short(snippet.code) and len(_NAME.findall(snippet.code)) < MIN_WORDS
+        if snippet.blocks and short and not any(map(_is_command, snippet.blocks)):
             message = f"section's code has fewer than {MIN_WORDS} words"
             return Breach(message, snippet.line_of(snippet.blocks[0]))
     elif any(_is_short(block.code) for block in snippet.blocks):
@@ -109,6 +113,8 @@ def list_as_code(snippet: Snippet) -> Breach | None:
     Move the list out of the fence, or write its items as comments beside real code.
     """
     for block in snippet.blocks:
+        if snippet.format is Format.DOCS and _MARKUP.match(block.language):
+            continue  # A sample of markup may well be a list.
         code = block.code
         bulleted = not code.isascii() and _BULLET.search("\n" + code)
         numbered = "2. " in code and _FIRST_ITEM.search("\n" + code) and _SECOND_ITEM.search(code)

@@ -10,6 +10,7 @@ from c7score.snippets.model import Format, Snippet
 
 _IMPORT_TITLE = re.compile(r"import(?!an[tc])")
 _INSTALL_TITLE = re.compile(r"install|initiali[sz]")
+_FIRST_PAGE = re.compile(r"(?:^|/)(?:install|index|readme|quick|get|intro)[^/]*+$", re.IGNORECASE)
 
 
 @rule(
@@ -54,7 +55,11 @@ def expect_one_install(entries: Sequence[Snippet]) -> tuple[Snippet, ...]:
     bare = [each for each in entries if each.format is Format.DOCS and _is_bare_install(each)]
     spared = min(
         (each for each in bare if "install" in each.title.lower()),
-        key=lambda each: (len(each.title.split()), each.content_hash),
+        key=lambda each: (
+            not _FIRST_PAGE.search(each.source),
+            len(each.title.split()),
+            each.content_hash,
+        ),
         default=None,
     )
     return tuple(

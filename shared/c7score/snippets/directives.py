@@ -17,6 +17,8 @@ NOT_TEXT = frozenset(
     | {"autosummary", "testsetup", "testcleanup", "testoutput", "currentmodule", "module"}
     | {"highlight", "bibliography", "role", "raw-cell", "tabularcolumns", "default-role"}
 )
+# Projects define directives of their own to run their examples.
+_PROGRAM = re.compile(r"\s*+(?:@[\w.]++[(\n]|import [\w.]++\n|from [\w.]++ import |def \w++\()")
 _OPTION = re.compile(r"[ \t]*+:([\w-]++):(?: ([^\n]*+))?(?:\n|\Z)")
 _YAML_OPTIONS = re.compile(r"---\n(.*?)^---(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _YAML_OPTION = re.compile(r"^([\w-]++): *+(.*+)", re.MULTILINE)
@@ -37,8 +39,8 @@ def read_directive(
         # In angle brackets are the character tables that ship with docutils.
         if not argument.startswith("<") and (page := includes.page(argument, options, line)):
             yield from placed(parse(page[0], 1, page[1]), line)
-    elif name in CODE or name in _PYTHON:
-        tag = "python" if name in _PYTHON else argument.partition(" ")[0] or language
+    elif name in CODE or name in _PYTHON or (name not in NOT_TEXT and _PROGRAM.match(body)):
+        tag = (argument.partition(" ")[0] or language) if name in CODE else "python"
         if body.strip():
             yield code(tag, body, first)
     elif name not in NOT_TEXT:
