@@ -13,6 +13,8 @@ _WRAPPER = re.compile(
     r"|\([\w.:-]++\)=|-+8<-+ .*+"
 )
 _COLON_FENCE = re.compile(r"(:{3,}+)(\{(?:code[\w-]*+|(?:literal)?include|eval-rst|toctree)\}.*+)")
+_OPEN_TAG = re.compile(r"<[A-Za-z][\w.-]*+(?: [^<>]*+)?")
+_MAX_TAG_LINES = 30
 _COMMENTS = {"<!--": "-->", "{/*": "*/}", "<script": "</script>", "<style": "</style>"}
 
 
@@ -76,12 +78,26 @@ def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def _end_of_tag(state: StateBlock, start: int, end: int) -> int | None:
+    """Formatters give a tag with many attributes one line for each."""
+    if _OPEN_TAG.fullmatch(_line(state, start)):
+        for number in range(start + 1, min(end, start + _MAX_TAG_LINES)):
+            if state.isEmpty(number):
+                break
+            if _line(state, number).endswith(">"):
+                return number
+    return None
+
+
 def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line = _line(state, start)
-    if line == ">" or state.is_code_block(start) or not _WRAPPER.fullmatch(line):
+    if line == ">" or state.is_code_block(start):
+        return False
+    last = start if _WRAPPER.fullmatch(line) else _end_of_tag(state, start, end)
+    if last is None:
         return False
     if not silent:
-        state.line = start + 1
+        state.line = last + 1
         token = state.push("wrapper", "", 0)
         token.content, token.map = line, [start, start + 1]
     return True

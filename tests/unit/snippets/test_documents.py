@@ -146,3 +146,13 @@ def test_real_markdown_files_have_each_block_at_its_line(corpus):
         for each in snippets:
             assert each.format is Format.DOCS
             assert all(b.code.split("\n")[0].strip() in lines[b.line - 1] for b in each.blocks)
+
+
+def test_mdx_imports_comments_and_indented_prose_are_not_code():
+    text = (
+        'import Tabs from "@theme/Tabs";\n\n# Use\n\n{/* a note */}\n\n<Card\n  title="One"\n>\n'
+        "  <Step>\n    Call it.\n\n    ```js\n    go()\n    ```\n  </Step>\n</Card>\n"
+    )
+    (use,) = read(text, "a.mdx").entries
+    assert use.description == "Call it."
+    assert blocks(text, "a.mdx") == [("js", "go()", 14)]
