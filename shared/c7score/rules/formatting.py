@@ -47,10 +47,10 @@ def missing_field(snippet: Snippet) -> Breach | None:
     ]
     if missing:
         faulty = (block for block in snippet.blocks if not (block.language and block.code))
-        block = next(faulty, None) if missing[0] in ("language", "code") else None
+        first = next(faulty, None) if missing[0] in ("language", "code") else None
         return Breach(
             f"snippet has no {' or '.join(dict.fromkeys(missing))}",
-            snippet.line_of(block) if block else 0,
+            snippet.line_of(first) if first else 0,
         )
     return None
 
