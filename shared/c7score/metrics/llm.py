@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from c7score.judges.protocol import Judge, PromptedJudge, SnippetVerdict
+from c7score.judges.syntax import error_line
 from c7score.metrics.uniqueness import Copies
 from c7score.options import Metric
 from c7score.progress import Progress, silent
@@ -84,6 +85,8 @@ def sample_with_copies(snippets: Sequence[Snippet], size: int) -> list[Snippet]:
 
 
 def _findings(snippet: Snippet, verdict: SnippetVerdict) -> Iterator[Finding]:
-    for passed, rule in ((verdict.clear, UNCLEAR), (verdict.valid_syntax, INVALID_SYNTAX)):
-        if not passed:
-            yield rule.finding(snippet, Breach(verdict.reason or rule.reason))
+    if not verdict.clear:
+        yield UNCLEAR.finding(snippet, Breach(verdict.reason or UNCLEAR.reason))
+    if not verdict.valid_syntax:
+        breach = Breach(verdict.reason or INVALID_SYNTAX.reason, error_line(snippet))
+        yield INVALID_SYNTAX.finding(snippet, breach)
