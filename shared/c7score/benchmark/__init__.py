@@ -1,0 +1,1 @@
+"""What it costs to answer questions with Context7, against web search."""

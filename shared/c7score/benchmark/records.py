@@ -1,0 +1,112 @@
+"""The result files: one an arm, set and repeat, keyed by question, with a `summary` record."""
+
+import json
+import re
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from pydantic import ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from c7score.atomic import write_atomically
+from c7score.decoding import decode, parse_json
+from c7score.errors import InputError
+from c7score.model import Model, describe
+
+MEASURES = (
+    "total_cost",
+    "input_tokens",
+    "output_tokens",
+    "cache_creation_input_tokens",
+    "cache_read_input_tokens",
+    "total_tokens",
+    "tool_call_count",
+)
+_SUMMARY = "summary"
+# A question that reads "summary" is kept under "\summary". One more backslash goes before any that
+# already looks so, and therefore no two questions share a key.
+_LIKE_SUMMARY = re.compile(r"\\*summary")
+_REPEAT = re.compile(r"(.+)\.run(\d+)")
+
+
+class Arm(StrEnum):
+    CONTEXT7 = "context7"
+    SEARCH = "search"
+
+
+class Record(Model):
+    """One answer. A failed run keeps what it had spent, and says why it failed."""
+
+    model_config = ConfigDict(extra="allow")
+
+    generated_response: str = ""
+    total_cost: float = Field(ge=0)
+    input_tokens: int = Field(ge=0)
+    output_tokens: int = Field(ge=0)
+    cache_creation_input_tokens: int = Field(ge=0)
+    cache_read_input_tokens: int = Field(ge=0)
+    total_tokens: int = Field(ge=0)
+    tool_call_count: int = Field(ge=0)
+    tool_names: list[str] = Field(default_factory=list)
+    failed: bool = Field(default=False, exclude_if=lambda failed: not failed)
+    error: str | None = Field(default=None, exclude_if=lambda error: error is None)
+
+    def of(self, measure: str) -> float:
+        value: float = getattr(self, measure)
+        return value
+
+
+def result_path(folder: Path, arm: Arm, name: str, repeat: int = 1) -> Path:
+    return folder / arm / (f"{name}.json" if repeat == 1 else f"{name}.run{repeat}.json")
+
+
+def set_and_repeat(path: Path) -> tuple[str, int]:
+    repeat = _REPEAT.fullmatch(path.stem)
+    return (repeat[1], int(repeat[2])) if repeat else (path.stem, 1)
+
+
+def read_records(path: Path) -> dict[str, Record]:
+    """A missing file has none. The stored summary is never trusted: it is worked out anew."""
+    try:
+        text = decode(path.read_bytes(), str(path))
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    data = parse_json(text, str(path))
+    if not isinstance(data, dict):
+        raise InputError(f"{path} does not map questions to records. Mend it, or move it away.")
+    records = {}
+    for key, value in data.items():
+        if key == _SUMMARY and isinstance(value, dict) and "averages" in value:
+            continue
+        question = key.removeprefix("\\") if _LIKE_SUMMARY.fullmatch(key) else key
+        try:
+            records[question] = Record.model_validate(value)
+        except ValidationError as error:
+            raise InputError(
+                f"{path}: bad record for {question[:80]!r}: {describe(error)}"
+            ) from None
+    return records
+
+
+def write_records(path: Path, records: Mapping[str, Record]) -> None:
+    data: dict[str, Any] = {
+        f"\\{question}" if _LIKE_SUMMARY.fullmatch(question) else question: record.model_dump()
+        for question, record in records.items()
+    }
+    answered = [record for record in records.values() if not record.failed]
+    data[_SUMMARY] = {
+        "type": _SUMMARY,
+        "questionCount": len(answered),
+        "averages": {
+            to_camel(measure): fmean(each.of(measure) for each in answered) if answered else 0
+            for measure in MEASURES
+        },
+    }
+    if failures := len(records) - len(answered):
+        data[_SUMMARY]["failedCount"] = failures
+    write_atomically(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
