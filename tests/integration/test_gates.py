@@ -141,6 +141,13 @@ def test_a_revision_can_be_the_baseline(score, committed):
     assert "does not know the revision" in score("--baseline-ref=--help").err
 
 
+def test_a_hook_in_a_linked_work_tree_compares_the_same_folder(score, committed, monkeypatch):
+    git("mv", "docs/export.md", "README.md")
+    git("commit", "-m", "Move a page out of the docs")
+    monkeypatch.setenv("GIT_DIR", str(Path(".git").resolve()))
+    assert score("--baseline-ref", "HEAD", "--tolerance", "0").status == 0
+
+
 def test_the_pre_commit_hook_stops_a_lost_answer(cli, committed):
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     command = [*shlex.split(hook["entry"])[1:], *hook["args"]]

@@ -40,10 +40,12 @@ def read_at(revision: str, path: Path) -> Library | None:
 
 
 def _git(folder: Path, *arguments: str, **variables: str) -> str:
+    # Git sets GIT_DIR for a hook in a linked work tree, and then takes any folder for the top.
+    inherited = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
         done = subprocess.run(
             ["git", "-C", folder, *arguments],
-            env=os.environ | {"GIT_LFS_SKIP_SMUDGE": "1"} | variables,
+            env=inherited | {"GIT_LFS_SKIP_SMUDGE": "1"} | variables,
             capture_output=True,
             check=False,
         )
