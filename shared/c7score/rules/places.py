@@ -25,7 +25,7 @@ def locate(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> list[Bre
 
 
 def _by_line(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> Iterator[Breach]:
-    line, counted = snippet.line, 0
+    line, counted = snippet.line - snippet.lead, 0
     seen = set()
     for offset, message in search(snippet.raw):
         line += snippet.raw.count("\n", counted, offset)

@@ -24,7 +24,7 @@ def truncated(snippet: Snippet) -> Iterator[Breach]:
     split the page.
     """
     if snippet.cut_off:
-        line = snippet.blocks[-1].line if snippet.blocks else 0
+        line = snippet.blocks[snippet.cut_block].line if snippet.blocks else 0
         yield Breach("code block is never closed, so it may have been cut off", line)
 
     def notes(text: str) -> Iterator[Hit]:

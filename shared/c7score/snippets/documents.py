@@ -8,7 +8,7 @@ from c7score.snippets.context7 import read_context7
 from c7score.snippets.includes import Includes
 from c7score.snippets.markdown import read_markdown
 from c7score.snippets.model import Format, Library
-from c7score.snippets.notebooks import is_notebook, read_notebook
+from c7score.snippets.notebooks import as_written, is_notebook, read_notebook
 from c7score.snippets.outline import sections
 from c7score.snippets.rst import Rst
 
@@ -74,7 +74,7 @@ def read_page(text: str, path: str, source: str, includes: Includes) -> Library:
     """`source` is the page's path within the docs, which is the same wherever they lie."""
     suffix = suffix_of(source)
     if suffix == ".ipynb" or is_notebook(text):
-        parts = read_notebook(text, path, includes)
+        parts, text = read_notebook(text, path, includes), as_written(text)
     elif suffix == ".rst" or (suffix not in MARKDOWN and is_rst(text)):
         parts = Rst().parts(text, 1, includes)
     else:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from c7score.snippets import rst
 from c7score.snippets.directives import read_directive
+from c7score.snippets.fences import MARKDOWN
 from c7score.snippets.includes import Includes
 from c7score.snippets.outline import MAX_DEPTH, PLAIN, Code, Heading, Part, Text, code, placed
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _FRONT_MATTER = re.compile(
     r"\n*+---\n(?=[\w\"'-]++:|#[^\n]*+\n\w++:)(.*?\n)(?:---|\.\.\.)$", re.S | re.M
 )
+_TOML_FRONT_MATTER = re.compile(r"\n*+\+{3}\n(?=[\w-]++ *+=)(.*?\n)\+{3}$", re.S | re.M)
 _MAX_FRONT_MATTER = 8000
 # llms-ctx files open each page with a tag, on the line of its first heading.
 _PAGE_TAG = re.compile(r"<doc title=[^<>\n]*+>(?=#++ )")
@@ -37,6 +39,8 @@ _MARKUP = re.compile(
     r"|</?[A-Za-z][\w.-]*+(?:\s[^<>]*+)?/?>|^\[[^][\n]++\]: \S[^\n]*+|^Source: https?://\S++$",
     re.DOTALL | re.MULTILINE,
 )
+_ESCAPE = re.compile(r"`[^`\n]++`|\\([!-/:-@\[-`{-~])")
+_OPENING = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)\w[^`\n]*+$", re.MULTILINE)
 _MODULE_LINE = re.compile(
     r"""import (?:[{*'"]|\w++(?:,| from ))|export (?:const|default|function) """
 )
@@ -44,8 +48,8 @@ _MODULE_LINE = re.compile(
 
 def read_markdown(text: str, includes: Includes, mdx: bool = False) -> Iterator[Part]:
     reader = Markdown(mdx)
-    if front := _FRONT_MATTER.match(text):
-        fields = _front_matter(front[1])
+    if front := _find_front_matter(text):
+        fields = _front_matter(front)
         kernel = fields.get("kernelspec")
         if isinstance(kernel, dict) and isinstance(kernel.get("language"), str):
             reader = replace(reader, language=kernel["language"])
@@ -58,12 +62,21 @@ def read_markdown(text: str, includes: Includes, mdx: bool = False) -> Iterator[
     yield from reader.page(text, 1, includes)
 
 
-def _front_matter(text: str) -> dict[str, object]:
+def _find_front_matter(text: str) -> re.Match[str] | None:
+    return _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)
+
+
+def _front_matter(front: re.Match[str]) -> dict[str, object]:
+    import tomllib
+
     import yaml
 
+    text = front[1][:_MAX_FRONT_MATTER]
     try:
+        if front.re is _TOML_FRONT_MATTER:
+            return tomllib.loads(text)
         # The base loader builds strings, lists and mappings, and nothing else.
-        fields = yaml.load(text[:_MAX_FRONT_MATTER], yaml.BaseLoader)
+        fields = yaml.load(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, ValueError):
         return {}
     return fields if isinstance(fields, dict) else {}
@@ -71,6 +84,9 @@ def _front_matter(text: str) -> dict[str, object]:
 
 def _plain(text: str) -> str:
     """What a reader sees: no comments, tags, images or link addresses."""
+    if "\\" in text:
+        # As an entity, an escaped character is not taken for markup.
+        text = _ESCAPE.sub(lambda found: f"&#{ord(found[1])};" if found[1] else found[0], text)
     for _ in range(2 if "[![" in text else 1):
         text = _MARKUP.sub(lambda found: found[1] or found[2] or "", text)
     return html.unescape(text).strip()
@@ -83,7 +99,7 @@ class Markdown:
     depth: int = 0
 
     def page(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
-        if front := _FRONT_MATTER.match(text):
+        if front := _find_front_matter(text):
             first, text = first + front[0].count("\n"), text[front.end() :]
         return self.parts(text, first, includes)
 
@@ -136,6 +152,9 @@ class Markdown:
         else:
             tag = _LANGUAGE.match(info)
             language = tag[1] if tag else ""
+            # A fence that is left open runs on through the start of the next, and ends with it.
+            if language.lower() not in MARKDOWN:
+                cut_off |= any(mark.startswith(token.markup) for mark in _OPENING.findall(body))
             if _INCLUDE.search(body):
                 if (body := _expand(body, line + 1, includes)).strip():
                     yield code(language, body, 0, cut_off)

@@ -73,7 +73,7 @@ def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             last += 1
         state.line = min(last + 1, end)
         token = state.push("fence", "code", 0)
-        token.info, token.map = opening[2], [start, state.line]
+        token.markup, token.info, token.map = opening[1], opening[2], [start, state.line]
         token.content = state.getLines(start + 1, last, state.sCount[start], True)
     return True
 

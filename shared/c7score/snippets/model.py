@@ -37,8 +37,12 @@ class Snippet:
     prose: bool = False
     raw: str = field(default="", compare=False, repr=False)
     """The source text from `line` on, comments and all. Empty where there is none, as in JSON."""
+    lead: int = field(default=0, compare=False)
+    """How many lines of `raw` stand above `line`: front matter, and headings with no text."""
     cut_off: bool = field(default=False, compare=False)
-    """The fence of the last block never closes."""
+    """The fence of a block never closes."""
+    cut_block: int = field(default=-1, compare=False)
+    """The index of that block."""
     expected_install: bool = False
     """The one bare installation section that ordinary documentation is expected to have."""
 

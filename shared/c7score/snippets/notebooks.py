@@ -1,5 +1,6 @@
 """Read Jupyter notebooks. Lines are those of the file as it was saved."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +12,7 @@ from c7score.snippets.markdown import Markdown
 from c7score.snippets.outline import Part, code, placed
 
 _SOURCE = re.compile(r'"source"\s*+:\s*+(\[\s*+)?')
+_SOURCE_LINES = re.compile(r'(?m)^ *+"source": \[\n((?: *+"(?:[^"\\\n]|\\.)*+",?\n)++)')
 _CELL_MAGIC = re.compile(r"%%(bash|sh|sql|html|javascript|js)\b")
 
 
@@ -48,6 +50,19 @@ def read_notebook(text: str, path: str, includes: Includes) -> Iterator[Part]:
         elif cell.get("cell_type") == "code" and body.strip():
             magic = _CELL_MAGIC.match(body)
             yield code(magic[1] if magic else language.lower(), body, line if spread else 0)
+
+
+def as_written(text: str) -> str:
+    """The file line for line, but with its cells' text out of JSON's quotes and escapes."""
+
+    def unquoted(found: re.Match[str]) -> str:
+        try:
+            pieces = json.loads(f"[{found[1]}]")
+        except ValueError:
+            return found[0]
+        return "\n" + "".join(piece.replace("\n", " ").rstrip() + "\n" for piece in pieces)
+
+    return _SOURCE_LINES.sub(unquoted, text)
 
 
 def _places(text: str) -> Iterator[tuple[int, bool, int]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from c7score.limits import check_snippet_count
@@ -72,7 +72,9 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
     lines = text.split("\n")
     ends = [section.heading.line - 1 for section in found[1:]] + [len(lines)]
     parents: list[tuple[int, str]] = []
-    snippets = []
+    snippets: list[Snippet] = []
+    # Sections that make no snippet go with a neighbour, so that the advisory rules read every line.
+    read = 0
     for section, end in zip(found, ends, strict=True):
         level, title, line = section.heading
         while parents and parents[-1][0] >= level:
@@ -93,8 +95,14 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
                     line=line,
                     format=Format.DOCS,
                     prose=not section.code,
-                    raw=raw,
+                    raw="\n".join(lines[min(read, line - 1) : end]),
+                    lead=max(0, line - 1 - read),
                     cut_off=any(each.cut_off for each in section.code),
+                    cut_block=next((i for i, each in enumerate(section.code) if each.cut_off), -1),
                 )
             )
+            read = end
+    if snippets and read < len(lines):
+        last = snippets[-1]
+        snippets[-1] = replace(last, raw="\n".join(lines[last.line - 1 - last.lead :]))
     return snippets
