@@ -129,6 +129,17 @@ class HostedJudge:
         ]
         return self._asker.judge(task, items, progress=progress)
 
+    def rate_responses(
+        self, template: str, responses: Sequence[tuple[str, str]], progress: Progress = silent
+    ) -> Judged[Rating]:
+        """Each question and answer gets a call of its own, where no neighbour can sway it."""
+        task = Task(_ANSWERING, template, _only, Rating, schemas.RATING, 1)
+        items = [
+            {"question": fence("question", asked), "answer": fence("answer", said, CONTEXT_ROOM)}
+            for asked, said in responses
+        ]
+        return self._asker.judge(task, items, progress=progress)
+
     def write_questions(self, product: Product) -> WrittenQuestions:
         text = fill(prompts.QUESTIONS, {"product": _product(product)})
         grounded, searching = False, Usage()

@@ -1,0 +1,77 @@
+"""How far two arms differ, and how surely. Each arm gives one value a question, in one order."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+
+from c7score.intervals import margin
+from c7score.model import Model
+
+Values = Sequence[float]
+
+
+class Reduction(Model):
+    """The percentage by which Context7's figure lies below web search's."""
+
+    context7: float | None = None
+    search: float | None = None
+    reduction_percent: float | None = None
+    interval: tuple[float, float] | None = None
+
+
+class Difference(Model):
+    """The points by which Context7's figure lies above web search's."""
+
+    context7: float
+    search: float
+    difference: float
+    interval: tuple[float, float] | None
+
+
+def reduction(context7: Values, search: Values) -> Reduction:
+    ones = [1.0] * len(search)
+    return reduction_per_unit(context7, ones, search, ones)
+
+
+def reduction_per_unit(
+    context7: Values, context7_units: Values, search: Values, search_units: Values
+) -> Reduction:
+    """The delta method, on the ratio's logarithm so that no reduction can pass 100%."""
+    first, second = _rate(context7, context7_units), _rate(search, search_units)
+    if first is None or not second:
+        return Reduction(context7=first, search=second)
+    ratio, interval = first / second, None
+    if ratio:
+        columns = map(_relative, (context7, context7_units, search, search_units))
+        half = margin([(a - b) - (c - d) for a, b, c, d in zip(*columns, strict=True)])
+        if half is not None:
+            interval = (_percent(ratio * math.exp(half)), _percent(ratio * math.exp(-half)))
+    return Reduction(
+        context7=first, search=second, reduction_percent=_percent(ratio), interval=interval
+    )
+
+
+def difference(context7: Values, search: Values) -> Difference:
+    """For figures from 0 to 100."""
+    gaps = [first - second for first, second in zip(context7, search, strict=True)]
+    gap, half = fmean(gaps), margin(gaps)
+    return Difference(
+        context7=fmean(context7),
+        search=fmean(search),
+        difference=gap,
+        interval=None if half is None else (max(-100, gap - half), min(100, gap + half)),
+    )
+
+
+def _rate(values: Values, units: Values) -> float | None:
+    return math.fsum(values) / math.fsum(units) if any(units) else None
+
+
+def _relative(values: Values) -> list[float]:
+    mean = fmean(values)
+    return [value / mean for value in values]
+
+
+def _percent(ratio: float) -> float:
+    # Rounded so that a float's last bit cannot put a reduction outside its interval, or off zero.
+    return round(100 * (1 - ratio), 9) + 0.0

@@ -1,0 +1,71 @@
+"""Have a hosted model rate the answers, each alone and without knowing its arm."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from c7score.benchmark.blinding import blind
+from c7score.benchmark.pairing import Run, pair_up
+from c7score.errors import InputError
+from c7score.judges.factory import local_cache, open_judge
+from c7score.judges.gemini import KEY_VARIABLE
+from c7score.judges.hosted import HostedJudge
+from c7score.judges.protocol import JudgeIdentity, Rating
+from c7score.model import digest
+from c7score.options import Options, Prompts
+from c7score.progress import Progress, silent
+from c7score.results import Usage
+from c7score.settings import Settings
+
+PROMPT = """\
+Below are a developer's question and an assistant's answer. First explain, in one or two \
+sentences, what is right and what is wrong or missing. Then score the answer from 0 to 100.
+
+100: correct and complete, so the developer can act on it as it stands. 70: it solves the problem, \
+with small gaps or slips that are quickly mended. 40: partly right, but a needed step is missing \
+or an API is misused. 0: wrong, beside the point, or no answer.
+
+The library may be newer than your knowledge, so an API is not wrong merely because you have not \
+met it. Length, layout, confidence and citations earn nothing, and neither does any account of \
+how the answer was researched. "[source]" stands for a name that we removed, and is no fault.
+
+{{question}}
+
+{{answer}}"""
+
+
+@dataclass(frozen=True)
+class Grades:
+    judge: JudgeIdentity
+    usage: Usage
+    ratings: Mapping[tuple[str, str], Rating]
+
+    def of(self, run: Run) -> Rating:
+        return self.ratings[_said(run)]
+
+
+def open_grader(settings: Settings, options: Options) -> HostedJudge:
+    """Sends nothing, so a missing key can be found before anything is spent."""
+    # A project's own prompts are for scoring its snippets.
+    options = options.model_copy(update={"prompts": Prompts(), "topic_count": None})
+    judge = open_judge(settings, options, local_cache(settings))
+    if not isinstance(judge, HostedJudge):
+        raise InputError(
+            "--grade needs a hosted judge, as the embedded one cannot tell whether an answer is "
+            f"correct. Set {KEY_VARIABLE} and give --judge gemini, or set OPENAI_API_KEY or "
+            "OPENAI_BASE_URL and give --judge openai --model NAME."
+        )
+    return judge
+
+
+def grade_runs(runs: Sequence[Run], judge: HostedJudge, progress: Progress = silent) -> Grades:
+    """Only the runs that count in the report are paid for."""
+    paired = {_said(run) for pair in pair_up(runs) for side in pair.values() for run in side}
+    # In an order that owes nothing to the arm, in case the service changes along the way.
+    said = sorted(paired, key=digest)
+    shown = [(question, blind(question, answer)) for question, answer in said]
+    judged = judge.rate_responses(PROMPT, shown, progress)
+    return Grades(judge.identity, judged.usage, dict(zip(said, judged.verdicts, strict=True)))
+
+
+def _said(run: Run) -> tuple[str, str]:
+    return run.question, run.record.generated_response
