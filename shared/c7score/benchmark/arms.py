@@ -1,0 +1,84 @@
+"""All that differs between the two arms: their tools and their keys."""
+
+import os
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import ConfigDict, SecretStr, ValidationError
+
+from c7score.benchmark.records import Arm
+from c7score.errors import InputError
+from c7score.model import Model, describe
+from c7score.settings import Key, Url, read_dotenv
+
+SERVER = "context7"
+TOOLS = {
+    Arm.CONTEXT7: (f"mcp__{SERVER}__resolve-library-id", f"mcp__{SERVER}__query-docs"),
+    Arm.SEARCH: ("WebSearch", "WebFetch"),
+}
+_KEYS = ("ANTHROPIC_C7_API_KEY", "ANTHROPIC_SEARCH_API_KEY", "CONTEXT7_API_KEY")
+
+
+class Job(Model):
+    """One question for one arm. It holds no key."""
+
+    model: str
+    max_turns: int
+    cli_path: Path | None
+    arm: Arm = Arm.CONTEXT7
+    question: str = ""
+    budget: float | None = None
+
+
+class Access(Model):
+    """Each field is the variable of the same name."""
+
+    model_config = ConfigDict(alias_generator=str.upper)
+
+    anthropic_c7_api_key: Key
+    anthropic_search_api_key: Key
+    context7_api_key: Key
+    c7score_anthropic_base_url: Url | None = None
+    c7score_context7_mcp_url: Url = "https://mcp.context7.com/mcp"
+
+    @classmethod
+    def load(cls) -> Self:
+        values = {
+            name: value
+            for source in (read_dotenv(Path.cwd()), os.environ)
+            for name in map(str.upper, cls.model_fields)
+            if (value := source.get(name, "").strip())
+        }
+        if missing := [name for name in _KEYS if name not in values]:
+            raise InputError(
+                f"the benchmark needs {', '.join(missing)}. "
+                f"Set {'them' if missing[1:] else 'it'} in the environment or in .env."
+            )
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise InputError(f"bad setting in the environment or .env: {describe(error)}") from None
+
+    def variables(self, arm: Arm) -> dict[str, str]:
+        key = self.anthropic_c7_api_key if arm is Arm.CONTEXT7 else self.anthropic_search_api_key
+        variables = {"ANTHROPIC_API_KEY": _plain(key)}
+        if self.c7score_anthropic_base_url:
+            variables["ANTHROPIC_BASE_URL"] = self.c7score_anthropic_base_url
+        return variables
+
+    def servers(self, arm: Arm) -> dict[str, Any]:
+        if arm is Arm.SEARCH:
+            return {}
+        headers = {"Authorization": f"Bearer {_plain(self.context7_api_key)}"}
+        return {SERVER: {"type": "http", "url": self.c7score_context7_mcp_url, "headers": headers}}
+
+    def without_keys(self, text: str) -> str:
+        """A service may quote the key that it refuses, and result files get published."""
+        keys = (self.anthropic_c7_api_key, self.anthropic_search_api_key, self.context7_api_key)
+        for key in sorted(map(_plain, keys), key=len, reverse=True):
+            text = text.replace(key, "[key]")
+        return text
+
+
+def _plain(key: SecretStr | None) -> str:
+    return key.get_secret_value() if key else ""

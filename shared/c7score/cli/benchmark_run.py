@@ -1,0 +1,113 @@
+"""`c7score benchmark run`."""
+
+import math
+import sys
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def _finite(value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise typer.BadParameter("give a number.")
+    return value
+
+
+def _positive(value: float | None) -> float | None:
+    if value is not None and not 0 < value < math.inf:
+        raise typer.BadParameter("give a number above 0.")
+    return value
+
+
+def run(
+    question_set: Annotated[
+        str, typer.Argument(metavar="SET", help="questions1 to questions5, or a file of your own.")
+    ],
+    results: Annotated[Path, typer.Option(metavar="DIR", help="Where the result files go.")] = Path(
+        "results"
+    ),
+    wait: Annotated[
+        float,
+        typer.Option(
+            metavar="SECONDS",
+            min=0,
+            callback=_finite,
+            help="The pause between arms, which lets the prompt cache expire.",
+        ),
+    ] = 330,
+    model: Annotated[
+        str, typer.Option(metavar="NAME", help="The model that answers in both arms.")
+    ] = "claude-sonnet-5",
+    max_turns: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The most turns for one answer.")
+    ] = 30,
+    timeout: Annotated[
+        float,
+        typer.Option(metavar="SECONDS", callback=_positive, help="The most time for one answer."),
+    ] = 600,
+    max_spend: Annotated[
+        float | None,
+        typer.Option(metavar="USD", callback=_positive, help="Stop once the runs cost this much."),
+    ] = None,
+    repeats: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100, help="Run the set this many times.")
+    ] = 1,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Skip the questions that have an answer.")
+    ] = False,
+    grade: Annotated[
+        bool, typer.Option("--grade", help="Afterwards, have a model grade the answers and report.")
+    ] = False,
+    cli_path: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            envvar="C7SCORE_CLAUDE_PATH",
+            help="The Claude Code program to run, in place of the one bundled with the SDK.",
+        ),
+    ] = None,
+) -> None:
+    """Answer a set of questions with Context7, then with web search, and record the cost.
+
+    Needs ANTHROPIC_C7_API_KEY, ANTHROPIC_SEARCH_API_KEY and CONTEXT7_API_KEY, in the environment
+    or .env, and the extra c7score[benchmark]. Every answer is billed to those keys.
+    """
+    import shlex
+
+    from c7score.benchmark.arms import Access, Job
+    from c7score.benchmark.isolation import check_sdk, find_program
+    from c7score.benchmark.schedule import Benchmark, load_set
+
+    access = Access.load()
+    name, questions = load_set(question_set)
+    check_sdk()
+    job = Job(model=model, max_turns=max_turns, cli_path=find_program(cli_path))
+    benchmark = Benchmark(results, name, questions, access, job, timeout, max_spend)
+    try:
+        benchmark.run(repeats=repeats, resume=resume, wait=wait, pause=_count_down)
+    except KeyboardInterrupt:
+        typer.echo("Stopped. The answers so far are saved: add --resume to go on.", err=True)
+        raise
+    if grade:
+        from c7score.cli.benchmark_report import report
+
+        report(results, grade=True)
+    else:
+        typer.echo(f"Compare the arms with: c7score benchmark report {shlex.quote(str(results))}")
+
+
+def _count_down(seconds: float) -> None:
+    """One line that ticks in a terminal, and a line every half minute in a log."""
+    live = sys.stderr.isatty()
+    end = time.monotonic() + seconds
+    try:
+        while (left := end - time.monotonic()) > 0:
+            minutes, rest = divmod(math.ceil(left), 60)
+            line = f"Waiting for the prompt cache to expire: {minutes}:{rest:02} left"
+            typer.echo(f"\r{line}\x1b[K" if live else line, nl=not live, err=True)
+            time.sleep(min(left, 1 if live else 30))
+    finally:
+        if live:
+            typer.echo("\r\x1b[K", nl=False, err=True)
