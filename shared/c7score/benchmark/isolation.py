@@ -38,7 +38,9 @@ def check_sdk() -> None:
     if os.name != "posix":
         raise InputError("the benchmark runs on Linux and macOS. On Windows, use WSL.")
     if find_spec("claude_agent_sdk") is None:
-        raise InputError("the benchmark needs claude-agent-sdk. Install c7score[benchmark].")
+        raise InputError(
+            "the benchmark needs claude-agent-sdk. Install the extra: pip install '.[benchmark]'"
+        )
 
 
 def find_program(path: Path | None) -> Path | None:
