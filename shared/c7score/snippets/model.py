@@ -23,8 +23,15 @@ class Block:
     line: int = 0
 
 
+class _HashSlot:
+    """Room for the content hash outside the fields, so it is not stored, compared or copied."""
+
+    __slots__ = ("_content_hash",)
+    _content_hash: str
+
+
 @dataclass(frozen=True, slots=True)
-class Snippet:
+class Snippet(_HashSlot):
     """A titled example. With `prose` set it is text that can answer questions but has no rules."""
 
     title: str
@@ -65,10 +72,13 @@ class Snippet:
     @property
     def content_hash(self) -> str:
         """The same wherever the snippet stands, and in whichever format it is written."""
-        parts = [self.title, self.description]
-        for block in self.blocks:
-            parts += (block.language, block.code)
-        return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+        if not hasattr(self, "_content_hash"):
+            parts = [self.title, self.description]
+            for block in self.blocks:
+                parts += (block.language, block.code)
+            digest = hashlib.blake2b("\0".join(parts).encode(), digest_size=16)
+            object.__setattr__(self, "_content_hash", digest.hexdigest())
+        return self._content_hash
 
 
 @dataclass(frozen=True, slots=True)
