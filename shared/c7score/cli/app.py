@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from c7score.cli.benchmark import benchmark
+from c7score.cli.calibrate import calibrate
 from c7score.cli.gates import diff
 from c7score.cli.jobs import history, replay
 from c7score.cli.local import local
@@ -28,6 +29,7 @@ app = typer.Typer(
 )
 for command in (score, compare, diff, qa, questions, rules, model, local, submit, history, replay):
     app.command()(command)
+app.command()(calibrate)
 app.add_typer(benchmark, name="benchmark")
 
 

@@ -1,0 +1,1 @@
+"""Measure how well a judge agrees with labelled question and code pairs."""

@@ -1,0 +1,54 @@
+"""Give each pair the score that `score_qa` would, in batches."""
+
+import logging
+import math
+from collections.abc import Sequence
+
+from c7score.calibration.labels import Pair
+from c7score.judges.factory import local_cache, open_judge
+from c7score.judges.hosted import HostedJudge
+from c7score.judges.protocol import Case, Judge, Judged
+from c7score.judges.templates import check_prompts, placeholders
+from c7score.metrics.question import score_questions
+from c7score.model import digest
+from c7score.options import Options, Prompts
+from c7score.progress import Progress
+from c7score.questions import check_questions
+from c7score.settings import Settings
+from c7score.snippets.context import read_context
+
+_log = logging.getLogger("c7score")
+
+
+def open_qa_judge(settings: Settings, options: Options) -> tuple[Judge, int]:
+    """The judge of `score_qa`, and how many pairs it takes in a call."""
+    if "contexts" in placeholders(options.prompts.question_evaluation or ""):
+        # Such a prompt was written for `score`, and `score_qa` sets it aside too.
+        options = options.model_copy(update={"prompts": Prompts()})
+    check_prompts(options.prompts, "qa")
+    per_call = 1 if options.prompts.question_evaluation else options.questions_per_call
+    return open_judge(settings, options, local_cache(settings)), per_call
+
+
+def judge_pairs(
+    pairs: Sequence[Pair], judge: Judge, per_call: int, progress: Progress
+) -> Judged[float]:
+    keys = [digest(pair.question, pair.code) for pair in pairs]
+    # In hash order, so that rival answers to one question seldom meet in a call and sway it.
+    distinct = dict(sorted(dict(zip(keys, pairs, strict=True)).items()))
+    cases = [
+        Case(check_questions([pair.question], pair.place)[0], read_context(pair.code))
+        for pair in distinct.values()
+    ]
+    if isinstance(judge, HostedJudge):
+        count = sum(bool(case.snippets) for case in cases)
+        calls = math.ceil(count / per_call)
+        _log.info(
+            "%s will judge %s in %s, less what is cached and plus any retries.",
+            judge.identity.model,
+            f"{count:,} distinct pair{'s' * (count != 1)}",
+            f"{calls:,} call{'s' * (calls != 1)}",
+        )
+    scored = score_questions(judge, cases, progress)
+    scores = {key: each.score for key, each in zip(distinct, scored.questions, strict=True)}
+    return Judged([scores[key] for key in keys], scored.usage)

@@ -1,0 +1,142 @@
+"""Read labelled question and code pairs, one JSON object a line, and choose among them."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from c7score.decoding import decode
+from c7score.errors import InputError
+from c7score.limits import check_snippet_count
+from c7score.questions import MAX_QUESTION_LENGTH
+
+_REQUIRED = ("question", "code", "label")
+_KNOWN = (*_REQUIRED, "language", "ratings")
+_IDENTIFIER = re.compile(r"(?:^|[_ -])(?i:id|idx|index)$|[a-z]I[dD]$")
+_EXAMPLE = '{"question": "How ...?", "code": "...", "label": 1}'
+_LARGEST = 1e12
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    place: str
+    question: str
+    code: str
+    label: float
+    language: str
+    ratings: tuple[float, ...]
+    recorded: Mapping[str, float]
+    """Other judges' verdicts, by the name of their field."""
+
+
+def read_labels(data: bytes, name: str) -> list[Pair]:
+    # Not `splitlines`, which also breaks at characters that a JSON string may hold.
+    lines = enumerate(decode(data, name).split("\n"), 1)
+    places = {f"{name}, line {number}": line for number, line in lines if line.strip()}
+    if not places:
+        raise InputError(f"{name} holds no pairs. Write one a line: {_EXAMPLE}")
+    check_snippet_count(len(places), name)
+    records = {place: _record(line, place) for place, line in places.items()}
+    pairs = [_pair(record, place) for place, record in records.items()]
+    columns = _verdict_columns(records)
+    return [
+        replace(pair, recorded=_verdicts(record, columns, pair.place))
+        for pair, record in zip(pairs, records.values(), strict=True)
+    ]
+
+
+def choose(pairs: Sequence[Pair], part: str, limit: int | None) -> list[Pair]:
+    """A limit takes questions by their hashes: a fair sample, which a higher limit only extends."""
+    kept = [pair for pair in pairs if part in ("all", _part(pair.question))]
+    return sorted(kept, key=lambda pair: _hash(pair.question)[1:])[:limit]
+
+
+def _part(question: str) -> str:
+    return "held-out" if _hash(question)[0] % 2 else "tuning"
+
+
+def _hash(question: str) -> bytes:
+    return hashlib.sha256(question.encode(errors="replace")).digest()
+
+
+def _record(line: str, place: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line, strict=False)
+    except json.JSONDecodeError as error:
+        cause = f"not JSON ({error.msg}, column {error.colno})"
+    except (ValueError, RecursionError):
+        cause = "JSON that is too large or too deeply nested to read"
+    else:
+        if isinstance(record, dict):
+            return record
+        cause = "not a JSON object"
+    raise InputError(f"{place} is {cause}. Write one whole pair a line: {_EXAMPLE}")
+
+
+def _pair(record: Mapping[str, Any], place: str) -> Pair:
+    for field in _REQUIRED:
+        if record.get(field) is None:
+            raise InputError(f'{place} has no "{field}". Each line needs all of {_EXAMPLE}')
+    question, ratings = _text(record, "question", place), record.get("ratings")
+    if not 0 < len(question.strip()) <= MAX_QUESTION_LENGTH:
+        raise InputError(
+            f'{place}: "question" is empty or too long. '
+            f"Give it 1 to {MAX_QUESTION_LENGTH:,} characters."
+        )
+    if not isinstance(ratings, list | None):
+        raise InputError(f'{place}: "ratings" is not a list. Write it as [3, 4, 2].')
+    return Pair(
+        place=place,
+        question=question,
+        code=_text(record, "code", place),
+        label=_number(record["label"], '"label"', place),
+        language=_printable(_text(record, "language", place)).strip().lower(),
+        ratings=tuple(
+            _number(each, 'one of "ratings"', place) for each in ratings or () if each is not None
+        ),
+        recorded={},
+    )
+
+
+def _verdict_columns(records: Mapping[str, Mapping[str, Any]]) -> set[str]:
+    """A field that is mostly numbers holds verdicts, so that a slip in it is an error."""
+    lead: dict[str, int] = {}
+    for record in records.values():
+        for field, value in record.items():
+            if value is not None and field not in _KNOWN:
+                lead[field] = lead.get(field, 0) + (1 if isinstance(value, int | float) else -1)
+    return {field for field, count in lead.items() if count > 0 and not _IDENTIFIER.search(field)}
+
+
+def _verdicts(record: Mapping[str, Any], columns: set[str], place: str) -> dict[str, float]:
+    return {
+        _printable(field): _number(value, json.dumps(field), place)
+        for field, value in record.items()
+        if field in columns and not _is_missing(value)
+    }
+
+
+def _is_missing(value: object) -> bool:
+    # Python's own JSON writer saves a data frame's gaps as NaN.
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _text(record: Mapping[str, Any], field: str, place: str) -> str:
+    value = record.get(field)
+    if not isinstance(value, str | None):
+        raise InputError(f'{place}: "{field}" is not text. Put it in double quotes.')
+    return value or ""
+
+
+def _number(value: object, what: str, place: str) -> float:
+    if isinstance(value, int | float) and abs(value) < _LARGEST:
+        return float(value)
+    raise InputError(f"{place}: {what} is not a usable number. Write it as 1 or 2.5, unquoted.")
+
+
+def _printable(text: str) -> str:
+    """Half of a surrogate pair is valid JSON, but no report could hold it."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,73 @@
+"""A calibration as text."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from c7score.calibration.analysis import Calibration, Rater
+from c7score.calibration.statistics import Estimate
+from c7score.reports.drawing import heading, paragraph
+from c7score.reports.inert import one_line
+
+_FIGURES = ("pairs", "Spearman (95%)", "AUC (95%)")
+
+
+def show(found: Calibration, console: Console) -> None:
+    part = "" if found.part == "all" else f", {found.part} part"
+    console.print(Text(one_line(f"{found.labels}{part}"), "bold"), soft_wrap=True)
+    judge = f"the {found.judge} judge ({found.model})"
+    paragraph(console, f"{found.pairs:,} pairs on {found.questions:,} questions, by {judge}", 0)
+
+    heading(console, "Agreement with the labels")
+    _table(console, ("", *_FIGURES), [_row(rater) for rater in found.raters])
+    if found.languages:
+        heading(console, "By language")
+        rows = [_row(rater, each.language) for each in found.languages for rater in each.raters]
+        _table(console, ("", *_FIGURES), rows)
+
+    heading(console, "What a score means")
+    bands = [
+        (
+            f"{b.low} to {b.high}",
+            f"{b.pairs:,}",
+            "-" if b.mean_label is None else f"{b.mean_label:.2f}",
+        )
+        for b in found.bands
+    ]
+    _table(console, ("score", "pairs", "mean label"), bands)
+
+    low, high = found.label_range
+    console.print()
+    note = (
+        f"Labels run from {low:g} to {high:g}. For AUC, a label above {found.good_above:g} is a "
+        f"good answer. Intervals come from {found.resamples:,} resamples of the questions."
+    )
+    paragraph(console, note, 0, "dim")
+
+
+def _row(rater: Rater, language: str = "") -> tuple[str, ...]:
+    name = {"judge": "{} judge", "recorded": "{} (recorded)"}.get(rater.kind, "{}")
+    name = (f"{language}: " if language else "") + name.format(rater.name)
+    return name, f"{rater.pairs:,}", _figure(rater.spearman), _figure(rater.auc)
+
+
+def _figure(estimate: Estimate | None) -> str:
+    if estimate is None:
+        return "undefined"
+    if estimate.interval is None:
+        return f"{estimate.value:.3f} (too few)"
+    low, high = estimate.interval
+    return f"{estimate.value:.3f} ({low:.2f}, {high:.2f})"
+
+
+def _table(console: Console, heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    table = Table(box=None, header_style="dim", pad_edge=False)
+    table.add_column(heads[0], overflow="fold")
+    for head in heads[1:]:
+        table.add_column(head, justify="right", no_wrap=True)
+    for row in rows:
+        table.add_row(*(Text(one_line(cell)) for cell in row))
+    console.print(Padding(table, (0, 0, 0, 2), expand=False))
