@@ -3,12 +3,14 @@
 import re
 import threading
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
 # Scripts written without spaces give one term a character. Identifiers split at case and `_`.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]++")
+_SPACED = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256))
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 STOP_WORDS = frozenset(
     """a about an and any are as at be been but by can could did do does for from has have how i
@@ -22,7 +24,18 @@ _stemmer_lock = threading.Lock()
 
 def terms(text: str) -> list[str]:
     """Stems, in order. `readFile` gives itself and its parts, so either spelling finds it."""
-    return [term for word in _WORD.findall(text) for term in _terms_of(word[:_LONGEST_WORD])]
+    return list(chain.from_iterable(map(_terms_of, _words(text))))
+
+
+def _words(text: str) -> list[str]:
+    if text.isascii():
+        # The same words as the pattern finds, several times faster.
+        words = text.encode().translate(_SPACED).decode().split()
+    else:
+        words = _WORD.findall(text)
+    if max(map(len, words), default=0) > _LONGEST_WORD:
+        return [word[:_LONGEST_WORD] for word in words]
+    return words
 
 
 @lru_cache(maxsize=1 << 16)

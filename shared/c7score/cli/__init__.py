@@ -1,11 +1,17 @@
 """The `c7score` command."""
 
+import gc
 import os
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:
+    # A run builds many objects that live to its end, and next to no cycles.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # The judge's matrices are small, and NumPy's idle threads would spin on the model's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from c7score.cli.app import run
 
     try:
@@ -15,3 +21,6 @@ def main() -> None:
             # An ordinary exit would wait for every call under way, and start those still queued.
             os._exit(_INTERRUPTED)
         raise
+    finally:
+        # Spares the exit a last search through everything that was loaded.
+        gc.freeze()

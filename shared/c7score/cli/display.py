@@ -17,6 +17,10 @@ from c7score.reports.inert import inert_json, inert_log, one_line
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from c7score.results import Result
+
+_FINDINGS_PER_PIECE = 1000
+
 
 @contextmanager
 def progress_display() -> Iterator[Progress]:
@@ -87,14 +91,31 @@ def as_json(record: Model) -> str:
     return inert_json(record.model_dump_json(indent=2)) + "\n"
 
 
-def deliver(text: str, output: Path | None) -> None:
+def json_pieces(result: "Result") -> Iterator[str]:
+    """`as_json`, never all in memory: one emoji makes a string four bytes a character."""
+    opening, closing = '\n  "findings": [', "\n  ]"
+    head, _, tail = as_json(result.model_copy(update={"findings": []})).partition(opening + "]")
+    yield head + opening
+    for start in range(0, len(result.findings), _FINDINGS_PER_PIECE):
+        some = result.findings[start : start + _FINDINGS_PER_PIECE]
+        text = result.model_copy(update={"findings": some}).model_dump_json(
+            indent=2, include={"findings"}
+        )
+        yield "," * bool(start) + inert_json(text.partition(opening)[2].rpartition(closing)[0])
+    yield (closing if result.findings else "]") + tail
+
+
+def deliver(text: str | Iterator[str], output: Path | None) -> None:
+    pieces = [text] if isinstance(text, str) else text
     if output is None:
         # As bytes: reports are UTF-8 whatever the locale is.
         sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
+        for piece in pieces:
+            sys.stdout.buffer.write(piece.encode())
         sys.stdout.buffer.flush()
         return
     try:
-        output.write_text(text, encoding="utf-8")
+        with output.open("w", encoding="utf-8") as file:
+            file.writelines(pieces)
     except OSError as error:
         raise InputError(f"the output {output} cannot be written: {error.strerror}.") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from c7score.metrics.findings import lean
 from c7score.metrics.uniqueness import Copies, find_copies
 from c7score.results import Finding
 from c7score.rules import enabled
@@ -17,7 +18,7 @@ def scan(library: Library, disabled: Collection[str] = ()) -> list[Finding]:
     findings = []
     for entry in library.entries:
         for rule, check in scans:
-            findings += [rule.finding(entry, breach) for breach in check(entry)]
+            findings += [lean(rule.finding(entry, breach)) for breach in check(entry)]
     return findings
 
 
@@ -32,4 +33,4 @@ def repeated_prose(library: Library) -> list[Finding]:
 
 def _duplicates(entries: Sequence[Snippet], copies: Mapping[int, int]) -> Iterator[Finding]:
     for copy, original in copies.items():
-        yield DUPLICATE.finding(entries[copy], repeats(entries[copy], entries[original]))
+        yield lean(DUPLICATE.finding(entries[copy], repeats(entries[copy], entries[original])))

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from c7score.model import Model
+from c7score.results import Finding
 from c7score.rules.secret import mask
 
 M = TypeVar("M", bound=Model)
@@ -20,6 +21,11 @@ def _walk(value: Any, hide: Callable[[str], str]) -> Any:
     if isinstance(value, str):
         hidden = hide(value)
         return value if hidden == value else hidden
+    if isinstance(value, Finding):
+        # There may be hundreds of thousands. Their other fields hold nothing that users wrote.
+        texts = (value.title, value.path, value.message, value.remedy)
+        if tuple(map(hide, texts)) == texts:
+            return value
     if isinstance(value, list | tuple):
         return type(value)(_walk(item, hide) for item in value)
     if isinstance(value, Model):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from c7score.metrics.findings import lean
 from c7score.model import digest
 from c7score.options import Metric
 from c7score.results import Finding, MetricScore
@@ -21,7 +22,7 @@ def score_rules(
         before = len(findings)
         for rule, check in checks:
             if breach := check(snippet):
-                findings.append(rule.finding(snippet, breach))
+                findings.append(lean(rule.finding(snippet, breach)))
         clean += len(findings) == before
     score = 100 * clean / len(snippets) if snippets else 0.0
     stakes = {rule.name: 100 / len(snippets) for rule, _ in checks if snippets}

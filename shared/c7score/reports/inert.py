@@ -27,4 +27,6 @@ def inert_log(report: str) -> str:
 
 def inert_json(text: str) -> str:
     """JSON escapes the first 32 controls only. This escapes the rest, and changes no value."""
+    if text.isascii() and "\x7f" not in text:
+        return text
     return _ACTIVE.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f"), text)
