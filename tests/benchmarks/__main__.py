@@ -1,19 +1,38 @@
 """`make bench`: print each figure beside its target. Name benchmarks to run only those."""
 
+import compileall
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("library_id",)
+from tests.benchmarks.inputs import NoInputError
+from tests.conftest import ROOT, pytest_configure
 
+BENCHMARKS = ("reading", "embedded", "growth", "start_up", "warm_job", "library_id")
+
+
+def report(name, folder):
+    """Return how many targets were missed."""
+    missed = 0
+    for figure in import_module(f"tests.benchmarks.{name}").measure(folder):
+        bound = "at least" if figure.at_least else "at most"
+        verdict = "met" if figure.met else "MISSED"
+        row = f"{figure.work:<60}{figure.value:>8.2f} {figure.unit:<6}"
+        print(f"{row}{verdict} ({bound} {figure.target:g})", flush=True)
+        missed += not figure.met
+    return missed
+
+
+# The suite's own environment: no key or setting of the developer's reaches a benchmark.
+pytest_configure()
+# An installed package has its bytecode, even where Python is told not to write any.
+compileall.compile_dir(ROOT / "shared" / "c7score", quiet=1)
 missed = 0
 for name in sys.argv[1:] or BENCHMARKS:
     with tempfile.TemporaryDirectory() as folder:
-        for figure in import_module(f"tests.benchmarks.{name}").measure(Path(folder)):
-            bound = "at least" if figure.at_least else "at most"
-            verdict = "met" if figure.met else "MISSED"
-            row = f"{figure.work:<58}{figure.value:>8.2f} {figure.unit:<6}"
-            print(f"{row}{verdict} ({bound} {figure.target:g})", flush=True)
-            missed += not figure.met
+        try:
+            missed += report(name, Path(folder))
+        except NoInputError as reason:
+            print(f"{name}: skipped, as {reason}")
 sys.exit(1 if missed else 0)
