@@ -26,6 +26,7 @@ _SIGNATURES = {
 _PROBE = 8192
 _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _MAX_CONTROL_SHARE = 0.02
+_ACCENT_RUN = re.compile(r"([^\x00-\x7f\w]{32})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _JSON_START = r'(?:\{\s*+["}]|\[\s*+(?:[{"\]]|\[\s*+[\[{"\]]))'
@@ -54,21 +55,24 @@ def tidy(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\xa0", " ")
-    if " \n" in text or "\t\n" in text:
-        text = "\n".join([line.rstrip(" \t") for line in text.split("\n")])
-    return unicodedata.normalize("NFC", text.rstrip(" \t"))
+    for ending in (" \n", "\t\n"):
+        text = "\n".join([piece.rstrip(" \t") for piece in text.split(ending)])
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Sorting a run of accents takes quadratic time, so one longer than any language's is cut up.
+    return "".join([unicodedata.normalize("NFC", piece) for piece in _ACCENT_RUN.split(text)])
 
 
-def find_json(text: str, telltale: str) -> str | None:
+def find_json(text: str, *telltales: str) -> str | None:
     """Return the JSON that `text` is, with every line at its number, or None if it is not JSON.
 
-    JSON under a title or in a fence counts only if it holds `telltale`: a page may open with JSON.
+    JSON under a title or in a fence counts only if it holds a telltale: a page may open with JSON.
     """
     before = _BEFORE_JSON.match(text)
     if before is None or not before["title"]:
         return text if before else None
     body = text[before.end() :].rstrip().removesuffix("```").rstrip()
-    if telltale not in body or not body.endswith(("]", "}")):
+    if not body.endswith(("]", "}")) or not any(mark in body for mark in telltales):
         return None
     return "\n" * before[0].count("\n") + body
 

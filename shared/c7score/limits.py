@@ -7,6 +7,7 @@ MAX_SOURCE_BYTES = 50 * MEGABYTE
 MAX_SNIPPETS = 100_000
 MAX_FILES = 100_000
 MAX_QUESTIONS = 200
+MAX_QUESTION_TEXT = 2 * MEGABYTE
 
 
 def check_size(size: int, name: str) -> None:

@@ -3,12 +3,13 @@
 import csv
 import logging
 import re
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from c7score.decoding import decode, find_json, parse_json, tidy
-from c7score.errors import InputError
-from c7score.limits import MAX_QUESTIONS, check_question_count
+from c7score.errors import InputError, LimitError
+from c7score.limits import MAX_QUESTION_TEXT, MAX_QUESTIONS, MEGABYTE, check_question_count
 
 MAX_QUESTION_LENGTH = 2000
 _MAX_LINES = MAX_QUESTIONS * 50
@@ -20,6 +21,7 @@ _MARKER = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"#+(?:\s|$)|[-=*_]{3,}$|sep=.$")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*+m|\x00")
 _HEADER = re.compile(r"(?:questions?|query|queries|prompt)(?:[ _]text)?", re.IGNORECASE)
 _NUMBERED_KEY = re.compile(r"(?:q|question)?[ _]?\d+", re.IGNORECASE)
 _ASKS = re.compile(
@@ -37,15 +39,21 @@ def read_questions(data: bytes, name: str) -> list[str]:
 
 def parse_questions(text: str, name: str = "the question list") -> list[str]:
     text = tidy(text)
+    if len(text) > MAX_QUESTION_TEXT:
+        raise LimitError(
+            f"{name} is over the limit of {MAX_QUESTION_TEXT // MEGABYTE} MB for a list of up to "
+            f"{MAX_QUESTIONS} questions. Check that this is the question file."
+        )
     if saved := find_json(text, '"'):
         return check_questions(_from_json(parse_json(saved, name), name), name)
     if text.lstrip()[:14].lower().startswith(("<!doctype html", "<html")):
         raise InputError(f"{name} is an HTML page, not questions. Save it as plain text.")
-    lines = text.split("\n")
+    lines = textwrap.dedent(_TERMINAL_CODE.sub("", text)).split("\n")
     if len(lines) > _MAX_LINES:
         check_question_count(sum(map(bool, lines)), name)
     lines = [line for line in lines if not _COMMENT.match(line.strip())]
-    return check_questions(_from_table(lines, name) or _from_lines(lines), name)
+    cells = _from_table(lines, name)
+    return check_questions(_from_lines(lines) if cells is None else cells, name)
 
 
 def check_questions(questions: Iterable[str], name: str = "the question list") -> list[str]:
@@ -161,8 +169,8 @@ def _reads_as_question(line: str) -> bool:
     return any(mark in line for mark in _QUESTION_MARKS) or bool(_ASKS.match(line))
 
 
-def _from_table(lines: list[str], name: str) -> list[str]:
-    """Take the questions' column from CSV or tab-separated text. Empty for anything else."""
+def _from_table(lines: list[str], name: str) -> list[str] | None:
+    """Take the questions' column from CSV or tab-separated text. None for anything else."""
     for delimiter in _DELIMITERS:
         try:
             reader = csv.reader(
@@ -171,18 +179,18 @@ def _from_table(lines: list[str], name: str) -> list[str]:
             rows = [[cell.strip() for cell in row] for row in reader if "".join(row).strip()]
         except csv.Error:
             continue
-        if cells := _question_cells(rows, lines, delimiter, name):
+        if (cells := _question_cells(rows, lines, delimiter, name)) is not None:
             return [_MARKER.sub("", cell, 1) if _MARKER.match(cell) else cell for cell in cells]
-    return []
+    return None
 
 
 def _question_cells(
     rows: list[list[str]], lines: list[str], delimiter: str, name: str
-) -> list[str]:
+) -> list[str] | None:
     width = max(map(len, rows), default=0)
     if width <= 1:
         quoted = delimiter == _DELIMITERS[-1] and any(line.startswith('"') for line in lines)
-        return _without_title([row[0] for row in rows]) if quoted else []
+        return _without_title([row[0] for row in rows]) if quoted else None
     for index, row in enumerate(rows[:5]):
         for column, cell in enumerate(row):
             if len(row) == width and _HEADER.fullmatch(cell):
@@ -190,13 +198,19 @@ def _question_cells(
     # In a sentence a space follows the comma, and a list's marker or indent may precede a tab.
     in_prose = any(f"{delimiter} " in line and '"' not in line for line in lines)
     in_prose |= any(cell.count("(") > cell.count(")") for row in rows for cell in row)
+    title = rows[0][0] if len(rows[0]) == 1 and not _reads_as_question(rows[0][0]) else ""
+    rows = rows[bool(title) :]
     if in_prose or len(rows) < 2 or any(len(row) != width for row in rows):
-        return []
+        return None
     columns = [list(column) for column in zip(*rows, strict=True)]
     asking = [cells for cells in columns if sum(map(_reads_as_question, cells)) * 2 >= len(rows)]
-    if len(asking) > 1:
+    if not asking and any(_MARKER.match(line.strip()) for line in lines):
+        return None
+    if len(asking) != 1:
         raise InputError(
-            f"{name} has {len(asking)} columns that could be the questions. "
+            f"{name} has {len(asking) or width} columns that could be the questions. "
             "Put the heading 'question' above the right one."
         )
-    return _without_title(list(filter(None, asking[0]))) if asking else []
+    if title:
+        _leave_out(title)
+    return _without_title(list(filter(None, asking[0])))

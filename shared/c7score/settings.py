@@ -45,6 +45,11 @@ _VARIABLES: dict[str, tuple[str, ...]] = {
 # A settings file comes with a repository, so it may neither hold keys nor say where they are sent.
 _PRIVATE = ("_api_key", "_base_url", "_credentials")
 _PATHS = ("questions", "questions_dir", "model_dir", "cache_dir")
+_REFERENCE = re.compile(r"\$\{([^${}:]*+)(?::-([^{}]*+))?\}")
+_MAX_EXPANSION = 1_000_000
+# tomllib takes quadratic time over the parts of a dotted key.
+_MAX_DOTS = 1000
+_TITLE = re.compile(r"(?:\s*+#.*+)*+\s*+([^=\[\n]++)(?:\n|\Z)")
 
 
 def _check_key(key: SecretStr | None) -> SecretStr | None:
@@ -138,7 +143,23 @@ def read_dotenv(folder: Path) -> dict[str, str]:
         return {}
     from dotenv import dotenv_values
 
-    values = dotenv_values(stream=io.StringIO(_read(path)))
+    # dotenv's own expansion has no bound on its time or on the size of what it builds.
+    written = dotenv_values(stream=io.StringIO(_read(path)), interpolate=False)
+    values: dict[str, str] = {}
+    room = _MAX_EXPANSION
+
+    def expand(reference: re.Match[str]) -> str:
+        nonlocal room
+        value = values.get(reference[1], os.environ.get(reference[1], reference[2] or ""))
+        room -= len(value)
+        if room < 0:
+            raise InputError(
+                f"{path}: its ${{...}} references grow too long. Write the values out."
+            )
+        return value
+
+    for name, value in written.items():
+        values[name] = _REFERENCE.sub(expand, value or "")
     return {name: value for name, value in values.items() if value}
 
 
@@ -158,19 +179,34 @@ def _find_toml(start: Path) -> tuple[Path, dict[str, Any]] | None:
         own, shared = folder / "c7score.toml", folder / "pyproject.toml"
         if own.is_file():
             document = _parse_toml(own)
-            return own, document.get("tool", {}).get("c7score", document)
+            return own, _own_table(document, document)
         mentioned = shared.is_file() and "c7score" in _read(shared)
-        if mentioned and (table := _parse_toml(shared).get("tool", {}).get("c7score")):
+        if mentioned and (table := _own_table(_parse_toml(shared), {})):
             return shared, table
         if (folder / ".git").exists():
             break
     return None
 
 
+def _own_table(document: dict[str, Any], default: dict[str, Any]) -> Any:
+    tools = document.get("tool")
+    return tools.get("c7score", default) if isinstance(tools, dict) else default
+
+
 def _parse_toml(path: Path) -> dict[str, Any]:
+    text = _read(path)
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > _MAX_DOTS:
+            raise InputError(f"{path}: line {number} has over {_MAX_DOTS:,} dots. Break it up.")
     try:
-        return tomllib.loads(_read(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        # It is not passed over, since it may be a setting that has lost its "=".
+        if title := _TITLE.match(text):
+            raise InputError(
+                f"{path} is not valid TOML: it starts with {title[1][:60]!r}, which is not a "
+                "setting. If that is a title, put # before it and before any underline."
+            ) from None
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 

@@ -83,3 +83,26 @@ def test_details_under_a_question_belong_to_it():
 def test_a_line_taken_for_a_title_is_named(caplog):
     assert read(f"Install the package\n{A}") == [A]
     assert "Install the package" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,question,owner\n", "holds no questions"),
+        ("id,owner\n1,docs\n", "Put the heading 'question'"),
+        ("Why?\n" * 500_000, "limit of 2 MB"),
+    ],
+    ids=range(3),
+)
+def test_a_file_that_is_no_list_of_questions_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_terminal_colours_and_padding_are_dropped():
+    assert read(f"\x1b[32m1. {A}\x1b[0m\n2. {B}\0") == [A, B]
+
+
+def test_a_long_run_of_accents_is_kept_and_the_rest_is_composed():
+    run = "\u0316" * 100
+    assert read(f"Is cafe\u0301 x{run} valid?") == [f"Is café x{run} valid?"]

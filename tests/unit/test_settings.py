@@ -31,3 +31,26 @@ def test_bad_settings_name_the_file_and_the_cause(text, cause):
     Path("c7score.toml").write_text(text)
     with pytest.raises(InputError, match=rf"c7score\.toml.*{cause}"):
         Settings.load()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("c7score.toml", "tool = 1", "unknown key 'tool'"),
+        ("c7score.toml", "tool.c7score = 1", "bad settings"),
+        ("c7score.toml", "timeout = " + "9" * 5000, "not valid TOML"),
+        ("c7score.toml", "a." * 2000 + "a = 1", "line 1 has over 1,000 dots"),
+        (".env", "A0=x\n" + "".join(f"A{n + 1}=${{A{n}}}${{A{n}}}\n" for n in range(60)), "long"),
+    ],
+    ids=range(5),
+)
+def test_outlandish_settings_are_refused(name, text, cause):
+    Path(name).write_text(text)
+    with pytest.raises(InputError, match=cause):
+        Settings.load()
+
+
+def test_dotenv_values_may_refer_to_other_variables(monkeypatch):
+    monkeypatch.setenv("OUTER", "b")
+    Path(".env").write_text("INNER=a\nC7SCORE_MODEL=${INNER}-${OUTER}-${UNSET:-c}${UNSET}")
+    assert Settings.load().model == "a-b-c"

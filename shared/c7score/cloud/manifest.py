@@ -2,9 +2,13 @@
 
 import csv
 import io
+import logging
 import math
+import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +19,7 @@ from c7score.options import Options
 from c7score.sources.files import load, shown
 
 _COLUMNS = ("library", "snippets", "questions")
+_NOT_A_ROW = re.compile(r"\s*+(?:#|```|[-=*_]{3,}+$|sep=.$|$)")
 _GENERATED_QUESTIONS = 15
 _CALLS_TO_GENERATE, _CALLS_TO_DESCRIBE = 2, 2
 _LLM_CALLS, _REVIEWS_PER_CALL = 3, 40
@@ -71,10 +76,7 @@ def most_calls(row: Row, questions: Sequence[str] | None, judge: str, options: O
 
 
 def _table(text: str, name: str) -> list[dict[str, Any]]:
-    lines = [
-        line for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")
-    ]
-    body = "\n".join(lines).removeprefix("sep=;\n").removeprefix("sep=,\n")
+    body = textwrap.dedent("\n".join(filterfalse(_NOT_A_ROW.match, text.split("\n"))))
     delimiter = max(",;\t", key=body.count)
     try:
         reader = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True)
@@ -86,6 +88,13 @@ def _table(text: str, name: str) -> list[dict[str, Any]]:
         if "library" in map(str.lower, row):
             columns, rows = [cell.lower() for cell in row], rows[index + 1 :]
             break
+    else:
+        # A row with no file must be a Context7 id.
+        if len(rows) > 1 and "/" not in rows[0][0] and not any(rows[0][1:]):
+            logging.getLogger("c7score").warning(
+                '%s: "%s" was taken for a title. An id looks like /owner/name.', name, rows[0][0]
+            )
+            rows = rows[1:]
     return [
         {
             column: cell

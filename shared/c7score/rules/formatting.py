@@ -72,8 +72,10 @@ def short_code(snippet: Snippet) -> Breach | None:
         if snippet.blocks and short and not any(map(_is_command, snippet.blocks)):
             message = f"section's code has fewer than {MIN_WORDS} words"
             return Breach(message, snippet.line_of(snippet.blocks[0]))
-    elif any(_is_short(block.code) for block in snippet.blocks):
-        return Breach(f"code block has fewer than {MIN_WORDS} words")
+        return None
+    for block in snippet.blocks:
+        if _is_short(block.code):
+            return Breach(f"code block has fewer than {MIN_WORDS} words")
     return None
 
 

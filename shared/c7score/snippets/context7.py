@@ -12,6 +12,8 @@ from c7score.snippets.records import mcp_text, read_records
 from c7score.snippets.refusals import no_snippets, refuse_page
 
 _READERS = {"###": headings.read_snippet, "TOPIC:": fields.read_answer}
+# An MCP result holds one of the text formats, with its line ends escaped.
+_JSON_TELLTALES = ('"codeList"', r"\n\nSource: ", r"\nDESCRIPTION: ")
 
 
 def read_context7(text: str, *, name: str, path: str) -> Library | None:
@@ -19,9 +21,11 @@ def read_context7(text: str, *, name: str, path: str) -> Library | None:
     refuse_page(text, path)
     if library := _read_text(text, name, path):
         return library
-    saved = find_json(text, '"codeList"')
+    saved = find_json(text, *_JSON_TELLTALES)
     if saved is None:
         return None
+    # Counted first, since parsing millions of records takes seconds.
+    check_snippet_count(saved.count('"codeTitle"'), path)
     data = parse_json(saved, path)
     inner = mcp_text(data, path)
     if inner is None:

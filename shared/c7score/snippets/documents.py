@@ -1,9 +1,12 @@
 """Tell ordinary documentation from Context7's formats, and one markup from another."""
 
 import re
+import textwrap
+from itertools import islice
 from pathlib import PurePosixPath
 
 from c7score.errors import InputError
+from c7score.limits import MAX_SNIPPETS, check_snippet_count
 from c7score.snippets.context7 import read_context7
 from c7score.snippets.includes import Includes
 from c7score.snippets.markdown import read_markdown
@@ -16,8 +19,17 @@ MARKDOWN = frozenset({".md", ".mdx", ".markdown", ".qmd"})
 PAGES = MARKDOWN | {".rst", ".ipynb"}
 _HEADING = re.compile(r"^#{1,6} ++\S", re.MULTILINE)
 _UNDERLINE = re.compile(r"\w[^\w\n]*+\n(?:={3,}+|-{3,31}+|~{3,}+|\^{3,}+|\*{3,}+|#{3,}+)$", re.M)
+_LINE = re.compile(r"^.*+", re.MULTILINE)
 _FENCE = re.compile(r"^[ >]*+(?:```|~~~)", re.MULTILINE)
 _RST = re.compile(r"^\.\. [\w:-]+::|\w::\n\n ", re.MULTILINE)
+_INDENTED_UNDERLINE = re.compile(r"\n*+\S[^\n]*+\n(?=[ \t]++={3,}+\n)")
+# Plain headings, found without parsing. In Markdown, fenced blocks and comments are stepped over.
+_RST_HEADING = re.compile(r"\n(?P<heading>\w[^\n]*+\n[-=~^*#]{4,}+)(?=\n)")
+_MARKDOWN_HEADING = re.compile(
+    r"\n(?: {0,3}(`{3,}+|~{3,}+)[^\n]*+(?:\n(?! {0,3}\1)[^\n]*+)*+\n?|<!--.*?(?:-->|\Z)"
+    r"|(?P<heading>#{1,6} |\n\w[^\n]*+\n[-=]{3,}+(?=\n)))",
+    re.DOTALL,
+)
 
 
 def suffix_of(path: str) -> str:
@@ -38,6 +50,7 @@ def is_rst(text: str) -> bool:
 
 def is_page(text: str, path: str) -> bool:
     """Whether text in none of Context7's formats is documentation, and not a saved message."""
+    text = _unindent(text)
     breaks = text.strip().count("\n")
     if is_notebook(text) or (breaks > 2 and suffix_of(path) in PAGES):
         return True
@@ -52,7 +65,8 @@ def read_dump(text: str, name: str, path: str) -> Library | None:
     if library is None or not library.entries or library.entries[0].format is Format.JSON:
         return library
     entries = library.entries
-    *above, opening = text.split("\n", entries[0].line)[: entries[0].line]
+    lines = islice(_LINE.finditer(text), entries[0].line)
+    *above, opening = (line[0] for line in lines)
     preamble = "\n".join(above)
     if has_heading(preamble) or preamble.startswith("---\n"):
         quoted = len(_FENCE.findall(preamble)) % 2 or opening.startswith(("    ", ">"))
@@ -72,10 +86,11 @@ def read_dump(text: str, name: str, path: str) -> Library | None:
 
 def read_page(text: str, path: str, source: str, includes: Includes) -> Library:
     """`source` is the page's path within the docs, which is the same wherever they lie."""
-    suffix = suffix_of(source)
+    suffix, text = suffix_of(source), _unindent(text)
+    check_snippet_count(count_headings(text, source), path)
     if suffix == ".ipynb" or is_notebook(text):
         parts, text = read_notebook(text, path, includes), as_written(text)
-    elif suffix == ".rst" or (suffix not in MARKDOWN and is_rst(text)):
+    elif _reads_as_rst(text, suffix):
         parts = Rst().parts(text, 1, includes)
     else:
         parts = read_markdown(text, includes, mdx=suffix == ".mdx")
@@ -84,3 +99,25 @@ def read_page(text: str, path: str, source: str, includes: Includes) -> Library:
         return Library(path, tuple(sections(parts, text, path, source, title)), source="docs")
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to read. Flatten it.") from None
+
+
+def count_headings(text: str, source: str) -> int:
+    """A quick count, which stops past the limit. Parsing would take many seconds to get there."""
+    pattern = _RST_HEADING if _reads_as_rst(text, suffix_of(source)) else _MARKDOWN_HEADING
+    headings = (1 for found in pattern.finditer("\n\n" + text) if found["heading"])
+    return sum(islice(headings, MAX_SNIPPETS + 1))
+
+
+def _reads_as_rst(text: str, suffix: str) -> bool:
+    return suffix == ".rst" or (suffix not in MARKDOWN and is_rst(text))
+
+
+def _unindent(text: str) -> str:
+    """Undo the indent of a pasted page, whose first line may have been left flush."""
+    if title := _INDENTED_UNDERLINE.match(text):
+        return title[0] + textwrap.dedent(text[title.end() :])
+    if text.lstrip("\n").startswith((" ", "\t")):
+        flush = textwrap.dedent(text)
+        if has_heading(flush) or has_fence(flush):
+            return flush
+    return text

@@ -19,7 +19,7 @@ _FULL_HEAD = {
     "###": re.compile(r"[^\n]*+\n++Source:"),
 }
 _SEPARATOR = re.compile(r"-{3,}|={8,}|\*{3}|_{3}")
-_BANNER = re.compile(r"(?:#+ )?(?:CODE SNIPPETS|QUESTIONS AND ANSWERS)")
+_FILLER = re.compile(rf"{_SEPARATOR.pattern}|(?:#+ )?(?:CODE SNIPPETS|QUESTIONS AND ANSWERS)")
 _LONG_SEPARATORS = ("-" * 32, "-" * 40)
 _INDENTED_FIELD = re.compile(r"\n([ \t]*+)(?:DESCRIPTION:|Source:|Q:)")
 _HEAD_IN_LINE = re.compile(r"TITLE:|TOPIC:|(?<!#)### ")
@@ -59,6 +59,8 @@ def _unpaste(text: str) -> str:
         start += text[start : field.start()].rstrip("\n").rfind("\n") + 1
         if head := _HEAD_IN_LINE.search(text, start, field.start()):
             # The field sets the depth, since the first line may be flush left.
+            if not field[1] and head.start() == start:
+                return text
             rest = text[head.start() :]
             return text[:start] + (rest.replace("\n" + field[1], "\n") if field[1] else rest)
     return text
@@ -69,8 +71,7 @@ def _trim(text: str, start: int, end: int) -> str:
         while text[end - 1] == "\n":
             end -= 1
         cut = text.rfind("\n", start, end)
-        last = text[cut + 1 : end]
-        if cut < 0 or not (_SEPARATOR.fullmatch(last) or _BANNER.fullmatch(last)):
+        if cut < 0 or not _FILLER.fullmatch(text, cut + 1, end):
             return text[start:end]
         end = cut
 
@@ -94,16 +95,16 @@ class _Scanner:
                 yield self.head, mark.start() + 1
 
     def _is_head(self, head: str, at: int) -> bool:
+        full = head in _FULL_HEAD and _FULL_HEAD[head].match(self.text, at) is not None
+        if full and not self.nesting.depth:
+            return True
         before = self._line_before(at)
         separated = before in _LONG_SEPARATORS
-        full = head in _FULL_HEAD and _FULL_HEAD[head].match(self.text, at) is not None
         if self.nesting.depth:
             if self.nesting.width == 3 and separated:
                 alike = (head == "###") == (self.head == "###")
                 return full or (alike and not self._block_goes_on(at))
             return full and not self._block_goes_on(at)
-        if full:
-            return True
         if head == "###" and self.head not in ("", "###"):
             return False
         if separated:

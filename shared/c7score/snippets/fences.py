@@ -25,6 +25,8 @@ class Nesting:
 
 def ends_inside_block(text: str) -> bool:
     """Whether the text stops with a fence open. A stray fence on the last line does not count."""
+    if text.endswith("\n```") and FENCE.search(text, 0, len(text) - 4):
+        return False
     nesting = Nesting()
     fences = list(FENCE.finditer(text))
     for fence in fences:

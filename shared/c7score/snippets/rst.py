@@ -44,7 +44,8 @@ class Rst:
         start = at = 0
         while at < len(lines):
             opens = bool(lines[at]) and (at == start or not lines[at - 1])
-            title = _title(lines, at) if opens else None
+            under_label = (at, start, self.depth) == (1, 0, 0) and bool(lines[at])
+            title = _title(lines, at) if opens or under_label else None
             long = opens and at - start > _PIECE_LINES and lines[at][0].isalnum()
             if title or long or at - start > _MAX_PIECE_LINES:
                 yield from self._body(lines[start:at], first + start, includes)

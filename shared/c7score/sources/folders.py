@@ -11,7 +11,7 @@ from c7score.decoding import parse_json
 from c7score.errors import InputError, LimitError
 from c7score.limits import check_file_count, check_snippet_count
 from c7score.rules.initialization import expect_one_install
-from c7score.snippets.documents import read_dump, read_page
+from c7score.snippets.documents import count_headings, read_dump, read_page
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.selection import Selection
@@ -75,6 +75,7 @@ def _read_disk(path: Path) -> tuple[Library, Files, str, str | None]:
 
 
 def _read(files: Files, start: str, name: str, warnings: list[str]) -> Library:
+    _check_sections(files)
     found: dict[str, Library] = {}
     count = 0
     for page in sorted(files.pages):
@@ -102,6 +103,19 @@ def _read(files: Files, start: str, name: str, warnings: list[str]) -> Library:
             f"{' '.join(warnings[:3])}".strip()
         )
     return documentation(name, entries, warnings + files.warnings)
+
+
+def _check_sections(files: Files) -> None:
+    """Refuse docs that are plainly over a limit before any page is parsed."""
+    count = 0
+    for page in sorted(files.pages):
+        try:
+            count += count_headings(files.text(page), page)
+        except LimitError:
+            raise
+        except InputError:
+            continue  # The page is warned of when its turn comes.
+        check_snippet_count(count, files.name)
 
 
 def _manifest(tree: Tree, path: str) -> tuple[str, list[str]]:

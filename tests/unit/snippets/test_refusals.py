@@ -46,3 +46,18 @@ def test_too_many_snippets_are_refused_by_name(write, monkeypatch):
 def test_too_many_bytes_are_refused_by_name():
     with pytest.raises(LimitError, match="limit of 50 MB"):
         read(b"x" * (limits.MAX_SOURCE_BYTES + 1))
+
+
+@pytest.mark.parametrize("section", ["## Step\n\nText.\n\n", "Step\n====\n\nText::\n\n  a\n\n"])
+def test_a_page_of_too_many_sections_is_refused(section, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SNIPPETS", 2)
+    assert len(read(section * 2).entries) == 2
+    with pytest.raises(LimitError, match="limit of 2 snippets"):
+        read(section * 3)
+
+
+def test_comments_in_code_do_not_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SNIPPETS", 2)
+    comments = "# one\n# two\n# three\n"
+    page = f"# Step\n\n```sh\n{comments}```\n\n<!--\n{comments}-->\n\n~~~\n{comments}~~~\n"
+    assert len(read(page).entries) == 1
