@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,6 +17,7 @@ from c7score.questions import MAX_QUESTION_LENGTH
 _REQUIRED = ("question", "code", "label")
 _KNOWN = (*_REQUIRED, "language", "ratings")
 _IDENTIFIER = re.compile(r"(?:^|[_ -])(?i:id|idx|index)$|[a-z]I[dD]$")
+_FILLER = re.compile(r"\s*+(?:$|```|#|//)")
 _EXAMPLE = '{"question": "How ...?", "code": "...", "label": 1}'
 _LARGEST = 1e12
 
@@ -35,7 +37,7 @@ class Pair:
 def read_labels(data: bytes, name: str) -> list[Pair]:
     # Not `splitlines`, which also breaks at characters that a JSON string may hold.
     lines = enumerate(decode(data, name).split("\n"), 1)
-    places = {f"{name}, line {number}": line for number, line in lines if line.strip()}
+    places = {f"{name}, line {number}": line for number, line in lines if not _FILLER.match(line)}
     if not places:
         raise InputError(f"{name} holds no pairs. Write one a line: {_EXAMPLE}")
     check_snippet_count(len(places), name)
@@ -63,6 +65,8 @@ def _hash(question: str) -> bytes:
 
 
 def _record(line: str, place: str) -> dict[str, Any]:
+    if line.strip() == "[":
+        raise InputError(f"{place} opens a JSON list. Write one whole pair a line: {_EXAMPLE}")
     try:
         record = json.loads(line, strict=False)
     except json.JSONDecodeError as error:
@@ -93,7 +97,7 @@ def _pair(record: Mapping[str, Any], place: str) -> Pair:
         question=question,
         code=_text(record, "code", place),
         label=_number(record["label"], '"label"', place),
-        language=_printable(_text(record, "language", place)).strip().lower(),
+        language=_language(_text(record, "language", place)),
         ratings=tuple(
             _number(each, 'one of "ratings"', place) for each in ratings or () if each is not None
         ),
@@ -135,6 +139,10 @@ def _number(value: object, what: str, place: str) -> float:
     if isinstance(value, int | float) and abs(value) < _LARGEST:
         return float(value)
     raise InputError(f"{place}: {what} is not a usable number. Write it as 1 or 2.5, unquoted.")
+
+
+def _language(text: str) -> str:
+    return unicodedata.normalize("NFKC", _printable(text)).strip().removesuffix(".").lower()
 
 
 def _printable(text: str) -> str:
