@@ -19,7 +19,7 @@ _DETAIL_TYPES = {"score": "Score Ready", "comparison": "Comparison Ready"}
 
 class Headline(Model):
     library: str
-    average_score: float
+    average_score: float | None
     partial: bool
     judge: str
     fingerprint: str

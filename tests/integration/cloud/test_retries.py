@@ -12,6 +12,7 @@ from c7score.cloud.judged import judge_questions, judge_snippets
 from c7score.cloud.states import Failure, JobRef
 from c7score.cloud.sweep import sweep
 from c7score.errors import TransientError
+from tests.gateway import WEIGHTS, Gateway
 from tests.standins.gemini import Gemini
 
 WRITES = {"PutObject", "PutItem", "UpdateItem", "SendMessageBatch", "DeleteMessage"}
@@ -158,3 +159,13 @@ def test_failure_to_announce_is_retried_before_the_job_succeeds(fault, cloud):
         assert cloud.service.jobs.get(job_id).status == "succeeded"
         assert cloud.history(library) == [cloud.latest(library)] == [job_id]
     assert "PutEvents" in fault.hit
+
+
+def test_a_result_with_no_average_is_announced_and_succeeds(cloud):
+    cloud.resize(event_bus="default")
+    api = Gateway(cloud)
+    questions_only = dict.fromkeys(WEIGHTS, 0) | {"question": 1}
+    job_id = api.score(questions=None, options={"weights": questions_only})
+    cloud.run(job_id)
+    job = api.job(job_id)
+    assert (job["status"], job["result"]["averageScore"]) == ("succeeded", None)
