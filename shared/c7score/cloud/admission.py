@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from c7score.cloud import telemetry
 from c7score.cloud.jobs import JobError, Status
 from c7score.cloud.logs import logger
-from c7score.cloud.messages import WAKE_UP, JobQueued
+from c7score.cloud.messages import WAKE_UP, JobQueued, queued
 from c7score.cloud.queues import Received
 from c7score.cloud.service import Service
 from c7score.cloud.slots import Occupancy
@@ -28,8 +28,7 @@ def offer(service: Service, job_id: str) -> None:
 
 
 def enqueue(service: Service, job_ids: Sequence[str]) -> None:
-    bodies = [JobQueued(job_id=job_id).model_dump_json() for job_id in job_ids]
-    service.queue(service.resources.waiting_queue).send(bodies)
+    service.queue(service.resources.waiting_queue).send(queued(job_ids))
 
 
 def admit(service: Service, *, thorough: bool = False) -> None:

@@ -107,6 +107,9 @@ class Jobs:
     def fail(self, job_id: str, error: JobError) -> bool:
         return self._move(job_id, Status.FAILED, error=error.model_dump())
 
+    def annotate(self, job_id: str, **attributes: str) -> None:
+        self.table.update(_key(job_id), attributes, when=Attr("pk").exists())
+
     def _move(self, job_id: str, status: Status, **details: object) -> bool:
         """Say whether the job moved."""
         now = sortable(datetime.now(UTC))

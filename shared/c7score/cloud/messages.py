@@ -1,5 +1,6 @@
 """What the job queue carries: S3's notifications, the ids of recorded jobs, and wake-ups."""
 
+from collections.abc import Sequence
 from typing import Literal
 from urllib.parse import unquote_plus
 
@@ -27,6 +28,10 @@ class JobQueued(Model):
 
     schema_version: Literal[1] = 1
     job_id: JobId
+
+
+def queued(job_ids: Sequence[str]) -> list[str]:
+    return [JobQueued(job_id=job_id).model_dump_json() for job_id in job_ids]
 
 
 def read_message(body: str) -> list[Uploaded | JobQueued]:

@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from boto3.dynamodb.conditions import Attr
-
 from c7score.cloud.dispatch import accept
 from c7score.cloud.events import JobEvent, JobId, Timestamp
 from c7score.cloud.logs import logger
 from c7score.cloud.replay_selection import ReplayRequest
 from c7score.cloud.service import Service
 from c7score.cloud.submit import check_options, enqueue, overrides
-from c7score.cloud.table import ItemKey
 from c7score.errors import InputError
 from c7score.model import Model, digest
 from c7score.options import Options
@@ -57,12 +54,8 @@ def repeat(service: Service, replay: Replay, originals: Sequence[str]) -> list[s
     enqueue(service, job_ids)
     # Last, because a failed job that bears this mark is not selected again.
     for original, job_id in zip(originals, job_ids, strict=True):
-        annotate(service, original, replayedBy=job_id)
+        service.jobs.annotate(original, replayedBy=job_id)
     return job_ids
-
-
-def annotate(service: Service, job_id: str, **attributes: str) -> None:
-    service.table.update(ItemKey(f"JOB#{job_id}", "JOB"), attributes, when=Attr("pk").exists())
 
 
 def _again(

@@ -13,7 +13,7 @@ from c7score.cloud.jobs import Job, Status
 from c7score.cloud.keys import event_key
 from c7score.cloud.logs import logger
 from c7score.cloud.queues import Received
-from c7score.cloud.replay import Replay, annotate, repeat
+from c7score.cloud.replay import Replay, repeat
 from c7score.cloud.replay_letters import revive
 from c7score.cloud.replay_selection import KIND, Place, select
 from c7score.cloud.service import Service
@@ -66,7 +66,7 @@ def carry_on(service: Service, body: str) -> None:
         service.jobs.start(job_id)
         page = _settle(service, replay, due.page)
         repeat(service, replay, page.originals)
-        annotate(service, job_id, updatedAt=sortable(datetime.now(UTC)))
+        service.jobs.annotate(job_id, updatedAt=sortable(datetime.now(UTC)))
         if page.next:
             _send(service, PageDue(replay_id=job_id, page=due.page + 1))
         else:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from c7score.cloud.dispatch import accept
 from c7score.cloud.events import JobEvent, ObjectVersion, Side, job_order, order_at
 from c7score.cloud.keys import Folder, UploadKey, can_be_uploaded
-from c7score.cloud.messages import JobQueued
+from c7score.cloud.messages import queued
 from c7score.cloud.service import Service
 from c7score.errors import InputError
 from c7score.judges.templates import check_prompts
@@ -52,8 +52,7 @@ def submit(
 
 def enqueue(service: Service, job_ids: Sequence[str]) -> None:
     """Ask for recorded jobs to be run. Asking twice is harmless."""
-    bodies = [JobQueued(job_id=job_id).model_dump_json() for job_id in job_ids]
-    service.queue(service.resources.queue).send(bodies)
+    service.queue(service.resources.queue).send(queued(job_ids))
 
 
 def draft(

@@ -19,19 +19,9 @@ from c7score.cloud.states import JobRef
 from c7score.options import RULE_METRICS, Metric
 from c7score.results import MetricScore, QuestionResult
 from c7score.settings import Settings
+from tests.gateway import SNIPPETS
 
 TEMPLATE = Path(__file__).parents[3] / "template.yaml"
-SNIPPETS = """### Open a gauge
-
-Source: https://example.org/gauges.md
-
-Opens a gauge and reads its level.
-
-```python
-gauge = tidewatch.open("dover")
-print(gauge.level(unit="m"), gauge.name)
-```
-"""
 
 
 class Cloud:
