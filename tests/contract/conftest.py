@@ -1,0 +1,3 @@
+from tests.integration.cloud.conftest import aws_session, cloud, moto_endpoint
+
+__all__ = ["aws_session", "cloud", "moto_endpoint"]
