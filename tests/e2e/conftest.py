@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -9,6 +11,7 @@ import boto3
 import pytest
 
 from c7score.local import LocalStack
+from c7score.local.application import bundled_template
 from tests.standins.context7 import Context7
 from tests.standins.gemini import Gemini
 
@@ -41,11 +44,24 @@ def stack():
 
 
 @pytest.fixture(scope="session")
-def hosted_stack():
+def brisk_template(tmp_path_factory):
+    """The real application, with the same retries, but no growing wait between them."""
+    real, folder = bundled_template(), tmp_path_factory.mktemp("application")
+    for name in ("functions", "infra"):
+        shutil.copytree(real.with_name(name), folder / name)
+    machine = folder / "infra/score.asl.json"
+    machine.write_text(re.sub(r'"BackoffRate": [\d.]+', '"BackoffRate": 1', machine.read_text()))
+    return Path(shutil.copy(real, folder))
+
+
+@pytest.fixture(scope="session")
+def hosted_stack(brisk_template):
     with Gemini() as gemini, Context7(libraries={}) as context7:
         parameters = {"Judge": "gemini", "UploadDelaySeconds": "0"}
         environment = gemini.environment | context7.environment
-        with LocalStack(None, parameters, environment, enforce_roles=True) as running:
+        with LocalStack(
+            None, parameters, environment, template=brisk_template, enforce_roles=True
+        ) as running:
             yield SimpleNamespace(stack=running, gemini=gemini, context7=context7)
 
 
