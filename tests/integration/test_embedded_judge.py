@@ -100,3 +100,15 @@ def test_an_echo_in_prose_or_in_a_comment_earns_little(judge, code):
     questions = list(ASKED[FASTMCP])[:5]
     echoes = tuple(snippet(each, code.format(each), description=each) for each in questions)
     assert answered(judge, Library("x", echoes), questions) < 15
+
+
+def test_quoted_names_must_be_there_and_are_not_enough(judge):
+    question = "How do I sort `rows` by the key 'price'?"
+    codes = [
+        "rows.sort(key=lambda row: row['price'])",
+        "data.sort(key=len)",
+        "print(rows, 'price')",
+    ]
+    cases = [Case(question, (snippet("", code, description=""),)) for code in codes]
+    whole, unnamed, named = (verdict.score for verdict in judge.grade_answers(cases).verdicts)
+    assert whole > max(unnamed, named) + 30

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from c7score.judges.passages import passages
+from c7score.judges.passages import passages, quoted, share_lacking, unquoted
 from c7score.judges.protocol import AnswerVerdict, Case, SnippetVerdict
 from c7score.judges.syntax import syntax_error
 from c7score.model import Model
@@ -15,17 +15,18 @@ from c7score.terms import STOP_WORDS, terms
 if TYPE_CHECKING:
     from c7score.judges.encoder import Encode, Encoded
 
-REVISION = 2
+REVISION = 4
 """Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
 
 # Prose may lift a match above the code's own only as far as it describes that code. Titles that
 # echo the question over unrelated code so gain next to nothing.
 _PROSE_LIFT = 0.35
 _WORD_LIFT = 0.5
-# The similarities, of whole texts and of single words, that sit at 50 on the scale.
-_WHOLE_MIDPOINT = 0.45
-_WORDS_MIDPOINT = 0.62
-_STEEPNESS = 16
+_ACTION = 1 / 3
+_LACKING = 0.17
+# The scale is a logistic fit: `python -m tests.benchmarks.fit_scale` prints these two.
+_MIDPOINT = 0.505
+_STEEPNESS = 17
 _PROSE_PRACTICALITY = 0.5
 _WORD_FOUND = 0.5
 _AGREEMENT = 0.25
@@ -40,6 +41,10 @@ class Match(Model):
     code: float | None
     missing: list[str]
 
+    @property
+    def similarity(self) -> float:
+        return 0.75 * self.whole + 0.25 * self.words
+
 
 def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str] = ()) -> Match:
     question, head, body = passages(question, snippet, names)
@@ -47,7 +52,13 @@ def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str
         return Match(whole=0, words=0, code=None, missing=[])
     asked, shown = encode(question), encode(body)
     words = _words(asked)
-    whole = direct = _cosine(asked, shown)
+    direct = _cosine(asked, shown)
+    if quoted(question):
+        # Repeating a question's names and values looks alike without doing what was asked, so
+        # the action and the values are also checked apart.
+        action = _cosine(*map(encode, unquoted(question, body)))
+        direct += _ACTION * (action - direct) - _LACKING * share_lacking(question, snippet.text)
+    whole = direct
     found = _word_matches(asked, words, shown)
     if head:
         told = encode(head)
@@ -81,7 +92,7 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
     problems = []
     if not prose or not code:
         problems.append(f"snippet has no {'description' if code else 'code'}")
-    elif _cosine(encode(prose), encode(code)) < _AGREEMENT and not _share_terms(snippet):
+    elif not _share_terms(snippet) and _cosine(encode(prose), encode(code)) < _AGREEMENT:
         problems.append(
             "title and description seem to be about something other than the code"
             if snippet.description or snippet.format is not Format.DOCS
@@ -96,15 +107,11 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
 
 
 def _verdict(snippet: Snippet, found: Match) -> AnswerVerdict:
-    whole, words = found.whole - _WHOLE_MIDPOINT, found.words - _WORDS_MIDPOINT
-    relevance = _scale(0.75 * whole + 0.25 * words)
-    if found.code is None:
-        practicality = _PROSE_PRACTICALITY * relevance
-    else:
-        practicality = _scale(found.code - _WHOLE_MIDPOINT)
+    relevance = _scale(found.similarity)
+    practicality = _PROSE_PRACTICALITY * relevance if found.code is None else _scale(found.code)
     return AnswerVerdict(
         relevance=relevance,
-        coverage=_scale(0.5 * whole + 0.5 * words),
+        coverage=_scale((found.whole + found.words) / 2),
         practicality=practicality,
         reason=_reason(snippet, found, relevance),
     )
@@ -126,13 +133,13 @@ def _reason(snippet: Snippet, found: Match, relevance: float) -> str:
     return reason
 
 
-def _scale(margin: float) -> float:
+def _scale(similarity: float) -> float:
     """Strictly increasing, so that it makes no ties."""
-    return 100 / (1 + math.exp(-_STEEPNESS * margin))
+    return 100 / (1 + math.exp(-_STEEPNESS * (similarity - _MIDPOINT)))
 
 
 def _cosine(first: "Encoded", second: "Encoded") -> float:
-    return float(first.whole @ second.whole)
+    return float((first.whole * second.whole).sum())
 
 
 def _share_terms(snippet: Snippet) -> bool:
@@ -158,5 +165,7 @@ def _word_matches(
     asked: "Encoded", words: list[tuple[str, list[int]]], text: "Encoded"
 ) -> list[float]:
     """For each word, its similarity to the text's nearest token: a synonym comes close."""
-    nearest = (asked.tokens @ text.tokens.T).max(axis=1, initial=0)
+    # The order of the sums depends on the number of threads. In double precision and rounded, the
+    # command and the service still agree to the last digit.
+    nearest = (asked.tokens.astype(float) @ text.tokens.T).max(axis=1, initial=0).round(8)
     return [float(nearest[places].mean()) for _, places in words]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from c7score.snippets.model import Snippet
@@ -10,6 +11,8 @@ from c7score.terms import terms
 _WINDOW = 900
 _SENTENCE = re.compile(r"(?:[^\n?.]++|[?.](?=\S))++[?.]?")
 _COMMENT = re.compile(r"""(?:#|//|/\*|--|<!--|\"\"\"|^[ \t]*+\*)[^\n]*+""", re.MULTILINE)
+_QUOTED = re.compile(r"""`([^`]++)`|(?<!\w)'([^']++)'(?!\w)|"([^"]++)\"""")
+_WORD = re.compile(r"\w++")
 
 
 class Passages(NamedTuple):
@@ -32,6 +35,24 @@ def passages(question: str, snippet: Snippet, names: Sequence[str]) -> Passages:
     if "?" in question:
         body = remarks.sub(lambda said: "" if _only_asks(said[0], wanted) else said[0], body)
     return Passages(question, head.strip(), body.strip())
+
+
+def quoted(question: str) -> list[list[str]]:
+    """The words of each name or value that the question puts in quotes or backticks."""
+    found = (_WORD.findall("".join(groups)) for groups in _QUOTED.findall(question))
+    return [words for words in found if words]
+
+
+def unquoted(question: str, body: str) -> tuple[str, str]:
+    """What the question asks and the body does, apart from what they are done to."""
+    words = {word for each in quoted(question) for word in each}
+    return _QUOTED.sub(" ", question), _WORD.sub(lambda w: "" if w[0] in words else w[0], body)
+
+
+def share_lacking(question: str, text: str) -> float:
+    """How much of what the question quotes is nowhere in the text."""
+    present = set(_WORD.findall(text))
+    return fmean(fmean(word not in present for word in each) for each in quoted(question))
 
 
 def _only_asks(remark: str, wanted: set[str]) -> bool:
