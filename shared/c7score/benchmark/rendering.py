@@ -27,12 +27,12 @@ def show(report: Report, console: Console) -> None:
 def as_markdown(report: Report) -> str:
     parts = [f"## {wording.TITLE}", *(f"**{each}**" for each in wording.verdicts(report))]
     for section in wording.sections(report):
-        parts += [f"### {markdown._text(section.title)}", markdown._text(section.basis, None)]
+        parts += [f"### {markdown.escaped(section.title)}", markdown.escaped(section.basis, None)]
         parts += (
-            markdown._table(each.head, [list(map(markdown._text, row.cells)) for row in each.rows])
+            markdown.table(each.head, [list(map(markdown.escaped, row.cells)) for row in each.rows])
             for each in section.tables
         )
-    parts += (markdown._text(note, None) for note in wording.notes(report))
+    parts += (markdown.escaped(note, None) for note in wording.notes(report))
     return "\n\n".join(parts) + "\n"
 
 

@@ -72,17 +72,23 @@ def run(
     """Answer a set of questions with Context7, then with web search, and record the cost.
 
     Needs ANTHROPIC_C7_API_KEY, ANTHROPIC_SEARCH_API_KEY and CONTEXT7_API_KEY, in the environment
-    or .env, and the extra c7score[benchmark]. Every answer is billed to those keys.
+    or .env, and the benchmark extra. Every answer is billed to those keys.
     """
     import shlex
 
     from c7score.benchmark.arms import Access, Job
+    from c7score.benchmark.grading import open_grader
     from c7score.benchmark.isolation import check_sdk, find_program
     from c7score.benchmark.schedule import Benchmark, load_set
+    from c7score.settings import Settings
 
     access = Access.load()
     name, questions = load_set(question_set)
     check_sdk()
+    if grade:
+        # A missing judge must not come to light only after the runs are paid for.
+        settings = Settings.load()
+        open_grader(settings, settings.options())
     job = Job(model=model, max_turns=max_turns, cli_path=find_program(cli_path))
     benchmark = Benchmark(results, name, questions, access, job, timeout, max_spend)
     try:

@@ -16,33 +16,36 @@ _LINKS = re.compile(r"@|#(?=\d)|:(?=[/a-zA-Z:])|www(?=\.)")
 
 
 def render(result: Result, gate: Gate | None = None) -> str:
-    parts = [f"## c7score: {_text(result.library)}", f"**{_text(summary.headline(result), None)}**"]
+    parts = [
+        f"## c7score: {escaped(result.library)}",
+        f"**{escaped(summary.headline(result), None)}**",
+    ]
     if gate:
-        failures = _table(["The gate failed"], [[_text(each)] for each in gate.failures])
+        failures = table(["The gate failed"], [[escaped(each)] for each in gate.failures])
         parts.append(failures or "The gate passed.")
     if result.fixes:
         rows = [
             [
-                _text(summary.gain(fix)),
-                _text(summary.fix_title(fix)),
+                escaped(summary.gain(fix)),
+                escaped(summary.fix_title(fix)),
                 _place(fix.path, fix.line),
-                _text(fix.remedy),
+                escaped(fix.remedy),
             ]
             for fix in result.fixes
         ]
-        parts += ["### What to fix", _table(["Points", "Fix", "First at", "How"], rows, _FIXES)]
+        parts += ["### What to fix", table(["Points", "Fix", "First at", "How"], rows, _FIXES)]
     if gate and gate.diff:
         parts.append(render_diff(gate.diff).rstrip())
     metrics = [[m, summary.figure(score), f"{w:g}"] for m, score, w in summary.metric_rows(result)]
-    parts += ["### Metrics", _table(["Metric", "Score", "Weight"], metrics)]
+    parts += ["### Metrics", table(["Metric", "Score", "Weight"], metrics)]
     questions = [
-        [summary.figure(each.score), _text(each.question), _text(each.explanation)]
+        [summary.figure(each.score), escaped(each.question), escaped(each.explanation)]
         for each in summary.worst_first(result)
     ]
     parts += [
-        _folded("Questions, worst first", _table(["Score", "Question", "Why"], questions)),
+        _folded("Questions, worst first", table(["Score", "Question", "Why"], questions)),
         _folded(summary.counted(len(result.findings), "finding"), _findings(result.findings)),
-        _text(" ".join([f"{summary.contents(result)}.", *summary.notes(result)]), None),
+        escaped(" ".join([f"{summary.contents(result)}.", *summary.notes(result)]), None),
     ]
     return _join(parts)
 
@@ -50,22 +53,22 @@ def render(result: Result, gate: Gate | None = None) -> str:
 def render_diff(diff: Diff) -> str:
     changed = [each for each in (*diff.metrics, *diff.questions) if summary.is_visible(each)]
     rows = [
-        [_text(each.name), f"{each.old:.1f}", f"{each.new:.1f}", f"{each.change:+.1f}"]
+        [escaped(each.name), f"{each.old:.1f}", f"{each.new:.1f}", f"{each.change:+.1f}"]
         for each in changed
     ]
     rules = [
         [each.rule, *map(str, (each.old, each.new, len(each.added), len(each.fixed)))]
         for each in diff.rules
     ]
-    uncompared = [["added", _text(each)] for each in diff.added_questions]
-    uncompared += [["removed", _text(each)] for each in diff.removed_questions]
+    uncompared = [["added", escaped(each)] for each in diff.added_questions]
+    uncompared += [["removed", escaped(each)] for each in diff.removed_questions]
     return _join(
         [
             "### Since the baseline",
             summary.diff_headline(diff),
-            _table(["Metric or question", "Before", "Now", "Change"], rows),
-            _table(["Not compared", "Question"], uncompared),
-            _table(["Rule", "Before", "Now", "New", "Fixed"], rules),
+            table(["Metric or question", "Before", "Now", "Change"], rows),
+            table(["Not compared", "Question"], uncompared),
+            table(["Rule", "Before", "Now", "New", "Fixed"], rules),
             _folded("New findings", _findings(diff.added_findings)),
         ]
     )
@@ -74,7 +77,7 @@ def render_diff(diff: Diff) -> str:
 def render_comparison(comparison: Comparison) -> str:
     first, second = comparison.results
     rows = [
-        [_text(label), summary.figure(one), summary.figure(other)]
+        [escaped(label), summary.figure(one), summary.figure(other)]
         for label, one, other in (
             *summary.paired_metrics(comparison),
             *summary.paired_questions(comparison),
@@ -82,23 +85,25 @@ def render_comparison(comparison: Comparison) -> str:
     ]
     return _join(
         [
-            f"## c7score: {_text(summary.verdict(comparison), None)}",
-            _table(["", _text(first.library), _text(second.library)], rows, len(rows)),
-            _text(" ".join(summary.notes(first, second)), None),
+            f"## c7score: {escaped(summary.verdict(comparison), None)}",
+            table(["", escaped(first.library), escaped(second.library)], rows, len(rows)),
+            escaped(" ".join(summary.notes(first, second)), None),
         ]
     )
 
 
 def _findings(findings: Iterable[Finding]) -> str:
-    rows = [[f.rule, _place(f.path, f.line), _text(f.title), _text(f.message)] for f in findings]
-    return _table(["Rule", "Where", "Snippet", "Finding"], rows)
+    rows = [
+        [f.rule, _place(f.path, f.line), escaped(f.title), escaped(f.message)] for f in findings
+    ]
+    return table(["Rule", "Where", "Snippet", "Finding"], rows)
 
 
 def _place(path: str, line: int) -> str:
-    return _text(summary.place(path, line))
+    return escaped(summary.place(path, line))
 
 
-def _text(text: str, limit: int | None = _CELL_LENGTH) -> str:
+def escaped(text: str, limit: int | None = _CELL_LENGTH) -> str:
     text = one_line(text)
     if limit and len(text) > limit:
         text = text[:limit] + "…"
@@ -106,7 +111,7 @@ def _text(text: str, limit: int | None = _CELL_LENGTH) -> str:
     return _MARKUP.sub(r"\\\g<0>", marked).replace("\0", "<wbr>")
 
 
-def _table(head: Sequence[str], rows: Sequence[Sequence[str]], limit: int = _ROWS) -> str:
+def table(head: Sequence[str], rows: Sequence[Sequence[str]], limit: int = _ROWS) -> str:
     if not rows:
         return ""
     lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows[:limit])]

@@ -215,8 +215,15 @@ def test_grade_hands_the_folder_to_the_report(run, monkeypatch):
     monkeypatch.setattr(
         "c7score.cli.benchmark_report.report", lambda *given, grade: reports.append((*given, grade))
     )
+    monkeypatch.setenv("GEMINI_API_KEY", "never-sent")
     assert run(["Why?"], "--resume", "--grade").status == 0
     assert reports == [(Path("results"), True)]
+
+
+def test_grading_without_a_judge_is_refused_before_any_run(run, claude):
+    outcome = run(["Why?"], "--grade")
+    assert (outcome.status, claude.calls) == (2, [])
+    assert "GEMINI_API_TOKEN" in outcome.err
 
 
 def test_packaged_set_runs_with_the_program_from_the_variable(cli, claude):
