@@ -1,5 +1,6 @@
 """The `--format` flags, and the report that each value stands for."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -59,8 +60,8 @@ def further_report(text: str) -> tuple[ScoreFormat, Path]:
 
 def result_report(
     result: "Result", gate: "Gate | None", format_: ScoreFormat, output: Path | None, details: bool
-) -> str:
-    from c7score.cli.display import as_json, drawn
+) -> str | Iterator[str]:
+    from c7score.cli.display import drawn, json_pieces
 
     def draw(console: "Console") -> None:
         from c7score.reports import differences, terminal
@@ -73,7 +74,7 @@ def result_report(
     if format_ is ScoreFormat.TEXT:
         return drawn(draw, output)
     if format_ is ScoreFormat.JSON:
-        return as_json(result)
+        return json_pieces(result)
     render = import_module(f"c7score.reports.{format_}").render
     report: str = render(result) if format_ is ScoreFormat.HTML else render(result, gate)
     return report
