@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 import unicodedata
+from pathlib import Path
 from typing import Any
 
 from c7score.errors import InputError
@@ -46,6 +47,15 @@ def decode(data: bytes, name: str) -> str:
     if len(_CONTROL.findall(probe)) > max(1, len(probe) * _MAX_CONTROL_SHARE) or "\0\0" in probe:
         raise InputError(f"{name} is a binary file, not text. Check that it is the right file.")
     return tidy(text.removesuffix("\x1a"))
+
+
+def read_if_present(path: Path) -> str | None:
+    try:
+        return decode(path.read_bytes(), str(path))
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def tidy(text: str) -> str:

@@ -127,3 +127,11 @@ class Options(StrictModel):
     def topics_wanted(self) -> int:
         """0 where each question is its own query, which spares Context7's quota."""
         return self.topic_count or (DEFAULT_TOPIC_COUNT if self.prompts.search_topics else 0)
+
+
+def lay_over(values: dict[str, Any], changes: Options) -> Options:
+    """`values` under whatever `changes` sets explicitly. A group keeps its other values."""
+    merged = dict(values)
+    for key, value in changes.model_dump(exclude_unset=True).items():
+        merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
+    return Options.parse(merged, "options")

@@ -110,6 +110,10 @@ def _from_list(lines: list[str]) -> list[str]:
         elif depth is not None and _goes_on(questions[-1], line, text, indent > depth):
             questions[-1] += " " + text
         elif marker or _reads_as_question(line) or (questions and line.endswith(_ENDS)):
+            if not marker and not questions:
+                logging.getLogger("c7score").warning(
+                    '"%s" was taken for a question. If it is a title, start it with "# ".', line
+                )
             questions.append(text)
             depth = indent
         else:

@@ -1,6 +1,7 @@
 """Settings come from flags, then the environment and `.env`, then a TOML file."""
 
 import io
+import logging
 import os
 import re
 import tomllib
@@ -13,7 +14,7 @@ from pydantic.alias_generators import to_snake
 
 from c7score.decoding import decode
 from c7score.errors import InputError
-from c7score.options import Options
+from c7score.options import Options, lay_over
 
 _TUNING = (
     "attempts",
@@ -123,10 +124,7 @@ class Settings(Options):
     def options(self, overrides: Options | None = None) -> Options:
         """These settings' options, under whatever `overrides` sets explicitly."""
         values = self.model_dump(include=set(Options.model_fields), exclude_unset=True)
-        for key, value in (overrides or Options()).model_dump(exclude_unset=True).items():
-            both_groups = isinstance(value, dict) and isinstance(values.get(key), dict)
-            values[key] = values[key] | value if both_groups else value
-        return Options.parse(values, "options")
+        return lay_over(values, overrides or Options())
 
     def without_keys(self, text: str) -> str:
         """For text from outside: a service may quote the key that it refuses."""
@@ -141,10 +139,17 @@ def read_dotenv(folder: Path) -> dict[str, str]:
     path = folder / ".env"
     if not path.is_file():
         return {}
-    from dotenv import dotenv_values
+    from dotenv.parser import parse_stream
 
-    # dotenv's own expansion has no bound on its time or on the size of what it builds.
-    written = dotenv_values(stream=io.StringIO(_read(path)), interpolate=False)
+    # Only dotenv's parser: its expansion has no bound on its time or on the size of what it builds.
+    written = {}
+    for line in parse_stream(io.StringIO(_read(path))):
+        if line.key:
+            written[line.key] = line.value
+        elif line.error and "=" in line.original.string:
+            logging.getLogger("c7score").warning(
+                "%s: line %d is not NAME=value, and is passed over.", path, line.original.line
+            )
     values: dict[str, str] = {}
     room = _MAX_EXPANSION
 

@@ -106,3 +106,8 @@ def test_terminal_colours_and_padding_are_dropped():
 def test_a_long_run_of_accents_is_kept_and_the_rest_is_composed():
     run = "\u0316" * 100
     assert read(f"Is cafe\u0301 x{run} valid?") == [f"Is café x{run} valid?"]
+
+
+def test_a_question_above_a_list_is_kept_and_named(caplog):
+    assert read(f"What do users ask?\n\n1. {A}") == ["What do users ask?", A]
+    assert "If it is a title" in caplog.text

@@ -54,3 +54,11 @@ def test_dotenv_values_may_refer_to_other_variables(monkeypatch):
     monkeypatch.setenv("OUTER", "b")
     Path(".env").write_text("INNER=a\nC7SCORE_MODEL=${INNER}-${OUTER}-${UNSET:-c}${UNSET}")
     assert Settings.load().model == "a-b-c"
+
+
+def test_dotenv_passes_over_a_title_and_names_a_broken_line(caplog):
+    Path(".env").write_text("My settings\nC7SCORE_MODEL=mine\nBAD NAME=secret\n")
+    assert Settings.load().model == "mine"
+    (warning,) = caplog.messages
+    assert "line 3 is not NAME=value" in warning
+    assert "secret" not in warning

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from c7score.atomic import write_atomically
-from c7score.decoding import decode, parse_json
+from c7score.decoding import parse_json, read_if_present
 from c7score.errors import InputError
 from c7score.model import Model, describe
 
@@ -25,6 +25,7 @@ MEASURES = (
     "total_tokens",
     "tool_call_count",
 )
+_LARGEST = 10**15  # Far past any real run, and small enough for sums and squares to stay finite.
 _SUMMARY = "summary"
 # A question that reads "summary" is kept under "\summary". One more backslash goes before any that
 # already looks so, and therefore no two questions share a key.
@@ -43,13 +44,13 @@ class Record(Model):
     model_config = ConfigDict(extra="allow")
 
     generated_response: str = ""
-    total_cost: float = Field(ge=0)
-    input_tokens: int = Field(ge=0)
-    output_tokens: int = Field(ge=0)
-    cache_creation_input_tokens: int = Field(ge=0)
-    cache_read_input_tokens: int = Field(ge=0)
-    total_tokens: int = Field(ge=0)
-    tool_call_count: int = Field(ge=0)
+    total_cost: float = Field(ge=0, le=_LARGEST)
+    input_tokens: int = Field(ge=0, le=_LARGEST)
+    output_tokens: int = Field(ge=0, le=_LARGEST)
+    cache_creation_input_tokens: int = Field(ge=0, le=_LARGEST)
+    cache_read_input_tokens: int = Field(ge=0, le=_LARGEST)
+    total_tokens: int = Field(ge=0, le=_LARGEST)
+    tool_call_count: int = Field(ge=0, le=_LARGEST)
     tool_names: list[str] = Field(default_factory=list)
     failed: bool = Field(default=False, exclude_if=lambda failed: not failed)
     error: str | None = Field(default=None, exclude_if=lambda error: error is None)
@@ -70,12 +71,9 @@ def set_and_repeat(path: Path) -> tuple[str, int]:
 
 def read_records(path: Path) -> dict[str, Record]:
     """A missing file has none. The stored summary is never trusted: it is worked out anew."""
-    try:
-        text = decode(path.read_bytes(), str(path))
-    except FileNotFoundError:
+    text = read_if_present(path)
+    if text is None:
         return {}
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     data = parse_json(text, str(path))
     if not isinstance(data, dict):
         raise InputError(f"{path} does not map questions to records. Mend it, or move it away.")

@@ -11,7 +11,7 @@ from c7score.cloud.service import Service
 from c7score.cloud.submit import check_options, enqueue, overrides
 from c7score.errors import InputError
 from c7score.model import Model, digest
-from c7score.options import Options
+from c7score.options import Options, lay_over
 
 
 class Replay(Model):
@@ -77,7 +77,4 @@ def _again(
 
 def _merge(original: Options, changes: Options) -> Options:
     # `cache: false` asked for one fresh run. Inherited, it would make new weights cost money.
-    values = original.model_dump(exclude_unset=True, exclude={"cache"})
-    for key, value in changes.model_dump(exclude_unset=True).items():
-        values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
-    return Options.parse(values, "options")
+    return lay_over(original.model_dump(exclude_unset=True, exclude={"cache"}), changes)

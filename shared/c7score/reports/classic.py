@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from c7score.atomic import write_atomically
-from c7score.decoding import decode, parse_json
+from c7score.decoding import parse_json, read_if_present
 from c7score.errors import InputError
 from c7score.model import digest
 from c7score.options import ReportOptions
@@ -78,12 +78,7 @@ def save(results: Sequence[Result], report: ReportOptions, stem: str) -> None:
 
 
 def _read_index(path: Path) -> dict[str, Any]:
-    try:
-        text = decode(path.read_bytes(), str(path))
-    except FileNotFoundError:
-        return {}
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    text = read_if_present(path) or ""
     index = parse_json(text, str(path)) if text.strip() else {}
     if not isinstance(index, dict):
         raise InputError(f"{path} does not map libraries to scores. Mend it, or move it away.")
