@@ -246,7 +246,7 @@ def test_missing_keys_are_named_before_the_sdk_is_needed(run, claude, monkeypatc
     Path(".env").write_text("".join(f"{name}={value}\n" for name, value in keys.items()))
     outcome = run(["Why?"])
     assert outcome.status == 2
-    assert "c7score[benchmark]" in outcome.err
+    assert "pip install '.[benchmark]'" in outcome.err
 
 
 @pytest.mark.parametrize(
