@@ -13,10 +13,10 @@ from c7score.errors import InputError
 from c7score.gathering import Gathered, describe, gather, search_topics
 from c7score.judges.factory import local_cache, open_judge, warm_up
 from c7score.judges.protocol import Author, Judged
-from c7score.judges.templates import check_prompts, placeholders
+from c7score.judges.templates import check_prompts, qa_options
 from c7score.metrics.answer import score_answer
 from c7score.metrics.comparison import check_same_product, compare
-from c7score.options import Options, Prompts
+from c7score.options import Options
 from c7score.pipeline import score_sides
 from c7score.progress import Progress, silent
 from c7score.question_sets import QuestionFile
@@ -62,13 +62,9 @@ class Runner:
         return compare(*self._score(subjects, questions))
 
     def qa(self, question: str, context: str) -> QAResult:
-        judge, options = self._judge, self.options
-        prompt = options.prompts.question_evaluation or ""
-        if options.prompts == self.settings.prompts and "contexts" in placeholders(prompt):
-            # The settings file's prompt was written for `score`, and no flag can unset it.
-            options = options.model_copy(update={"prompts": Prompts()})
+        judge, options = self._judge, qa_options(self.options, self.settings.prompts)
+        if options is not self.options:
             judge = open_judge(self.settings, options, local_cache(self.settings))
-        check_prompts(options.prompts, "qa")
         return score_answer(judge, question, context, self._progress)
 
     def open(self, source: Source) -> Subject:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, SecretStr
 from pydantic.alias_generators import to_snake
 
-from c7score.decoding import decode
+from c7score.decoding import read_if_present
 from c7score.errors import InputError
 from c7score.options import Options, lay_over
 
@@ -216,7 +216,4 @@ def _parse_toml(path: Path) -> dict[str, Any]:
 
 
 def _read(path: Path) -> str:
-    try:
-        return decode(path.read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    return read_if_present(path) or ""

@@ -8,10 +8,10 @@ from c7score.calibration.labels import Pair
 from c7score.judges.factory import local_cache, open_judge
 from c7score.judges.hosted import HostedJudge
 from c7score.judges.protocol import Case, Judge, Judged
-from c7score.judges.templates import check_prompts, placeholders
+from c7score.judges.templates import qa_options
 from c7score.metrics.question import score_questions
 from c7score.model import digest
-from c7score.options import Options, Prompts
+from c7score.options import Options
 from c7score.progress import Progress
 from c7score.questions import check_questions
 from c7score.settings import Settings
@@ -22,10 +22,7 @@ _log = logging.getLogger("c7score")
 
 def open_qa_judge(settings: Settings, options: Options) -> tuple[Judge, int]:
     """The judge of `score_qa`, and how many pairs it takes in a call."""
-    if "contexts" in placeholders(options.prompts.question_evaluation or ""):
-        # Such a prompt was written for `score`, and `score_qa` sets it aside too.
-        options = options.model_copy(update={"prompts": Prompts()})
-    check_prompts(options.prompts, "qa")
+    options = qa_options(options, settings.prompts)
     per_call = 1 if options.prompts.question_evaluation else options.questions_per_call
     return open_judge(settings, options, local_cache(settings)), per_call
 

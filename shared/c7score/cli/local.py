@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from c7score.atomic import write_atomically
 from c7score.errors import InputError
 
 INSTRUCTIONS = """\
@@ -134,30 +135,20 @@ def _check_writable(path: Path) -> None:
     # The file is replaced and later removed, which must never befall a device or a pipe.
     if path.exists() and not path.is_file():
         raise InputError(f"--outputs {path} is not a regular file. Name one, like outputs.json.")
-    with _writing(path):
+    try:
         tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise InputError(
+            f"--outputs {path} cannot be written ({error.strerror}). Choose another place."
+        ) from error
 
 
 @contextmanager
 def _published(path: Path, outputs: Mapping[str, Any]) -> Iterator[None]:
     """Scripts wait for this file, so it appears whole, and lasts only as long as the stack."""
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        with _writing(path):
-            draft.write_text(json.dumps(outputs, indent=2) + "\n", encoding="utf-8")
-            draft.replace(target)
+        write_atomically(path, json.dumps(outputs, indent=2) + "\n")
         yield
     finally:
-        draft.unlink(missing_ok=True)
         target.unlink(missing_ok=True)
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"--outputs {path} cannot be written ({error.strerror}). Choose another place."
-        ) from error

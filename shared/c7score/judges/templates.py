@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic.alias_generators import to_camel
 
 from c7score.errors import InputError
-from c7score.options import Prompts
+from c7score.options import Options, Prompts
 
 Use = Literal["score", "compare", "qa"]
 
@@ -44,6 +44,16 @@ def check_prompts(prompts: Prompts, use: Use) -> None:
                 f"the {to_camel(field)} prompt {' and '.join(problems)}. "
                 f"For {use}, it takes {forms}."
             )
+
+
+def qa_options(options: Options, saved: Prompts) -> Options:
+    """The checked options for judging one answer. `saved` are the settings file's prompts."""
+    prompt = options.prompts.question_evaluation or ""
+    if options.prompts == saved and "contexts" in placeholders(prompt):
+        # That prompt was written for `score`, and no flag can unset it.
+        options = options.model_copy(update={"prompts": Prompts()})
+    check_prompts(options.prompts, "qa")
+    return options
 
 
 def is_pairwise(template: str | None) -> bool:

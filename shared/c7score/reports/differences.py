@@ -46,8 +46,7 @@ def show_diff(diff: Diff, console: Console) -> None:
             (("fixed  ", "green"), rule.fixed),
         ):
             for f in findings:
-                line = f"{summary.place(f.path, f.line)}: {f.title}: {f.message}"
-                row(console, mark, one_line(line), cut=False)
+                row(console, mark, one_line(summary.finding_line(f)), cut=False)
 
 
 def _change(console: Console, each: Change) -> None:

@@ -11,8 +11,7 @@ _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 
 def render(result: Result, gate: Gate | None = None) -> str:
     """GitHub shows few annotations, so with a baseline only the new findings get one."""
-    fixes = [f"{summary.gain(fix)} {summary.fix_title(fix)}" for fix in result.fixes[:_FIXES]]
-    commands = [_command("notice", [summary.headline(result), *fixes, *summary.notes(result)])]
+    commands = [_command("notice", summary.overview(result, _FIXES))]
     commands += [_command("error", [failure]) for failure in (gate.failures if gate else ())]
     for finding in gate.diff.added_findings if gate and gate.diff else result.findings:
         place = {"file": summary.from_here(finding.path), "line": str(finding.line)}

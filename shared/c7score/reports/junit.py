@@ -17,15 +17,12 @@ def render(result: Result, gate: Gate | None = None) -> str:
         SubElement(properties, "property", name=str(name), value=one_line(value))
 
     overall = _case(suite, "score", "overall", gate.failures if gate else [])
-    fixes = [f"{summary.gain(fix)} {summary.fix_title(fix)}" for fix in result.fixes]
-    SubElement(overall, "system-out").text = _lines(
-        [summary.headline(result), *fixes, *summary.notes(result)]
-    )
+    SubElement(overall, "system-out").text = _lines(summary.overview(result))
     for question in summary.worst_first(result):
         failure = f"Scored {summary.figure(question.score)}. {question.explanation}"
         _case(suite, "questions", question.question, [failure] * (question.score < ANSWERED))
     for group in summary.findings_by_rule(result):
-        places = [f"{summary.place(f.path, f.line)}: {f.title}: {f.message}" for f in group]
+        places = [summary.finding_line(f) for f in group]
         head = f"{summary.counted(len(group), 'finding')}. {group[0].remedy}"
         _case(suite, "rules", group[0].rule, [head, *places])
 

@@ -87,6 +87,11 @@ def headline(result: Result) -> str:
     return text
 
 
+def overview(result: Result, most_fixes: int | None = None) -> list[str]:
+    fixes = [f"{gain(fix)} {fix_title(fix)}" for fix in result.fixes[:most_fixes]]
+    return [headline(result), *fixes, *notes(result)]
+
+
 def paired_metrics(comparison: Comparison) -> list[Pair]:
     first, second = comparison.results
     overall = [] if first.partial else [("overall", first.average_score, second.average_score)]
@@ -116,6 +121,10 @@ def level(finding: Finding) -> str:
     if finding.rule in _DANGEROUS:
         return "error"
     return "warning" if finding.metric else "note"
+
+
+def finding_line(finding: Finding) -> str:
+    return f"{place(finding.path, finding.line)}: {finding.title}: {finding.message}"
 
 
 def finding_text(finding: Finding) -> str:

@@ -102,5 +102,5 @@ def _findings(result: Result, console: Console) -> None:
     for group in summary.findings_by_rule(result):
         heading(console, f"{group[0].rule} ({len(group):,})")
         paragraph(console, group[0].remedy, 2, "cyan")
-        lines = (f"{summary.place(f.path, f.line)}: {f.title}: {f.message}" for f in group)
+        lines = (summary.finding_line(f) for f in group)
         console.out("\n".join("  " + one_line(line) for line in lines), highlight=False)
