@@ -20,6 +20,7 @@ class Model(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         defer_build=True,
+        hide_input_in_errors=True,
     )
 
 

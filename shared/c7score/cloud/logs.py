@@ -1,5 +1,6 @@
 """The functions' structured log, with the job's id on each line written for a job."""
 
+import json
 from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ from aws_lambda_powertools.utilities.parser import parse
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from c7score.cloud.states import JobRef
+from c7score.masking import mask
 from c7score.model import Model
 
 J = TypeVar("J", bound=JobRef)
@@ -18,7 +20,20 @@ Handler = Callable[[dict[str, Any], LambdaContext], dict[str, Any]]
 @cache
 def logger() -> Logger:
     # Made on first use, because a Logger reads the environment.
-    return Logger(service="c7score")
+    return Logger(service="c7score", json_serializer=_serialize)
+
+
+def _serialize(record: dict[str, Any]) -> str:
+    """Messages and tracebacks can quote an upload, and so a key in it."""
+    return json.dumps(_masked(record), separators=(",", ":"), ensure_ascii=False)
+
+
+def _masked(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _masked(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_masked(each) for each in value]
+    return value if value is None or isinstance(value, int | float) else mask(str(value))
 
 
 def task(model: type[J]) -> Callable[[Callable[[J], Model]], Handler]:

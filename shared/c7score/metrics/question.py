@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from c7score.judges.protocol import AnswerVerdict, Case, Judge
+from c7score.masking import mask
 from c7score.options import Metric
 from c7score.progress import Progress, silent
 from c7score.results import Evidence, MetricScore, QuestionResult, Usage
-from c7score.rules.secret import mask
 from c7score.snippets.model import Snippet
 
 _EXCERPT_LENGTH = 500

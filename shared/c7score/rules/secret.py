@@ -1,73 +1,11 @@
-"""The advisory rule against live-looking keys, and the mask that keeps them out of reports."""
+"""The advisory rule against live-looking keys."""
 
-import re
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
 
+from c7score.credentials import find_credentials
 from c7score.rules.places import Hit, locate
 from c7score.rules.registry import Breach, advisory
 from c7score.snippets.model import Snippet
-
-MASK = "[masked]"
-
-_PREFIXES = {
-    "AKIA|ASIA": ("an AWS access key", 16),
-    "gh[pousr]_|github_pat_": ("a GitHub token", 36),
-    "glpat-": ("a GitLab token", 20),
-    "AIza": ("a Google API key", 35),
-    "GOCSPX-": ("a Google client secret", 28),
-    "sk-": ("an API key", 32),
-    "gsk_": ("a Groq key", 40),
-    "ctx7sk-": ("a Context7 key", 32),
-    "sk_live_|rk_live_|whsec_": ("a Stripe key", 24),
-    "xox[abeprs]-|xapp-": ("a Slack token", 24),
-    r"hooks\.slack\.com/services/\w{8,12}/\w{8,12}/": ("a Slack webhook", 24),
-    "hf_": ("a Hugging Face token", 34),
-    "npm_": ("an npm token", 36),
-    "pypi-": ("a PyPI token", 60),
-    r"SG\.[\w-]{22}\.": ("a SendGrid key", 43),
-}
-"""What each is, and the fewest characters that follow the prefix in a whole key."""
-
-_PREFIXED = re.compile(rf"({'|'.join(_PREFIXES)})([\w-]{{8,}}+)", re.ASCII)
-_VALUE = r"([\w+/.~-]{16,}+=*+)"
-_IS = r"""["'`\]]{0,2} {0,20}(?::=|=>|[:=]) {0,20}["'`]?"""
-# Each starts with a fixed word, which the engine finds many times faster than one of several.
-_NAMED = [
-    (re.compile(name + _VALUE, re.ASCII), kinds)
-    for name, kinds in {
-        f"key{_IS}": ("api", "secret", "access", "private", "account"),
-        f"token{_IS}": ("api", "auth", "access", "refresh", "bot"),
-        f"secret{_IS}": ("",),
-        f"password{_IS}": ("",),
-        "bearer ": ("",),
-    }.items()
-]
-_IN_ADDRESS = re.compile(r"://[\w.%-]{0,64}+:([\w%+.~!$*=-]{12,}+)@", re.ASCII)
-_PRIVATE = re.compile(
-    r"PRIVATE KEY(?: BLOCK)?-----(?:[\s\"'+,>]|\\[nr]|[A-Z][\w-]{1,20}: [^\n\\]{1,80}){1,200}+"
-    r"([A-Za-z0-9+/=]{16,}+(?:(?:[\s\"',>]|\\[nr]){1,80}+[A-Za-z0-9+/=]++)*+)"
-)
-_PLACEHOLDER = re.compile(
-    r"example|sample|your|placeholder|dummy|changeme|redacted|secret|password|[-_]here"
-    r"|x{5}|0{6}|123456|abcdef|\.\.\."
-)
-_SHAPE = re.sub(rb"[\w-]", b"a", bytes(range(256)))
-_LOWER = bytes(range(256)).lower()
-_CHANGES, _CHANGES_AFTER_PREFIX = 0.22, 0.12
-_WORD = re.compile(r"[\w-]+", re.ASCII)
-_LONGEST_PREFIX = 52
-_SHORTEST_PART = 11
-_SHORTEST_VALUE = 20
-_SHORTEST_PRIVATE = 60
-
-
-class _Key(NamedTuple):
-    start: int
-    end: int
-    kind: str
-    whole: bool
 
 
 @advisory("secret", when="it holds a key, token or password that looks live")
@@ -80,96 +18,7 @@ def secret(snippet: Snippet) -> list[Breach]:
     return locate(snippet, _secrets)
 
 
-def mask(text: str) -> str:
-    """Part of a key is masked too, though it is too little for a finding."""
-    pieces: list[str] = []
-    position = 0
-    for key in _keys(text, _SHORTEST_PART):
-        pieces += text[position : key.start], MASK
-        position = key.end
-    return "".join(pieces) + text[position:]
-
-
 def _secrets(text: str) -> Iterator[Hit]:
-    keys = _keys(text, _SHORTEST_VALUE)
-    return ((key.start, f"this looks like {key.kind}") for key in keys if key.whole)
-
-
-def _keys(text: str, shortest: int) -> list[_Key]:
-    """In order, with overlapping ones joined."""
-    keys: list[_Key] = []
-    for key in sorted([*_prefixed(text, shortest), *_named(text), *_private(text)]):
-        if keys and key.start < keys[-1].end:
-            last = keys.pop()
-            kind = key.kind if key.whole else last.kind
-            key = _Key(last.start, max(last.end, key.end), kind, last.whole or key.whole)
-        keys.append(key)
-    return keys
-
-
-def _near_long_words(text: str, shortest: int) -> Iterator[re.Match[str]]:
-    """The pattern is slow, and most text has no word that is long enough to be a key."""
-    shape = text.encode("ascii", "replace").translate(_SHAPE)
-    searched = end = 0
-    while (start := shape.find(b"a" * shortest, end)) >= 0:
-        end = next(_WORD.finditer(text, start)).end()
-        for match in _PREFIXED.finditer(text, max(searched, start - _LONGEST_PREFIX), end):
-            searched = match.end()
-            yield match
-
-
-def _prefixed(text: str, shortest: int) -> Iterator[_Key]:
-    for match in _near_long_words(text, shortest):
-        prefix, body = match.groups()
-        before = text[max(0, match.start() - 2) : match.start()]
-        # "task-" ends in "sk-", but an escaped line break or a URL's escape may lead up to a key.
-        in_a_word = before[-1:].isascii() and before[-1:].isalpha() and before[0] != "\\"
-        if in_a_word and prefix == "sk-":
-            continue
-        kind, length = next(v for pattern, v in _PREFIXES.items() if re.fullmatch(pattern, prefix))
-        if prefix in ("AKIA", "ASIA"):
-            # Sixteen capitals and digits are too few to tell from a word by their look.
-            live = len(body) <= length and body.isalnum() and body.isupper()
-            live = live and not in_a_word and not _is_placeholder(body)
-        else:
-            live = _looks_random(body, _CHANGES_AFTER_PREFIX)
-        if live:
-            yield _Key(*match.span(2), kind, len(body) >= length)
-
-
-def _named(text: str) -> Iterator[_Key]:
-    # One byte a character, so that offsets hold: `str.lower` can change a text's length.
-    lower = text.encode("ascii", "replace").translate(_LOWER).decode()
-    for pattern, kinds in _NAMED:
-        for match in pattern.finditer(lower):
-            start, end = match.span(1)
-            value = text[start:end]
-            named = lower[max(0, match.start() - 10) : match.start()].rstrip("_ -").endswith(kinds)
-            if named and _looks_random(value) and any(map(str.isdigit, value)):
-                # Sample JSON Web Tokens, Stripe's test keys and public keys are meant to be shown.
-                shown = value.startswith(("eyJ", "sk_test_", "pk_", "phc_"))
-                yield _Key(start, end, "a credential", len(value) >= _SHORTEST_VALUE and not shown)
-    if "@" in text:
-        for match in _IN_ADDRESS.finditer(text):
-            if _looks_random(match[1]):
-                yield _Key(*match.span(1), "a password in an address", True)
-
-
-def _private(text: str) -> Iterator[_Key]:
-    for match in _PRIVATE.finditer(text):
-        opens = "BEGIN" in text[max(0, match.start() - 20) : match.start()]
-        if opens and len(set(match[1])) > 8:
-            yield _Key(*match.span(1), "a private key", len(match[1]) >= _SHORTEST_PRIVATE)
-
-
-def _is_placeholder(value: str) -> bool:
-    # In a long key, a short word turns up by chance.
-    return len(set(value)) < 6 or bool(_PLACEHOLDER.search(value[:48].lower()))
-
-
-def _looks_random(value: str, share: float = _CHANGES) -> bool:
-    """Words and names stay long in one class of character, and random text keeps changing."""
-    classes = [c.isdigit() + 2 * c.isupper() for c in value[:200] if c.isalnum()]
-    # A capital that starts a word is no sign of chance.
-    changes = sum(a != b and (a, b) != (2, 0) for a, b in pairwise(classes))
-    return changes >= max(2, share * len(classes)) and not _is_placeholder(value)
+    return (
+        (key.start, f"this looks like {key.kind}") for key in find_credentials(text) if key.whole
+    )

@@ -4,6 +4,7 @@ import html
 import re
 
 from c7score.errors import InputError
+from c7score.masking import mask
 
 _HTML = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HEADLINE = re.compile(r"<(?:title|h1)\b[^<>]*+>([^<]++)", re.IGNORECASE)
@@ -12,7 +13,7 @@ _QUOTE_LENGTH = 160
 
 
 def quote(text: str) -> str:
-    words = " ".join(text[: _QUOTE_LENGTH * 4].split())
+    words = " ".join(mask(text[: _QUOTE_LENGTH * 4]).split())
     words = "".join(character for character in words if character.isprintable())
     return f'"{words[:_QUOTE_LENGTH]}..."' if len(words) > _QUOTE_LENGTH else f'"{words}"'
 
