@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
@@ -36,6 +37,26 @@ Resources:
       Layers: [!Ref Layer]
       Events:
         Get: {Type: Api, Properties: {Path: /ping, Method: get}}
+  Hasty:
+    Type: AWS::Serverless::Function
+    Properties: {CodeUri: probe/, Handler: handler.handler, Runtime: python3.13, Timeout: 1}
+  Second:
+    Type: AWS::Serverless::Function
+    Properties: {CodeUri: probe/, Handler: handler.handler, Runtime: python3.13, Timeout: 60}
+  Third:
+    Type: AWS::Serverless::Function
+    Properties: {CodeUri: probe/, Handler: handler.handler, Runtime: python3.13, Timeout: 60}
+  Nesting:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: probe/
+      Handler: handler.handler
+      Runtime: python3.13
+      Timeout: 60
+      Policies: [{Statement: [{Effect: Allow, Action: lambda:InvokeFunction, Resource: "*"}]}]
+  Fragile:
+    Type: AWS::Serverless::Function
+    Properties: {CodeUri: probe/, Handler: fragile.handler, Runtime: python3.13}
   Machine:
     Type: AWS::Serverless::StateMachine
     Properties:
@@ -44,6 +65,11 @@ Resources:
       Policies: [{LambdaInvokePolicy: {FunctionName: !Ref Probe}}]
 Outputs:
   ProbeName: {Value: !Ref Probe}
+  HastyName: {Value: !Ref Hasty}
+  SecondName: {Value: !Ref Second}
+  ThirdName: {Value: !Ref Third}
+  NestingName: {Value: !Ref Nesting}
+  FragileName: {Value: !Ref Fragile}
   StateMachineArn: {Value: !Ref Machine}
   ApiUrl:
     Value: !Sub https://${ServerlessRestApi}.execute-api.${AWS::Region}.amazonaws.com/Prod
@@ -55,14 +81,33 @@ States:
     Type: Task
     Resource: arn:aws:states:::lambda:invoke
     Parameters: {FunctionName: "${Probe}", Payload.$: $}
+    Retry: [{ErrorEquals: [Runtime.ExitError], IntervalSeconds: 1, MaxAttempts: 1}]
     Catch: [{ErrorEquals: [TideError], Next: Caught}]
     End: true
   Caught: {Type: Pass, End: true}
 """
 HANDLER = """
-import os
+import json, os, sys, time
 
 def handler(event, context):
+    if "signal" in event:
+        os.kill(os.getpid(), event["signal"])
+    if "exit" in event:
+        sys.exit(event["exit"])
+    if "dieOnce" in event and not os.path.exists(event["dieOnce"]):
+        open(event["dieOnce"], "w").close()
+        os.kill(os.getpid(), 9)
+    if "sleep" in event:
+        time.sleep(event["sleep"])
+        return os.getpid()
+    if "nest" in event:
+        if not event["nest"]:
+            return "innermost"
+        import boto3
+        reply = boto3.client("lambda").invoke(
+            FunctionName=context.function_name, Payload=json.dumps({"nest": event["nest"] - 1})
+        )
+        return json.load(reply["Payload"])
     if "raise" in event:
         raise type(event["raise"], (Exception,), {})("the tide is out")
     if "httpMethod" in event:
@@ -81,6 +126,7 @@ def template(tmp_path_factory):
     folder = tmp_path_factory.mktemp("app")
     (folder / "probe").mkdir()
     (folder / "probe/handler.py").write_text(HANDLER)
+    (folder / "probe/fragile.py").write_text("import os; os.kill(os.getpid(), 9)")
     (folder / "machine.yaml").write_text(MACHINE)
     (folder / "template.yaml").write_text(TEMPLATE)
     return folder / "template.yaml"
@@ -100,9 +146,9 @@ def stack(template):
             yield running
 
 
-def invoke(stack, event):
+def invoke(stack, event, function="probe"):
     reply = stack.client("lambda").invoke(
-        FunctionName=stack.outputs["probeName"], Payload=json.dumps(event)
+        FunctionName=stack.outputs[f"{function}Name"], Payload=json.dumps(event)
     )
     return json.load(reply["Payload"])
 
@@ -124,6 +170,65 @@ def test_exception_keeps_its_class_name(stack):
         "errorType": "TideError",
         "errorMessage": "the tide is out",
     }
+
+
+@pytest.mark.parametrize(
+    ("function", "event", "name"),
+    [
+        ("probe", {"signal": 9}, "Runtime.ExitError"),
+        ("probe", {"signal": 15}, "Runtime.ExitError"),
+        ("probe", {"exit": 0}, "Runtime.ExitError"),
+        ("fragile", {}, "Runtime.ExitError"),
+        ("hasty", {"sleep": 60}, "Sandbox.Timedout"),
+    ],
+)
+def test_worker_that_never_answers_fails_under_lambdas_name(stack, function, event, name):
+    assert invoke(stack, event, function)["errorType"] == name
+
+
+def test_state_machine_retries_a_killed_worker(stack, tmp_path):
+    died = tmp_path / "died"
+    assert execute(stack, "killed", {"dieOnce": str(died)})["status"] == "SUCCEEDED"
+    assert died.exists()
+
+
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def test_burst_is_served_by_a_few_workers_and_the_spare_ones_then_stop(stack):
+    functions = ["probe", "second", "third"]
+    calls = functions * 10
+    with ThreadPoolExecutor(len(calls)) as pool:
+        replies = list(
+            pool.map(
+                lambda function: stack.client("lambda").invoke(
+                    FunctionName=stack.outputs[f"{function}Name"], Payload='{"sleep": 1}'
+                ),
+                calls,
+            )
+        )
+    # boto3 would hide a throttled call by trying it again.
+    assert {reply["ResponseMetadata"]["RetryAttempts"] for reply in replies} == {0}
+    served = [json.load(reply["Payload"]) for reply in replies]
+    workers = set(served)
+    assert len(functions) < len(workers) <= len(functions) + 6
+    for function in functions:
+        assert len({pid for pid, name in zip(served, calls, strict=True) if name == function}) <= 4
+
+    deadline = time.monotonic() + 60
+    while len(warm := set(filter(is_running, workers))) > len(functions):
+        assert time.monotonic() < deadline, f"still running: {warm}"
+        time.sleep(0.2)
+    assert {invoke(stack, {"sleep": 0}, function) for function in functions} == warm
+
+
+def test_function_can_call_itself_deeper_than_its_bound_on_workers(stack):
+    assert invoke(stack, {"nest": 5}, "nesting") == "innermost"
 
 
 def test_function_is_refused_what_its_role_does_not_allow(stack):

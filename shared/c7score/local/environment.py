@@ -61,6 +61,8 @@ def emulator_environment(
         "SFTP_ENABLED": "0",
         "LAMBDA_EXECUTOR": "local",
         "DOCKER_HOST": f"unix://{folder / 'no-docker.sock'}",
+        # Calls that wait for a worker count against this, and the default depends on free memory.
+        "LAMBDA_ACCOUNT_CONCURRENCY": "0",
         "S3_DATA_DIR": str(folder / "s3"),
         "STATE_DIR": str(folder / "state"),
         # moto sends a state's task to this port.

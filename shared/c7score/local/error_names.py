@@ -1,6 +1,6 @@
-"""Makes ministack report a handler's exception by its class name, as Lambda does.
+"""Makes ministack name errors as Lambda does: an exception by its class, a crash as an exit.
 
-Unmended, every exception is `Runtime.HandlerError`, so no Retry or Catch by name matches.
+Unmended, both are `Runtime.HandlerError`, so no Retry or Catch by name matches.
 This reaches into ministack, which is why its version is pinned.
 """
 
@@ -8,6 +8,8 @@ import threading
 from typing import Any
 
 _REPLY = '"error": str(e), "trace": traceback.format_exc()'
+_DIED_WHILE_STARTING = "Worker process exited immediately"
+_TIMED_OUT = "Task timed out"
 
 
 def mend_error_names() -> None:
@@ -26,8 +28,14 @@ def mend_error_names() -> None:
     raised = threading.local()
 
     def invoke_and_remember(*args: Any, **kwargs: Any) -> Any:
-        reply = invoke(*args, **kwargs)
-        raised.name = reply.get("type")
+        try:
+            reply = invoke(*args, **kwargs)
+        except (RuntimeError, BrokenPipeError) as error:
+            if isinstance(error, RuntimeError) and not str(error).startswith(_DIED_WHILE_STARTING):
+                raise
+            # If this were raised, ministack would also kill the function's other workers.
+            reply = {"status": "error", "error": str(error)}
+        raised.name = _error_name(reply)
         return reply
 
     def execute_and_rename(*args: Any, **kwargs: Any) -> Any:
@@ -39,3 +47,12 @@ def mend_error_names() -> None:
 
     lambda_runtime.Worker.invoke = invoke_and_remember
     lambda_svc._execute_function_warm = execute_and_rename
+
+
+def _error_name(reply: dict[str, str]) -> str | None:
+    if reply["status"] == "ok":
+        return None
+    if "type" in reply:
+        return reply["type"]
+    # Any other error is ministack's own account of a worker that never answered.
+    return "Sandbox.Timedout" if reply["error"].startswith(_TIMED_OUT) else "Runtime.ExitError"

@@ -23,7 +23,7 @@ def give_moto_our_keys() -> None:
     from botocore.config import Config
     from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
 
-    # Retries are the state machine's business, and a task may take Lambda's full 15 minutes.
-    config = Config(retries={"total_max_attempts": 1}, read_timeout=960, max_pool_connections=100)
+    # Retries are the state machine's business, and a task may wait any time for a worker.
+    config = Config(retries={"total_max_attempts": 1}, read_timeout=None, max_pool_connections=100)
     client = boto3.client("lambda", endpoint_url=os.environ["AWS_ENDPOINT_URL"], config=config)
     vars(lambda_eval_utils)["boto_client_for"] = lambda **_: client

@@ -12,6 +12,7 @@ import threading
 from c7score.local.error_names import mend_error_names
 from c7score.local.origins import guard_asgi, guard_wsgi
 from c7score.local.roles import give_moto_our_keys, mend_batch_actions
+from c7score.local.workers import bound_workers
 
 
 def serve_ministack(listener: int) -> None:
@@ -21,6 +22,7 @@ def serve_ministack(listener: int) -> None:
 
     mend_error_names()
     mend_batch_actions()
+    bound_workers()
     config = Config()
     config.bind = [f"fd://{listener}"]
     config.backlog = 1024
