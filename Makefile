@@ -1,4 +1,6 @@
 PYTHON ?= python3
+JOBS ?= 1000
+SEED ?= 1
 VENV := .venv
 BIN := $(VENV)/bin
 TOOLS := .tools
@@ -17,7 +19,7 @@ SAM = printf '{"lastVersionCheck": %s}' "$$(date +%s)" > $(TOOLS)/sam/metadata.j
 	python313="$$(sh infra/find_python.sh)" && PATH="$$(dirname "$$python313"):$$PATH" \
 	__SAM_CLI_APP_DIR="$(CURDIR)/$(TOOLS)/sam" $(TOOLS)/sam/bin/sam
 
-.PHONY: setup test test-live load validate build build-check deploy bench cost lint format demo lock clean
+.PHONY: setup test test-live load soak validate build build-check deploy bench cost lint format demo lock clean
 
 setup: $(VENV)/installed  ## Install the pinned tools, and download the embedded judge's model
 	$(BIN)/c7score model
@@ -30,6 +32,10 @@ test-live: setup  ## Call the real services, with the keys in your environment o
 
 load: setup  ## Send 100 uploads at once to the local stack, against a rate-limited judge
 	$(BIN)/pytest tests/load -s
+
+# The hash seed fixes the order of sets, so that one SEED always gives the same run.
+soak: $(VENV)/installed  ## Send JOBS jobs through the handlers, with faults chosen by SEED
+	PYTHONHASHSEED=0 $(BIN)/python -m tests.soak --jobs $(JOBS) --seed $(SEED)
 
 validate: setup $(TOOLS)/sam/installed $(TOOLS)/node/installed $(TOOLS)/sarif.json  ## Check the template, the state machine and SARIF
 	$(SAM) validate --lint --region us-east-1
