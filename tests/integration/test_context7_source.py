@@ -1,8 +1,10 @@
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from c7score import get_score
+from c7score.errors import InputError
 from tests.formats import current, snippet
 from tests.standins.context7 import error
 from tests.standins.server import DROP, Reply
@@ -67,6 +69,8 @@ def test_a_refused_key_is_not_shown(score, monkeypatch):
         (error(402, "spending_limit"), 3, 1, "spending limit"),
         (error(403, "access_denied"), 2, 1, "denies access"),
         (error(404, "library_not_found"), 2, 1, "neither a file nor a library"),
+        (Reply("<html>Not found</html>", 404), 2, 1, "neither a file nor a library"),
+        (error(404, ["no_snippets_found"]), 2, 1, "neither a file nor a library"),
         (error(422, "library_too_large"), 2, 1, "cannot serve"),
         (error(429, "rate_limit", **{"Retry-After": "864000"}), 3, 1, "another 240 hours"),
         (error(429, "rate_limit"), 3, 2, "limiting our calls"),
@@ -105,8 +109,39 @@ def test_a_moved_library_is_followed(score, context7, target):
     assert f"moved /old/tidewatch to {LIBRARY}" in outcome.err
 
 
-def test_an_empty_reply_scores_0(score, context7):
-    context7.always = Reply({"codeSnippets": [], "infoSnippets": []})
+@pytest.mark.parametrize("hops", [1, 2])
+def test_each_move_costs_one_call_however_many_questions_there_are(context7, asked, hops):
+    ids = ["/oldest/tidewatch", "/old/tidewatch", LIBRARY]
+    context7.moved, context7.delay = dict(pairwise(ids)), 0.1
+    result = get_score(ids[2 - hops], asked)
+    assert result.usage.context7_calls == len(context7.requests) == len(asked) + hops
+    assert context7.most_at_once > 1
+
+
+def test_an_unknown_library_costs_one_call(context7, asked):
+    context7.delay = 0.1
+    with pytest.raises(InputError, match="404"):
+        get_score("/acme/absent", asked)
+    assert len(context7.requests) == 1
+
+
+@pytest.mark.parametrize("questions", [[ONE, "Zebras?"], ["Zebras?", ONE]])
+def test_a_question_that_matches_nothing_scores_0_and_the_rest_count(context7, questions):
+    scores = {each.question: each.score for each in get_score(LIBRARY, questions).questions}
+    assert scores["Zebras?"] == 0
+    assert scores[ONE] > 50
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply({"codeSnippets": [], "infoSnippets": []}),
+        error(404, "no_relevant_snippets"),
+        error(404, "no_snippets_found"),
+    ],
+)
+def test_an_empty_reply_scores_0(score, context7, reply):
+    context7.always = reply
     result = score().json
     assert (result["averageScore"], result["scores"]["question"], result["partial"]) == (
         0,

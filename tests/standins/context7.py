@@ -18,6 +18,8 @@ class Context7(StandIn):
         super().__init__(delay)
         self.libraries = libraries
         self.moved = {}
+        self.unlisted = set()
+        """Libraries that are served, but that the search for libraries does not find."""
         self.needs_key = False
 
     @property
@@ -38,8 +40,10 @@ class Context7(StandIn):
                     "description": "Tide tables",
                 }
                 for name in self.libraries
+                if request.query["libraryName"].lower() in name.lower()
+                and name not in self.unlisted
             ]
-            return Reply({"results": listed})
+            return Reply({"results": listed}) if listed else error(404, "no_libraries_found")
         assert (request.path, request.query["type"]) == ("/api/v2/context", "json")
         name = request.query["libraryId"]
         if name in self.moved:
@@ -51,6 +55,8 @@ class Context7(StandIn):
             (len(wanted.intersection(terms(each.text))), each) for each in self.libraries[name]
         ]
         found = [each for shared, each in sorted(ranked, key=lambda pair: -pair[0]) if shared]
+        if not found:
+            return error(404, "no_relevant_snippets", "No relevant snippets found for the query")
         found = found[:PER_REPLY]
         info = [
             {"content": each.description, "breadcrumb": each.title, "pageId": each.source}

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 MAX_QUERY_LENGTH = 500
 _LISTS = ("codeSnippets", "infoSnippets")
+# These come as a 404, like an unknown library.
+_NO_MATCH = ("no_relevant_snippets", "no_snippets_found")
 _MAX_MOVES = 3
 _QUOTA_WAIT = 3600
 
@@ -41,12 +43,13 @@ class Context7:
         self._caller = Caller(settings, settings.context7_concurrency)
         self._lock = threading.Lock()
         self._moved: dict[str, str] = {}
+        self._located: set[str] = set()
         self._calls: dict[str, int] = {}
 
     def search(
         self, library: str, queries: Sequence[str], progress: Progress = silent
     ) -> list[list[Snippet]]:
-        """One call a distinct query, all at once."""
+        """One call a distinct query: the first alone, and the rest at once."""
         wanted = list(dict.fromkeys(query[:MAX_QUERY_LENGTH] for query in queries))
         found: dict[str, list[Snippet]] = {}
 
@@ -54,19 +57,18 @@ class Context7:
             found[query] = self._caller.call(lambda: self._context(library, query))
             progress(f"Searching {library}", len(found), len(wanted))
 
-        self._caller.map(fetch, wanted)
+        if wanted and library not in self._located:
+            # Only a reply tells that an id has moved, and calls already sent would each be wasted.
+            fetch(wanted[0])
+            self._located.add(library)
+        self._caller.map(fetch, [query for query in wanted if query not in found])
         return [found[query[:MAX_QUERY_LENGTH]] for query in queries]
 
     def summary(self, library: str) -> tuple[str, str]:
         """The library's title and description, or its bare name if the search does not list it."""
         name = project_name(library)
-        wanted = {"libraryName": name, "query": name}
-        data = self._caller.call(
-            lambda: self._json(self._get("libs/search", wanted, library), library)
-        )
-        listed = data.get("results") if isinstance(data, dict) else None
         unversioned = f"/{library.split('/')[1]}/{name}".lower()
-        for result in listed if isinstance(listed, list) else []:
+        for result in self._caller.call(lambda: self._libraries_named(name, library)):
             if isinstance(result, dict) and str(result.get("id")).lower() == unversioned:
                 return str(result.get("title") or name), str(result.get("description") or "")
         # A model is about to be paid to write about it, so make sure that it exists.
@@ -84,6 +86,12 @@ class Context7:
     def close(self) -> None:
         if "_client" in vars(self):
             self._client.close()
+
+    def _libraries_named(self, name: str, library: str) -> list[Any]:
+        reply = self._get("libs/search", {"libraryName": name, "query": name}, library)
+        data = None if reply.status_code == 404 else self._json(reply, library)
+        listed = data.get("results") if isinstance(data, dict) else None
+        return listed if isinstance(listed, list) else []
 
     def _context(self, library: str, query: str) -> list[Snippet]:
         for _ in range(_MAX_MOVES + 1):
@@ -123,6 +131,8 @@ class Context7:
 
     def _snippets(self, reply: "httpx.Response", library: str) -> list[Snippet]:
         if reply.status_code in (200, 204) and not reply.content.strip():
+            return []
+        if reply.status_code == 404 and _error_body(reply).get("error") in _NO_MATCH:
             return []
         data = self._json(reply, library)
         lists = [data.get(key) for key in _LISTS] if isinstance(data, dict) else []
