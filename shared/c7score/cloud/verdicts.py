@@ -31,7 +31,8 @@ class VerdictCache:
         def read(batch: Sequence[Any]) -> Sequence[Any]:
             reply = self.client.batch_get_item(RequestItems={self.table: {"Keys": batch}})
             for item in reply["Responses"].get(self.table, []):
-                found[item["pk"]["S"]] = item["verdict"]["S"]
+                if text := item.get("verdict", {}).get("S"):
+                    found[item["pk"]["S"]] = text
             left = reply.get("UnprocessedKeys", {}).get(self.table)
             return left["Keys"] if left else []
 

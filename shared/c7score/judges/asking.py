@@ -41,6 +41,13 @@ class Task(Generic[M]):
     check: Callable[[M], None] = lambda verdict: None
 
 
+class _Entry(Model):
+    """A verdict as the cache holds it."""
+
+    verdict: dict[str, Any]
+    versions: list[str]
+
+
 class Asker:
     def __init__(self, client: Client, settings: Settings, cache: Cache, scope: str) -> None:
         self._client = client
@@ -123,7 +130,7 @@ class Asker:
         for key, value in (self._cache.get_many(list(own)) if own else {}).items():
             try:
                 _restore(task, value)
-            except (ValueError, LookupError, TypeError):
+            except ValueError:
                 continue  # A damaged entry is judged again, and replaced.
             own[key].set_result(value)
         return {key for key, entry in own.items() if not entry.done()}
@@ -166,8 +173,8 @@ def _validate(task: Task[M], data: Any) -> M:
 
 
 def _restore(task: Task[M], stored: str) -> tuple[M, list[str]]:
-    entry = json.loads(stored)
-    return _validate(task, entry["verdict"]), entry["versions"]
+    entry = _Entry.model_validate_json(stored)
+    return _validate(task, entry.verdict), entry.versions
 
 
 def _problem(error: Exception) -> str:

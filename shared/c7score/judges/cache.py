@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -12,6 +12,8 @@ _KEYS_PER_QUERY = 500
 
 
 class Cache(Protocol):
+    """A row that holds no text is a miss. Whether its text is a verdict is the judge's to check."""
+
     def get_many(self, keys: Sequence[str]) -> dict[str, str]: ...
 
     def put_many(self, values: Mapping[str, str]) -> None: ...
@@ -39,8 +41,12 @@ class DiskCache:
                 for start in range(0, len(keys), _KEYS_PER_QUERY):
                     some = keys[start : start + _KEYS_PER_QUERY]
                     marks = ",".join("?" * len(some))
-                    query = f"SELECT key, value FROM verdicts WHERE key IN ({marks})"
-                    found.update(database.execute(query, some))
+                    # As bytes, since one row that is not UTF-8 would fail a query for text.
+                    query = f"SELECT key, CAST(value AS BLOB) FROM verdicts WHERE key IN ({marks})"
+                    for key, value in database.execute(query, some):
+                        with suppress(UnicodeDecodeError):
+                            if value:
+                                found[key] = value.decode()
         except (OSError, sqlite3.Error) as error:
             self._warn(error)
         return found

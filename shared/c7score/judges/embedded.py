@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -70,8 +71,10 @@ class EmbeddedJudge:
         progress: Progress,
     ) -> tuple[dict[str, M], set[str]]:
         """Return every task's outcome, and the keys of those that the cache did not have."""
-        stored = self._cache.get_many(list(tasks))
-        outcomes = {key: kind.model_validate_json(value) for key, value in stored.items()}
+        outcomes: dict[str, M] = {}
+        for key, value in self._cache.get_many(list(tasks)).items():
+            with suppress(ValueError):  # A damaged entry is judged again, and replaced.
+                outcomes[key] = kind.model_validate_json(value, strict=True)
         missing = [key for key in tasks if key not in outcomes]
         if missing:
             from c7score.judges.encoder import open_encoder

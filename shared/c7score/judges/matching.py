@@ -3,7 +3,9 @@
 import math
 from collections.abc import Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
 
 from c7score.judges.passages import passages, quoted, share_lacking, unquoted
 from c7score.judges.protocol import AnswerVerdict, Case, SnippetVerdict
@@ -31,14 +33,16 @@ _PROSE_PRACTICALITY = 0.5
 _WORD_FOUND = 0.5
 _AGREEMENT = 0.25
 _GOOD, _PARTIAL = 75, 35
+# Adjustments take a cosine a little past -1 or 1. Anything further out is a damaged cache entry.
+_Cosine = Annotated[float, Field(ge=-2, le=2)]
 
 
 class Match(Model):
     """How one snippet meets one question, as cosines."""
 
-    whole: float
-    words: float
-    code: float | None
+    whole: _Cosine
+    words: _Cosine
+    code: _Cosine | None
     missing: list[str]
 
     @property
