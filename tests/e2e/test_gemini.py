@@ -89,3 +89,14 @@ def test_only_the_chosen_judges_layer_is_attached_and_only_where_it_is_called(ho
     assert holders(hosted.stack, "GeminiLayer") == ["Ingest", "Question", "Llm"]
     assert holders(stack, "EmbeddedLayer") == ["Question", "Llm"]
     assert holders(hosted.stack, "EmbeddedLayer") == holders(stack, "GeminiLayer") == []
+
+
+def test_a_free_key_gets_questions_without_search_and_the_log_says_so(
+    hosted, examples, monkeypatch
+):
+    stack = hosted.stack
+    monkeypatch.setattr(hosted.gemini, "free_key", True)
+    upload(stack, "uploads/free/tidewatch.txt", (examples / "tidewatch.txt").read_bytes())
+    assert len(result_of(stack, "/free/tidewatch")["questions"]) == 15
+    assert read(stack, "generated/free/tidewatch/questions.json")["grounded"] is False
+    assert "written without search" in stack.logs()

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from c7score import compare_libraries, get_score
+from tests.formats import snippet
 
 LIBRARY, WEBSITE = "/acme/tidewatch", "/websites/tidewatch_docs"
 
@@ -66,3 +67,19 @@ def test_no_model_is_paid_for_a_run_that_cannot_finish(cli, context7, gemini):
 
 def test_the_draft_names_the_product(cli, examples):
     assert "How do I install tidewatch and" in cli("questions", examples / "tidewatch.txt").out
+
+
+def test_a_library_that_no_search_finds_by_name_still_gets_questions(context7, gemini):
+    context7.libraries = {LIBRARY: [snippet("Install", "pip install it")]}
+    context7.unlisted = {LIBRARY}
+    assert len(get_score(LIBRARY).questions) == 15
+    assert LIBRARY in gemini.prompts[0]
+
+
+def test_a_free_key_writes_questions_without_search_and_says_so(cli, context7, gemini):
+    gemini.free_key = True
+    outcome = cli("score", LIBRARY, "--format", "json")
+    assert (outcome.status, len(outcome.json["questions"])) == (0, 15)
+    assert "written without search" in outcome.err
+    assert "without web search" in saved().read_text().splitlines()[0]
+    assert sum("tools" in call.json for call in gemini.calls) == 1

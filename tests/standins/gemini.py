@@ -5,6 +5,7 @@ first request is for a token, which neither of them touches.
 """
 
 import json
+import math
 import re
 from functools import cache
 
@@ -40,6 +41,8 @@ class Gemini(ModelStandIn):
     INPUT_TOKENS, OUTPUT_TOKENS = 1000, 200
 
     DAILY_QUOTA = _exhausted("GenerateRequestsPerDayPerProjectPerModel-FreeTier", 26)
+    NO_SEARCH = error(429, "RESOURCE_EXHAUSTED", "You exceeded your current quota.")
+    INVALID = error(400, "INVALID_ARGUMENT", "Request contains an invalid argument.")
     UNAVAILABLE = error(503, "UNAVAILABLE", "The model is overloaded.")
     BLOCKED = Reply({"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}})
 
@@ -48,6 +51,9 @@ class Gemini(ModelStandIn):
         self.refuses = set()
         """Fields of generationConfig, such as "topK", that get a 400."""
         self.searches = True
+        self.free_key = False
+        self.most_items = math.inf
+        """A larger maxItems on the array of verdicts gets a 400 that names no cause."""
         self.token_reply = Reply({"access_token": self.TOKEN, "expires_in": 3600})
 
     @property
@@ -74,6 +80,10 @@ class Gemini(ModelStandIn):
                 "token_uri": f"{self.url}/token",
             }
         )
+
+    @property
+    def input_tokens(self):
+        return self.INPUT_TOKENS * len(self.calls)
 
     @staticmethod
     def throttled(seconds):
@@ -123,12 +133,15 @@ class Gemini(ModelStandIn):
             reason = {"@type": _RPC + "ErrorInfo", "reason": "API_KEY_INVALID"}
             return error(400, "INVALID_ARGUMENT", f"API key not valid: {key}.", reason)
         config = request.json.get("generationConfig", {})
-        if config.get("candidateCount", 1) > 1:
-            return error(400, "INVALID_ARGUMENT", "Multiple candidates is not enabled.")
+        verdicts = (self.schema_of(request) or {}).get("properties", {}).get("verdicts", {})
+        if "candidateCount" in config or verdicts.get("maxItems", 0) > self.most_items:
+            return self.INVALID
         if refused := sorted(self.refuses & set(config)):
             name = re.sub("[A-Z]", lambda letter: "_" + letter[0].lower(), refused[0])
             return error(400, "INVALID_ARGUMENT", f"{name} is not supported by this model.")
         asked = any("googleSearch" in tool for tool in request.json.get("tools", []))
+        if asked and self.free_key:
+            return self.NO_SEARCH
         if asked and self.searches and not self.schema_of(request):
             grounding = {"webSearchQueries": ["common questions"]}
             return self.saying(self.text_for(request), groundingMetadata=grounding)

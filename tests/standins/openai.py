@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback. Its failures have the same names as Gemini's."""
 
 import json
+import math
 
 from tests.standins.server import Reply
 from tests.standins.verdicts import ModelStandIn
@@ -15,7 +16,7 @@ def _completion(message, finish):
         {
             "model": "stand-in-model-001",
             "choices": [{"message": {"role": "assistant", **message}, "finish_reason": finish}],
-            "usage": {"prompt_tokens": 1000, "completion_tokens": 200},
+            "usage": {"completion_tokens": 200},
         }
     )
 
@@ -24,7 +25,6 @@ class OpenAI(ModelStandIn):
     KEY = "stand-in-openai-key"
     MODEL = "stand-in-model"
     VERSION = "stand-in-model-001"
-    INPUT_TOKENS, OUTPUT_TOKENS = 1000, 200
 
     DAILY_QUOTA = error(
         429, "rate_limit_exceeded", "Limit reached on requests per day.", {"Retry-After": "7200"}
@@ -37,6 +37,12 @@ class OpenAI(ModelStandIn):
         super().__init__(delay)
         self.refuses = set()
         """Fields of the request, such as "temperature", that get a 400."""
+        self.count = lambda text: len(text) // 4
+        """The tokenizer. It may give None, for a server that reports no count."""
+        self.window = math.inf
+        """A longer prompt is cut with no error, as by Ollama: to `kept` tokens, if that is set."""
+        self.kept = None
+        self.input_tokens = 0
 
     @property
     def environment(self):
@@ -68,6 +74,17 @@ class OpenAI(ModelStandIn):
         if wanted := request.json.get("response_format"):
             return wanted["json_schema"]["schema"]
         return json.loads(request.json["messages"][0]["content"].splitlines()[-1])
+
+    def serve(self, request):
+        reply = super().serve(request)
+        if not (isinstance(reply.body, dict) and "usage" in reply.body):
+            return reply
+        tokens = self.count("\n".join(each["content"] for each in request.json["messages"]))
+        if tokens and tokens > self.window:
+            tokens = self.kept or self.window
+        with self._lock:
+            self.input_tokens += tokens or 0
+        return Reply(reply.body | {"usage": reply.body["usage"] | {"prompt_tokens": tokens}})
 
     def answer(self, request):
         if (key := request.headers.get("authorization")) != f"Bearer {self.KEY}":

@@ -67,16 +67,22 @@ def write(prompt, schema):
     items = defaultdict(str)
     for number, text in re.findall(r'<c7-item number="(\d+)">(.*?)</c7-item>', prompt, re.DOTALL):
         items[int(number)] += text
-    wanted = schema["properties"]["verdicts"]
-    fields = wanted["items"]["properties"]
-    numbers = range(1, wanted["minItems"] + 1)
-    return json.dumps({"verdicts": [_verdict(items.get(n, prompt), fields) for n in numbers]})
+    fields = schema["properties"]["verdicts"]["items"]["properties"]
+    numbers = range(1, _exactly('in "verdicts"', prompt) + 1)
+    topics = _exactly("search topics", prompt)
+    verdicts = [_verdict(items.get(n, prompt), fields, topics) for n in numbers]
+    return json.dumps({"verdicts": verdicts})
 
 
-def _verdict(item, fields):
+def _exactly(what, prompt):
+    """Counts come from the prompt, since a schema may have no sizes."""
+    return int([0, *re.findall(rf"exactly (\d+) {what}", prompt)][-1])
+
+
+def _verdict(item, fields, topics):
     question = _inside("question", item)
     if "topics" in fields:
-        return {"topics": [f"{question} ({n + 1})" for n in range(fields["topics"]["minItems"])]}
+        return {"topics": [f"{question} ({n + 1})" for n in range(topics)]}
     if "first" in fields:
         return {side: _rating(question, _inside(side, item)) for side in fields}
     if "clear" in fields:

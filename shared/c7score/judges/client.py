@@ -32,6 +32,8 @@ class Completion:
     failure: ServiceError | None = None
     """Why the text must not be used. It is returned, not raised, as the reply was still billed."""
     grounded: bool = False
+    search_refused: bool = False
+    """The service will not search for this account, so the prompt got no answer."""
 
 
 class Client(Protocol):
@@ -95,5 +97,5 @@ class Parameters:
 
 
 def _spellings(name: str) -> str:
-    others = {"candidate_count": "|multiple candidates", "response_format": "|json_schema"}
+    others = {"response_format": "|json_schema"}
     return rf"\b(?:{name.replace('_', '[-_ ]?')}{others.get(name, '')})\b"

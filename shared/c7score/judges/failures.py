@@ -10,6 +10,7 @@ from c7score.errors import (
     ThrottledError,
     TransientError,
 )
+from c7score.masking import mask
 from c7score.settings import Settings
 
 _QUOTED_LENGTH = 300
@@ -27,7 +28,7 @@ class Failures:
 
     def quote(self, said: object) -> str:
         # Keys go before the text is cut, or half of one could be left.
-        text = " ".join(self.settings.without_keys(str(said)).split())
+        text = " ".join(mask(self.settings.without_keys(str(said))).split())
         return "".join(filter(str.isprintable, text))[:_QUOTED_LENGTH].rstrip(".")
 
     def of_status(self, status: int, said: object, wait: float | None = None) -> C7ScoreError:
@@ -87,6 +88,13 @@ class Failures:
         return ServiceError(
             f"{self.label} blocked the request ({self.quote(reason)}). "
             "Look for what set it off in the questions and snippets, or choose another judge."
+        )
+
+    def window_too_small(self, cause: object) -> ServiceError:
+        return ServiceError(
+            f"{self.label} has too small a context window for the prompt ({self.quote(cause)}). "
+            "Raise it (for Ollama, start the server with OLLAMA_CONTEXT_LENGTH=32768 or more), "
+            "or lower questionsPerCall and sampleSize."
         )
 
     def cut_off(self, reason: object) -> TransientError:

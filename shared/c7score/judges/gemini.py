@@ -2,7 +2,9 @@
 
 import logging
 import math
+import re
 import threading
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -13,7 +15,9 @@ from c7score.errors import C7ScoreError, InputError, ServiceError, TransientErro
 from c7score.judges import vertex
 from c7score.judges.client import Completion, Parameters, Prices, Prompt
 from c7score.judges.failures import Failures
+from c7score.judges.schemas import without_sizes
 from c7score.options import LlmOptions
+from c7score.results import Usage
 from c7score.retries import retry_after
 from c7score.settings import Settings
 
@@ -27,6 +31,7 @@ DEFAULT_MODEL = "gemini-3.8-flash"
 KEY_VARIABLE = "GEMINI_API_TOKEN"
 _DEPRECATED = ("temperature", "top_p", "top_k")
 _BLOCKED = ("SAFETY", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
+_SEARCH = re.compile("search|grounding", re.IGNORECASE)
 
 
 def default_prices(model: str, day: date) -> Prices:
@@ -36,6 +41,7 @@ def default_prices(model: str, day: date) -> Prices:
 
 
 def sampling(llm: LlmOptions) -> dict[str, Any]:
+    """What fingerprints and cache keys are made from. All but candidate_count is sent."""
     chosen = [name for name in _DEPRECATED if name in llm.model_fields_set]
     return {name: getattr(llm, name) for name in (*chosen, "candidate_count", "seed")}
 
@@ -62,7 +68,9 @@ class GeminiClient:
             usual.input if settings.input_price is None else settings.input_price,
             usual.output if settings.output_price is None else settings.output_price,
         )
-        self._parameters = Parameters(self.label, sampling(llm))
+        sent = {name: value for name, value in sampling(llm).items() if name != "candidate_count"}
+        self._parameters = Parameters(self.label, sent)
+        self._refuses_sizes = False
         self._sdk: genai.Client | None = None
         self._lock = threading.Lock()
         if chosen := [to_camel(name) for name in _DEPRECATED if name in llm.model_fields_set]:
@@ -79,31 +87,50 @@ class GeminiClient:
 
     def send(self, prompt: Prompt) -> Completion:
         sdk = self.connect()
-        import httpx2
-        from google.auth import exceptions as auth
         from google.genai import errors
 
+        loose = replace(prompt, schema=prompt.schema and without_sizes(prompt.schema))
+        asked = loose if self._refuses_sizes else prompt
         while True:
             sent = self._parameters.current()
             try:
-                reply = sdk.models.generate_content(
-                    model=self._model, contents=prompt.text, config=_config(prompt, sent)
-                )
-                return self._completion(reply)
+                completion = self._generate(sdk, asked, sent)
             except errors.APIError as error:
-                if error.code != 400 or not self._parameters.drop_refused(sent, str(error.details)):
+                if _is_bad_key(error):
+                    raise self._failures.refused(error.message) from None
+                if error.code == 400 and self._parameters.drop_refused(sent, str(error.details)):
+                    continue
+                if prompt.search and _refuses_search(error):
+                    return Completion("", Usage(), search_refused=True)
+                if error.code != 400 or asked == loose:
                     raise self._refusal(error) from None
-            except httpx2.TimeoutException:
-                raise self._failures.timed_out() from None
-            except (httpx2.HTTPError, httpx2.InvalidURL, auth.TransportError) as error:
+                # A schema with long arrays of objects can get a 400 that names no cause.
+                asked = loose
+            else:
+                if asked != prompt:
+                    self._refuses_sizes = True
+                return completion
+
+    def _generate(self, sdk: "genai.Client", prompt: Prompt, sent: dict[str, Any]) -> Completion:
+        import httpx2
+        from google.auth import exceptions as auth
+
+        try:
+            reply = sdk.models.generate_content(
+                model=self._model, contents=prompt.text, config=_config(prompt, sent)
+            )
+            return self._completion(reply)
+        except httpx2.TimeoutException:
+            raise self._failures.timed_out() from None
+        except (httpx2.HTTPError, httpx2.InvalidURL, auth.TransportError) as error:
+            raise self._failures.unreachable(error) from None
+        except auth.GoogleAuthError as error:
+            if error.retryable:
                 raise self._failures.unreachable(error) from None
-            except auth.GoogleAuthError as error:
-                if error.retryable:
-                    raise self._failures.unreachable(error) from None
-                raise self._failures.refused(error.args[0] if error.args else error) from None
-            except (ValueError, TypeError, AttributeError):
-                # The SDK reads a body of the wrong shape until something breaks.
-                raise self._failures.garbled() from None
+            raise self._failures.refused(error.args[0] if error.args else error) from None
+        except (ValueError, TypeError, AttributeError):
+            # The SDK reads a body of the wrong shape until something breaks.
+            raise self._failures.garbled() from None
 
     def _open_sdk(self) -> "genai.Client":
         from google import genai
@@ -164,11 +191,28 @@ class GeminiClient:
             return self._failures.quota("daily quota", said, _until_quota_resets())
         if error.code == 429 and "spending cap" in whole:
             return self._failures.quota("spending limit", said, None)
-        if error.code == 400 and ("API_KEY_INVALID" in whole or "API key" in str(said)):
-            return self._failures.refused(said)
-        header = getattr(error.response, "headers", {}).get("retry-after")
-        wait = _retry_delay(error.details) or retry_after(header)
-        return self._failures.of_status(error.code, said, wait)
+        return self._failures.of_status(error.code, said, _wait(error))
+
+
+def _is_bad_key(error: "errors.APIError") -> bool:
+    named = "API_KEY_INVALID" in str(error.details) or "API key" in str(error.message)
+    return error.code == 400 and named
+
+
+def _refuses_search(error: "errors.APIError") -> bool:
+    """A key without Search gets a 429 like throttling's, but with no delay and no quota named."""
+    whole = str(error.details)
+    if error.code != 429:
+        return error.code in (400, 403) and bool(_SEARCH.search(str(error.message)))
+    if "PerDay" in whole:
+        return bool(_SEARCH.search(whole))
+    explained = any(each in whole for each in ("RetryInfo", "QuotaFailure", "spending cap"))
+    return not explained and _wait(error) is None
+
+
+def _wait(error: "errors.APIError") -> float | None:
+    header = getattr(error.response, "headers", {}).get("retry-after")
+    return _retry_delay(error.details) or retry_after(header)
 
 
 def _check_access(settings: Settings) -> dict[str, Any] | None:

@@ -1,5 +1,6 @@
 """The judge behind Gemini and OpenAI-compatible services: what to ask, whichever model answers."""
 
+import logging
 import math
 from collections.abc import Sequence
 
@@ -35,6 +36,8 @@ from c7score.progress import Progress, silent
 from c7score.results import Usage
 from c7score.settings import Settings
 from c7score.snippets.model import Snippet
+
+_log = logging.getLogger("c7score")
 
 _ANSWERING, _READING = "Judging answers", "Reading snippets"
 _REVIEW_CALLS = 3
@@ -148,7 +151,15 @@ class HostedJudge:
             search = Prompt(prompts.SYSTEM, f"{text}\n\n{prompts.SEARCH}", search=True)
             notes, searching = self._asker.ask(search, _not_blank)
             grounded = notes.grounded
-            text = fill(prompts.SORT_QUESTIONS, {"notes": fence("notes", notes.text, CONTEXT_ROOM)})
+            if notes.search_refused:
+                _log.warning(
+                    "%s refused Google Search, so the questions are written without search. "
+                    "A free key has no search, and a paid key has a limit on it.",
+                    self.client.label,
+                )
+            else:
+                found = fence("notes", notes.text, CONTEXT_ROOM)
+                text = fill(prompts.SORT_QUESTIONS, {"notes": found})
         written, usage = self._asker.ask(
             Prompt(prompts.SYSTEM, text, schemas.QUESTIONS),
             lambda reply: schemas.QuestionSet.model_validate_json(reply.text),
@@ -231,6 +242,6 @@ def _pairwise(template: str | None, name: str) -> str:
 
 
 def _not_blank(completion: Completion) -> Completion:
-    if not completion.text.strip():
+    if not (completion.text.strip() or completion.search_refused):
         raise ValueError("it is empty")
     return completion

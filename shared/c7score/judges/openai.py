@@ -4,12 +4,15 @@ import json
 import re
 import threading
 import weakref
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from c7score.errors import C7ScoreError, InputError, ServiceError
 from c7score.judges.client import Completion, Parameters, Prices, Prompt
 from c7score.judges.failures import Failures
+from c7score.judges.truncation import CutDetector
 from c7score.options import LlmOptions
+from c7score.results import Usage
 from c7score.retries import retry_after
 from c7score.settings import Settings
 
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
     import httpx
 
 _OPENAI = "https://api.openai.com/v1"
+_INVALID = (400, 422)
+_TOO_LONG = re.compile("context[ _](?:length|size|window)", re.IGNORECASE)
 
 
 def sampling(llm: LlmOptions) -> dict[str, Any]:
@@ -42,6 +47,8 @@ class OpenAIClient:
         self._failures = Failures(self.label, "OPENAI_API_KEY", "OPENAI_BASE_URL", settings)
         self._prices = Prices(settings.input_price or 0, settings.output_price or 0)
         self._parameters = Parameters(self.label, sampling(llm) | {"response_format": True})
+        self._limit = Parameters(self.label, {"max_tokens": 1})
+        self._cuts = CutDetector()
         self._http: httpx.Client | None = None
         self._lock = threading.Lock()
 
@@ -59,25 +66,45 @@ class OpenAIClient:
             return self._http
 
     def send(self, prompt: Prompt) -> Completion:
+        completion = self._read(self._post(prompt, self._parameters))
+        spent = [completion.usage]
+
+        def count(probe: Prompt) -> int:
+            reply = self._post(probe, self._parameters, self._limit)
+            if reply.status_code in _INVALID:
+                return 0  # A server that refuses a longer prompt does not cut one.
+            spent.append(self._read(reply).usage)
+            return spent[-1].input_tokens
+
+        failure, counted = completion.failure, completion.usage.input_tokens
+        if self._cuts.was_cut(prompt, counted, count):
+            failure = self._failures.window_too_small(f"it read only {counted} tokens of it")
+        return replace(completion, usage=sum(spent, Usage()), failure=failure)
+
+    def _post(self, prompt: Prompt, *optional: Parameters) -> "httpx.Response":
         http = self.connect()
         import httpx
 
         while True:
-            sent = self._parameters.current()
+            sent = {name: value for each in optional for name, value in each.current().items()}
             try:
                 reply = http.post(f"{self.scope}/chat/completions", json=self._body(prompt, sent))
             except httpx.TimeoutException:
                 raise self._failures.timed_out() from None
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 raise self._failures.unreachable(error) from None
-            if reply.status_code == 200:
-                try:
-                    return self._completion(reply.json())
-                except (ValueError, LookupError, TypeError, AttributeError):
-                    raise self._failures.garbled() from None
-            invalid = reply.status_code in (400, 422)
-            if not (invalid and self._parameters.drop_refused(sent, _message(reply))):
-                raise self._refusal(reply)
+            refusal = _message(reply) if reply.status_code in _INVALID else ""
+            dropped = [each.drop_refused(sent, refusal) for each in optional]
+            if not any(dropped):
+                return reply
+
+    def _read(self, reply: "httpx.Response") -> Completion:
+        if reply.status_code != 200:
+            raise self._refusal(reply)
+        try:
+            return self._completion(reply.json())
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise self._failures.garbled() from None
 
     def _body(self, prompt: Prompt, parameters: dict[str, Any]) -> dict[str, Any]:
         body, system = dict(parameters), prompt.system
@@ -113,6 +140,8 @@ class OpenAIClient:
             return self._failures.quota("spending limit", said, wait)
         if reply.status_code == 429 and re.search(r"per[- ]day", said, re.IGNORECASE):
             return self._failures.quota("daily quota", said, wait)
+        if reply.status_code in _INVALID and _TOO_LONG.search(said):
+            return self._failures.window_too_small(said)
         return self._failures.of_status(reply.status_code, said, wait)
 
 

@@ -46,6 +46,15 @@ def exactly(count: int, item: Schema) -> Schema:
     return {"type": "array", "items": item, "minItems": count, "maxItems": count}
 
 
+def without_sizes(schema: Schema) -> Schema:
+    """Arrays of any length. The prompt still gives the count, and the reply is still checked."""
+    return {
+        key: without_sizes(value) if isinstance(value, dict) else value
+        for key, value in schema.items()
+        if key not in ("minItems", "maxItems")
+    }
+
+
 TEXT: Schema = {"type": "string"}
 _SCORE: Schema = {"type": "number", "minimum": 0, "maximum": 100}
 _FLAG: Schema = {"type": "boolean"}

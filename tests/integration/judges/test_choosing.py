@@ -108,7 +108,7 @@ def test_what_gemini_refuses_is_dropped_and_the_rest_kept(google, cases, caplog)
     assert len(google.judge({"llm": llm}).grade_answers(cases).verdicts) == 15
     config = google.server.calls[-1].json["generationConfig"]
     assert set(llm) & set(config) == {"topP"}
-    assert sum("refused" in each for each in caplog.messages) == 3
+    assert sum("refused" in each for each in caplog.messages) == 2
 
 
 def test_a_server_without_structured_output_still_gives_verdicts(openai, cases):

@@ -51,7 +51,8 @@ def test_a_body_of_the_wrong_shape_is_an_expected_error(gemini, openai, cases, b
 
 def test_an_unusable_reply_is_paid_for_and_the_model_is_told(hosted, cases):
     hosted.server.script.append(hosted.server.too_few)
-    assert hosted.judge().grade_answers(cases[:2]).usage.input_tokens == 2000
+    usage = hosted.judge().grade_answers(cases[:2]).usage
+    assert (usage.judge_calls, usage.input_tokens) == (2, hosted.server.input_tokens)
     assert "1 verdicts, not 2" in hosted.server.prompts[1]
 
 
