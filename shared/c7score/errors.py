@@ -6,6 +6,12 @@ class C7ScoreError(Exception):
 
     exit_status = 2
 
+    def __init__(self, *args: object) -> None:
+        # Imported late, so that `--help` need not load it.
+        from c7score.masking import mask
+
+        super().__init__(*(mask(each) if isinstance(each, str) else each for each in args))
+
 
 class InputError(C7ScoreError):
     """A file, an argument or a setting is wrong. Trying again will not help."""

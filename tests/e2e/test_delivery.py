@@ -85,6 +85,9 @@ def test_daily_quota_holds_jobs_back_until_it_lifts_and_fails_none(hosted):
     second = finished_job(stack, "/quota/second")
     (run,) = (each for each in executions(stack) if each["name"] == second["jobId"])
     assert run["startDate"] >= datetime.fromisoformat(job["waiting"]["until"])
+    ended = {each["name"]: each["status"] for each in executions(stack)}
+    assert ended[job["jobId"]] == "SUCCEEDED"
+    assert f"{job['jobId']}-1" in ended
 
 
 def test_sweep_fails_a_job_whose_execution_was_aborted(hosted, hold):

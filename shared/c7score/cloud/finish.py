@@ -1,4 +1,4 @@
-"""The two ways that a job ends, and the wait that puts off its end."""
+"""Mark a job succeeded or failed, or schedule its retry."""
 
 import random
 from datetime import UTC, datetime, timedelta
@@ -6,9 +6,11 @@ from datetime import UTC, datetime, timedelta
 from c7score.cloud import announce, telemetry
 from c7score.cloud.admission import wake
 from c7score.cloud.events import Verdicts
-from c7score.cloud.jobs import Job, JobError, Waiting
+from c7score.cloud.jobs import JobError, JobRecord, Waiting
+from c7score.cloud.limited import AWS, service_behind
 from c7score.cloud.logs import logger
 from c7score.cloud.service import Service
+from c7score.cloud.slots import Pause
 from c7score.cloud.states import Failure, JobRef, Saved, Setback
 from c7score.metrics.average import aggregate
 from c7score.metrics.comparison import compare
@@ -20,7 +22,7 @@ LONGEST_WAIT_SECONDS = 3600
 # At least 27 hours in all, so that a daily quota is reset before a job gives up.
 MAX_WAITS = 36
 
-_CURED_BY_WAITING = {"QuotaError", "ThrottledError", "Lambda.TooManyRequestsException"}
+_LIMITS = {"QuotaError", "ThrottledError", "Lambda.TooManyRequestsException"}
 
 
 def publish(service: Service, job: JobRef) -> Saved:
@@ -52,9 +54,16 @@ def publish(service: Service, job: JobRef) -> Saved:
 def record_failure(service: Service, failure: Failure) -> Setback:
     error = failure.error.explain()
     job = service.jobs.get(failure.job_id)
-    if job and not job.ended and error.type in _CURED_BY_WAITING:
+    if job and failure.execution not in (None, job.execution):
+        # This call is a retry of one that has scheduled the job's next execution already.
+        return Setback(job_id=job.job_id, wait_seconds=FIRST_WAIT_SECONDS)
+    culprit = service_behind(error.type, error.message, job.needs if job else [])
+    # An outage of AWS can come after the result is published, and must not fail the job then.
+    outage = (culprit, error.type) == (AWS, "TransientError")
+    passes = outage or error.type in _LIMITS or error.type == "UploadNotVisibleError"
+    if job and not job.ended and passes:
         if job.waits < MAX_WAITS:
-            return _wait(service, job, error)
+            return _wait(service, job, error, culprit)
         gave_up = f"gave up after {job.waits} waits, over more than a day: {error.message}"
         error = JobError(type=error.type, message=gave_up)
     logger().error("job failed", error=error.model_dump())
@@ -64,13 +73,16 @@ def record_failure(service: Service, failure: Failure) -> Setback:
     return Setback(job_id=failure.job_id)
 
 
-def _wait(service: Service, job: Job, cause: JobError) -> Setback:
-    """The job keeps its slot, so that it is the one to find out when the limit has lifted."""
+def _wait(service: Service, job: JobRecord, cause: JobError, culprit: str) -> Setback:
+    """The job gives up its slot and its execution, and admission starts it again."""
     longest = min(FIRST_WAIT_SECONDS * 3**job.waits, LONGEST_WAIT_SECONDS)
     seconds = round(longest * random.uniform(0.9, 1))
     until = datetime.now(UTC) + timedelta(seconds=seconds)
-    service.slots.pause(until, cause)
-    service.jobs.wait(job, Waiting(cause=cause, until=until))
-    telemetry.count("AdmissionPaused")
-    logger().warning("job waits, and admission is paused", seconds=seconds, cause=cause.message)
+    if cause.type in _LIMITS:
+        service.slots.pause(Pause(until=until, cause=cause, service=culprit))
+        telemetry.count("AdmissionPaused")
+    service.jobs.wait(job, Waiting(cause=cause, until=until), culprit)
+    logger().warning("job waits", seconds=seconds, waits_for=culprit, cause=cause.message)
+    wake(service)
+    wake(service, seconds)
     return Setback(job_id=job.job_id, wait_seconds=seconds)

@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import Annotated
 
 from boto3.dynamodb.conditions import Attr, Key
+from pydantic import AfterValidator, Field
 
 from c7score.cloud.events import JobEvent, Timestamp, sortable
+from c7score.cloud.limited import services_for
 from c7score.cloud.table import ABSENT, ItemKey, Table
+from c7score.masking import mask
 from c7score.model import Model
 
 
@@ -21,7 +25,7 @@ class Status(StrEnum):
 
 class JobError(Model):
     type: str
-    message: str
+    message: Annotated[str, AfterValidator(mask)]
 
 
 class Waiting(Model):
@@ -56,6 +60,18 @@ class Job(Model):
         return self.kind != "replay"
 
 
+class JobRecord(Job):
+    """A job with what admission needs to know, which the API leaves out."""
+
+    needs: list[str] = Field(default_factory=list)
+    resumed_as: str | None = None
+
+    @property
+    def execution(self) -> str:
+        """Each wait ends one execution and names the next, so no history grows with the waits."""
+        return self.resumed_as or self.job_id
+
+
 _MAY_FOLLOW = {
     Status.RUNNING: [Status.QUEUED, Status.RUNNING],
     Status.FAILED: [Status.QUEUED, Status.RUNNING],
@@ -68,16 +84,16 @@ _MAY_FOLLOW = {
 class Jobs:
     table: Table
 
-    def get(self, job_id: str) -> Job | None:
-        return self.table.get(_key(job_id), Job)
+    def get(self, job_id: str) -> JobRecord | None:
+        return self.table.get(_key(job_id), JobRecord)
 
-    def oldest_first(self, status: Status, page: int = 100) -> Iterator[Job]:
+    def oldest_first(self, status: Status, page: int = 100) -> Iterator[JobRecord]:
         """From an index, which may be a moment behind."""
         where = Key("status").eq(status.value)
-        return self.table.query_all(where, Job, index="JobsByStatus", page=page)
+        return self.table.query_all(where, JobRecord, index="JobsByStatus", page=page)
 
     def create(self, event: JobEvent) -> None:
-        job = Job(
+        job = JobRecord(
             job_id=event.job_id,
             kind=event.kind,
             origin=event.origin,
@@ -87,6 +103,7 @@ class Jobs:
             requested_at=event.requested_at,
             updated_at=event.requested_at,
             replay_of=event.replay_of,
+            needs=services_for(event),
         )
         self.record(job)
 
@@ -96,9 +113,15 @@ class Jobs:
     def start(self, job_id: str) -> None:
         self._move(job_id, Status.RUNNING)
 
-    def wait(self, job: Job, waiting: Waiting) -> None:
+    def wait(self, job: JobRecord, waiting: Waiting, service: str) -> None:
         self._move(
-            job.job_id, Status.RUNNING, waits=job.waits + 1, waiting=waiting.model_dump(mode="json")
+            job.job_id,
+            Status.RUNNING,
+            waits=job.waits + 1,
+            waiting=waiting.model_dump(mode="json"),
+            needs=sorted({*job.needs, service}),
+            # An execution's name has at most 80 characters.
+            resumedAs=f"{job.job_id[:76]}-{job.waits + 1}",
         )
 
     def succeed(self, job_id: str, result_key: str) -> bool:

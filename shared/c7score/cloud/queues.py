@@ -49,8 +49,8 @@ class Queue:
         with calling("delete from the queue"):
             self.client.delete_message(QueueUrl=self.url, ReceiptHandle=message.receipt)
 
-    def put_back(self, message: Received) -> None:
+    def put_back(self, message: Received, delay: int = 0) -> None:
         with calling("return a message to the queue"):
             self.client.change_message_visibility(
-                QueueUrl=self.url, ReceiptHandle=message.receipt, VisibilityTimeout=0
+                QueueUrl=self.url, ReceiptHandle=message.receipt, VisibilityTimeout=delay
             )

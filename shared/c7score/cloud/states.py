@@ -6,9 +6,15 @@ from pydantic import Field
 
 from c7score.cloud.events import JobId
 from c7score.cloud.jobs import JobError
+from c7score.masking import mask
 from c7score.model import Model
 
 MAX_CAUSE_CHARACTERS = 2_000
+
+
+def shorten(cause: str) -> str:
+    """Keys go before the text is cut, or half of one could be left."""
+    return mask(cause)[:MAX_CAUSE_CHARACTERS]
 
 
 class JobRef(Model):
@@ -44,14 +50,15 @@ class Caught(Model):
             message = str(json.loads(self.cause or "")["errorMessage"])
         except (KeyError, TypeError, ValueError):
             message = self.cause or "no cause was given. See the job's execution."
-        return JobError(type=self.error or "Unknown", message=message[:MAX_CAUSE_CHARACTERS])
+        return JobError(type=self.error or "Unknown", message=shorten(message))
 
 
 class Failure(JobRef):
     error: Caught
+    execution: str | None = Field(default=None, description="The name of the one that failed.")
 
 
 class Setback(JobRef):
     """What is to become of a job whose step has failed."""
 
-    wait_seconds: int = Field(default=0, description="Until it runs again. With 0, it has failed.")
+    wait_seconds: int = Field(default=0, description="Until its next try. With 0, it has none.")

@@ -1,11 +1,11 @@
-"""Every minute: settle the jobs that nothing else will, and fill the free slots."""
+"""Every minute: settle the jobs that nothing else will, fill the free slots, resend events."""
 
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
-from c7score.cloud import telemetry
+from c7score.cloud import announce, telemetry
 from c7score.cloud.admission import admit, enqueue, start
-from c7score.cloud.jobs import Job, JobError, Status
+from c7score.cloud.jobs import Job, JobError, JobRecord, Status
 from c7score.cloud.logs import logger
 from c7score.cloud.service import Service
 from c7score.errors import ServiceError
@@ -27,7 +27,8 @@ _ENDINGS = {
 def sweep(service: Service, now: datetime | None = None) -> None:
     now = now or datetime.now(UTC)
     jobs = service.jobs
-    holders = service.slots.look().running
+    seen = service.slots.look()
+    holders = seen.running
     queued = list(islice(jobs.oldest_first(Status.QUEUED), QUEUED_PER_SWEEP))
     listed = [*jobs.oldest_first(Status.RUNNING), *queued, *filter(None, map(jobs.get, holders))]
     failure = None
@@ -44,23 +45,24 @@ def sweep(service: Service, now: datetime | None = None) -> None:
     overdue = [
         job.job_id
         for job in queued
-        if job.has_execution and job.job_id not in holders and now - job.requested_at > OVERDUE
+        if job.has_execution and job.job_id not in holders and not seen.held_for(job)
+        if now - job.requested_at > OVERDUE
     ]
-    if overdue and not service.slots.paused():
-        enqueue(service, overdue[:RESENT_PER_SWEEP])
+    enqueue(service, overdue[:RESENT_PER_SWEEP])
     admit(service, thorough=True)
+    announce.resend(service)
     if failure:
         raise failure
 
 
-def _settle(service: Service, job: Job, now: datetime, *, admitted: bool) -> None:
+def _settle(service: Service, job: JobRecord, now: datetime, *, admitted: bool) -> None:
     if not job.has_execution:
         if now - job.updated_at > REPLAY_SILENCE:
             cause = "the replay stopped making progress. See the dead letters, and ask again."
             _fail(service, job, "ReplayStalled", cause)
-    elif admitted or job.status is Status.RUNNING:
+    elif admitted or (job.status is Status.RUNNING and not job.waiting):
         _follow_execution(service, job, now)
-    elif now - job.requested_at > LONGEST_IN_QUEUE:
+    elif not job.waiting and now - job.requested_at > LONGEST_IN_QUEUE:
         cause = (
             f"the job waited {LONGEST_IN_QUEUE.days} days for its turn. "
             "Check the judge's quota and MaxRunningJobs, then replay it."
@@ -68,16 +70,22 @@ def _settle(service: Service, job: Job, now: datetime, *, admitted: bool) -> Non
         _fail(service, job, "NeverStarted", cause)
 
 
-def _follow_execution(service: Service, job: Job, now: datetime) -> None:
-    execution = service.executions.find(job.job_id)
-    if execution is None and job.status is Status.QUEUED:
-        start(service, job.job_id)
+def _follow_execution(service: Service, job: JobRecord, now: datetime) -> None:
+    execution = service.executions.find(job.execution)
+    if execution and execution.status == "RUNNING":
+        return
+    # Read again after that, since an execution also ends when its job begins to wait.
+    if service.jobs.get(job.job_id) != job:
+        return
+    if execution is None and (job.status is Status.QUEUED or job.waiting):
+        if service.slots.take(job, service.slots.look()):
+            start(service, job)
     elif execution is None:
         # DescribeExecution is eventually consistent, and may not know of one that has just begun.
         if now - job.updated_at > OVERDUE:
             cause = "the job's execution no longer exists. Replay it."
             _fail(service, job, "ExecutionLost", cause)
-    elif execution.status != "RUNNING":
+    else:
         kind, what = _ENDINGS.get(execution.status, ("ExecutionFailed", "ended with no result"))
         said = f" ({execution.cause})" if execution.cause else ""
         _fail(service, job, kind, f"the job's execution {what}{said}. Replay it.")

@@ -75,6 +75,10 @@ class Table:
             return True
         return False
 
+    def delete(self, key: ItemKey) -> None:
+        with calling(f"delete {key.pk} from the table"):
+            self.resource.delete_item(Key=key._asdict())
+
     def update(self, key: ItemKey, changes: Mapping[str, Any], *, when: ConditionBase) -> bool:
         with calling(f"update {key.pk} in the table", expected=_REFUSED):
             self.resource.update_item(

@@ -8,7 +8,9 @@ from c7score.cloud.logs import logger
 
 NAMESPACE = "c7score"
 
-Counter = Literal["JobsSucceeded", "JobsFailed", "AdmissionPaused", "JobsSwept"]
+Counter = Literal[
+    "JobsSucceeded", "JobsFailed", "AdmissionPaused", "JobsSwept", "AnnouncementsDelayed"
+]
 
 
 def count(name: Counter, amount: int = 1) -> None:

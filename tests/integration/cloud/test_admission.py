@@ -3,11 +3,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from c7score.cloud.finish import MAX_WAITS, record_failure
-from c7score.cloud.jobs import Job
+from c7score.cloud.jobs import JobRecord
 from c7score.cloud.messages import JobQueued
-from c7score.cloud.states import Failure
+from c7score.cloud.states import MAX_CAUSE_CHARACTERS, Failure
 from c7score.cloud.submit import submit
 from c7score.cloud.sweep import sweep
+from c7score.errors import InputError
+from tests.gateway import Gateway
+from tests.unit.test_advisory_rules import KEY
 
 
 @pytest.fixture
@@ -51,29 +54,6 @@ def test_lowered_limit_admits_nothing_until_enough_jobs_have_ended(cloud):
         meet(cloud, job_id, "InputError")
         cloud.pump()
         assert (third in cloud.executions()) is admitted
-
-
-@pytest.mark.parametrize("kind", ["QuotaError", "ThrottledError"])
-def test_limit_pauses_admission_and_the_job_runs_again(cloud, monkeypatch, kind):
-    monkeypatch.setattr("c7score.cloud.finish.FIRST_WAIT_SECONDS", 600)
-    (limited,) = arrive(cloud, "a")
-    assert meet(cloud, limited, kind) > 0
-    job = cloud.service.jobs.get(limited)
-    assert (job.status, job.error, job.waiting.cause.type) == ("running", None, kind)
-    (newcomer,) = arrive(cloud, "b")
-    sweep(cloud.service)
-    assert cloud.executions() == [limited]
-
-    cloud.client("dynamodb").update_item(
-        TableName="Table",
-        Key={"pk": {"S": "ADMISSION"}, "sk": {"S": "PAUSE"}},
-        AttributeUpdates={"until": {"Value": {"S": later(seconds=-1).isoformat()}}},
-    )
-    cloud.run(limited)
-    cloud.pump()
-    job = cloud.service.jobs.get(limited)
-    assert (job.status, job.waiting) == ("succeeded", None)
-    assert newcomer in cloud.executions()
 
 
 def test_job_outwaits_a_daily_quota_but_not_for_ever(cloud):
@@ -136,7 +116,9 @@ def test_job_that_cannot_be_started_fails_with_the_cause(cloud):
 
 def test_large_replay_takes_no_slot_and_is_failed_only_once_it_stalls(cloud):
     times = {"requested_at": later(days=-20), "updated_at": later(hours=-5)}
-    replay = Job(job_id="r", kind="replay", origin="api", library="*", status="queued", **times)
+    replay = JobRecord(
+        job_id="r", kind="replay", origin="api", library="*", status="queued", **times
+    )
     cloud.service.jobs.record(replay)
     cloud.deliver(JobQueued(job_id="r").model_dump_json())
     (job_id,) = arrive(cloud, "a")
@@ -153,3 +135,16 @@ def test_sweep_gives_a_new_execution_time_to_become_visible(cloud):
     assert cloud.service.jobs.get(job_id).status == "running"
     sweep(cloud.service, later(minutes=6))
     assert cloud.service.jobs.get(job_id).error.type == "ExecutionLost"
+
+
+@pytest.mark.parametrize("padding", [0, MAX_CAUSE_CHARACTERS - 37])
+def test_key_in_a_failure_is_masked_in_the_table_and_the_api(cloud, padding):
+    (job_id,) = cloud.deliver(cloud.upload("uploads/acme/a.txt", f"Invalid API key: {KEY}"))
+    with pytest.raises(InputError, match="Invalid API key") as caught:
+        cloud.measure(job_id)
+    cause = f"{' ' * padding}Invalid API key: {KEY}"
+    record_failure(cloud.service, Failure(job_id=job_id, error={"Error": "Error", "Cause": cause}))
+    item = cloud.service.table.resource.get_item(Key={"pk": f"JOB#{job_id}", "sk": "JOB"})["Item"]
+    for shown in (caught.value, item, Gateway(cloud).job(job_id)):
+        assert "Invalid API key" in str(shown)
+        assert KEY[8:18] not in str(shown)

@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from botocore.exceptions import ClientError
@@ -102,7 +103,7 @@ def test_failure_at_any_write_of_a_job_that_waits_its_turn_loses_no_job_or_slot(
 
 
 def test_failure_at_any_write_of_a_pause_still_has_the_job_wait(fault, cloud):
-    jobs = cloud.deliver(*[cloud.upload(f"uploads/acme/tides{n}.txt") for n in range(3)])
+    jobs = cloud.deliver(*[cloud.upload(f"uploads/acme/tides{n}.txt") for n in range(5)])
     fault.countdown = 0
     for nth in each_write(fault):
         fault.countdown = nth
@@ -110,7 +111,7 @@ def test_failure_at_any_write_of_a_pause_still_has_the_job_wait(fault, cloud):
         assert setback.wait_seconds > 0
         assert cloud.service.jobs.get(setback.job_id).waiting.cause.type == "QuotaError"
         assert cloud.service.slots.paused()
-    assert fault.hit == {"PutItem", "UpdateItem"}
+    assert fault.hit == {"PutItem", "UpdateItem", "SendMessageBatch"}
 
 
 def test_failure_at_any_write_of_the_judged_steps_changes_no_score(fault, cloud):
@@ -141,21 +142,68 @@ def test_failure_to_defer_an_upload_still_makes_one_job(fault, cloud, monkeypatc
     assert cloud.executions() == [job_id]
 
 
-def test_failure_to_announce_is_retried_before_the_job_succeeds(fault, cloud):
+@pytest.fixture
+def heard(cloud):
+    """Returns the ids of the jobs announced since it was last called."""
     events, inbox = cloud.client("events"), cloud.client("sqs").create_queue(QueueName="inbox")
     events.put_rule(Name="all", EventPattern=json.dumps({"source": ["c7score"]}))
     target = {"Id": "inbox", "Arn": "arn:aws:sqs:us-east-1:123456789012:inbox"}
     events.put_targets(Rule="all", Targets=[target])
     cloud.resize(event_bus="default")
+
+    def heard():
+        messages = cloud.service.queue(inbox["QueueUrl"]).receive(wait=0)
+        return sorted(json.loads(each.body)["detail"]["jobId"] for each in messages)
+
+    return heard
+
+
+@pytest.mark.parametrize(
+    ("status", "reply"),
+    [
+        (500, {"Error": {"Code": "InternalException"}}),
+        (400, {"Error": {"Code": "ThrottlingException"}}),
+        (400, {"Error": {"Code": "AccessDeniedException"}}),
+        (200, {"FailedEntryCount": 1, "Entries": [{"ErrorCode": "InternalFailure"}]}),
+    ],
+)
+def test_jobs_succeed_while_eventbridge_is_down_and_are_announced_after(
+    cloud, aws_session, heard, request, status, reply
+):
+    outage = [(SimpleNamespace(status_code=status), reply | {"ResponseMetadata": {}})]
+
+    def answer(model, **_):
+        return outage[0] if outage and model.name == "PutEvents" else None
+
+    aws_session.events.register("before-call", answer)
+    request.addfinalizer(lambda: aws_session.events.unregister("before-call", answer))
+    jobs = cloud.deliver(*[cloud.upload(f"uploads/acme/{name}.txt") for name in "ab"])
+    for job_id in jobs:
+        cloud.run(job_id)
+        assert cloud.service.jobs.get(job_id).status == "succeeded"
+    sweep(cloud.service)
+    assert heard() == []
+    assert not cloud.service.slots.paused()
+
+    outage.clear()
+    sweep(cloud.service)
+    assert heard() == sorted(jobs)
+    sweep(cloud.service)
+    assert heard() == []
+
+
+def test_failure_at_any_write_of_publishing_loses_no_announcement(fault, cloud, heard):
     for nth in each_write(fault):
         library = f"/acme/tides{nth}"
         (job_id,) = cloud.deliver(cloud.upload(f"uploads{library}.txt"))
         cloud.measure(job_id)
         fault.countdown = nth
         retried(cloud.publish, job_id)
+        left, fault.countdown = fault.countdown, 0
+        sweep(cloud.service)
+        fault.countdown = left
 
-        heard = cloud.service.queue(inbox["QueueUrl"]).receive(wait=0)
-        assert {json.loads(each.body)["detail"]["jobId"] for each in heard} == {job_id}
+        assert set(heard()) == {job_id}
         assert cloud.service.jobs.get(job_id).status == "succeeded"
         assert cloud.history(library) == [cloud.latest(library)] == [job_id]
     assert "PutEvents" in fault.hit

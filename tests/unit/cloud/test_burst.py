@@ -72,7 +72,7 @@ class MemoryQueue(deque):
     def delete(self, message):
         pass
 
-    def put_back(self, message):
+    def put_back(self, message, delay):
         self.appendleft(message.body)
 
 
@@ -81,7 +81,7 @@ class Machine:
         self.started, self.running, self.most = Counter(), deque(), 0
         self.lock = threading.Lock()
 
-    def start(self, job_id):
+    def start(self, job_id, name):
         with self.lock:
             self.started[job_id] += 1
             if self.started[job_id] == 1:

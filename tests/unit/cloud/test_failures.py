@@ -1,4 +1,5 @@
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -6,9 +7,13 @@ from botocore.exceptions import ClientError, EndpointConnectionError
 
 from c7score import errors
 from c7score.cloud.aws import calling
+from c7score.cloud.finish import MAX_WAITS
 from c7score.cloud.states import MAX_CAUSE_CHARACTERS, Caught
+from c7score.limits import MAX_QUESTIONS
+from c7score.options import Options
 
 DEFINITION = Path(__file__).parents[3] / "infra" / "score.asl.json"
+HISTORY_LIMIT = 25_000
 
 
 def refusal(code, status):
@@ -74,8 +79,39 @@ def test_every_task_retries_passing_errors_with_jitter_and_no_others():
         assert {retry["JitterStrategy"] for retry in state["Retry"]} == {"FULL"}
 
 
-@pytest.mark.parametrize("death", ["Sandbox.Timedout", "Runtime.ExitError", "Lambda.Unknown"])
+@pytest.mark.parametrize(
+    "death", ["Sandbox.Timedout", "Runtime.ExitError", "Runtime.OutOfMemory", "Lambda.Unknown"]
+)
 def test_every_task_is_run_again_when_its_function_dies(death):
     for state in tasks(json.loads(DEFINITION.read_text())):
         (retry,) = (each for each in state["Retry"] if death in each["ErrorEquals"])
         assert retry["MaxAttempts"] == 2
+
+
+def most_events(machine, items, name=None, waits=0):
+    """The longest history from a state to the end, with every retry used and every wait taken."""
+    state = machine["States"][name or machine["StartAt"]]
+    kind = state["Type"]
+    if kind == "Wait" and (waits := waits + 1) > MAX_WAITS:
+        return 0
+    # A try is scheduled, started, and succeeds or fails.
+    one_try = 3 if kind == "Task" else 0
+    if kind == "Parallel":
+        one_try = 2 + sum(most_events(branch, items) for branch in state["Branches"])
+    if kind == "Map":
+        one_try = 2 + items * (2 + most_events(state["ItemProcessor"], items))
+    tries = 1 + sum(retry.get("MaxAttempts", 3) for retry in state.get("Retry", ()))
+    exits = [state, *state.get("Catch", ()), *state.get("Choices", ())]
+    following = {each[key] for each in exits for key in ("Next", "Default") if key in each}
+    known = machine.setdefault("known", {})
+    for after in following:
+        if (after, waits) not in known:
+            known[after, waits] = most_events(machine, items, after, waits)
+    return 2 + tries * one_try + max((known[after, waits] for after in following), default=0)
+
+
+def test_worst_job_stays_within_half_of_the_history_limit():
+    batches = math.ceil(MAX_QUESTIONS / Options(questions_per_call=1).questions_per_call)
+    worst = 2 + most_events(json.loads(DEFINITION.read_text()), batches)
+    print(f"at most {worst:,} events")
+    assert batches * 3 * 10 < worst < HISTORY_LIMIT / 2
