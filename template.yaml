@@ -73,7 +73,14 @@ Parameters:
     Type: Number
     Default: 2
     MinValue: 1
-    Description: Calls of POST /qa that are served at once. Lambda reserves this many.
+    Description: Calls of POST /qa that are allowed a second, and in one burst.
+  ReserveQaConcurrency:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: >-
+      Have Lambda reserve QaConcurrency for POST /qa, and serve no more at once.
+      A new account's concurrency quota is often too low for this.
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -103,6 +110,7 @@ Conditions:
   UsesVertex: !Not [!Equals [!Ref VertexProject, ""]]
   HasJudgeSecret: !Not [!Equals [!Ref JudgeSecretArn, ""]]
   HasContext7Secret: !Not [!Equals [!Ref Context7SecretArn, ""]]
+  ReservesQaConcurrency: !Equals [!Ref ReserveQaConcurrency, "true"]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
@@ -406,7 +414,8 @@ Resources:
             Queue: !GetAtt JobQueue.Arn
             BatchSize: 10
             # A burst must not use up the account's concurrency: throttled tries count as failed.
-            ScalingConfig: {MaximumConcurrency: 10}
+            # A new account may have only 10.
+            ScalingConfig: {MaximumConcurrency: 5}
             FunctionResponseTypes: [ReportBatchItemFailures]
       Policies:
         - !Ref AdmissionPolicy
@@ -439,6 +448,16 @@ Resources:
             - Effect: Allow
               Action: states:DescribeExecution
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${StateMachine.Name}:*
+            # It sends the announcements that EventBridge refused.
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !GetAtt EventBus.Arn
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringEquals:
+                  dynamodb:LeadingKeys: [UNANNOUNCED]
 
   # The API
 
@@ -547,12 +566,6 @@ Resources:
               Resource:
                 - !Sub ${ResultBucket.Arn}/results/*
                 - !Sub ${ResultBucket.Arn}/comparisons/*
-            - Effect: Allow
-              Action: s3:ListBucket
-              Resource: !GetAtt UploadBucket.Arn
-            - Effect: Allow
-              Action: [s3:GetObject, s3:GetObjectVersion]
-              Resource: !Sub ${UploadBucket.Arn}/staged/*
             # A presigned upload acts with its signer's rights.
             - Effect: Allow
               Action: s3:PutObject
@@ -567,7 +580,7 @@ Resources:
       CodeUri: functions/qa/
       MemorySize: 3008
       Timeout: 28
-      ReservedConcurrentExecutions: !Ref QaConcurrency
+      ReservedConcurrentExecutions: !If [ReservesQaConcurrency, !Ref QaConcurrency, !Ref AWS::NoValue]
       Layers:
         - !Ref SearchLayer
         - !Ref HttpLayer
@@ -674,6 +687,10 @@ Resources:
             - Effect: Allow
               Action: s3:GetObjectVersion
               Resource: !Sub ${UploadBucket.Arn}/*
+            # Without these, S3 reports a deleted upload as forbidden.
+            - Effect: Allow
+              Action: [s3:ListBucket, s3:ListBucketVersions]
+              Resource: !GetAtt UploadBucket.Arn
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject]
               Resource:
@@ -868,11 +885,28 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  AnnouncementsDelayedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-AnnouncementsDelayed
+      AlarmDescription: EventBridge keeps refusing events. They are kept, and sent again every minute.
+      Namespace: c7score
+      MetricName: AnnouncementsDelayed
+      Dimensions:
+        - {Name: service, Value: !Ref "AWS::StackName"}
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   AdmissionPausedAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmName: !Sub ${AWS::StackName}-AdmissionPaused
-      AlarmDescription: A daily quota or a spending limit was reached, so jobs wait.
+      AlarmDescription: A quota or a rate limit was reached, so the jobs that need that service wait.
       Namespace: c7score
       MetricName: AdmissionPaused
       Dimensions:
@@ -1034,5 +1068,5 @@ Outputs:
     Description: Messages that the dispatcher could not handle.
     Value: !Ref DeadLetterQueue
   StateMachineArn:
-    Description: Each execution is named after its job.
+    Description: Each execution's name starts with its job's id.
     Value: !Ref StateMachine

@@ -69,6 +69,30 @@ def test_no_role_is_granted_every_action_or_resource():
         assert not re.search(r'"(\w+:)?\*"', json.dumps(body))
 
 
+def test_concurrency_is_reserved_only_on_request():
+    template = yaml_parse(bundled_template().read_text())
+    reserved = [
+        function["Properties"]["ReservedConcurrentExecutions"]
+        for function in of_type("Serverless::Function").values()
+        if "ReservedConcurrentExecutions" in function["Properties"]
+    ]
+    choice = ["ReservesQaConcurrency", {"Ref": "QaConcurrency"}, {"Ref": "AWS::NoValue"}]
+    assert reserved == [{"Fn::If": choice}]
+    parameter, wanted = template["Conditions"]["ReservesQaConcurrency"]["Fn::Equals"]
+    assert template["Parameters"][parameter["Ref"]]["Default"] != wanted
+
+
+def test_ingest_may_list_uploads_so_that_a_deleted_one_is_not_forbidden():
+    policies = of_type("Serverless::Function")["IngestFunction"]["Properties"]["Policies"]
+    actions = [
+        statement["Action"]
+        for policy in policies
+        for statement in policy.get("Statement", [])
+        if statement["Resource"] == {"Fn::GetAtt": ["UploadBucket", "Arn"]}
+    ]
+    assert actions == [["s3:ListBucket", "s3:ListBucketVersions"]]
+
+
 def test_every_alarm_notifies_and_has_instructions():
     manual = (bundled_template().parent / "docs/operations.md").read_text()
     for name, alarm in of_type("CloudWatch::Alarm").items():
