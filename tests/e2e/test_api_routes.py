@@ -195,3 +195,25 @@ def test_a_20_mb_upload_is_scored_and_read_back(api):
     whole = httpx.get(job["resultUrl"]).json()
     assert whole["scores"] == job["result"]["scores"]
     assert len(whole["findings"]) >= 500
+
+
+def test_uploaded_questions_rescore_inline_snippets(stack):
+    api = Api(stack.outputs)
+    api.result(api.score("/inline/rescored"))
+    upload(stack, "questions/inline/rescored.txt", b"How do I close a gauge?")
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while len(history := api.get("/history", library="/inline/rescored")["items"]) < 2:
+        assert time.monotonic() < deadline
+        time.sleep(0.3)
+    (asked,) = api.result(history[0]["jobId"])["questions"]
+    assert asked["question"] == "How do I close a gauge?"
+
+
+def test_odd_names_are_found_or_refused(stack):
+    api = Api(stack.outputs)
+    upload(stack, "uploads/odd/a,b .txt", SNIPPETS.encode())
+    job = finished_job(stack, "/odd/a,b ")
+    (entry,) = api.get("/history", library="/odd/a,b ")["items"]
+    assert entry["jobId"] == job["jobId"]
+    assert api.send("GET", "/history", library="/odd/a\x01b").status_code == 400
+    api.post("/scores", {"library": "/odd/a\x01b", "snippets": SNIPPETS}, 400)

@@ -51,11 +51,16 @@ def _print_scores(entries: list["Json"], *, named: bool) -> None:
     for entry in entries:
         when = entry["scoredAt"][:16].replace("T", " ")
         method = entry["fingerprint"][:6]
-        which = entry["library"] if named else entry["jobId"]
+        which = _shown(entry["library"]) if named else entry["jobId"]
         lines.append(f"{when}  {stack.headline(entry):>7}  {entry['judge']:<8}  {method}  {which}")
     stack.print_lines(lines)
     if not named and len({entry["fingerprint"] for entry in entries}) > 1:
         logging.getLogger("c7score").info("Only scores with the same method are comparable.")
+
+
+def _shown(library: str) -> str:
+    """Quote a name whose trailing space could not be seen otherwise."""
+    return library if library == library.rstrip() else f'"{library}"'
 
 
 def replay(

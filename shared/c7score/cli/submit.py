@@ -76,7 +76,8 @@ def _row(source: str, library: str | None) -> "Row":
 
     place = locate(source)
     if isinstance(place, str):
-        return Row(library=place)
+        # An uploaded library's name may end in a space, and only the service knows.
+        return Row(library=source if source.rstrip(" ") == place else place)
     if library is None and place.exists():
         raise InputError(f"say which library {source} documents: --library /owner/name.")
     return Row(library=library or "", snippets=place)

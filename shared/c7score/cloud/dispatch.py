@@ -1,13 +1,19 @@
 """From a message on the queue to a job that runs or waits. Every write here is safe to repeat."""
 
+from datetime import UTC, datetime
+
+from c7score.cloud import sent_snippets
 from c7score.cloud.admission import admit, offer
 from c7score.cloud.events import JobEvent
 from c7score.cloud.jobs import Status
 from c7score.cloud.logs import logger
 from c7score.cloud.messages import JobQueued, Uploaded, read_message
+from c7score.cloud.pairing import delay_for, pair
 from c7score.cloud.service import Service
-from c7score.cloud.uploads import delay_for
+from c7score.cloud.uploads import NEW_BUCKET_PERIOD, UnlistedError, UploadNotVisibleError
 from c7score.errors import InputError
+
+LOOK_AGAIN_SECONDS = 30
 
 
 def dispatch(service: Service, body: str) -> list[str]:
@@ -29,6 +35,7 @@ def dispatch(service: Service, body: str) -> list[str]:
 def accept(service: Service, event: JobEvent) -> JobEvent:
     """Record a request. The event goes first, so that every job in the table can be replayed."""
     stored = service.archive.record(event)
+    sent_snippets.remember(service, stored)
     service.jobs.create(stored)
     return stored
 
@@ -43,7 +50,11 @@ def launch(service: Service, job_id: str) -> None:
 
 
 def _event_for(service: Service, upload: Uploaded) -> JobEvent | None:
-    event = service.uploads.pair(upload)
+    try:
+        event = pair(service, upload)
+    except UploadNotVisibleError as error:
+        _look_again(service, upload, error)
+        return None
     if event is None:
         logger().info("no job: a stray key, or no snippets to score", key=upload.key)
         return None
@@ -53,3 +64,17 @@ def _event_for(service: Service, upload: Uploaded) -> JobEvent | None:
         service.queue(service.resources.queue).send([again.model_dump_json()], delay)
         return None
     return service.uploads.keep(upload, event)
+
+
+def _look_again(service: Service, upload: Uploaded, error: UploadNotVisibleError) -> None:
+    """By a new message, because the queue's own five tries end before a new bucket's 404s do."""
+    now = datetime.now(UTC)
+    since = upload.missing_since or now
+    if now - since < NEW_BUCKET_PERIOD:
+        logger().info("the upload is not visible yet", key=upload.key)
+        again = upload.model_copy(update={"missing_since": since})
+        service.queue(service.resources.queue).send([again.model_dump_json()], LOOK_AGAIN_SECONDS)
+    elif isinstance(error, UnlistedError):
+        logger().info("no job: the upload was deleted", key=upload.key)
+    else:
+        raise error

@@ -111,6 +111,10 @@ class JobEvent(Side):
         return [self, self.rival] if self.rival else [self]
 
     @property
+    def snippets_order(self) -> str:
+        return self.order.partition("#")[0]
+
+    @property
     def rank(self) -> str:
         """Unique to this job: `order`, and then a replay after the job that it repeats."""
         return f"{self.order}#{sortable(self.requested_at)}#{self.job_id}"

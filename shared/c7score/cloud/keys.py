@@ -8,6 +8,9 @@ from typing import Self
 # A library id goes into S3 keys and DynamoDB sort keys, which both end at 1,024 bytes.
 MAX_LIBRARY_BYTES = 900
 
+STAGED = "staged"
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _UPLOAD = re.compile(r"(uploads|questions)(/[^/]+/[^/]+)\.[^/.]+")
 
 
@@ -30,7 +33,16 @@ class UploadKey:
         match = _UPLOAD.fullmatch(key)
         if not match or "/." in key or len(match[2].encode()) > MAX_LIBRARY_BYTES:
             return None
-        return cls(Folder(match[1]), match[2])
+        return None if control_character(key) else cls(Folder(match[1]), match[2])
+
+
+def control_character(text: str) -> str | None:
+    match = _CONTROL.search(text)
+    return match[0] if match else None
+
+
+def tidy_name(library: str) -> str:
+    return library.strip().removesuffix("/")
 
 
 def can_be_uploaded(library: str) -> bool:

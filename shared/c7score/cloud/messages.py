@@ -7,7 +7,7 @@ from urllib.parse import unquote_plus
 from aws_lambda_powertools.utilities.data_classes import S3Event
 from pydantic import JsonValue, TypeAdapter
 
-from c7score.cloud.events import JobId
+from c7score.cloud.events import JobId, Timestamp
 from c7score.errors import InputError
 from c7score.model import Model
 
@@ -21,6 +21,8 @@ class Uploaded(Model):
     version_id: str
     deferred: bool = False
     """It has had its wait for the library's other file."""
+    missing_since: Timestamp | None = None
+    """When S3 first failed to show the file."""
 
 
 class JobQueued(Model):

@@ -1,12 +1,15 @@
 """Carry out what the dead letters asked for."""
 
 from c7score.cloud.dispatch import accept
+from c7score.cloud.events import JobEvent
 from c7score.cloud.jobs import Status
 from c7score.cloud.messages import JobQueued, Uploaded, read_message
+from c7score.cloud.pairing import pair
 from c7score.cloud.replay import Replay, repeat
 from c7score.cloud.replay_selection import KIND
 from c7score.cloud.service import Service
 from c7score.cloud.submit import enqueue
+from c7score.cloud.uploads import UnlistedError
 from c7score.errors import InputError
 
 
@@ -16,9 +19,17 @@ def revive(service: Service, replay: Replay, body: str) -> list[str]:
     for message in read_message(body):
         if isinstance(message, JobQueued):
             job_ids += _run(service, replay, message.job_id)
-        elif isinstance(message, Uploaded) and (event := service.uploads.event_for(message)):
+        elif event := _event_for(service, message):
             job_ids += _run(service, replay, accept(service, event).job_id)
     return job_ids
+
+
+def _event_for(service: Service, upload: Uploaded) -> JobEvent | None:
+    try:
+        event = pair(service, upload)
+    except UnlistedError:
+        return None
+    return event and service.uploads.keep(upload, event)
 
 
 def _run(service: Service, replay: Replay, job_id: str) -> list[str]:

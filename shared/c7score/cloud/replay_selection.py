@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, field_serializer, model_validator
 
 from c7score.cloud.jobs import Status
-from c7score.cloud.keys import MAX_LIBRARY_BYTES
+from c7score.cloud.keys import MAX_LIBRARY_BYTES, tidy_name
 from c7score.cloud.listing import ListedJob, Listing, jobs_of, jobs_with
 from c7score.cloud.table import Table
 from c7score.model import Model, StrictModel
@@ -18,12 +18,15 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _STATUSES = (Status.QUEUED, Status.RUNNING, Status.FAILED, Status.SUCCEEDED)
 
 
-def _check_library(library: str) -> str:
-    library = library.strip().removesuffix("/")
+def _check_library(text: str) -> str:
+    library = tidy_name(text)
     shaped = library.startswith("/") and library.count("/") > 1
     if not shaped or len(library.encode()) > MAX_LIBRARY_BYTES:
         raise ValueError(f"write it as /owner/name, in at most {MAX_LIBRARY_BYTES} bytes")
-    return library
+    # An uploaded file's name may end in a space. `api.names.resolve` decides whether it counts.
+    padded = text.lstrip().removesuffix("/")
+    keeps_space = padded.rstrip() == library and len(padded.encode()) <= MAX_LIBRARY_BYTES
+    return padded if keeps_space else library
 
 
 def _in_utc(moment: datetime) -> datetime:

@@ -1,13 +1,15 @@
-"""Record a job that was asked for in so many words, where an upload only implies one."""
+"""Create jobs for API requests."""
 
 import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from c7score.cloud import sent_snippets
 from c7score.cloud.dispatch import accept
 from c7score.cloud.events import JobEvent, ObjectVersion, Side, job_order, order_at
 from c7score.cloud.keys import Folder, UploadKey, can_be_uploaded
 from c7score.cloud.messages import queued
+from c7score.cloud.pairing import rescore_sent, snippets_order
 from c7score.cloud.service import Service
 from c7score.errors import InputError
 from c7score.judges.templates import check_prompts
@@ -47,7 +49,21 @@ def submit(
         options=options,
         job_id=job_id,
     )
-    return accept(service, event)
+    return record(service, event)
+
+
+def record(service: Service, event: JobEvent) -> JobEvent:
+    """Accept a request, and catch up with a question file that came while it was being read."""
+    stored = accept(service, event)
+    if sent_snippets.sent_with(stored) and not isinstance(stored.questions, list):
+        # Its notification may have been handled just before these snippets were on record.
+        library = stored.library
+        questions = _uploaded(service, Folder.QUESTIONS, library)
+        if questions and questions != stored.questions:
+            uploaded = _uploaded(service, Folder.SNIPPETS, library)
+            if again := rescore_sent(service, library, uploaded, questions):
+                enqueue(service, [accept(service, again).job_id])
+    return stored
 
 
 def enqueue(service: Service, job_ids: Sequence[str]) -> None:
@@ -77,8 +93,17 @@ def draft(
     chosen = given or _uploaded(service, Folder.QUESTIONS, first.library)
     now = datetime.now(UTC)
 
-    def age(part: object) -> str:
-        return part.order if isinstance(part, ObjectVersion) else order_at(now)
+    order = order_at(now)
+    if snippets is None and isinstance(file := first.snippets, ObjectVersion):
+        order = snippets_order(service, first.library, file)
+        # New questions rescore the newest snippets, or their result could never be the latest.
+        if (
+            given
+            and not second
+            and (sent := sent_snippets.newer_than(service, first.library, file))
+        ):
+            first, order = Side(library=first.library, snippets=sent.snippets), sent.order
+    asked = chosen.order if isinstance(chosen, ObjectVersion) else order_at(now)
 
     return JobEvent(
         kind="comparison" if second else "score",
@@ -91,11 +116,7 @@ def draft(
         questions=chosen,
         options=options,
         overridden=overrides(service.settings, options),
-        order=job_order(
-            age(first.snippets if snippets is None else None),
-            age(chosen) if chosen else None,
-            job_id,
-        ),
+        order=job_order(order, asked if chosen else None, job_id),
     )
 
 

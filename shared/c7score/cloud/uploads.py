@@ -1,18 +1,19 @@
-"""The upload bucket, and the job that a new file in it asks for."""
+"""The upload bucket: its files' versions, and the job that each notification made."""
 
 import time
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
+from botocore.exceptions import ClientError
+
 from c7score.cloud.aws import calling
 from c7score.cloud.events import JobEvent, ObjectVersion
-from c7score.cloud.keys import Folder, UploadKey
+from c7score.cloud.keys import UploadKey
 from c7score.cloud.messages import Uploaded
 from c7score.cloud.table import ABSENT, ItemKey, Table
-from c7score.errors import InputError
+from c7score.errors import InputError, ServiceError, TransientError
 from c7score.limits import check_size
 from c7score.model import Model, digest
 
@@ -21,6 +22,20 @@ if TYPE_CHECKING:
 
 # Longer than a message can last in the queue and then among the dead letters.
 RECEIPT_LIFETIME = timedelta(days=30)
+# For 15 minutes after versioning is first enabled, S3 may answer 404 for a file that exists. No
+# call gives that time, but every upload comes after it. One more minute allows for the clocks.
+NEW_BUCKET_PERIOD = timedelta(minutes=16)
+
+_NOT_FOUND = ("404", "NoSuchBucket", "NoSuchKey", "NoSuchVersion")
+_REFUSED = ("403", "AccessDenied")
+
+
+class UploadNotVisibleError(TransientError):
+    """S3 does not show an upload yet. The job waits for it, and no other job need wait."""
+
+
+class UnlistedError(UploadNotVisibleError):
+    """The version is not in the bucket's listing: it is deleted, or the bucket is new."""
 
 
 class Receipt(Model):
@@ -38,19 +53,39 @@ class Uploads:
 
     def read(self, file: ObjectVersion) -> bytes:
         check_size(file.size, file.key)
-        with calling(f"read {file.key}", expected=("NoSuchKey", "NoSuchVersion")):
-            reply = self.client.get_object(
-                Bucket=self.bucket, Key=file.key, VersionId=file.version_id
-            )
+        with calling(f"read {file.key}"):
+            try:
+                reply = self.client.get_object(
+                    Bucket=self.bucket, Key=file.key, VersionId=file.version_id
+                )
+            except ClientError as error:
+                if error.response.get("Error", {}).get("Code") in _NOT_FOUND + _REFUSED:
+                    raise self._explain(file, error) from error
+                raise
             return reply["Body"].read()
-        raise InputError(
-            f"version {file.version_id} of {file.key} has been deleted. Upload the file again."
-        )
 
-    def event_for(self, upload: Uploaded) -> JobEvent | None:
-        """Give the same answer however often, and however late, a notification is delivered."""
-        event = self.pair(upload)
-        return event and self.keep(upload, event)
+    def _explain(self, file: ObjectVersion, error: ClientError) -> Exception:
+        """A deleted file can give a 403, and a present one a 404, so the listing decides."""
+        code, name = error.response["Error"]["Code"], f"version {file.version_id} of {file.key}"
+        is_new = datetime.now(UTC) - file.time < NEW_BUCKET_PERIOD
+        try:
+            self.version(file.key, file.version_id)
+        except UnlistedError:
+            # A new bucket's false 404 is NoSuchKey, and its listing may lag too.
+            if not (is_new and code == "NoSuchKey"):
+                return InputError(f"{name} has been deleted. Upload the file again.")
+        except ServiceError:
+            pass  # Without a listing, the read's own answer stands.
+        if code in _REFUSED:
+            return ServiceError(
+                f"S3 refused access to {name}: {error}. Check the bucket's policy and the file's "
+                "encryption key, then replay the job."
+            )
+        if is_new:
+            return UploadNotVisibleError(
+                f"S3 does not show {name} yet. A new bucket can take 15 minutes."
+            )
+        return TransientError(f"S3 answers 404 for {name}, long after its upload. Replay the job.")
 
     def keep(self, upload: Uploaded, event: JobEvent) -> JobEvent:
         # The other file may change between two deliveries, so the first pairing is kept.
@@ -62,43 +97,41 @@ class Uploads:
         return first.event if first else event
 
     def current(self, place: UploadKey) -> ObjectVersion | None:
-        return _newest(file for file, is_current in self._versions(place) if is_current)
-
-    def pair(self, upload: Uploaded) -> JobEvent | None:
-        """Match the uploaded version with the library's other file as it stands now."""
-        place = UploadKey.parse(upload.key)
-        if place is None or upload.bucket != self.bucket:
-            return None
-        wanted = (upload.key, upload.version_id)
-        uploaded = _newest(
-            file for file, _ in self._versions(place) if (file.key, file.version_id) == wanted
+        """The newest of the library's files, under any extension."""
+        files = (
+            file
+            for file, is_current in self._versions(place.folder.prefix(place.library))
+            # The prefix of /vercel/next also matches the files of /vercel/next.js.
+            if is_current and UploadKey.parse(file.key) == place
         )
-        files = {
-            folder: uploaded
-            if folder is place.folder
-            else self.current(UploadKey(folder, place.library))
-            for folder in Folder
-        }
-        snippets = files[Folder.SNIPPETS]
-        if snippets is None or files[place.folder] is None:
-            return None
-        return JobEvent.for_upload(place.library, snippets, files[Folder.QUESTIONS])
+        return max(files, key=lambda file: (file.order, file.key), default=None)
 
-    def _versions(self, place: UploadKey) -> list[tuple[ObjectVersion, bool]]:
-        """List the file's versions under any extension, and whether each is current."""
-        prefix = place.folder.prefix(place.library)
-        with calling(f"list {prefix}*"):
+    def current_at(self, key: str) -> ObjectVersion | None:
+        versions = self._versions(key)
+        return next((file for file, is_current in versions if is_current and file.key == key), None)
+
+    def version(self, key: str, version_id: str) -> ObjectVersion:
+        for file, _ in self._versions(key):
+            if (file.key, file.version_id) == (key, version_id):
+                return file
+        raise UnlistedError(f"S3 does not list version {version_id} of {key}.")
+
+    def _versions(self, prefix: str) -> list[tuple[ObjectVersion, bool]]:
+        """List the versions under a prefix, and whether each is current."""
+        listed = None
+        with calling(f"list {prefix}*", expected=_NOT_FOUND):
             pages = self.client.get_paginator("list_object_versions").paginate(
                 Bucket=self.bucket, Prefix=prefix
             )
             listed = [item for page in pages for item in page.get("Versions", [])]
+        if listed is None:
+            raise UploadNotVisibleError(
+                f"could not list {prefix}*: S3 answered 404. A new bucket can take 15 minutes."
+            )
         versions = []
         earlier: Counter[tuple[str, datetime]] = Counter()
         # S3 lists a key's versions newest first.
         for item in reversed(listed):
-            # The prefix of /vercel/next also matches the files of /vercel/next.js.
-            if UploadKey.parse(item["Key"]) != place:
-                continue
             moment = (item["Key"], item["LastModified"])
             file = ObjectVersion(
                 key=item["Key"],
@@ -110,21 +143,3 @@ class Uploads:
             earlier[moment] += 1
             versions.append((file, item["IsLatest"]))
         return versions
-
-
-def delay_for(event: JobEvent, window: int) -> int:
-    """Seconds that an upload should wait, in case the library's other file is on its way."""
-    files = (event.snippets, event.questions)
-    times = [file.time for file in files if isinstance(file, ObjectVersion)]
-    # S3 rounds its times down to the second.
-    if (datetime.now(UTC) - max(times)).total_seconds() > window + 1:
-        return 0
-    if len(times) == 1:
-        return window
-    came_together = (max(times) - min(times)).total_seconds() <= window
-    # A lone replacement is the commonest upload, and mostly waits for nothing.
-    return 0 if came_together else (window + 1) // 2
-
-
-def _newest(files: Iterable[ObjectVersion]) -> ObjectVersion | None:
-    return max(files, key=lambda file: (file.order, file.key), default=None)

@@ -24,6 +24,7 @@ def test_key_names_its_library(key, folder, library):
         "uploads/acme/v2/tides.txt",
         "uploads/acme/._tides.txt",
         "uploads/../tides.txt",
+        "uploads/acme/ti\x1bdes.txt",
         "results/acme/tides.txt",
         f"uploads/acme/{'é' * 500}.txt",
     ],

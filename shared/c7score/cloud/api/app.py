@@ -10,6 +10,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from pydantic_core import from_json
 
 from c7score.cloud.api import qa, reading, starting, uploading
+from c7score.cloud.api.names import check_names
 from c7score.cloud.api.problems import MalformedError, NotFoundError, TooLargeError, respond
 from c7score.cloud.logs import logger
 from c7score.cloud.service import Service
@@ -36,6 +37,8 @@ def resolver() -> APIGatewayRestResolver:
 
 def serve(service: Service, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     try:
+        for query in ("queryStringParameters", "multiValueQueryStringParameters"):
+            check_names(event.get(query))
         event = _with_json_body(event)
     except (MalformedError, TooLargeError) as error:
         refusal = respond(error)
@@ -63,6 +66,7 @@ def _with_json_body(event: dict[str, Any]) -> dict[str, Any]:
         raise MalformedError(f"the body is not JSON: {error}. Send an object, as UTF-8.") from None
     if not isinstance(data, dict):
         raise MalformedError("the body is JSON, but not an object. Send {...}.")
+    check_names(data)
     headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
     return event | {
         "body": body,

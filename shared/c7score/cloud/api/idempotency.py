@@ -30,7 +30,13 @@ class Attempt:
     @classmethod
     def of(cls, table: Table, key: str | None, body: Model) -> Self:
         job_id = digest("Idempotency-Key", key) if key else uuid.uuid4().hex
-        fingerprint = digest(type(body).__name__, body.model_dump(mode="json", exclude_unset=True))
+        fields = body.model_dump(mode="json", exclude_unset=True)
+        # Claims are kept for good, and their fingerprints are of names without a trailing space.
+        if fields.get("library"):
+            fields["library"] = fields["library"].rstrip()
+        if "libraries" in fields:
+            fields["libraries"] = [name.rstrip() for name in fields["libraries"]]
+        fingerprint = digest(type(body).__name__, fields)
         return cls(table, job_id, fingerprint, keyed=bool(key))
 
     def earlier(self) -> Claim | None:

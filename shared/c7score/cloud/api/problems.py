@@ -18,7 +18,7 @@ class Problem(Model):
 
 
 class MalformedError(InputError):
-    """The body is not a JSON object."""
+    """The body is not a JSON object, or a library's name holds a control character."""
 
 
 class NotFoundError(InputError):

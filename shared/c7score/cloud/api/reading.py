@@ -101,6 +101,6 @@ def list_history(library: str, cursor: str | None = None, limit: Limit = 50) -> 
 
 def _library(text: str) -> str:
     try:
-        return TypeAdapter[str](LibraryName).validate_python(text)
+        return router.library(TypeAdapter[str](LibraryName).validate_python(text))
     except ValidationError as error:
         raise InputError(f"bad request: library: {describe(error)}") from None

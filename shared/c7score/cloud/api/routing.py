@@ -3,6 +3,7 @@
 from aws_lambda_powertools.event_handler.api_gateway import Router
 from pydantic import TypeAdapter, ValidationError
 
+from c7score.cloud.api.names import resolve
 from c7score.cloud.api.problems import NotFoundError
 from c7score.cloud.events import JobId
 from c7score.cloud.jobs import Job
@@ -17,6 +18,9 @@ class Routes(Router):
     def service(self) -> Service:
         service: Service = self.context["service"]
         return service
+
+    def library(self, name: str) -> str:
+        return resolve(self.service, name)
 
     def job(self, job_id: str) -> Job:
         try:

@@ -11,13 +11,12 @@ from pydantic import Field, model_validator
 from c7score.cloud.api.idempotency import Attempt
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.api.uploading import staged
-from c7score.cloud.dispatch import accept
 from c7score.cloud.events import JobEvent
 from c7score.cloud.logs import logger
 from c7score.cloud.replay import Replay, check_replay, repeat
 from c7score.cloud.replay_pages import begin
 from c7score.cloud.replay_selection import KIND, LibraryName, Place, ReplayRequest, select
-from c7score.cloud.submit import draft, enqueue
+from c7score.cloud.submit import draft, enqueue, record
 from c7score.errors import InputError
 from c7score.model import Model, StrictModel
 from c7score.options import Options
@@ -72,7 +71,7 @@ def score(body: ScoreRequest, key: Key = None) -> Response[Started]:
     def make(job_id: str) -> JobEvent:
         return draft(
             router.service,
-            body.library,
+            router.library(body.library),
             snippets=body.snippets if body.upload is None else staged(router.service, body.upload),
             questions=body.question_list(),
             options=body.options,
@@ -89,8 +88,8 @@ def compare(body: ComparisonRequest, key: Key = None) -> Response[Started]:
     def make(job_id: str) -> JobEvent:
         return draft(
             router.service,
-            body.libraries[0],
-            rival=body.libraries[1],
+            router.library(body.libraries[0]),
+            rival=router.library(body.libraries[1]),
             questions=body.question_list(),
             options=body.options,
             job_id=job_id,
@@ -103,6 +102,8 @@ def compare(body: ComparisonRequest, key: Key = None) -> Response[Started]:
 def replay(body: ReplayRequest, key: Key = None) -> Response[Replayed]:
     service = router.service
     attempt = Attempt.of(service.table, key, body)
+    if body.library:
+        body = body.model_copy(update={"library": router.library(body.library)})
     claim = attempt.earlier() or attempt.claim(_selection(body))
     accepted = Replay(replay_id=attempt.job_id, asked_at=claim.asked_at, request=body)
     if claim.selected is None:
@@ -118,7 +119,7 @@ def _start(attempt: Attempt, make: Callable[[str], JobEvent]) -> Response[Starte
     if not (attempt.earlier() and service.jobs.get(job_id)):
         event = make(job_id)
         attempt.claim()
-        accept(service, event)
+        record(service, event)
     # On a repeat too: the first attempt may have stopped just short of this.
     enqueue(service, [job_id])
     logger().info("job accepted", job_id=job_id)

@@ -10,9 +10,8 @@ from botocore.config import Config
 from pydantic import Field
 
 from c7score.cloud.api.routing import Routes
-from c7score.cloud.aws import calling
 from c7score.cloud.events import ObjectVersion, Timestamp
-from c7score.cloud.keys import Folder
+from c7score.cloud.keys import STAGED, Folder, control_character
 from c7score.cloud.replay_selection import LibraryName
 from c7score.cloud.service import Service
 from c7score.cloud.submit import check_uploadable
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
 LIFETIME = timedelta(minutes=15)
-_STAGED = re.compile(r"staged/[0-9a-f]{32}/[^/]+/[^/]+")
+_STAGED = re.compile(rf"{STAGED}/[0-9a-f]{{32}}/[^/]+/[^/]+")
 
 router = Routes()
 
@@ -47,12 +46,13 @@ class Upload(Model):
 
 @router.post("/uploads", summary="Get a presigned upload", operation_id="upload")
 def upload(body: UploadRequest) -> Upload:
-    check_uploadable(body.library)
-    if "${filename}" in body.library:
+    library = router.library(body.library)
+    check_uploadable(library)
+    if "${filename}" in library:
         # S3 would put the file's own name there, and the form would fit any library.
         raise InputError("a library's name cannot hold ${filename}. Choose another.")
-    folder = Folder.SNIPPETS if body.start else f"staged/{uuid.uuid4().hex}"
-    key = f"{folder}{body.library}.{body.extension}"
+    folder = Folder.SNIPPETS if body.start else f"{STAGED}/{uuid.uuid4().hex}"
+    key = f"{folder}{library}.{body.extension}"
     form = _signer(router.service).generate_presigned_post(
         router.service.resources.upload_bucket,
         key,
@@ -70,16 +70,11 @@ def upload(body: UploadRequest) -> Upload:
 
 def staged(service: Service, key: str) -> ObjectVersion:
     """Pin the file as it is now: its form can be used again until it expires."""
-    if _STAGED.fullmatch(key) and len(key.encode()) <= 1024:
-        with calling(f"look for {key}", expected=("404", "NoSuchKey")):
-            file = service.s3.head_object(Bucket=service.resources.upload_bucket, Key=key)
-            check_size(file["ContentLength"], key)
-            return ObjectVersion(
-                key=key,
-                version_id=file["VersionId"],
-                size=file["ContentLength"],
-                time=file["LastModified"],
-            )
+    shaped = _STAGED.fullmatch(key) and len(key.encode()) <= 1024 and not control_character(key)
+    # From the listing, because a new bucket may answer 404 when it is asked for the file itself.
+    if shaped and (file := service.uploads.current_at(key)):
+        check_size(file.size, key)
+        return file
     raise InputError(
         f"no file is staged at {key[:200]!r}. Call POST /uploads with start: false, "
         "send the file, and then pass that key."
