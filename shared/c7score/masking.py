@@ -56,6 +56,7 @@ _VARIABLE = re.compile(
     r"|[A-Z]++(?:_[A-Z\d]++)++"
 )
 _CODE = re.compile(r"[&*$!]?(?:[A-Za-z_]\w*+(?:\??\.|::|->))*+[A-Za-z_]\w*+(?:[(\[].*+)?[)\]}?:]*+")
+_ARN = re.compile(r"\barn:aws[\w/+=.@:-]++")
 _WORDS = re.compile(r"[A-Za-z_ .-]++")
 _KEY_TEXT = re.compile(r"[\w+/.~:%|-]++=*+", re.ASCII)
 
@@ -66,7 +67,9 @@ def mask(text: str) -> str:
     """Part of a key is masked too, since a quotation may have been cut."""
     spans = [(key.start, key.end) for key in find_credentials(text, _SHORTEST_PART)]
     if _HINT.search(text.lower()):
-        spans += [*_named(text), *_headers(text), *_placed(text)]
+        # A secret's ARN only names it. Blanks keep every offset.
+        rest = _ARN.sub(lambda arn: " " * len(arn[0]), text)
+        spans += [*_named(rest), *_headers(rest), *_placed(rest)]
     pieces: list[str] = []
     position = 0
     for start, end in sorted(spans):

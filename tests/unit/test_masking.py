@@ -63,6 +63,7 @@ def test_a_credential_is_hidden_and_the_text_around_it_is_kept(shape, value):
         "docker run -u 1000:1000 -p 8080:80 app",
         'sorted(rows, key="creation_timestamp")',
         "How do I reset a password with a one-time token?",
+        "the secret arn:aws:secretsmanager:us-east-1:123456789012:secret:judge-Xy3zQ9 is empty",
         "Basic authentication needs a password manager.",
         "Set GEMINI_API_TOKEN, or pass --api-key to the command.",
         f"job {HEX[:32]} failed at commit {HEX}",
