@@ -18,8 +18,11 @@ inputs:
     description: A hosted judge's model.
     default: ""
   base:
-    description: The commit to compare with. Empty for no comparison.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: >-
+      The commit to compare with. Empty for no comparison. By default, in a pull request, the first
+      parent of the merge commit that is checked out.
+    # No branch or tag can have this name.
+    default: first parent
   fail-under:
     description: Fail if the score is under this.
     default: ""
@@ -69,6 +72,8 @@ runs:
         JUDGE: ${{ inputs.judge }}
         MODEL: ${{ inputs.model }}
         BASE: ${{ inputs.base }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
         FAIL_UNDER: ${{ inputs.fail-under }}
         TOLERANCE: ${{ inputs.tolerance }}
         QUESTION_TOLERANCE: ${{ inputs.question-tolerance }}
@@ -77,9 +82,28 @@ runs:
       run: |
         bin="$RUNNER_TEMP/c7score-venv/bin"
         reports="$(mktemp -d "$RUNNER_TEMP/c7score-reports.XXXXXX")"
+        if [ "$BASE" = "first parent" ]; then
+          # The event's base can lag the merge commit's, so it serves only where there is no merge.
+          BASE="$PULL_BASE"
+          if [ -n "$BASE" ]; then
+            head="$(git rev-parse HEAD)"
+            # From the commit's own text: in a shallow checkout, HEAD^1 is unknown.
+            parents=($(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p'))
+            if [ "${#parents[@]}" = 2 ] && [ "$head" != "$PULL_HEAD" ] && [ "$head" != "$PULL_BASE" ]; then
+              BASE="${parents[0]}"
+            fi
+          fi
+        fi
         if [ -n "$BASE" ] && ! git rev-parse --quiet --verify --end-of-options "$BASE^{tree}" > /dev/null; then
-          git fetch --quiet --no-tags --depth=1 --end-of-options origin "$BASE"
-          BASE=FETCH_HEAD
+          git fetch --quiet --no-tags --no-recurse-submodules --depth=1 --end-of-options origin "$BASE" || exit 2
+          BASE="$(git rev-parse FETCH_HEAD)"
+        fi
+        if [ -n "$BASE" ]; then
+          # A shallow submodule lacks its older commit. If the docs need one that is missing, c7score says so.
+          BASE="$BASE" git submodule --quiet foreach '
+            old="$(git -C "$toplevel" rev-parse --quiet --verify --end-of-options "$BASE:$sm_path")" || exit 0
+            git cat-file -e "$old" 2> /dev/null || git fetch --quiet --no-tags --depth=1 origin "$old" || true
+          ' || true
         fi
         status=0
         "$bin/c7score" score "--judge=$JUDGE" --format github \
@@ -90,10 +114,14 @@ runs:
           --also "json=$reports/result.json" --also "html=$reports/report.html" \
           --also "markdown=$reports/report.md" --also "sarif=$reports/report.sarif" \
           -- "$SOURCE" || status=$?
-        if [ -f "$reports/report.md" ]; then
-          cat "$reports/report.md" >> "$GITHUB_STEP_SUMMARY"
+        if [ -f "$reports/result.json" ]; then
           read_score='import json, sys; r = json.load(sys.stdin.buffer); print("" if r["partial"] else r["averageScore"])'
           echo "score=$("$bin/python" -I -c "$read_score" < "$reports/result.json")" >> "$GITHUB_OUTPUT"
+        fi
+        if [ -n "$(ls "$reports")" ]; then
           echo "reports=$reports" >> "$GITHUB_OUTPUT"
+        fi
+        if [ -f "$reports/report.md" ]; then
+          cat "$reports/report.md" >> "$GITHUB_STEP_SUMMARY" || [ "$status" != 0 ] || status=2
         fi
         exit "$status"

@@ -34,9 +34,11 @@ def get_score(
         report = runner.options.report
         classic.check_folder(report, classic.SCORES)
         result = runner.score(library, _questions(questions))
-    if report.console:
-        print(classic.render(result))
-    classic.save([result], report, classic.SCORES)
+    try:
+        if report.console:
+            print(classic.render(result))
+    finally:
+        classic.save([result], report, classic.SCORES)
     return _average(result) if report.return_score else result
 
 
@@ -54,11 +56,13 @@ def compare_libraries(
         report = runner.options.report
         classic.check_folder(report, classic.COMPARISONS)
         comparison = runner.compare(a, b, _questions(questions))
-    if report.console:
-        for result in comparison.results:
-            print(f"== Library ==\n\n{one_line(result.library)}\n\n{classic.render(result)}")
-        print(f"== Comparison ==\n\n{one_line(summary.verdict(comparison))}")
-    classic.save(comparison.results, report, classic.COMPARISONS)
+    try:
+        if report.console:
+            for result in comparison.results:
+                print(f"== Library ==\n\n{one_line(result.library)}\n\n{classic.render(result)}")
+            print(f"== Comparison ==\n\n{one_line(summary.verdict(comparison))}")
+    finally:
+        classic.save(comparison.results, report, classic.COMPARISONS)
     if report.return_score:
         return {result.library: _average(result) for result in comparison.results}
     return comparison

@@ -16,6 +16,7 @@ from c7score.results import Finding, Result
 DEFAULT_TOLERANCE = 2.0
 DEFAULT_QUESTION_TOLERANCE = 10.0
 _ROUNDING = 1e-9
+_NOT_COMPARED = "Nothing was compared: "
 _METHOD_PARTS = {
     "judge": "judges",
     "model": "models",
@@ -64,6 +65,16 @@ class Gate(Model):
 
     failures: list[str]
     diff: Diff | None = None
+
+
+def mark_not_compared(result: Result, cause: str) -> Result:
+    """Record that a baseline was asked for and not used, so that every report can say so."""
+    return result.model_copy(update={"warnings": [_NOT_COMPARED + cause, *result.warnings]})
+
+
+def not_compared(result: Result) -> list[str]:
+    """The warning that `mark_not_compared` left, if any."""
+    return [each for each in result.warnings[:1] if each.startswith(_NOT_COMPARED)]
 
 
 def read_result(data: bytes, name: str) -> Result:

@@ -85,6 +85,60 @@ def test_sarif_points_to_the_line_and_names_the_judge(report):
     assert run["properties"]["method"]["judge"] == "embedded"
 
 
+def sarif_of(cli, *arguments):
+    (run,) = cli("score", *arguments, "--format", "sarif").json["runs"]
+    return run
+
+
+def uris(run):
+    places = [each["locations"][0]["physicalLocation"] for each in run["results"]]
+    assert all(place["region"]["startLine"] >= 1 for place in places)
+    return {place["artifactLocation"]["uri"] for place in places}
+
+
+def test_sarif_keeps_a_context7_librarys_findings_without_web_locations(cli, context7):
+    findings = cli("score", "/acme/tidewatch", "--format", "json").json["findings"]
+    run = sarif_of(cli, "/acme/tidewatch")
+    assert uris(run) == {"context7/acme/tidewatch"}
+    sources = [each["message"]["text"].rpartition("Source: ")[2] for each in run["results"]]
+    assert sorted(sources) == sorted(each["path"] for each in findings)
+
+
+def test_sarif_paths_start_at_the_top_of_the_repository(cli, monkeypatch):
+    for folder in (".git", "docs", "tools"):
+        Path(folder).mkdir()
+    Path("docs/a:b.txt").write_text(current([snippet("List", "ls")]))
+    Path("link").symlink_to("docs")
+    monkeypatch.chdir("tools")
+    for source in ("../docs", "../link", Path("../docs").resolve()):
+        assert uris(sarif_of(cli, source)) == {"docs/a%3Ab.txt"}
+
+
+def test_sarif_fingerprints_are_distinct_and_outlast_a_move(cli):
+    def fingerprints(*snippets):
+        Path("docs.txt").write_text(current(snippets))
+        marks = [each["partialFingerprints"] for each in sarif_of(cli, "docs.txt")["results"]]
+        assert {name for mark in marks for name in mark} == {"primaryLocationLineHash"}
+        return sorted(mark["primaryLocationLineHash"] for mark in marks)
+
+    short, other = snippet("List", "ls"), snippet("Where", "pwd")
+    before = fingerprints(short, short, other)
+    assert len(set(before)) == len(before) > 3
+    assert fingerprints(other, short, short) == before
+
+
+def test_sarif_says_how_many_findings_are_past_the_limit(cli, monkeypatch):
+    monkeypatch.setattr("c7score.reports.sarif.MAX_RESULTS", 2)
+    Path("docs.txt").write_text(current([snippet(f"Run {name}", name) for name in "abc"]))
+    outcome = cli("score", "docs.txt", "--format", "sarif")
+    (run,) = outcome.json["runs"]
+    (notice,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert len(run["results"]) == 2
+    count = len(cli("score", "docs.txt", "--format", "json").json["findings"])
+    assert f"leaves out {count - 2} of {count} findings" in notice["message"]["text"]
+    assert notice["message"]["text"] in outcome.err
+
+
 def test_sarif_is_valid_under_its_schema(report):
     schema = ROOT / ".tools/sarif.json"
     if not schema.exists():

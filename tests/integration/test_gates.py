@@ -1,10 +1,8 @@
 """The maintainer's loop: score a folder, edit it, and see what the gate says."""
 
 import json
-import os
 import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -155,36 +153,3 @@ def test_the_pre_commit_hook_stops_a_lost_answer(cli, committed):
     assert cli(*command).status == 0
     Path("docs/export.md").unlink()
     assert cli(*command).status == 1
-
-
-def test_the_actions_script_fetches_and_scores_the_base_itself(committed, tmp_path):
-    git("branch", "base")
-    git("rm", "docs/export.md")
-    git("commit", "-m", "Drop a page")
-    git("clone", "--depth=1", f"file://{tmp_path}", "shallow")
-    Path("c7score-venv").symlink_to(sys.prefix)
-    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
-    variables = {
-        "RUNNER_TEMP": str(tmp_path),
-        "GITHUB_OUTPUT": str(tmp_path / "output"),
-        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
-        "GEMINI_API_KEY": "a-stray-key",
-        "C7SCORE_GEMINI_BASE_URL": "http://127.0.0.1:9",
-        "SOURCE": "docs",
-        "QUESTIONS": "asked.txt",
-        "JUDGE": "embedded",
-        "BASE": "base",
-    }
-    done = subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", step["run"]],
-        cwd="shallow",
-        env=os.environ | variables,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 1, done.stderr
-    assert f'::error title=c7score::"{CSV}" fell' in done.stdout
-    assert "The gate failed" in Path("summary").read_text()
-    outputs = dict(line.split("=", 1) for line in Path("output").read_text().splitlines())
-    assert 0 < float(outputs["score"]) < 70
-    assert Path(outputs["reports"], "report.sarif").exists()

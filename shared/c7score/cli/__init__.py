@@ -12,15 +12,20 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # The judge's matrices are small, and NumPy's idle threads would spin on the model's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from c7score.cli.app import run
-
     try:
+        from c7score.cli.app import run
+
         run()
     except SystemExit as stopped:
         if stopped.code == _INTERRUPTED:
             # An ordinary exit would wait for every call under way, and start those still queued.
             os._exit(_INTERRUPTED)
         raise
+    except Exception as error:  # noqa: BLE001
+        # A broken installation. Python would exit 1, which means a failed gate.
+        from c7score.cli.failures import report
+
+        raise SystemExit(report(error)) from None
     finally:
         # Spares the exit a last search through everything that was loaded.
         gc.freeze()

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from c7score.cli import failures
 from c7score.cli.benchmark import benchmark
 from c7score.cli.calibrate import calibrate
 from c7score.cli.gates import diff
@@ -15,8 +16,10 @@ from c7score.cli.model import model
 from c7score.cli.questions import questions
 from c7score.cli.rules import rules
 from c7score.cli.score import compare, qa, score
+from c7score.cli.streams import guarded_streams
 from c7score.cli.submit import submit
-from c7score.errors import C7ScoreError
+from c7score.errors import InputError
+from c7score.masking import mask
 from c7score.reports.inert import one_line
 
 # Plain help: rich's would double the time that `--help` takes.
@@ -55,7 +58,7 @@ class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time: the progress display swaps the stream to print above its bars.
         label = "warning: " if record.levelno >= logging.WARNING else ""
-        print(label + one_line(record.getMessage()), file=sys.stderr)
+        print(label + one_line(mask(record.getMessage())), file=sys.stderr)
 
 
 def run(arguments: list[str] | None = None) -> None:
@@ -64,11 +67,31 @@ def run(arguments: list[str] | None = None) -> None:
     log.addHandler(handler)
     log.propagate = False
     try:
-        app(arguments, prog_name="c7score")
-    except C7ScoreError as error:
-        print(f"error: {one_line(str(error))}", file=sys.stderr)
-        sys.exit(error.exit_status)
+        with guarded_streams() as errors:
+            status = _status(arguments)
+            sys.stdout.flush()
+            # A reader that leaves, as `head` does, has had all that it wants.
+            if errors and not isinstance(errors[0], BrokenPipeError):
+                error = InputError(f"standard output cannot be written: {errors[0].strerror}.")
+                status = status or error.exit_status
+                failures.report(error)
     finally:
         log.removeHandler(handler)
         log.setLevel(logging.NOTSET)
         log.propagate = True
+    sys.exit(status)
+
+
+def _status(arguments: list[str] | None) -> int:
+    try:
+        app(arguments, prog_name="c7score")
+    except failures.GateFailedError:
+        return failures.GATE_FAILED
+    except SystemExit as stopped:
+        # Typer exits 1 for a prompt that is declined, and for any broken pipe or socket.
+        if stopped.code == failures.GATE_FAILED or isinstance(stopped.code, str):
+            return failures.BAD_INPUT
+        return stopped.code or 0
+    except Exception as error:  # noqa: BLE001
+        return failures.report(error)
+    return 0

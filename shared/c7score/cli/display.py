@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from c7score.atomic import write_atomically
 from c7score.errors import InputError
 from c7score.judges.weights import DOWNLOADING
 from c7score.model import Model
@@ -69,11 +70,11 @@ def check_output(output: Path | None, *inputs: Path | str | None) -> None:
     """Refuse a place that cannot be written before the work is done and paid for."""
     if output is None:
         return
-    if output.is_dir():
+    if os.path.isdir(output):  # noqa: PTH112 (Path.is_dir can raise)
         raise InputError(f"the output {output} is a folder. Give a file's name.")
     if os.path.realpath(output) in map(os.path.realpath, filter(None, inputs)):
         raise InputError(f"the output {output} is one of the inputs. Give another name.")
-    if not output.parent.is_dir():
+    if not os.path.isdir(output.parent):  # noqa: PTH112
         raise InputError(f"the output {output}: the folder {output.parent} does not exist.")
 
 
@@ -106,16 +107,11 @@ def json_pieces(result: "Result") -> Iterator[str]:
 
 
 def deliver(text: str | Iterator[str], output: Path | None) -> None:
-    pieces = [text] if isinstance(text, str) else text
-    if output is None:
-        # As bytes: reports are UTF-8 whatever the locale is.
-        sys.stdout.flush()
-        for piece in pieces:
-            sys.stdout.buffer.write(piece.encode())
-        sys.stdout.buffer.flush()
+    sys.stdout.flush()
+    if output is not None:
+        write_atomically(output, text)
         return
-    try:
-        with output.open("w", encoding="utf-8") as file:
-            file.writelines(pieces)
-    except OSError as error:
-        raise InputError(f"the output {output} cannot be written: {error.strerror}.") from None
+    # As bytes: reports are UTF-8 whatever the locale is.
+    for piece in [text] if isinstance(text, str) else text:
+        sys.stdout.buffer.write(piece.encode())
+    sys.stdout.buffer.flush()

@@ -90,11 +90,17 @@ def source_of(argument: str) -> "Source":
 
 
 def bytes_of(argument: str) -> bytes:
+    from c7score.errors import InputError
     from c7score.sources.files import load, load_stream
 
-    return (
-        load_stream(sys.stdin.buffer, STANDARD_INPUT) if argument == "-" else load(Path(argument))
-    )
+    if argument != "-":
+        return load(Path(argument))
+    if sys.stdin is None:
+        raise InputError(f"{STANDARD_INPUT} is closed. Pipe the text in, or name a file.")
+    try:
+        return load_stream(sys.stdin.buffer, STANDARD_INPUT)
+    except OSError as error:
+        raise InputError(f"{STANDARD_INPUT} cannot be read: {error.strerror}.") from None
 
 
 def questions_of(path: Path | None) -> list[str] | None:

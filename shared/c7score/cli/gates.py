@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from c7score.cli import flags, formats
+from c7score.cli.failures import GateFailedError
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from c7score.results import Result
     from c7score.runner import Runner
     from c7score.snippets.model import Library
-
-FAILED = 1
 
 
 def _points(value: float | None) -> float | None:
@@ -73,10 +72,7 @@ def read_baseline(
         return _saved(file) if file else None
     if not Path(source).exists():
         raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")
-    library = read_at(revision, Path(source))
-    if library is None:
-        logging.getLogger("c7score").warning("%s is new since %s: no baseline.", source, revision)
-    return library
+    return read_at(revision, Path(source))
 
 
 def scored_like(result: "Result", baseline: "Result | Library", runner: "Runner") -> "Result":
@@ -87,13 +83,18 @@ def scored_like(result: "Result", baseline: "Result | Library", runner: "Runner"
     return runner.score(baseline, [each.question for each in result.questions])
 
 
-def conclude(gate: "Gate") -> None:
+def conclude(gate: "Gate | None", result: "Result", status: int) -> None:
+    """`status` is that of writing the reports. A failed gate comes before it."""
+    from c7score.diffs import not_compared
+
     log = logging.getLogger("c7score")
-    for failure in gate.failures:
-        log.info("Gate failed: %s", failure)
-    if gate.failures:
-        raise typer.Exit(FAILED)
-    log.info("Gate passed.")
+    if gate and gate.failures:
+        for failure in gate.failures:
+            log.info("Gate failed: %s", failure)
+        raise GateFailedError
+    if gate and not not_compared(result):
+        log.info("Gate passed.")
+    raise typer.Exit(status)
 
 
 def _saved(path: Path) -> "Result":

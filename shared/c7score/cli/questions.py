@@ -26,6 +26,9 @@ def questions(
 
     A hosted judge writes 15. With no key, you get a draft to edit.
     """
+    from tempfile import TemporaryDirectory
+
+    from c7score.atomic import is_stream
     from c7score.cli.display import check_output, deliver
     from c7score.question_sets import QuestionFile
     from c7score.reports.inert import inert
@@ -34,6 +37,12 @@ def questions(
     overrides = flags.chosen(judge=judge, model=model)
     with flags.running(overrides) as runner:
         subject = runner.open(flags.source_of(source))
+        if output and is_stream(output):
+            # A pipe or a device holds no set to read back or to keep a copy of.
+            with TemporaryDirectory() as scratch:
+                made = runner.write_questions(subject, Path(scratch, "questions.txt"))[0]
+            deliver(inert(made.text), output)
+            return
         path = output or runner.settings.questions or runner.saved_path(subject)
         is_new = refresh or not path.exists()
         file = runner.write_questions(subject, path)[0] if is_new else QuestionFile.open(path)

@@ -1,10 +1,14 @@
 """`c7score score`, `compare` and `qa`."""
 
+import logging
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from c7score.cli import flags, formats, gates
+from c7score.cli.failures import attempt_all
 from c7score.cli.formats import Format, FormatFlag, PageFormat, ScoreFormat
 from c7score.errors import InputError
 
@@ -33,7 +37,7 @@ def score(
 ) -> None:
     """Score a library's snippets or docs, and show what to fix."""
     from c7score.cli.display import check_output, deliver
-    from c7score.diffs import check_gates, diff
+    from c7score.diffs import check_gates, diff, mark_not_compared, not_compared
     from c7score.reports import classic
 
     reports = [(format_, output), *map(formats.further_report, also or ())]
@@ -47,18 +51,26 @@ def score(
         earlier = gates.read_baseline(source, baseline, baseline_ref)
         result = runner.score(flags.source_of(source), flags.questions_of(questions))
         old = earlier and gates.scored_like(result, earlier, runner)
+    if baseline_ref and not old:
+        result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
+        logging.getLogger("c7score").warning("%s", *not_compared(result))
     gate = None
+
+    def write(form: ScoreFormat, file: Path | None) -> None:
+        deliver(formats.result_report(result, gate, form, file, details), file)
+
     try:
         if old or baseline_ref or fail_under is not None:
             changes = diff(old, result) if old else None
             gate = check_gates(result, fail_under, changes, tolerance, question_tolerance)
+    except InputError:
+        result = mark_not_compared(result, "the baseline was not scored in the same way.")
+        raise
     finally:
         # Even if the baseline turns out not to be comparable, the result has been paid for.
-        for form, file in reports:
-            deliver(formats.result_report(result, gate, form, file, details), file)
-        classic.save([result], runner.options.report, classic.SCORES)
-    if gate:
-        gates.conclude(gate)
+        save = partial(classic.save, [result], runner.options.report, classic.SCORES)
+        status = attempt_all([*(partial(write, *report) for report in reports), save])
+    gates.conclude(gate, result, status)
 
 
 def compare(
@@ -95,8 +107,11 @@ def compare(
         classic.check_folder(runner.options.report, classic.COMPARISONS)
         sources = flags.source_of(first), flags.source_of(second)
         comparison = runner.compare(*sources, flags.questions_of(questions))
-    deliver(formats.comparison_report(comparison, format_, output), output)
-    classic.save(comparison.results, runner.options.report, classic.COMPARISONS)
+    writes = (
+        lambda: deliver(formats.comparison_report(comparison, format_, output), output),
+        lambda: classic.save(comparison.results, runner.options.report, classic.COMPARISONS),
+    )
+    raise typer.Exit(attempt_all(writes))
 
 
 def qa(

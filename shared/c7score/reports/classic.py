@@ -5,11 +5,13 @@ import logging
 import os
 import re
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from c7score.atomic import write_atomically
 from c7score.decoding import parse_json, read_if_present
+from c7score.diffs import not_compared
 from c7score.errors import InputError
 from c7score.model import digest
 from c7score.options import ReportOptions
@@ -64,17 +66,26 @@ def save(results: Sequence[Result], report: ReportOptions, stem: str) -> None:
     folder = report.folder_path
     if folder is None:
         return
+    # Every callback runs, the last first, even if one before it fails.
+    with ExitStack() as writes:
+        for result in reversed(results) if report.human_readable else ():
+            path = folder / f"{stem}-{_file_name(result.library)}.txt"
+            writes.callback(write_atomically, path, render(result))
+        _update_index(results, folder / f"{stem}.json")
+
+
+def _update_index(results: Sequence[Result], path: Path) -> None:
     from filelock import FileLock
 
-    path = folder / f"{stem}.json"
-    with FileLock(folder / f".{stem}.lock"):
-        index = _read_index(path)
-        for result in results:
-            _warn_of_other_judge(index.get(result.library), result, path)
-            index[result.library] = _entry(result)
-        write_atomically(path, json.dumps(index, indent=2, ensure_ascii=False) + "\n")
-        for result in results if report.human_readable else ():
-            write_atomically(folder / f"{stem}-{_file_name(result.library)}.txt", render(result))
+    try:
+        with FileLock(path.with_name(f".{path.stem}.lock")):
+            index = _read_index(path)
+            for result in results:
+                _warn_of_other_judge(index.get(result.library), result, path)
+                index[result.library] = _entry(result)
+            write_atomically(path, json.dumps(index, indent=2, ensure_ascii=False) + "\n")
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _read_index(path: Path) -> dict[str, Any]:
@@ -94,7 +105,7 @@ def _entry(result: Result) -> dict[str, Any]:
         "judge": result.method.judge,
         "model": result.method.model,
         "fingerprint": result.method.fingerprint,
-    }
+    } | ({"warnings": unused} if (unused := not_compared(result)) else {})
 
 
 def _warn_of_other_judge(old: Any, result: Result, path: Path) -> None:

@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from c7score.diffs import not_compared
 from c7score.reports import summary
 from c7score.reports.inert import one_line
 from c7score.results import ANSWERED, Result
@@ -40,4 +41,5 @@ def paragraph(console: Console, text: str, indent: int, style: str = "") -> None
 def notes(console: Console, *results: Result) -> None:
     console.print()
     for note in summary.notes(*results):
-        console.print(Text(one_line(note), "dim"), soft_wrap=not console.is_terminal)
+        style = "yellow" if note in not_compared(results[0]) else "dim"
+        console.print(Text(one_line(note), style), soft_wrap=not console.is_terminal)

@@ -1,6 +1,6 @@
 """GitHub Actions' workflow commands, which put findings beside their lines in a pull request."""
 
-from c7score.diffs import Gate
+from c7score.diffs import Gate, not_compared
 from c7score.reports import summary
 from c7score.reports.inert import one_line
 from c7score.results import Result
@@ -12,6 +12,7 @@ _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 def render(result: Result, gate: Gate | None = None) -> str:
     """GitHub shows few annotations, so with a baseline only the new findings get one."""
     commands = [_command("notice", summary.overview(result, _FIXES))]
+    commands += [_command("warning", [each]) for each in not_compared(result)]
     commands += [_command("error", [failure]) for failure in (gate.failures if gate else ())]
     for finding in gate.diff.added_findings if gate and gate.diff else result.findings:
         place = {"file": summary.from_here(finding.path), "line": str(finding.line)}

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from c7score.diffs import Gate
+from c7score.diffs import Gate, not_compared
 from c7score.reports import summary
 from c7score.reports.inert import one_line
 from c7score.results import ANSWERED, Result
@@ -18,6 +18,8 @@ def render(result: Result, gate: Gate | None = None) -> str:
 
     overall = _case(suite, "score", "overall", gate.failures if gate else [])
     SubElement(overall, "system-out").text = _lines(summary.overview(result))
+    for warning in not_compared(result):
+        SubElement(_case(suite, "score", "baseline", []), "skipped", message=one_line(warning))
     for question in summary.worst_first(result):
         failure = f"Scored {summary.figure(question.score)}. {question.explanation}"
         _case(suite, "questions", question.question, [failure] * (question.score < ANSWERED))
@@ -32,6 +34,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
         "errors": "0",
     }
     suite.attrib |= counts
+    suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
     root = Element("testsuites", counts, name="c7score")
     root.append(suite)
     indent(root)

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from c7score.diffs import Diff, Gate
+from c7score.diffs import Diff, Gate, not_compared
 from c7score.reports import summary
 from c7score.reports.inert import one_line
 from c7score.results import Comparison, Finding, Result
@@ -20,9 +20,12 @@ def render(result: Result, gate: Gate | None = None) -> str:
         f"## c7score: {escaped(result.library)}",
         f"**{escaped(summary.headline(result), None)}**",
     ]
+    unused = not_compared(result)
+    parts += [f"**{escaped(each, None)}**" for each in unused]
+    notes = [note for note in summary.notes(result) if note not in unused]
     if gate:
         failures = table(["The gate failed"], [[escaped(each)] for each in gate.failures])
-        parts.append(failures or "The gate passed.")
+        parts.append(failures or ("" if unused else "The gate passed."))
     if result.fixes:
         rows = [
             [
@@ -45,7 +48,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
     parts += [
         _folded("Questions, worst first", table(["Score", "Question", "Why"], questions)),
         _folded(summary.counted(len(result.findings), "finding"), _findings(result.findings)),
-        escaped(" ".join([f"{summary.contents(result)}.", *summary.notes(result)]), None),
+        escaped(" ".join([f"{summary.contents(result)}.", *notes]), None),
     ]
     return _join(parts)
 

@@ -1,13 +1,15 @@
 """SARIF 2.1.0, for code scanning."""
 
 import json
+import logging
+import os
 from collections import Counter
 from importlib.metadata import version
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from c7score.diffs import Gate
+from c7score.diffs import Gate, not_compared
 from c7score.model import digest
 from c7score.reports import summary
 from c7score.reports.inert import one_line
@@ -17,6 +19,8 @@ from c7score.rules import RULES
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+MAX_RESULTS = 25_000
+"""Code scanning refuses a run with more."""
 
 
 def render(result: Result, gate: Gate | None = None) -> str:
@@ -24,10 +28,23 @@ def render(result: Result, gate: Gate | None = None) -> str:
     findings = sorted(result.findings, key=lambda finding: rank.get(finding.rule, 0))
     added = set(gate.diff.added_findings) if gate and gate.diff else None
     seen: Counter[tuple[str, str]] = Counter()
-    results = []
+    notices, results = not_compared(result), []
+    if len(findings) > MAX_RESULTS:
+        findings.sort(key=lambda finding: summary.level(finding) != "error")
+        notices.append(
+            f"The SARIF report leaves out {len(findings) - MAX_RESULTS:,} of {len(findings):,} "
+            "findings, since code scanning takes no more. The JSON report has them all."
+        )
+        logging.getLogger("c7score").warning("%s", notices[-1])
+        del findings[MAX_RESULTS:]
+    top, is_remote = _top(), result.source == "context7"
+    uris = {
+        path: _library_uri(result.library) if is_remote else _file_uri(path, top)
+        for path in {finding.path for finding in findings}
+    }
     for finding in findings:
         seen[finding.rule, finding.snippet] += 1
-        entry = _result(finding, seen[finding.rule, finding.snippet])
+        entry = _result(finding, uris[finding.path], is_remote, seen[finding.rule, finding.snippet])
         if added is not None:
             entry["baselineState"] = "new" if finding in added else "unchanged"
         results.append(entry)
@@ -41,6 +58,9 @@ def render(result: Result, gate: Gate | None = None) -> str:
         mode="json", include={"library", "average_score", "partial", "scores", "fixes", "method"}
     ) | {"notes": summary.notes(result), "gateFailures": gate.failures if gate else []}
     run = {"tool": {"driver": driver}, "properties": properties, "results": results}
+    if notices:
+        said = [{"level": "warning", "message": _message(each)} for each in notices]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": said}]
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
@@ -56,25 +76,41 @@ def _rule(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, occurrence: int) -> dict[str, Any]:
-    location: dict[str, Any] = {"artifactLocation": {"uri": _uri(finding.path)}}
-    if finding.line:
-        location["region"] = {"startLine": finding.line}
-    # In a SARIF message, brackets make links and braces make placeholders.
-    text = summary.finding_text(finding)
-    for mark, escaped in (("[", r"\["), ("]", r"\]"), ("{", "{{"), ("}", "}}")):
-        text = text.replace(mark, escaped)
+def _result(finding: Finding, uri: str, is_remote: bool, occurrence: int) -> dict[str, Any]:
+    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}}
+    source = f" Source: {finding.path}" if is_remote else ""
+    # The only fingerprint that code scanning reads. This one holds wherever the snippet moves.
+    fingerprint = f"{digest(finding.rule, finding.snippet)[:16]}:{occurrence}"
     return {
         "ruleId": finding.rule,
         "level": summary.level(finding),
-        "message": {"text": one_line(text)},
+        "message": _message(summary.finding_text(finding) + source),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"c7score/v1": digest(finding.rule, finding.snippet, occurrence)},
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
     }
 
 
-def _uri(path: str) -> str:
-    if path.startswith(("http://", "https://")):
-        return quote(path.partition("#")[0], safe=":/?=&%@")
-    place = PurePath(summary.from_here(path))
-    return f"file://{quote(place.as_posix())}" if place.is_absolute() else quote(place.as_posix())
+def _message(text: str) -> dict[str, str]:
+    # In a SARIF message, brackets make links and braces make placeholders.
+    for mark, escaped in (("[", r"\["), ("]", r"\]"), ("{", "{{"), ("}", "}}")):
+        text = text.replace(mark, escaped)
+    return {"text": one_line(text)}
+
+
+def _top() -> Path:
+    """Code scanning reads a relative path from the top of the repository."""
+    here = Path.cwd()
+    return next((up for up in (here, *here.parents) if os.path.lexists(up / ".git")), here)
+
+
+def _file_uri(path: str, top: Path) -> str:
+    # Git knows a file by its real path, and not by one through a link.
+    for place in (Path(os.path.realpath(path)), Path(os.path.normpath(Path(path).absolute()))):
+        if place.is_relative_to(top):
+            return quote(os.fsencode(place.relative_to(top).as_posix()))
+    return place.as_uri()
+
+
+def _library_uri(library: str) -> str:
+    """Code scanning refuses a web address, and takes a path that the repository does not have."""
+    return quote(f"context7/{library.strip('/')}")

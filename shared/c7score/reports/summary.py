@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from c7score.diffs import Change, Diff
+from c7score.diffs import Change, Diff, not_compared
 from c7score.options import Metric
 from c7score.results import Comparison, Finding, Fix, QuestionResult, Result, Usage, rounded
 
@@ -32,7 +32,7 @@ def judge_note(judge: str, model: str) -> str:
 
 
 def notes(*results: Result) -> list[str]:
-    """How the scores were made, and what they cost."""
+    """How the scores were made, what they cost, and whether a baseline went unused."""
     method = results[0].method
     usage = sum((result.usage for result in results), Usage())
     said = [judge_note(method.judge, method.model)]
@@ -46,7 +46,7 @@ def notes(*results: Result) -> list[str]:
         )
     if any(result.source == "docs" for result in results):
         said.append(NO_PREDICTION)
-    return said
+    return said + not_compared(results[0])
 
 
 def verdict(comparison: Comparison) -> str:

@@ -22,6 +22,10 @@ MANIFEST = ".c7score-pages.json"
 _MAX_WARNINGS = 50
 
 
+class NoDocumentationError(InputError):
+    """There is nothing to score, and not because a page could not be read."""
+
+
 def read_folder(path: Path) -> Library:
     return _read_disk(path)[0]
 
@@ -97,7 +101,7 @@ def _read(files: Files, start: str, name: str, warnings: list[str]) -> Library:
         each for page in found if page not in files.fragments for each in found[page].entries
     ]
     if not entries:
-        raise InputError(
+        raise (InputError if warnings else NoDocumentationError)(
             f"{files.name} holds no documentation. Expected Markdown, MDX, reStructuredText or "
             "notebooks that .gitignore, context7.json and the default skips leave in. "
             f"{' '.join(warnings[:3])}".strip()

@@ -1,56 +1,150 @@
-"""A source as it stood at a git revision, without touching the work tree or the index."""
+"""A source as it stood at a git revision, wherever it was then."""
 
+import logging
 import os
-import subprocess
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from c7score.errors import InputError
 from c7score.snippets.model import Library
+from c7score.sources.checkouts import Checkout, ask_git, git
 from c7score.sources.files import read_file, shown
+from c7score.sources.folders import NoDocumentationError
+from c7score.sources.renames import UnclearOriginError, find_merged, find_origin
+
+_ADVICE = "Save a result of the old docs with --format json, and pass it with --baseline."
+
+_log = logging.getLogger("c7score")
 
 
 def read_at(revision: str, path: Path) -> Library | None:
-    """Return None if the path did not exist then."""
-    place = path.resolve()
-    top = Path(_git(place if place.is_dir() else place.parent, "rev-parse", "--show-toplevel"))
-    try:
-        tree = _git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-    except InputError:
+    """Return None only if there were no such docs then. Where that is in doubt, it is an error."""
+    top = _repository(path, revision)
+    tree = ask_git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    if tree is None:
         raise InputError(
-            f"git does not know the revision {revision!r}. Check it, or fetch it first."
-        ) from None
-    with tempfile.TemporaryDirectory() as scratch:
-        # The whole repository, since pages include files from outside the docs. `git archive`
-        # would leave out what is marked export-ignore, as docs often are.
-        copy, index = Path(scratch).resolve() / top.name, f"{scratch}/.index"
-        (copy / ".git").mkdir(parents=True)
-        _git(top, "read-tree", tree, GIT_INDEX_FILE=index)
-        _git(top, "checkout-index", "--all", f"--prefix={copy}/", GIT_INDEX_FILE=index)
-        old = copy / place.relative_to(top.resolve())
-        if not old.exists():
-            return None
+            f"git does not know the revision {revision!r} in {top}. Check it, or fetch it first."
+        )
+    name = f"{shown(path)} at {revision}"
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder).resolve()
+        checkout = Checkout(top, scratch / "copy" / top.name, scratch / "index")
+        checkout.fill(tree)
+        try:
+            library = _read_in_place(checkout, path) or _read_moved(checkout, path, revision)
+        except UnclearOriginError as error:
+            raise InputError(f"{name} cannot be found: {error}. {_ADVICE}") from None
+        except InputError as error:
+            cause = str(error).replace(f"{shown(checkout.copy)}/", "")
+            raise type(error)(f"{name} cannot be read: {cause}") from None
+    return library and replace(library, name=name, warnings=())
+
+
+def _repository(path: Path, revision: str) -> Path:
+    """The repository that the revision belongs to: for a submodule, the one that it is part of."""
+    here = ask_git(Path.cwd(), "rev-parse", "--show-toplevel")
+    home, place = Path(here).resolve() if here else None, path.resolve()
+    if home and not place.is_relative_to(home) and (named := _named(path, home)):
+        # A link that leads out today may have been a folder then.
+        known = ask_git(home, "cat-file", "-e", "--end-of-options", f"{revision}:{named}")
+        if known is not None:
+            return home
+    top = Path(git(place if place.is_dir() else place.parent, "rev-parse", "--show-toplevel"))
+    while top.resolve() != home:
+        above = git(top, "rev-parse", "--show-superproject-working-tree")
+        if not above:
+            break
+        top = Path(above)
+    return top.resolve()
+
+
+def _named(path: Path, top: Path) -> Path | None:
+    """The path from the top, with the links inside the repository left as they were typed."""
+    whole = path.absolute()
+    for start in (*reversed(whole.parents), whole):
+        rest = whole.relative_to(start)
+        if ".." not in rest.parts and start.resolve().is_relative_to(top):
+            return start.resolve().relative_to(top) / rest
+    return None
+
+
+def _read_in_place(checkout: Checkout, path: Path) -> Library | None:
+    places = (_named(path, checkout.top), _named(path.resolve(), checkout.top))
+    for place in dict.fromkeys(filter(None, places)):
+        if library := _read(checkout, place, path):
+            return _with_merged(library, checkout, path)
+    return None
+
+
+def _with_merged(library: Library, checkout: Checkout, path: Path) -> Library:
+    place = _named(path.resolve(), checkout.top)
+    for folder in find_merged(checkout, place) if place else ():
+        if merged := _read(checkout, folder, folder):
+            _log.info("%s was moved into %s, and counts in the baseline.", folder, shown(path))
+            # A link at `path` may have led to that same folder.
+            known = {entry.content_hash for entry in library.entries}
+            added = (entry for entry in merged.entries if entry.content_hash not in known)
+            library = replace(library, entries=(*library.entries, *added))
+    return library
+
+
+def _read_moved(checkout: Checkout, path: Path, revision: str) -> Library | None:
+    place = _named(path.resolve(), checkout.top)
+    if place is None:
+        raise UnclearOriginError("it is a link out of the repository")
+    if ask_git(checkout.top, "check-ignore", "--", f"./{place}"):
+        raise UnclearOriginError("git ignores it, so no revision holds it")
+    for submodule in checkout.missing:
+        if not (checkout.top / submodule / ".git").exists():
+            raise _missing(checkout, submodule)
+    origin = find_origin(checkout, place)
+    if origin is None:
+        return None
+    library = _read(checkout, origin.path, path)
+    stayed = {
+        shown(path / page.relative_to(origin.path))
+        for page in origin.stayed
+        if page.is_relative_to(origin.path)
+    }
+    entries = tuple(e for e in library.entries if e.path not in stayed) if library else ()
+    if not (library and entries):
+        raise UnclearOriginError(f"it came from {origin.path}, where it was not read as docs")
+    _log.info(
+        "%s came from %s since %s, and is compared with that.",
+        *(shown(path), shown(origin.path) if origin.path.parts else "the top folder", revision),
+    )
+    return replace(library, entries=entries)
+
+
+def _read(checkout: Checkout, place: Path, path: Path) -> Library | None:
+    """The docs that were at `place`, with their files named as if they were at `path`."""
+    old = checkout.copy / place
+    real = Path(os.path.realpath(old))
+    if not real.is_relative_to(checkout.copy):
+        raise UnclearOriginError("it was a link out of the repository")
+    for submodule in checkout.missing:
+        folder = checkout.copy / submodule
+        if folder.is_relative_to(real) or real.is_relative_to(folder):
+            raise _missing(checkout, submodule)
+    if not real.exists() or (real.is_file() and not real.stat().st_size):
+        return None
+    try:
         library = read_file(old)
+    except NoDocumentationError:
+        return None
+    for submodule in checkout.missing:
+        # The warning of an include that was not followed.
+        if any(f"{submodule.name}/" in warning for warning in library.warnings):
+            raise _missing(checkout, submodule)
     entries = tuple(
-        replace(entry, path=entry.path.replace(shown(old), shown(path), 1))
+        replace(entry, path=shown(path / Path(entry.path).relative_to(shown(old))))
+        if Path(entry.path).is_relative_to(shown(old))
+        else entry
         for entry in library.entries
     )
-    return replace(library, name=f"{shown(path)} at {revision}", entries=entries, warnings=())
+    return replace(library, entries=entries)
 
 
-def _git(folder: Path, *arguments: str, **variables: str) -> str:
-    # Git sets GIT_DIR for a hook in a linked work tree, and then takes any folder for the top.
-    inherited = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
-    try:
-        done = subprocess.run(
-            ["git", "-C", folder, *arguments],
-            env=inherited | {"GIT_LFS_SKIP_SMUDGE": "1"} | variables,
-            capture_output=True,
-            check=False,
-        )
-    except FileNotFoundError:
-        raise InputError("--baseline-ref needs git, which is not on the PATH.") from None
-    if done.returncode:
-        raise InputError(f"git failed in {folder}: {os.fsdecode(done.stderr).strip()}")
-    return os.fsdecode(done.stdout).strip()
+def _missing(checkout: Checkout, submodule: Path) -> InputError:
+    return InputError(f"it needs the submodule {submodule}, but {checkout.missing[submodule]}")

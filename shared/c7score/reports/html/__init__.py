@@ -1,5 +1,6 @@
 """The HTML report: one file that needs no network, and no script to be read."""
 
+from c7score.diffs import not_compared
 from c7score.reports.html.frame import page
 from c7score.results import Comparison, Result
 
@@ -7,7 +8,7 @@ __all__ = ["render", "render_comparison"]
 
 
 def render(result: Result) -> str:
-    return page("result.html", result=result)
+    return page("result.html", result=result, not_compared=not_compared(result))
 
 
 def render_comparison(comparison: Comparison) -> str:

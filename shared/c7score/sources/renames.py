@@ -1,0 +1,207 @@
+"""Where docs were before they were moved.
+
+Pages are matched by their lines. Git's own detection sees neither untracked files nor submodules.
+"""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+
+from c7score.errors import InputError
+from c7score.limits import MAX_SOURCE_BYTES
+from c7score.snippets.documents import PAGES, suffix_of
+from c7score.sources.checkouts import Checkout, git
+from c7score.sources.files import read_file
+from c7score.sources.selection import Selection
+from c7score.sources.trees import DiskTree
+
+_ALIKE, _SAME = 0.5, 0.9
+_MAX_HOLDERS = 100
+
+_Lines = frozenset[bytes]
+
+
+class UnclearOriginError(InputError):
+    """The docs may have been moved, but there is no one place to compare them with."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Paths are relative to the top of the repository."""
+
+    path: Path
+    stayed: frozenset[Path] = frozenset()
+    """The pages that are still where they were, and so were no part of the move."""
+
+
+def find_origin(checkout: Checkout, source: Path) -> Origin | None:
+    """None if the docs at `source` are new."""
+    is_folder = (checkout.top / source).is_dir()
+    suffixes = PAGES | {".txt", ".json"} | (set() if is_folder else {suffix_of(source.name)})
+    old = [path for path in checkout.files if suffix_of(path.name) in suffixes]
+    gone = {path: _lines(checkout.copy / path) for path in old if _is_gone(checkout, path, source)}
+    if not gone:
+        return None
+    pages = _pages(checkout.top, source) if is_folder else [source]
+    matches = _matches({page: _lines(checkout.top / page) for page in pages}, gone)
+    origin = None
+    if matches and not is_folder:
+        return _file_origin(matches[source], _lines(checkout.top / source), gone)
+    if matches:
+        moves = {page: found[0] for page, found in matches.items()}
+        origin = _folder_origin(checkout, source, moves, frozenset(old) - gone.keys())
+    others = [path for path in gone if not (origin and path.is_relative_to(origin.path))]
+    if is_folder:
+        # A page that is deleted from among others, or from the top, was not a folder of docs.
+        kept = {path.parent for path in old if path not in gone and suffix_of(path.name) in PAGES}
+        others = [path for path in others if path.parent not in kept and path.parent.parts]
+    if lost := _first_lost(checkout, {path: gone[path] for path in others}):
+        raise UnclearOriginError(f"{lost} is gone, and may have been part of it")
+    return origin
+
+
+def find_merged(checkout: Checkout, source: Path) -> list[Path]:
+    """The folders that have been moved whole into `source`, which had docs of its own."""
+    if not (checkout.top / source).is_dir():
+        return []
+    old = [path for path in checkout.files if suffix_of(path.name) in PAGES]
+    outside = {path for path in old if not path.is_relative_to(source)}
+    gone = {
+        p: _lines(checkout.copy / p) for p in sorted(outside) if not (checkout.top / p).exists()
+    }
+    if not gone:
+        return []
+    new = {
+        page: _lines(checkout.top / page)
+        for page in _pages(checkout.top, source)
+        if _is_rewritten(checkout, page) or not (checkout.copy / page).exists()
+    }
+    moves = {page: found[0] for page, found in _matches(new, gone).items()}
+    stayed = set(old) - gone.keys()
+    whole = {
+        folder
+        for folder in _old_folders(source, moves)
+        if not any(page.is_relative_to(folder) for page in stayed)
+    }
+    return sorted(folder for folder in whole if whole.isdisjoint(folder.parents))
+
+
+def _old_folders(source: Path, moves: dict[Path, Path]) -> set[Path]:
+    """For each page that moved, the folder that stood to it as `source` does today."""
+    return {
+        old.parents[_common_ending(old.parent, page.parent.relative_to(source))]
+        for page, old in moves.items()
+    }
+
+
+def _file_origin(found: list[Path], lines: _Lines, gone: dict[Path, _Lines]) -> Origin:
+    best = gone[found[0]]
+    # Copies of the best match, such as other versions of the page, leave no doubt.
+    parts = [path for path in found if _likeness(gone[path], best) < _ALIKE]
+    if parts and _size(best & lines) < _SAME * _size(lines):
+        raise UnclearOriginError(f"it has text from both {found[0]} and {parts[0]}")
+    return Origin(found[0])
+
+
+def _folder_origin(
+    checkout: Checkout, source: Path, moves: dict[Path, Path], stayed: frozenset[Path]
+) -> Origin:
+    folders = _old_folders(source, moves)
+    common = Path(os.path.commonpath(folders))
+    pages = set(_pages(checkout.copy, common))
+    is_whole = common in folders or pages.isdisjoint(stayed)
+    if len(folders) > 1 and not (is_whole and pages.issuperset(moves.values())):
+        named = " and ".join(f"{folder}/" for folder in sorted(folders)[:2])
+        raise UnclearOriginError(f"it has pages from both {named}")
+    return Origin(common, stayed)
+
+
+def _matches(new: dict[Path, _Lines], gone: dict[Path, _Lines]) -> dict[Path, list[Path]]:
+    """For each new page that has any, the old ones that are like it, the likeliest first."""
+    holders = defaultdict(list)
+    paths = list(gone)
+    for number, lines in enumerate(gone.values()):
+        for line in lines:
+            holders[line].append(number)
+    sizes = [_size(lines) for lines in gone.values()]
+    matches = {}
+    for page, lines in new.items():
+        shared: Counter[int] = Counter()
+        for line in lines:
+            # A line that very many pages hold, such as a fence, does not tell them apart.
+            for number in holders[line] if len(holders[line]) <= _MAX_HOLDERS else ():
+                shared[number] += len(line)
+        size = _size(lines)
+        ranked = sorted(
+            (-_common_ending(page, paths[n]), -count / max(size, sizes[n]), paths[n])
+            for n, count in shared.items()
+            if count >= _ALIKE * min(size, sizes[n])
+        )
+        if ranked:
+            matches[page] = [path for *_, path in ranked]
+    return matches
+
+
+def _first_lost(checkout: Checkout, gone: dict[Path, _Lines]) -> Path | None:
+    """A page of documentation that has been deleted, and not just moved to some other place."""
+    listed = git(checkout.top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    names, before = {path.name for path in gone}, set(checkout.files)
+    added = [p for p in map(Path, listed.split("\0")) if p.name in names and p not in before]
+    moved = _matches({path: _lines(checkout.top / path) for path in added}, gone)
+    found = {path for paths in moved.values() for path in paths}
+    for path in gone:
+        deleted = path not in found and not (checkout.top / path).exists()
+        if deleted and _is_documentation(checkout.copy / path):
+            return path
+    return None
+
+
+def _is_documentation(path: Path) -> bool:
+    try:
+        return bool(read_file(path).entries)
+    except InputError:
+        return False
+
+
+def _is_gone(checkout: Checkout, path: Path, source: Path) -> bool:
+    """A link to the new place, or a note of it, may have been left behind."""
+    now = checkout.top / path
+    if not now.is_file() or now.resolve().is_relative_to(checkout.top / source):
+        return True
+    return _is_rewritten(checkout, path)
+
+
+def _is_rewritten(checkout: Checkout, path: Path) -> bool:
+    then = _lines(checkout.copy / path)
+    return _size(then & _lines(checkout.top / path)) < _ALIKE * _size(then)
+
+
+def _pages(top: Path, folder: Path) -> list[Path]:
+    tree = DiskTree(top / folder)
+    return [(tree.root / page).relative_to(top) for page in Selection(tree, tree.start, []).pages()]
+
+
+def _lines(path: Path) -> _Lines:
+    if not path.is_file():
+        return frozenset()
+    try:
+        with path.open("rb") as stream:
+            return frozenset(map(bytes.strip, stream.read(MAX_SOURCE_BYTES).splitlines())) - {b""}
+    except OSError:
+        return frozenset()
+
+
+def _size(lines: Iterable[bytes]) -> int:
+    return sum(map(len, lines))
+
+
+def _likeness(one: _Lines, other: _Lines) -> float:
+    return _size(one & other) / max(1, min(_size(one), _size(other)))
+
+
+def _common_ending(one: Path, other: Path) -> int:
+    pairs = zip(reversed(one.parts), reversed(other.parts), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

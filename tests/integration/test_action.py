@@ -1,0 +1,115 @@
+"""The Action's scoring script, in a shallow clone of a pull request's merge commit."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.conftest import ROOT
+from tests.integration.test_baseline_ref import LOCAL, add_submodule, commit, write
+from tests.integration.test_gates import CSV, NEAREST, PAGES, git
+
+FELL = f'::error title=c7score::"{CSV}" fell'
+
+
+def sha(revision):
+    return subprocess.check_output(["git", "rev-parse", revision], text=True).strip()
+
+
+@pytest.fixture
+def action(tmp_path, monkeypatch):
+    Path("c7score-venv").symlink_to(sys.prefix)
+    write("origin", {"asked.txt": f"{CSV}\n{NEAREST}\n"})
+    monkeypatch.chdir("origin")
+    git("init", "--initial-branch=main")
+    described = yaml.safe_load((ROOT / "action.yml").read_text())
+    step = described["runs"]["steps"][-1]
+
+    def run(event=None, branch="main", **given):
+        clone = tmp_path / "clone"
+        shutil.rmtree(clone, ignore_errors=True)
+        shallow = ("--depth=1", "--recurse-submodules", "--shallow-submodules")
+        git(*LOCAL, "clone", *shallow, "--branch", branch, Path.cwd().as_uri(), clone)
+        known = {f"github.event.pull_request.{end}.sha": at for end, at in (event or {}).items()}
+
+        def value(text):
+            return known.get(text.strip("${} "), "") if text.startswith("${{") else text
+
+        inputs = {name: value(each["default"]) for name, each in described["inputs"].items()}
+        inputs |= {"questions": "asked.txt"} | given
+        known |= {f"inputs.{name}": text for name, text in inputs.items()}
+        variables = {
+            name: value(text) for name, text in step["env"].items() if "runner" not in text
+        }
+        variables |= {
+            "RUNNER_TEMP": str(tmp_path),
+            "GITHUB_OUTPUT": str(tmp_path / "output"),
+            "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
+            "GEMINI_API_KEY": "a-stray-key",
+            "C7SCORE_GEMINI_BASE_URL": "http://127.0.0.1:9",
+            "GIT_ALLOW_PROTOCOL": "file",
+        }
+        command = ["bash", "-eo", "pipefail", "-c", step["run"]]
+        environment = os.environ | variables
+        return subprocess.run(command, cwd=clone, env=environment, capture_output=True, text=True)
+
+    return run
+
+
+@pytest.fixture
+def event(action):
+    """Since the event's base, main has gained an answer, and the pull request drops it."""
+    write("docs", {name: text for name, text in PAGES.items() if name != "export.md"})
+    commit()
+    stale = sha("HEAD")
+    write("docs")
+    commit()
+    git("branch", "answered")
+    git("switch", "--create", "pull")
+    Path("docs/export.md").unlink()
+    commit()
+    git("switch", "main")
+    git("merge", "--no-ff", "pull", "-m", "Merge")
+    return {"base": stale, "head": sha("pull")}
+
+
+def test_the_base_is_the_merge_commits_first_parent(action, event):
+    done = action(event)
+    assert (done.returncode, FELL in done.stdout) == (1, True), done.stderr
+    assert "The gate failed" in Path("../summary").read_text()
+    outputs = dict(line.split("=", 1) for line in Path("../output").read_text().splitlines())
+    assert 0 < float(outputs["score"]) < 70
+    assert Path(outputs["reports"], "report.sarif").exists()
+
+
+def test_a_base_that_is_given_is_used_as_it_is(action, event):
+    assert "Gate passed" in action(event, base=event["base"]).stderr
+    assert FELL in action(event, base="answered").stdout
+    assert action(event, base="absent").returncode == 2
+
+
+def test_an_empty_base_or_a_push_compares_nothing(action, event):
+    for done in (action(event, base=""), action()):
+        assert (done.returncode, "Gate" in done.stderr) == (0, False)
+
+
+def test_a_checkout_of_the_head_is_compared_with_the_events_base(action, event):
+    assert "Gate passed" in action(event, branch="pull").stderr
+
+
+def test_a_shallow_submodules_old_commit_is_fetched(action):
+    add_submodule("docs")
+    git("branch", "before")
+    git(
+        "config", "--file=.gitmodules", "submodule.docs.url", Path("../upstream").resolve().as_uri()
+    )
+    Path("../upstream/export.md").unlink()
+    commit("../upstream")
+    git(*LOCAL, "-C", "docs", "pull")
+    commit()
+    done = action(base="before")
+    assert (done.returncode, FELL in done.stdout) == (1, True), done.stderr
