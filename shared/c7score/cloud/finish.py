@@ -59,9 +59,8 @@ def record_failure(service: Service, failure: Failure) -> Setback:
         return Setback(job_id=job.job_id, wait_seconds=FIRST_WAIT_SECONDS)
     culprit = service_behind(error.type, error.message, job.needs if job else [])
     # An outage of AWS can come after the result is published, and must not fail the job then.
-    outage = (culprit, error.type) == (AWS, "TransientError")
-    passes = outage or error.type in _LIMITS or error.type == "UploadNotVisibleError"
-    if job and not job.ended and passes:
+    outage = culprit == AWS and error.type in ("TransientError", "UploadNotVisibleError")
+    if job and not job.ended and (outage or error.type in _LIMITS):
         if job.waits < MAX_WAITS:
             return _wait(service, job, error, culprit)
         gave_up = f"gave up after {job.waits} waits, over more than a day: {error.message}"

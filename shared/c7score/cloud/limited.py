@@ -20,7 +20,7 @@ def services_for(event: JobEvent) -> list[str]:
 
 def service_behind(error_type: str, message: str, needs: list[str]) -> str:
     """Only an error's class name and message leave a Lambda, and the classes are shared."""
-    if error_type.startswith("Lambda.") or message.startswith("could not "):
+    if error_type.startswith(("Lambda.", "UploadNotVisible")) or message.startswith("could not "):
         return AWS
     if message.startswith("Context7"):
         return CONTEXT7

@@ -138,10 +138,13 @@ def test_pause_that_names_no_service_holds_every_job(cloud, ask):
     assert those_that_run(cloud, ask) == set()
 
 
-@pytest.mark.parametrize("kind", ["TransientError", "UploadNotVisibleError"])
-def test_aws_outage_makes_its_job_wait_and_holds_no_other(cloud, ask, kind):
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [("TransientError", "could not read x: 500"), ("UploadNotVisibleError", "S3 does not show x")],
+)
+def test_aws_outage_makes_its_job_wait_and_holds_no_other(cloud, ask, kind, message):
     job_id = ask("judge")
-    assert report(cloud, job_id, kind, "could not read x: 500").wait_seconds > 0
+    assert report(cloud, job_id, kind, message).wait_seconds > 0
     assert cloud.service.jobs.get(job_id).status == "running"
     assert those_that_run(cloud, ask) == set(NEEDING)
 
