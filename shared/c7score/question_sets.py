@@ -51,9 +51,7 @@ class QuestionFile:
 
     def save(self) -> None:
         """An earlier set is kept beside the new one: it may hold someone's edits."""
-        if self.path.exists():
-            self.path.replace(_backup(self.path))
-        write_atomically(self.path, self.text)
+        write_atomically(self.path, self.text, backup=_backup(self.path))
 
 
 def make_room(path: Path) -> None:
