@@ -20,7 +20,7 @@ def pair(service: Service, upload: Uploaded) -> JobEvent | None:
         snippets = service.uploads.current(UploadKey(Folder.SNIPPETS, library))
         if event := rescore_sent(service, library, snippets, file):
             return event
-        return snippets and _for_files(service, library, snippets, file)
+        return _for_files(service, library, snippets, file) if snippets else None
     questions = service.uploads.current(UploadKey(Folder.QUESTIONS, library))
     return _for_files(service, library, file, questions)
 
