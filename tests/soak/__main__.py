@@ -53,6 +53,7 @@ class Soak:
         os.environ.update(ENVIRONMENT | template.environment() | self.outside.environment)
         self.stack = Stack(self.clock, self.random, template, fault_rate)
         self.users = Users(self.clock, self.random, self.stack, size)
+        self.dead_letters = 0
 
     def run(self):
         def new_id():
@@ -75,11 +76,18 @@ class Soak:
         self._visit_until(1)
         self._settle()
         # What an operator does after the alarms.
-        if self.stack.sqs.queues[DEAD_LETTERS].messages:
-            self.users.replay(deadLetters=True)
-            self._settle()
+        self._replay_dead_letters()
         self.users.replay(failed=True)
         self._settle()
+        self._replay_dead_letters()
+
+    def _replay_dead_letters(self):
+        # A replay's own messages can become dead letters too.
+        for _ in range(3):
+            if letters := self.stack.sqs.queues[DEAD_LETTERS].messages:
+                self.dead_letters += len(letters)
+                self.users.replay(deadLetters=True)
+                self._settle()
 
     def _visit_until(self, share):
         # Bounded, so that a service which makes no jobs is reported and not waited for.
@@ -114,6 +122,7 @@ class Soak:
             "states": _counts(self.stack.machine.visited),
             "AWS calls": f"{network.calls:,}",
             "AWS faults": _counts(network.faults),
+            "dead letters": self.dead_letters,
             "judge replies": _counts(self.outside.replies),
             "simulated": f"{(self.clock.now - START) / 60:.0f} min",
         }

@@ -38,7 +38,7 @@ class Checks:
             item = self._items.get(job_id, {})
             if item.get("kind") == "replay" and item["status"] == "succeeded":
                 queued = json.loads(self._read(item["resultKey"]))["jobIds"]
-                self._replays |= dict.fromkeys(queued, overridden)
+                self._replays = dict.fromkeys(queued, overridden) | self._replays
         self._jobs = [
             self._job(job_id) for job_id, item in self._items.items() if item["kind"] != "replay"
         ]

@@ -114,8 +114,11 @@ class Stack:
             if not (messages := queue.receive(source["BatchSize"])):
                 continue
             records = [{"messageId": each.id, "body": each.body} for each in messages]
+            # A page of a replay is hundreds of calls, and would never get through them all.
+            # Batches get no such rest, so some of their messages become dead letters.
+            faults = source["BatchSize"] > 1 or messages[0].receives <= FAULTY_TRIES
             with suppress(StateError):
-                reply = self.functions.invoke(name, {"Records": records}) or {}
+                reply = self.functions.invoke(name, {"Records": records}, faults=faults) or {}
                 failed = {each["itemIdentifier"] for each in reply.get("batchItemFailures", [])}
                 for message in messages:
                     if message.id not in failed:

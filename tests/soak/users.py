@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tests.soak.clock import Lock
 
 CONTEXT7_IDS = ["/listed/tidewatch", "/websites/tidewatch_docs"]
+UNKNOWN_ID = "/listed/nowhere"
 NAMES = ["lib{}", "lib{}.js", "my lib+{}", "bibliothèque{}"]
 JOBS_PER_LIBRARY = 12
 BAD_FILES, OVERRIDDEN = 0.04, 0.1
@@ -119,15 +120,16 @@ class Users:
         self._request("/scores", library, {"library": library, "snippets": text})
 
     def _score_again(self, library):
+        library = self._if_uploaded(library)
         self._request("/scores", library, {"library": library})
 
     def _score_from_context7(self, _):
-        library = self._random.choice([*CONTEXT7_IDS * 4, "/listed/nowhere"])
+        library = self._random.choice([*CONTEXT7_IDS * 4, UNKNOWN_ID])
         with self._turns[library]:
             self._request("/scores", library, {"library": library})
 
     def _compare(self, library):
-        pair = [self._random.choice([library, CONTEXT7_IDS[0]]), CONTEXT7_IDS[1]]
+        pair = [self._random.choice([self._if_uploaded(library), CONTEXT7_IDS[0]]), CONTEXT7_IDS[1]]
         body = {"libraries": pair, "options": {"allowDifferentProducts": True}}
         self._request("/comparisons", pair[0], body)
 
@@ -141,6 +143,10 @@ class Users:
         self._stack.upload(f"uploads{library}/notes/stray.txt", "Not a library's file.")
         bodies = ["{", {"library": "nameless"}, {"library": library, "snippets": " "}]
         self._post("/scores", self._random.choice(bodies), expected=(400, 422))
+
+    def _if_uploaded(self, library):
+        uploaded = any(each.uploaded and each.library == library for each in self.snippets.values())
+        return library if uploaded else UNKNOWN_ID
 
     def _write(self, editions, shape, library, *, uploaded):
         number = next(self._numbers)
