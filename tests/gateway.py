@@ -4,7 +4,7 @@ import json
 from types import SimpleNamespace
 
 from c7score.cloud.api.app import serve
-from c7score.cloud.replay_pages import carry_on
+from c7score.cloud.replay.pages import resume
 
 QUESTIONS = ["How do I open a gauge?", "How do I read a level?"]
 WEIGHTS = {"question": 0.5, "llm": 0.5, "formatting": 0, "metadata": 0, "initialization": 0}
@@ -73,4 +73,4 @@ class Gateway:
     def turn_pages(self, deliveries=1):
         for body in self.drain("replay_queue"):
             for _ in range(deliveries):
-                carry_on(self.cloud.service, body)
+                resume(self.cloud.service, body)

@@ -1,7 +1,7 @@
 """Score a library in memory with a judge of the test's choosing."""
 
-from c7score.gathering import gather
-from c7score.pipeline import score_sides
+from c7score.pipeline.inputs import gather
+from c7score.pipeline.steps import score_sides
 from c7score.settings import Settings
 from c7score.sources.context7 import Context7
 

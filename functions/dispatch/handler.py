@@ -11,7 +11,7 @@ from aws_lambda_powertools.utilities.batch.types import PartialItemFailureRespon
 from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from c7score.cloud.dispatch import dispatch
+from c7score.cloud.intake.dispatch import dispatch
 from c7score.cloud.logs import logger
 from c7score.cloud.service import open_service
 

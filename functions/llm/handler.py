@@ -1,9 +1,9 @@
 """Score uniqueness, clarity and syntax."""
 
-from c7score.cloud.judged import judge_snippets
 from c7score.cloud.logs import task
+from c7score.cloud.models.states import JobRef, Saved
 from c7score.cloud.service import open_service
-from c7score.cloud.states import JobRef, Saved
+from c7score.cloud.steps.judged import judge_snippets
 
 
 @task(JobRef)

@@ -4,8 +4,8 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from c7score.cloud.intake.sweep import sweep
 from c7score.cloud.service import open_service
-from c7score.cloud.sweep import sweep
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> None:

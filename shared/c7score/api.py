@@ -8,12 +8,12 @@ from typing import Any
 
 from c7score.errors import InputError
 from c7score.options import Options
-from c7score.questions import check_questions, parse_questions
+from c7score.pipeline.runner import Runner, read_question_file
+from c7score.questions.parsing import check_questions, parse_questions
 from c7score.reports import classic, summary
-from c7score.reports.inert import one_line
 from c7score.results import Comparison, QAResult, Result, rounded
-from c7score.runner import Runner, read_question_file
 from c7score.settings import Settings
+from c7score.text.escaping import one_line
 
 Questions = str | os.PathLike[str] | Sequence[str] | None
 AnyOptions = Options | Mapping[str, Any] | None

@@ -129,7 +129,7 @@ class Options(StrictModel):
         return self.topic_count or (DEFAULT_TOPIC_COUNT if self.prompts.search_topics else 0)
 
 
-def lay_over(values: dict[str, Any], changes: Options) -> Options:
+def merge_options(values: dict[str, Any], changes: Options) -> Options:
     """`values` under whatever `changes` sets explicitly. A group keeps its other values."""
     merged = dict(values)
     for key, value in changes.model_dump(exclude_unset=True).items():

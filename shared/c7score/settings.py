@@ -12,9 +12,9 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, SecretStr
 from pydantic.alias_generators import to_snake
 
-from c7score.decoding import read_if_present
 from c7score.errors import InputError
-from c7score.options import Options, lay_over
+from c7score.options import Options, merge_options
+from c7score.text.decoding import read_if_present
 
 _TUNING = (
     "attempts",
@@ -124,7 +124,7 @@ class Settings(Options):
     def options(self, overrides: Options | None = None) -> Options:
         """These settings' options, under whatever `overrides` sets explicitly."""
         values = self.model_dump(include=set(Options.model_fields), exclude_unset=True)
-        return lay_over(values, overrides or Options())
+        return merge_options(values, overrides or Options())
 
     def without_keys(self, text: str) -> str:
         """For text from outside: a service may quote the key that it refuses."""

@@ -12,10 +12,10 @@ import re
 
 import numpy as np
 
-from c7score.judges.encoder import open_encoder
-from c7score.judges.matching import match
-from c7score.metrics.retrieval import retrieve
-from c7score.progress import silent
+from c7score.judges.embedded.encoder import open_encoder
+from c7score.judges.embedded.matching import match
+from c7score.pipeline.retrieval import retrieve
+from c7score.runtime.progress import silent
 from c7score.snippets.context import read_context
 from c7score.snippets.model import Library
 from c7score.sources.files import read_file

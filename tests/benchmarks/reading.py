@@ -3,7 +3,7 @@
 import time
 
 from c7score.limits import MEGABYTE
-from c7score.metrics.rules import score_rules
+from c7score.metrics.rule_metrics import score_rules
 from c7score.options import RULE_METRICS
 from c7score.sources.files import read_file
 from tests.benchmarks.inputs import real_snippets, varied, write_library

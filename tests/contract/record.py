@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from c7score.cloud.finish import record_failure
-from c7score.cloud.ingest import ingest
-from c7score.cloud.judged import judge_questions, judge_snippets
-from c7score.cloud.messages import WAKE_UP
-from c7score.cloud.ruled import check_rules
-from c7score.cloud.states import Failure, JobRef
+from c7score.cloud.models.messages import WAKE_UP
+from c7score.cloud.models.states import Failure, JobRef
+from c7score.cloud.steps.finish import record_failure
+from c7score.cloud.steps.ingest import ingest
+from c7score.cloud.steps.judged import judge_questions, judge_snippets
+from c7score.cloud.steps.rule_metrics import check_rules
 from c7score.options import RULE_METRICS
 from c7score.sources.files import read_file
 from tests.gateway import QUESTIONS, SNIPPETS, Gateway

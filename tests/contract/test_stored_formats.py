@@ -11,17 +11,17 @@ from boto3.dynamodb.types import TypeDeserializer
 
 from c7score import Comparison, Result
 from c7score.benchmark.records import read_records, write_records
-from c7score.cloud import events
 from c7score.cloud.api.idempotency import Claim
-from c7score.cloud.listing import ListedJob
-from c7score.cloud.messages import read_message
-from c7score.cloud.replay import Replay
-from c7score.cloud.replay_pages import Page, PageDue, ReplaySummary
-from c7score.cloud.scoreboard import Entry
-from c7score.cloud.slots import Pause, Slot
-from c7score.cloud.uploads import Receipt
-from c7score.diffs import read_result
+from c7score.cloud.models import events
+from c7score.cloud.models.messages import read_message
+from c7score.cloud.replay.jobs import Replay
+from c7score.cloud.replay.pages import Page, PageDue, ReplaySummary
+from c7score.cloud.storage.listing import ListedJob
+from c7score.cloud.storage.scoreboard import Entry
+from c7score.cloud.storage.slots import Pause, Slot
+from c7score.cloud.storage.uploads import Receipt
 from c7score.judges.cache import DiskCache
+from c7score.metrics.diffs import read_result
 from tests.gateway import Gateway
 from tests.standins.gemini import Gemini
 
@@ -36,7 +36,7 @@ FILES = {
     "service/bucket/events/*/request.json": events.JobEvent,
     "service/bucket/events/*/questions.json": events.PinnedQuestions,
     "service/bucket/events/*/topics.json": events.PinnedTopics,
-    "service/bucket/events/**/cases.json": events.PinnedCases,
+    "service/bucket/events/**/cases.json": events.PinnedRetrievals,
     "service/bucket/events/**/verdicts.json": events.Verdicts,
     "service/bucket/events/*/replay.json": Replay,
     "service/bucket/events/*/pages/*.json": Page,

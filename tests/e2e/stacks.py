@@ -6,9 +6,9 @@ import time
 import boto3
 from boto3.dynamodb.types import TypeDeserializer
 
-from c7score.cloud.messages import JobQueued
+from c7score.cloud.intake.requests import submit
+from c7score.cloud.models.messages import JobQueued
 from c7score.cloud.service import Resources, Service
-from c7score.cloud.submit import submit
 from c7score.settings import Settings
 
 PATIENCE_SECONDS = 180

@@ -1,6 +1,6 @@
 import pytest
 
-from c7score.questions import read_questions
+from c7score.questions.parsing import read_questions
 from c7score.sources.files import read_file
 from tests.standins.context7 import Context7
 from tests.standins.gemini import Gemini

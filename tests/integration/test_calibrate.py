@@ -12,7 +12,7 @@ from c7score.calibration.labels import choose, read_labels
 from c7score.calibration.statistics import agreement
 from c7score.errors import InputError
 from c7score.options import Options
-from c7score.progress import silent
+from c7score.runtime.progress import silent
 from c7score.settings import Settings
 
 GOOD = '{"question": "q", "code": "c", "label": 1, "other": 1}'

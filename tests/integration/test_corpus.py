@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from c7score.metrics.rules import score_rules
+from c7score.metrics.rule_metrics import score_rules
 from c7score.options import RULE_METRICS
 from c7score.sources.files import read_file
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from c7score.judges.cache import DiskCache
-from c7score.judges.embedded import EmbeddedJudge
-from c7score.judges.protocol import Case
+from c7score.judges.embedded.judge import EmbeddedJudge
+from c7score.judges.protocol import Retrieval
 from c7score.metrics.question import score_questions
-from c7score.metrics.retrieval import retrieve
 from c7score.options import Options
+from c7score.pipeline.retrieval import retrieve
 from c7score.snippets.model import Library
 from c7score.sources.files import read_file
 from tests.formats import snippet
@@ -61,7 +61,7 @@ def test_code_alone_and_prose_alone_can_each_answer(judge):
     code = snippet("", "with open(path) as file:\n    data = json.load(file)", description="")
     prose = snippet("JSON files", description="Read a JSON file with json.load.", blocks=())
     other = snippet("", "circle.draw(radius=4, colour=RED)", description="")
-    cases = [Case(question, (each,)) for each in (code, prose, other)]
+    cases = [Retrieval(question, (each,)) for each in (code, prose, other)]
     scores = [verdict.score for verdict in judge.grade_answers(cases).verdicts]
     assert min(scores[:2]) > 50 > 10 > scores[2]
 
@@ -70,7 +70,7 @@ def test_an_answer_at_the_end_of_a_long_block_is_found(judge):
     filler = "canvas.draw_circle(radius=4, colour=RED)\n" * 100
     answer = "# Read a JSON file\nwith open(json_path) as file:\n    data = json.load(file)\n"
     long, without = (snippet("", filler + tail, description="") for tail in (answer, ""))
-    cases = [Case("How do I read a JSON file?", (each,)) for each in (long, without)]
+    cases = [Retrieval("How do I read a JSON file?", (each,)) for each in (long, without)]
     found, missed = judge.grade_answers(cases).verdicts
     assert found.score > missed.score + 30
 
@@ -109,6 +109,6 @@ def test_quoted_names_must_be_there_and_are_not_enough(judge):
         "data.sort(key=len)",
         "print(rows, 'price')",
     ]
-    cases = [Case(question, (snippet("", code, description=""),)) for code in codes]
+    cases = [Retrieval(question, (snippet("", code, description=""),)) for code in codes]
     whole, unnamed, named = (verdict.score for verdict in judge.grade_answers(cases).verdicts)
     assert whole > max(unnamed, named) + 30

@@ -111,7 +111,7 @@ def browser():
 
 @pytest.fixture
 def show(browser, tmp_path):
-    """Open a report. Any request, script error or breach of the page's policy fails the test."""
+    """Open a report. Any request, script error or violation of the page's policy fails the test."""
     file = tmp_path / "report.html"
     pages, requests, errors = [], [], []
 

@@ -157,5 +157,5 @@ def test_a_crash_exits_70_with_keys_masked_and_loses_no_other_report(cli, monkey
     assert (outcome.status, "RuntimeError" in outcome.err, key in outcome.err) == (70, True, False)
     assert_kept()
     assert cli(*SCORE, "--format", "junit", "--fail-under", "100").status == 1
-    monkeypatch.setattr("c7score.runner.Runner.score", crash)
+    monkeypatch.setattr("c7score.pipeline.runner.Runner.score", crash)
     assert cli(*SCORE).status == 70

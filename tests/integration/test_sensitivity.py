@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from c7score.judges.cache import DiskCache
-from c7score.judges.embedded import EmbeddedJudge
+from c7score.judges.embedded.judge import EmbeddedJudge
 from c7score.options import Options
 from c7score.snippets.model import Block
 from c7score.sources.files import read_file

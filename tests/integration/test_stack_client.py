@@ -5,7 +5,7 @@ import hmac
 
 import pytest
 
-from c7score.cloud.client import StackClient
+from c7score.client.stack import StackClient
 from c7score.settings import Settings
 from tests.standins.server import DROP, Reply, StandIn
 

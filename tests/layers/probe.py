@@ -21,8 +21,8 @@ def refuse_connections(event, arguments):
 
 def use_judge(name):
     from c7score.judges.cache import NoCache
-    from c7score.judges.factory import open_judge
-    from c7score.judges.protocol import Case
+    from c7score.judges.protocol import Retrieval
+    from c7score.judges.providers import open_judge
     from c7score.settings import Settings
     from c7score.snippets.context import read_context
 
@@ -39,7 +39,7 @@ def use_judge(name):
     if name != "embedded":
         judge.client.connect()
         return
-    case = Case("How do I read a tide table?", read_context("table = read_tide_table(port)"))
+    case = Retrieval("How do I read a tide table?", read_context("table = read_tide_table(port)"))
     (verdict,) = judge.grade_answers([case]).verdicts
     assert verdict.score > 0, verdict
 

@@ -3,8 +3,8 @@
 import pytest
 
 from c7score.judges.cache import NoCache
-from c7score.judges.factory import open_judge
-from c7score.judges.protocol import Case, Product
+from c7score.judges.protocol import Product, Retrieval
+from c7score.judges.providers import open_judge
 from c7score.options import Options
 from c7score.snippets.model import Block, Snippet
 
@@ -38,7 +38,7 @@ def judge(request, live_settings):
 
 
 def test_an_answer_scores_above_an_unrelated_snippet(judge):
-    judged = judge.grade_answers([Case(QUESTION, (READ,)), Case(QUESTION, (BROKEN,))])
+    judged = judge.grade_answers([Retrieval(QUESTION, (READ,)), Retrieval(QUESTION, (BROKEN,))])
     assert judged.verdicts[0].score > judged.verdicts[1].score + 30
     assert judged.usage.input_tokens > 0
 

@@ -24,6 +24,8 @@ WEIGHTS = {
     "slow reply": 5,
 }
 LONGEST_STALL_SECONDS = 8
+# Two jobs seldom meet at this write by chance.
+SLOW_LATEST = 0.5
 NEW_BUCKET_SECONDS, NEW_BUCKET_MISSES = 15 * 60, 0.1
 _THROTTLED = {
     "s3": ("SlowDown", 503),
@@ -91,6 +93,7 @@ class Network:
     def _choose(self, invocation, service, operation, request):
         now, draw = self._clock.now, self._random.random()
         reads_upload = operation == "GetObject" and "VersionId" in request
+        writes_latest = operation == "PutObject" and request["Key"].endswith("/latest.json")
         if invocation.cut_off or now < self._down_until.get(service, 0):
             fault = "outage"
         elif not invocation.faults:
@@ -99,6 +102,8 @@ class Network:
             (fault,) = self._random.choices(list(WEIGHTS), WEIGHTS.values())
         elif reads_upload and now < START + NEW_BUCKET_SECONDS and draw > 1 - NEW_BUCKET_MISSES:
             fault = "new bucket's 404"
+        elif writes_latest and draw > 1 - SLOW_LATEST:
+            fault = "slow request"
         else:
             return None
         self.faults[fault] += 1

@@ -1,6 +1,6 @@
 """Context7's API, version 2, over libraries held in memory."""
 
-from c7score.terms import terms
+from c7score.text.terms import terms
 from tests.formats import records
 from tests.standins.server import Reply, StandIn
 

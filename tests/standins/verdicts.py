@@ -8,7 +8,7 @@ import json
 import re
 from collections import defaultdict
 
-from c7score.terms import terms
+from c7score.text.terms import terms
 from tests.standins.server import DROP, Reply, StandIn
 
 TASKS = [

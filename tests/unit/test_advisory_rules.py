@@ -6,7 +6,7 @@ import pytest
 
 from c7score.judges.protocol import AnswerVerdict, Judged
 from c7score.metrics.advice import scan
-from c7score.metrics.answer import score_answer
+from c7score.pipeline.qa import score_answer
 from c7score.results import Usage
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.files import read_file

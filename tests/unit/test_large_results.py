@@ -5,10 +5,10 @@ import pytest
 from c7score.cli.display import as_json, deliver, json_pieces
 from c7score.judges.protocol import JudgeIdentity
 from c7score.metrics.average import aggregate, outline
-from c7score.metrics.rules import score_rules
+from c7score.metrics.rule_metrics import score_rules
 from c7score.options import RULE_METRICS, Options
 from c7score.snippets.model import Library
-from c7score.terms import terms
+from c7score.text.terms import terms
 from tests.formats import snippet
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from c7score.errors import ServiceError
-from c7score.intervals import t_quantile
 from c7score.judges.protocol import AnswerVerdict, Judged, JudgeIdentity, SnippetVerdict
-from c7score.metrics.retrieval import retrieve
+from c7score.metrics.intervals import t_quantile
 from c7score.metrics.uniqueness import find_copies
 from c7score.options import Options, Weights
+from c7score.pipeline.retrieval import retrieve
 from c7score.results import Result, Usage, rounded
 from c7score.snippets.model import Library
 from tests.formats import snippet

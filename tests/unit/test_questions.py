@@ -3,7 +3,7 @@ import json
 import pytest
 
 from c7score.errors import InputError
-from c7score.questions import read_questions
+from c7score.questions.parsing import read_questions
 
 A, B = "How do I retry, with a delay?", "What does café mode do?"
 

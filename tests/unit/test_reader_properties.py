@@ -7,9 +7,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from c7score.cloud.manifest import read_manifest
+from c7score.client.manifest import read_manifest
 from c7score.errors import InputError
-from c7score.questions import read_questions
+from c7score.questions.parsing import read_questions
 from c7score.settings import Settings
 from c7score.snippets.context import read_context
 from c7score.snippets.model import Block, Snippet

@@ -1,6 +1,6 @@
 import pytest
 
-from c7score.metrics.rules import score_rules
+from c7score.metrics.rule_metrics import score_rules
 from c7score.options import RULE_METRICS, Metric
 from c7score.snippets.model import Block, Format
 from tests.formats import snippet

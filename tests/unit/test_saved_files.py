@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from c7score.cloud.manifest import Row, read_manifest
+from c7score.client.manifest import Row, read_manifest
 from c7score.errors import InputError
-from c7score.questions import read_questions
+from c7score.questions.parsing import read_questions
 from c7score.settings import Settings
 from c7score.snippets.context import read_context
 from c7score.sources.files import read_bytes

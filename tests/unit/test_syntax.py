@@ -1,7 +1,7 @@
 import pytest
 
-from c7score.judges.syntax import syntax_error
 from c7score.snippets.model import Block
+from c7score.syntax.blocks import syntax_error
 
 
 @pytest.mark.parametrize(

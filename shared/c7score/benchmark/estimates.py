@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from c7score.intervals import margin
+from c7score.metrics.intervals import margin
 from c7score.model import Model
 
 Values = Sequence[float]

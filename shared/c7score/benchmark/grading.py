@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from c7score.benchmark.blinding import blind
 from c7score.benchmark.pairing import Run, pair_up
 from c7score.errors import InputError
-from c7score.judges.factory import local_cache, open_judge
-from c7score.judges.gemini import KEY_VARIABLE
-from c7score.judges.hosted import HostedJudge
+from c7score.judges.hosted.gemini import KEY_VARIABLE
+from c7score.judges.hosted.judge import HostedJudge
 from c7score.judges.protocol import JudgeIdentity, Rating
+from c7score.judges.providers import local_cache, open_judge
 from c7score.model import digest
 from c7score.options import Options, Prompts
-from c7score.progress import Progress, silent
 from c7score.results import Usage
+from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 
 PROMPT = """\

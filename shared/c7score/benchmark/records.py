@@ -11,10 +11,10 @@ from typing import Any
 from pydantic import ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from c7score.atomic import write_atomically
-from c7score.decoding import parse_json, read_if_present
 from c7score.errors import InputError
 from c7score.model import Model, describe
+from c7score.runtime.atomic import write_atomically
+from c7score.text.decoding import parse_json, read_if_present
 
 MEASURES = (
     "total_cost",

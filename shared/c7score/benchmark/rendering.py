@@ -7,7 +7,7 @@ from rich.text import Text
 from c7score.benchmark import wording
 from c7score.benchmark.analysis import Report
 from c7score.reports import drawing, markdown
-from c7score.reports.inert import one_line
+from c7score.text.escaping import one_line
 
 
 def show(report: Report, console: Console) -> None:

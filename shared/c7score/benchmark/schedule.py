@@ -21,7 +21,7 @@ from c7score.benchmark.records import (
     write_records,
 )
 from c7score.errors import InputError, QuotaError, ServiceError
-from c7score.questions import read_questions
+from c7score.questions.parsing import read_questions
 
 SETS = tuple(f"questions{number}" for number in range(1, 6))
 _log = logging.getLogger("c7score")

@@ -11,10 +11,10 @@ from c7score.calibration.statistics import RESAMPLES, Estimate, agreement
 from c7score.errors import InputError
 from c7score.model import Model
 from c7score.options import Options
-from c7score.progress import Progress, silent
 from c7score.results import Usage
+from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
-from c7score.terms import terms
+from c7score.text.terms import terms
 
 _BAND_WIDTH = 20
 _BANDS = 100 // _BAND_WIDTH

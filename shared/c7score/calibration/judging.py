@@ -5,15 +5,15 @@ import math
 from collections.abc import Sequence
 
 from c7score.calibration.labels import Pair
-from c7score.judges.factory import local_cache, open_judge
-from c7score.judges.hosted import HostedJudge
-from c7score.judges.protocol import Case, Judge, Judged
+from c7score.judges.hosted.judge import HostedJudge
+from c7score.judges.protocol import Judge, Judged, Retrieval
+from c7score.judges.providers import local_cache, open_judge
 from c7score.judges.templates import qa_options
 from c7score.metrics.question import score_questions
 from c7score.model import digest
 from c7score.options import Options
-from c7score.progress import Progress
-from c7score.questions import check_questions
+from c7score.questions.parsing import check_questions
+from c7score.runtime.progress import Progress
 from c7score.settings import Settings
 from c7score.snippets.context import read_context
 
@@ -34,7 +34,7 @@ def judge_pairs(
     # In hash order, so that rival answers to one question seldom meet in a call and sway it.
     distinct = dict(sorted(dict(zip(keys, pairs, strict=True)).items()))
     cases = [
-        Case(check_questions([pair.question], pair.place)[0], read_context(pair.code))
+        Retrieval(check_questions([pair.question], pair.place)[0], read_context(pair.code))
         for pair in distinct.values()
     ]
     if isinstance(judge, HostedJudge):

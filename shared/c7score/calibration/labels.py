@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from c7score.decoding import decode
 from c7score.errors import InputError
 from c7score.limits import check_snippet_count
-from c7score.questions import MAX_QUESTION_LENGTH
+from c7score.questions.parsing import MAX_QUESTION_LENGTH
+from c7score.text.decoding import decode
 
 _REQUIRED = ("question", "code", "label")
 _KNOWN = (*_REQUIRED, "language", "ratings")

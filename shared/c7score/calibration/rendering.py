@@ -10,7 +10,7 @@ from rich.text import Text
 from c7score.calibration.analysis import Calibration, Rater
 from c7score.calibration.statistics import Estimate
 from c7score.reports.drawing import heading, paragraph
-from c7score.reports.inert import one_line
+from c7score.text.escaping import one_line
 
 _FIGURES = ("pairs", "Spearman (95%)", "AUC (95%)")
 

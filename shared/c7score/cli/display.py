@@ -8,12 +8,12 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from c7score.atomic import write_atomically
 from c7score.errors import InputError
-from c7score.judges.weights import DOWNLOADING
+from c7score.judges.embedded.download import DOWNLOADING
 from c7score.model import Model
-from c7score.progress import Progress
-from c7score.reports.inert import inert_json, inert_log, one_line
+from c7score.runtime.atomic import write_atomically
+from c7score.runtime.progress import Progress
+from c7score.text.escaping import inert_json, inert_log, one_line
 
 if TYPE_CHECKING:
     from rich.console import Console

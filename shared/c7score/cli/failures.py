@@ -5,8 +5,8 @@ import traceback
 from collections.abc import Callable, Iterable
 
 from c7score.errors import C7ScoreError
-from c7score.masking import mask
-from c7score.reports.inert import inert, inert_log, one_line
+from c7score.text.escaping import inert, inert_log, one_line
+from c7score.text.masking import mask
 
 GATE_FAILED, BAD_INPUT, CRASHED = 1, 2, 70
 

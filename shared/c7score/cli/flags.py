@@ -10,7 +10,7 @@ import typer
 
 if TYPE_CHECKING:
     from c7score.options import Options
-    from c7score.runner import Runner, Source
+    from c7score.pipeline.runner import Runner, Source
 
 STANDARD_INPUT = "standard input"
 
@@ -72,7 +72,7 @@ def chosen(
 def running(overrides: "Options") -> Iterator["Runner"]:
     """Lay the flags over the settings, and show progress while the block runs."""
     from c7score.cli.display import progress_display
-    from c7score.runner import Runner
+    from c7score.pipeline.runner import Runner
     from c7score.settings import Settings
 
     settings = Settings.load()
@@ -104,6 +104,6 @@ def bytes_of(argument: str) -> bytes:
 
 
 def questions_of(path: Path | None) -> list[str] | None:
-    from c7score.runner import read_question_file
+    from c7score.pipeline.runner import read_question_file
 
     return read_question_file(path) if path else None

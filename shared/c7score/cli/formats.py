@@ -13,7 +13,7 @@ from c7score.errors import InputError
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from c7score.diffs import Diff, Gate
+    from c7score.metrics.diffs import Diff, Gate
     from c7score.results import Comparison, Result
 
 

@@ -12,9 +12,9 @@ from c7score.cli.failures import GateFailedError
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
-    from c7score.diffs import Gate
+    from c7score.metrics.diffs import Gate
+    from c7score.pipeline.runner import Runner
     from c7score.results import Result
-    from c7score.runner import Runner
     from c7score.snippets.model import Library
 
 
@@ -53,8 +53,8 @@ def diff(
     output: flags.Output = None,
 ) -> None:
     """Show what changed between two results, by question and by rule."""
-    from c7score import diffs
     from c7score.cli.display import check_output, deliver
+    from c7score.metrics import diffs
 
     check_output(output, old, new)
     deliver(formats.diff_report(diffs.diff(_saved(old), _saved(new)), format_, output), output)
@@ -85,7 +85,7 @@ def scored_like(result: "Result", baseline: "Result | Library", runner: "Runner"
 
 def conclude(gate: "Gate | None", result: "Result", status: int) -> None:
     """`status` is that of writing the reports. A failed gate comes before it."""
-    from c7score.diffs import not_compared
+    from c7score.metrics.diffs import not_compared
 
     log = logging.getLogger("c7score")
     if gate and gate.failures:
@@ -98,7 +98,7 @@ def conclude(gate: "Gate | None", result: "Result", status: int) -> None:
 
 
 def _saved(path: Path) -> "Result":
-    from c7score.diffs import read_result
+    from c7score.metrics.diffs import read_result
 
     # Not through `load`: a result with many findings may be larger than its source.
     try:

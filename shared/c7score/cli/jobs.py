@@ -11,7 +11,7 @@ from c7score.cli.formats import Format, FormatFlag
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
-    from c7score.cloud.client import Json
+    from c7score.client.stack import Json
 
 
 def history(

@@ -12,8 +12,8 @@ from typing import Annotated, Any
 
 import typer
 
-from c7score.atomic import write_atomically
 from c7score.errors import InputError
+from c7score.runtime.atomic import write_atomically
 
 INSTRUCTIONS = """\
 c7score is running at {endpoint}. Ctrl-C stops it and discards its data.

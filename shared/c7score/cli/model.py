@@ -9,7 +9,7 @@ def model() -> None:
     Scoring does this by itself. Use it to prepare an image, a CI cache or an offline machine.
     """
     from c7score.cli.display import progress_display
-    from c7score.judges.weights import fetch_model
+    from c7score.judges.embedded.download import fetch_model
     from c7score.settings import Settings
 
     with progress_display() as progress:

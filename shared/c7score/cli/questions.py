@@ -28,10 +28,10 @@ def questions(
     """
     from tempfile import TemporaryDirectory
 
-    from c7score.atomic import is_stream
     from c7score.cli.display import check_output, deliver
-    from c7score.question_sets import QuestionFile
-    from c7score.reports.inert import inert
+    from c7score.questions.saved_sets import QuestionFile
+    from c7score.runtime.atomic import is_stream
+    from c7score.text.escaping import inert
 
     check_output(output, source)
     overrides = flags.chosen(judge=judge, model=model)

@@ -37,7 +37,7 @@ def score(
 ) -> None:
     """Score a library's snippets or docs, and show what to fix."""
     from c7score.cli.display import check_output, deliver
-    from c7score.diffs import check_gates, diff, mark_not_compared, not_compared
+    from c7score.metrics.diffs import check_gates, diff, mark_not_compared, not_compared
     from c7score.reports import classic
 
     reports = [(format_, output), *map(formats.further_report, also or ())]
@@ -127,8 +127,8 @@ def qa(
 ) -> None:
     """Judge how well a file, as a whole, answers one question."""
     from c7score.cli.display import as_json, check_output, deliver
-    from c7score.decoding import decode
     from c7score.reports.classic import render_answer
+    from c7score.text.decoding import decode
 
     check_output(output, file)
     context = decode(flags.bytes_of(file), file)

@@ -11,7 +11,7 @@ from c7score.cli.formats import Format
 from c7score.errors import InputError, ServiceError
 
 if TYPE_CHECKING:
-    from c7score.cloud.client import Json, StackClient
+    from c7score.client.stack import Json, StackClient
 
 DEFAULT_NAME = "c7score"
 DEFAULT_PATIENCE = 3600
@@ -36,7 +36,7 @@ def connected(name: str, endpoint_url: str | None) -> Iterator["StackClient"]:
     from c7score.settings import Settings
 
     try:
-        from c7score.cloud.client import StackClient
+        from c7score.client.stack import StackClient
     except ModuleNotFoundError as error:
         raise InputError(
             f"this command needs {error.name}. Install the aws extra: pip install '.[aws]'"
@@ -53,7 +53,7 @@ def print_json(value: object) -> None:
 
 def print_lines(lines: Sequence[str]) -> None:
     from c7score.cli.display import deliver
-    from c7score.reports.inert import inert
+    from c7score.text.escaping import inert
 
     deliver("".join(inert(line).replace("\n", " ").rstrip() + "\n" for line in lines), None)
 

@@ -12,8 +12,8 @@ from c7score.cli.formats import Format, FormatFlag
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
-    from c7score.cloud.client import Json, StackClient
-    from c7score.cloud.manifest import Row
+    from c7score.client.manifest import Row
+    from c7score.client.stack import Json, StackClient
     from c7score.options import Options
 
 
@@ -41,7 +41,7 @@ def submit(
     endpoint_url: stack.Endpoint = None,
 ) -> None:
     """Have the service score a library, or every library in a manifest."""
-    from c7score.cloud.manifest import read_manifest
+    from c7score.client.manifest import read_manifest
 
     if (source is None) == (manifest is None):
         raise InputError("give either a SOURCE or --manifest FILE.")
@@ -71,7 +71,7 @@ def submit(
 
 
 def _row(source: str, library: str | None) -> "Row":
-    from c7score.cloud.manifest import Row
+    from c7score.client.manifest import Row
     from c7score.sources.ids import locate
 
     place = locate(source)
@@ -98,7 +98,7 @@ def _check(row: "Row", questions: Path | None) -> list[str] | None:
 def _show_calls(
     rows: list["Row"], asked: list[list[str] | None], judge: str, options: "Options"
 ) -> None:
-    from c7score.cloud.manifest import most_calls
+    from c7score.client.manifest import most_calls
     from c7score.reports.summary import counted
 
     calls = [most_calls(row, own, judge, options) for row, own in zip(rows, asked, strict=True)]

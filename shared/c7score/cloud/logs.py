@@ -9,9 +9,9 @@ from aws_lambda_powertools import Logger
 from aws_lambda_powertools.utilities.parser import parse
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from c7score.cloud.states import JobRef
-from c7score.masking import mask
+from c7score.cloud.models.states import JobRef
 from c7score.model import Model
+from c7score.text.masking import mask
 
 J = TypeVar("J", bound=JobRef)
 Handler = Callable[[dict[str, Any], LambdaContext], dict[str, Any]]

@@ -7,18 +7,18 @@ import boto3
 from botocore.config import Config
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from c7score.cloud.archive import Archive
-from c7score.cloud.bucket import Bucket
-from c7score.cloud.executions import Executions
-from c7score.cloud.jobs import Jobs
-from c7score.cloud.queues import Queue
-from c7score.cloud.scoreboard import Scoreboard
-from c7score.cloud.secrets import Secrets
-from c7score.cloud.slots import Slots
-from c7score.cloud.table import Table
-from c7score.cloud.uploads import Uploads
-from c7score.cloud.verdicts import VerdictCache
-from c7score.cloud.workspace import Workspace
+from c7score.cloud.storage.archive import Archive
+from c7score.cloud.storage.bucket import Bucket
+from c7score.cloud.storage.executions import Executions
+from c7score.cloud.storage.jobs import Jobs
+from c7score.cloud.storage.queues import Queue
+from c7score.cloud.storage.scoreboard import Scoreboard
+from c7score.cloud.storage.secrets import Secrets
+from c7score.cloud.storage.slots import Slots
+from c7score.cloud.storage.table import Table
+from c7score.cloud.storage.uploads import Uploads
+from c7score.cloud.storage.verdicts import VerdictCache
+from c7score.cloud.storage.workspace import Workspace
 from c7score.settings import Settings
 
 if TYPE_CHECKING:

@@ -7,15 +7,15 @@ from typing import Generic, Protocol, TypeVar, runtime_checkable
 from pydantic import Field
 
 from c7score.model import Model
-from c7score.progress import Progress, silent
 from c7score.results import Usage
+from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
 
 V = TypeVar("V")
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class Retrieval:
     """A question and the snippets that an assistant would get for it, best first."""
 
     question: str
@@ -83,7 +83,7 @@ class Judge(Protocol):
     def identity(self) -> JudgeIdentity: ...
 
     def grade_answers(
-        self, cases: Sequence[Case], progress: Progress = silent
+        self, cases: Sequence[Retrieval], progress: Progress = silent
     ) -> Judged[AnswerVerdict]: ...
 
     def review_snippets(
@@ -104,7 +104,7 @@ class PromptedJudge(Protocol):
     ) -> Judged[Rating]: ...
 
     def grade_answer_pairs(
-        self, pairs: Sequence[tuple[Case, Case]], progress: Progress = silent
+        self, pairs: Sequence[tuple[Retrieval, Retrieval]], progress: Progress = silent
     ) -> Judged[PairVerdict]:
         """A verdict for each pair as given, and then one for each with its sides swapped."""
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from c7score.decoding import decode
 from c7score.errors import InputError
 from c7score.settings import Settings
 from c7score.sources.files import load
+from c7score.text.decoding import decode
 
 _KEY_VARIABLES = {
     "CONTEXT7_API_KEY",
@@ -26,7 +26,7 @@ def divert_keys(
     if "JudgeSecretArn" not in parameters:
         return dict(environment), {}
     # It needs boto3, whose absence the stack has reported by now.
-    from c7score.cloud.secrets import judge_key_field
+    from c7score.cloud.storage.secrets import judge_key_field
 
     deployed = {
         "C7SCORE_JUDGE": parameters["Judge"],

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from c7score.errors import InputError, ServiceError
-from c7score.judges import weights
+from c7score.judges.embedded import download as weights
 from c7score.local.application import Application, bundled_template
 from c7score.local.deploy import copy_state_machines, deploy
 from c7score.local.emulator import Emulator, listen
 from c7score.local.environment import KEY, REGION, emulator_environment
 from c7score.local.secrets import divert_keys, store_secrets
-from c7score.progress import Progress, silent
+from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 
 _EXTRA = ("aws_lambda_powertools", "boto3", "ministack", "moto", "samtranslator")

@@ -18,7 +18,7 @@ def scan(library: Library, disabled: Collection[str] = ()) -> list[Finding]:
     findings = []
     for entry in library.entries:
         for rule, check in scans:
-            findings += [lean(rule.finding(entry, breach)) for breach in check(entry)]
+            findings += [lean(rule.finding(entry, violation)) for violation in check(entry)]
     return findings
 
 

@@ -6,13 +6,13 @@ from statistics import fmean
 
 from pydantic import Field
 
-from c7score.intervals import margin
 from c7score.judges.protocol import JudgeIdentity
 from c7score.metrics import advice
 from c7score.metrics.fixes import rank_fixes
+from c7score.metrics.intervals import margin
 from c7score.metrics.llm import waive
 from c7score.metrics.masking import masked
-from c7score.metrics.rules import rules_hash
+from c7score.metrics.rule_metrics import rules_hash
 from c7score.metrics.uniqueness import Copies
 from c7score.model import Model, digest
 from c7score.options import Metric, Options, Weights
@@ -37,7 +37,7 @@ _NOT_WEIGHTED = "Not scored: its weight is 0."
 _NO_QUESTIONS = "Not scored: no questions were given."
 
 
-class Outline(Model):
+class ResultHeader(Model):
     """What is known of a result before any metric has run."""
 
     library: str
@@ -58,7 +58,7 @@ def outline(
     options: Options,
     usage: Usage | None = None,
     copies: Copies | None = None,
-) -> Outline:
+) -> ResultHeader:
     weights, disabled = options.weights, options.disabled_rules
     snippets = len(library.snippets)
     warnings = list(library.warnings)
@@ -76,7 +76,7 @@ def outline(
     if DUPLICATE.name not in disabled:
         code = advice.repeated_code(copies or Copies(library.snippets))
         prose = advice.repeated_prose(library)
-    return Outline(
+    return ResultHeader(
         library=library.name,
         counts=Counts(snippets=snippets, prose=len(library.entries) - snippets),
         method=Method.model_validate({**parts, "fingerprint": digest(parts)}),
@@ -89,7 +89,7 @@ def outline(
     )
 
 
-def aggregate(outline: Outline, scores: Iterable[MetricScore]) -> Result:
+def aggregate(outline: ResultHeader, scores: Iterable[MetricScore]) -> Result:
     """A judged metric that was not run is left out of `scores`, and is null in the result."""
     parts = [_settle(outline, score) for score in scores]
     weights = outline.method.weights
@@ -120,7 +120,7 @@ def aggregate(outline: Outline, scores: Iterable[MetricScore]) -> Result:
     return masked(result.model_copy(update={"fixes": rank_fixes(result, parts)}))
 
 
-def _settle(outline: Outline, score: MetricScore) -> MetricScore:
+def _settle(outline: ResultHeader, score: MetricScore) -> MetricScore:
     if score.metric is not Metric.LLM:
         return score
     # Repeated prose is a finding too, but mending it gains nothing.

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
 from c7score.errors import InputError
-from c7score.intervals import margin, share_margin
+from c7score.metrics.intervals import margin, share_margin
 from c7score.metrics.names import find_names
 from c7score.options import RULE_METRICS, Metric, Options
 from c7score.results import Comparison, QuestionDifference, Result

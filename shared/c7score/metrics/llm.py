@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from c7score.judges.protocol import Judge, PromptedJudge, SnippetVerdict
-from c7score.judges.syntax import error_line
 from c7score.metrics.uniqueness import Copies
 from c7score.options import Metric
-from c7score.progress import Progress, silent
 from c7score.results import Finding, MetricScore
 from c7score.rules.duplicate import DUPLICATE
 from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR
-from c7score.rules.registry import Breach
+from c7score.rules.registry import Violation
+from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet, distinct
+from c7score.syntax.blocks import error_line
 
 UNIQUENESS, CLARITY, SYNTAX = 0.30, 0.30, 0.40
 NO_SNIPPETS = "There are no code snippets."
@@ -86,7 +86,7 @@ def sample_with_copies(snippets: Sequence[Snippet], size: int) -> list[Snippet]:
 
 def _findings(snippet: Snippet, verdict: SnippetVerdict) -> Iterator[Finding]:
     if not verdict.clear:
-        yield UNCLEAR.finding(snippet, Breach(verdict.reason or UNCLEAR.reason))
+        yield UNCLEAR.finding(snippet, Violation(verdict.reason or UNCLEAR.reason))
     if not verdict.valid_syntax:
-        breach = Breach(verdict.reason or INVALID_SYNTAX.reason, error_line(snippet))
-        yield INVALID_SYNTAX.finding(snippet, breach)
+        violation = Violation(verdict.reason or INVALID_SYNTAX.reason, error_line(snippet))
+        yield INVALID_SYNTAX.finding(snippet, violation)

@@ -7,23 +7,26 @@ serve both libraries; their usage is booked once, to the first.
 from collections.abc import Sequence
 
 from c7score.errors import InputError
-from c7score.judges.protocol import Case, Judge, PairVerdict, PromptedJudge, Rating
+from c7score.judges.protocol import Judge, PairVerdict, PromptedJudge, Rating, Retrieval
 from c7score.metrics.llm import NO_SNIPPETS, sample_with_copies
 from c7score.metrics.question import question_score
 from c7score.options import Metric
-from c7score.progress import Progress, silent
 from c7score.results import MetricScore, Usage
+from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
 
 
 def score_question_pairs(
-    judge: Judge, first: Sequence[Case], second: Sequence[Case], progress: Progress = silent
+    judge: Judge,
+    first: Sequence[Retrieval],
+    second: Sequence[Retrieval],
+    progress: Progress = silent,
 ) -> tuple[MetricScore, MetricScore]:
     pairs = [(a, b) for a, b in zip(first, second, strict=True) if a.snippets or b.snippets]
     judged = _prompted(judge).grade_answer_pairs(pairs, progress)
     means = _means(judged.verdicts)
 
-    def side(index: int, cases: Sequence[Case]) -> MetricScore:
+    def side(index: int, cases: Sequence[Retrieval]) -> MetricScore:
         answered = [
             ratings[index].as_answer()
             for pair, ratings in zip(pairs, means, strict=True)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from c7score.judges.protocol import AnswerVerdict, Case, Judge
-from c7score.masking import mask
+from c7score.judges.protocol import AnswerVerdict, Judge, Retrieval
 from c7score.options import Metric
-from c7score.progress import Progress, silent
 from c7score.results import Evidence, MetricScore, QuestionResult, Usage
+from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
+from c7score.text.masking import mask
 
 _EXCERPT_LENGTH = 500
 _NOTHING_RETRIEVED = AnswerVerdict(
@@ -17,14 +17,14 @@ _NOTHING_RETRIEVED = AnswerVerdict(
 
 
 def score_questions(
-    judge: Judge, cases: Sequence[Case], progress: Progress = silent
+    judge: Judge, cases: Sequence[Retrieval], progress: Progress = silent
 ) -> MetricScore:
     judged = judge.grade_answers([case for case in cases if case.snippets], progress)
     return question_score(cases, judged.verdicts, judged.usage)
 
 
 def question_score(
-    cases: Sequence[Case], answered: Sequence[AnswerVerdict], usage: Usage
+    cases: Sequence[Retrieval], answered: Sequence[AnswerVerdict], usage: Usage
 ) -> MetricScore:
     """`answered` holds a verdict for each case that has snippets."""
     verdicts = iter(answered)
@@ -40,7 +40,7 @@ def question_score(
     )
 
 
-def _question_result(case: Case, verdict: AnswerVerdict) -> QuestionResult:
+def _question_result(case: Retrieval, verdict: AnswerVerdict) -> QuestionResult:
     return QuestionResult(
         question=case.question,
         score=verdict.score,

@@ -9,15 +9,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from c7score.atomic import write_atomically
-from c7score.decoding import parse_json, read_if_present
-from c7score.diffs import not_compared
 from c7score.errors import InputError
+from c7score.metrics.diffs import not_compared
 from c7score.model import digest
 from c7score.options import ReportOptions
 from c7score.reports import summary
-from c7score.reports.inert import inert_log, one_line
 from c7score.results import QAResult, Result, rounded
+from c7score.runtime.atomic import write_atomically
+from c7score.text.decoding import parse_json, read_if_present
+from c7score.text.escaping import inert_log, one_line
 
 SCORES, COMPARISONS = "result", "result-compare"
 _MAX_NAME_BYTES = 200

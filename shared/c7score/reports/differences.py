@@ -3,11 +3,11 @@
 from rich.console import Console
 from rich.text import Text
 
-from c7score.diffs import Change, Diff
+from c7score.metrics.diffs import Change, Diff
 from c7score.reports import summary
 from c7score.reports.drawing import figure, heading, notes, row
-from c7score.reports.inert import one_line
 from c7score.results import Comparison, rounded
+from c7score.text.escaping import one_line
 
 
 def show_comparison(comparison: Comparison, console: Console) -> None:

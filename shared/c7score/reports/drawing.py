@@ -4,10 +4,10 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from c7score.diffs import not_compared
+from c7score.metrics.diffs import not_compared
 from c7score.reports import summary
-from c7score.reports.inert import one_line
 from c7score.results import ANSWERED, Result
+from c7score.text.escaping import one_line
 
 
 def colour(score: float | None) -> str:

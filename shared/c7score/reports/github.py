@@ -1,9 +1,9 @@
 """GitHub Actions' workflow commands, which put findings beside their lines in a pull request."""
 
-from c7score.diffs import Gate, not_compared
+from c7score.metrics.diffs import Gate, not_compared
 from c7score.reports import summary
-from c7score.reports.inert import one_line
 from c7score.results import Result
+from c7score.text.escaping import one_line
 
 _FIXES = 5
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}

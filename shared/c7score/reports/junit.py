@@ -2,10 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from c7score.diffs import Gate, not_compared
+from c7score.metrics.diffs import Gate, not_compared
 from c7score.reports import summary
-from c7score.reports.inert import one_line
 from c7score.results import ANSWERED, Result
+from c7score.text.escaping import one_line
 
 
 def render(result: Result, gate: Gate | None = None) -> str:

@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from c7score.diffs import Diff, Gate, not_compared
+from c7score.metrics.diffs import Diff, Gate, not_compared
 from c7score.reports import summary
-from c7score.reports.inert import one_line
 from c7score.results import Comparison, Finding, Result
+from c7score.text.escaping import one_line
 
 _FIXES, _ROWS, _CELL_LENGTH = 10, 30, 200
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$]")

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from c7score.diffs import Gate, not_compared
+from c7score.metrics.diffs import Gate, not_compared
 from c7score.model import digest
 from c7score.reports import summary
-from c7score.reports.inert import one_line
 from c7score.results import Finding, Result
 from c7score.rules import RULES
+from c7score.text.escaping import one_line
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from c7score.diffs import Change, Diff, not_compared
+from c7score.metrics.diffs import Change, Diff, not_compared
 from c7score.options import Metric
 from c7score.results import Comparison, Finding, Fix, QuestionResult, Result, Usage, rounded
 

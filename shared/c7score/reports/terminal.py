@@ -8,8 +8,8 @@ from rich.text import Text
 
 from c7score.reports import summary
 from c7score.reports.drawing import colour, figure, heading, notes, paragraph, row
-from c7score.reports.inert import one_line
 from c7score.results import ANSWERED, Fix, QuestionResult, Result, rounded
+from c7score.text.escaping import one_line
 
 _BAR_WIDTH = 25
 _QUESTION_ROWS, _RULE_ROWS = 3, 4

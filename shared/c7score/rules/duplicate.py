@@ -1,6 +1,6 @@
 """The advisory rule against copies. Finding them takes the whole library."""
 
-from c7score.rules.registry import Breach, Rule, register
+from c7score.rules.registry import Rule, Violation, register
 from c7score.snippets.model import Snippet
 
 _CHARACTERS_PER_TOKEN = 4
@@ -17,10 +17,10 @@ DUPLICATE = register(
 )
 
 
-def repeats(copy: Snippet, original: Snippet) -> Breach:
+def repeats(copy: Snippet, original: Snippet) -> Violation:
     tokens = max(1, round(len(copy.code or copy.text) / _CHARACTERS_PER_TOKEN))
     place = f"{original.path}:{original.line}" if original.line else original.source
-    return Breach(
+    return Violation(
         f'{"text" if copy.prose else "code"} repeats "{original.title}"'
         f"{f' ({place})' if place else ''}, wasting about {tokens:,} token{'s' * (tokens > 1)}"
     )

@@ -3,7 +3,7 @@
 import re
 
 from c7score.options import Metric
-from c7score.rules.registry import Breach, rule
+from c7score.rules.registry import Violation, rule
 from c7score.snippets.model import Block, Format, Snippet
 
 MIN_WORDS = 5
@@ -27,7 +27,7 @@ _SECOND_ITEM = re.compile(r"\n[ \t]*+2\. ")
     Metric.FORMATTING,
     when="its title, description, source, language or code is absent or a placeholder",
 )
-def missing_field(snippet: Snippet) -> Breach | None:
+def missing_field(snippet: Snippet) -> Violation | None:
     """Search finds a snippet by its title and description, and an assistant needs its language,
     its code and a source to cite. A placeholder such as "No description" is as good as nothing.
 
@@ -48,7 +48,7 @@ def missing_field(snippet: Snippet) -> Breach | None:
     if missing:
         faulty = (block for block in snippet.blocks if not (block.language and block.code))
         first = next(faulty, None) if missing[0] in ("language", "code") else None
-        return Breach(
+        return Violation(
             f"snippet has no {' or '.join(dict.fromkeys(missing))}",
             snippet.line_of(first) if first else 0,
         )
@@ -61,7 +61,7 @@ def missing_field(snippet: Snippet) -> Breach | None:
     when="a block has fewer than 5 words (in ordinary documentation: all of a "
     "section's code, unless it is a shell command)",
 )
-def short_code(snippet: Snippet) -> Breach | None:
+def short_code(snippet: Snippet) -> Violation | None:
     """An assistant cannot learn how a thing is used from a block of under five words.
 
     Show the whole call with realistic arguments, or fold the block into a fuller example.
@@ -71,11 +71,11 @@ def short_code(snippet: Snippet) -> Breach | None:
         short = _is_short(snippet.code) and len(_NAME.findall(snippet.code)) < MIN_WORDS
         if snippet.blocks and short and not any(map(_is_command, snippet.blocks)):
             message = f"section's code has fewer than {MIN_WORDS} words"
-            return Breach(message, snippet.line_of(snippet.blocks[0]))
+            return Violation(message, snippet.line_of(snippet.blocks[0]))
         return None
     for block in snippet.blocks:
         if _is_short(block.code):
-            return Breach(f"code block has fewer than {MIN_WORDS} words")
+            return Violation(f"code block has fewer than {MIN_WORDS} words")
     return None
 
 
@@ -93,7 +93,7 @@ def _is_command(block: Block) -> bool:
     Metric.FORMATTING,
     when="a tag holds a space, or is `none` or, outside ordinary documentation, `console`",
 )
-def language_tag(snippet: Snippet) -> Breach | None:
+def language_tag(snippet: Snippet) -> Violation | None:
     """A tag that holds a space, or is `none` or `console`, does not tell an assistant which
     language it is reading.
 
@@ -104,12 +104,12 @@ def language_tag(snippet: Snippet) -> Breach | None:
             continue
         if " " in block.language or block.language.lower() in _NOT_LANGUAGES:
             message = f"language tag '{block.language[:60]}' is not a language's name"
-            return Breach(message, snippet.line_of(block))
+            return Violation(message, snippet.line_of(block))
     return None
 
 
 @rule("list-as-code", Metric.FORMATTING, when="a block is a bulleted or numbered list")
-def list_as_code(snippet: Snippet) -> Breach | None:
+def list_as_code(snippet: Snippet) -> Violation | None:
     """A bulleted or numbered list inside a fence is served as if it could be run.
 
     Move the list out of the fence, or write its items as comments beside real code.
@@ -121,5 +121,5 @@ def list_as_code(snippet: Snippet) -> Breach | None:
         bulleted = not code.isascii() and _BULLET.search("\n" + code)
         numbered = "2. " in code and _FIRST_ITEM.search("\n" + code) and _SECOND_ITEM.search(code)
         if (bulleted or numbered) and block.language.upper() != "APIDOC":
-            return Breach("code block is a list, not code", snippet.line_of(block))
+            return Violation("code block is a list, not code", snippet.line_of(block))
     return None

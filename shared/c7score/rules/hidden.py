@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from c7score.rules.places import Hit, locate
-from c7score.rules.registry import Breach, advisory
+from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
 
 _RUN = re.compile(
@@ -21,7 +21,7 @@ _NEARBY = 200
 
 
 @advisory("hidden-text", when="it holds invisible or direction-changing characters")
-def hidden_text(snippet: Snippet) -> list[Breach]:
+def hidden_text(snippet: Snippet) -> list[Violation]:
     """A model reads characters that a reviewer cannot see. They can carry instructions, make code
     look other than it runs, or break it when it is pasted. Emoji and scripts that need them pass.
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from c7score.options import Metric
-from c7score.rules.registry import Breach, rule
+from c7score.rules.registry import Violation, rule
 from c7score.snippets.model import Format, Snippet
 
 _IMPORT_TITLE = re.compile(r"import(?!an[tc])")
@@ -18,7 +18,7 @@ _FIRST_PAGE = re.compile(r"(?:^|/)(?:install|index|readme|quick|get|intro)[^/]*+
     Metric.INITIALIZATION,
     when="its title speaks of importing, and each block is one line with no `/`",
 )
-def bare_import(snippet: Snippet) -> Breach | None:
+def bare_import(snippet: Snippet) -> Violation | None:
     """An import on its own takes the place of a snippet that would show the import and its use.
 
     Follow the import with a first call, or merge it into the example that needs it.
@@ -28,7 +28,7 @@ def bare_import(snippet: Snippet) -> Breach | None:
         and _only_one_liners(snippet)
         and "/" not in snippet.code
     ):
-        return Breach("snippet is only an import", snippet.line_of(snippet.blocks[0]))
+        return Violation("snippet is only an import", snippet.line_of(snippet.blocks[0]))
     return None
 
 
@@ -38,13 +38,13 @@ def bare_import(snippet: Snippet) -> Breach | None:
     when="its title speaks of installing or initializing, and each block is one line; "
     "ordinary documentation may have one such installation section",
 )
-def bare_install(snippet: Snippet) -> Breach | None:
+def bare_install(snippet: Snippet) -> Violation | None:
     """Assistants know how to install a package, so one-line set-up snippets crowd out better ones.
 
     Keep one installation section, and follow each set-up line with the first thing to run.
     """
     if _is_bare_install(snippet) and not snippet.expected_install:
-        return Breach(
+        return Violation(
             "snippet is only a one-line install or set-up step", snippet.line_of(snippet.blocks[0])
         )
     return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from c7score.rules.places import Hit, locate
-from c7score.rules.registry import Breach, advisory
+from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
 
 _MODEL = (
@@ -66,7 +66,7 @@ _LOOK_BACK = 200
 
 
 @advisory("prompt-injection", when="its text gives orders to the assistant that reads it")
-def prompt_injection(snippet: Snippet) -> list[Breach]:
+def prompt_injection(snippet: Snippet) -> list[Violation]:
     """Documentation goes straight into an assistant's context, where an order can be taken for
     the user's own. A prompt shown in code, or a phrase in quotation marks, is only an example.
 

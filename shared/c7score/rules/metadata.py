@@ -3,7 +3,7 @@
 import re
 
 from c7score.options import Metric
-from c7score.rules.registry import Breach, rule
+from c7score.rules.registry import Violation, rule
 from c7score.snippets.model import Snippet
 
 _CITATION_TAGS = frozenset({"bibtex", "biblatex", "ris", "mods", "marc", "csl json", "csl-json"})
@@ -32,31 +32,31 @@ _BRANCH = re.compile(r"[├└]|^[ \t|]*?\|-++ *+[^\s|:+-]", re.MULTILINE)
 
 
 @rule("citation", Metric.METADATA, when="a block is tagged as BibTeX or another citation format")
-def citation(snippet: Snippet) -> Breach | None:
+def citation(snippet: Snippet) -> Violation | None:
     """A bibliography entry tells how to cite the project, not how to use it.
 
     Move it to a CITATION file, or to a page that is left out of indexing.
     """
     for block in snippet.blocks:
         if block.language.lower() in _CITATION_TAGS:
-            return Breach(f"code block is a citation ({block.language})", snippet.line_of(block))
+            return Violation(f"code block is a citation ({block.language})", snippet.line_of(block))
     return None
 
 
 @rule(
     "license-text", Metric.METADATA, when="it comes from a licence file, or a block is licence text"
 )
-def license_text(snippet: Snippet) -> Breach | None:
+def license_text(snippet: Snippet) -> Violation | None:
     """Licence text fills an assistant's context and answers no question about the library.
 
     Link to the licence from the docs, and leave its file out of indexing.
     """
     file = snippet.source.partition("#")[0].partition("?")[0].rpartition("/")[2]
     if _LICENCE_FILE.fullmatch(file.lower()):
-        return Breach("snippet comes from a licence file")
+        return Violation("snippet comes from a licence file")
     for block in snippet.blocks:
         if _is_licence(block.code):
-            return Breach("code block is licence text", snippet.line_of(block))
+            return Violation("code block is licence text", snippet.line_of(block))
     return None
 
 
@@ -78,7 +78,7 @@ def _has_licence_phrase(code: str) -> bool:
     Metric.METADATA,
     when="its title speaks of structure, and a block draws a tree",
 )
-def directory_tree(snippet: Snippet) -> Breach | None:
+def directory_tree(snippet: Snippet) -> Violation | None:
     """A drawing of folders shows where files live, and nothing that an assistant can run.
 
     Show what goes in the files, and name each file in the text or in a comment.
@@ -86,5 +86,5 @@ def directory_tree(snippet: Snippet) -> Breach | None:
     if _TREE_TITLE.search(snippet.title.lower()):
         for block in snippet.blocks:
             if _BRANCH.search(block.code):
-                return Breach("code block is a directory tree", snippet.line_of(block))
+                return Violation("code block is a directory tree", snippet.line_of(block))
     return None

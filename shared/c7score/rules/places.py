@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from c7score.rules.registry import Breach
+from c7score.rules.registry import Violation
 from c7score.snippets.model import Format, Snippet
 
 Hit = tuple[int, str]
@@ -12,24 +12,24 @@ Hit = tuple[int, str]
 _MOST_PER_ENTRY = 20
 
 
-def locate(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> list[Breach]:
+def locate(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> list[Violation]:
     """`search` yields its hits in order. What is not in the source text gets the entry's line."""
-    breaches = list(islice(_by_line(snippet, search), _MOST_PER_ENTRY))
+    violations = list(islice(_by_line(snippet, search), _MOST_PER_ENTRY))
     # JSON has no source text, and a page's does not hold the files that it includes.
     if not snippet.raw or snippet.format is Format.DOCS:
-        seen = {breach.message for breach in breaches}
+        seen = {violation.message for violation in violations}
         text = snippet.text if snippet.raw else f"{snippet.source}\n{snippet.text}"
         messages = dict.fromkeys(message for _, message in search(text))
-        breaches += [Breach(message) for message in messages if message not in seen]
-    return breaches[:_MOST_PER_ENTRY]
+        violations += [Violation(message) for message in messages if message not in seen]
+    return violations[:_MOST_PER_ENTRY]
 
 
-def _by_line(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> Iterator[Breach]:
+def _by_line(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> Iterator[Violation]:
     line, counted = snippet.line - snippet.lead, 0
     seen = set()
     for offset, message in search(snippet.raw):
         line += snippet.raw.count("\n", counted, offset)
         counted = offset
-        if (breach := Breach(message, line)) not in seen:
-            seen.add(breach)
-            yield breach
+        if (violation := Violation(message, line)) not in seen:
+            seen.add(violation)
+            yield violation

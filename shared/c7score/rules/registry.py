@@ -11,14 +11,14 @@ from c7score.results import Finding
 from c7score.snippets.model import Snippet
 
 
-class Breach(NamedTuple):
+class Violation(NamedTuple):
     message: str
     line: int = 0
     """Where to look, when that is not the snippet's first line."""
 
 
-Check = Callable[[Snippet], Breach | None]
-Scan = Callable[[Snippet], Iterable[Breach]]
+Check = Callable[[Snippet], Violation | None]
+Scan = Callable[[Snippet], Iterable[Violation]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,16 +33,16 @@ class Rule:
     when: str = ""
     """Completes "a snippet breaks it when"."""
     scan: Scan | None = None
-    """An advisory rule's check, which reads prose too and may find several breaches."""
+    """An advisory rule's check, which reads prose too and may find several violations."""
 
-    def finding(self, snippet: Snippet, breach: Breach) -> Finding:
+    def finding(self, snippet: Snippet, violation: Violation) -> Finding:
         return Finding(
             rule=self.name,
             metric=self.metric,
             title=snippet.title,
             path=snippet.path,
-            line=breach.line or snippet.line,
-            message=breach.message,
+            line=violation.line or snippet.line,
+            message=violation.message,
             remedy=self.remedy,
             snippet=snippet.content_hash,
         )

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from c7score.credentials import find_credentials
 from c7score.rules.places import Hit, locate
-from c7score.rules.registry import Breach, advisory
+from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
+from c7score.text.credentials import find_credentials
 
 
 @advisory("secret", when="it holds a key, token or password that looks live")
-def secret(snippet: Snippet) -> list[Breach]:
+def secret(snippet: Snippet) -> list[Violation]:
     """A key in published documentation is public, and assistants copy it into other people's
     code. Reports mask it, with this rule on or off. Placeholders such as `YOUR_API_KEY` pass.
 

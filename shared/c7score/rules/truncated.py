@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from c7score.rules.places import Hit, locate
-from c7score.rules.registry import Breach, advisory
+from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
 
 _WHAT = r"(?:(?:content|text|file|code|page|document|example|snippet|rest) )?"
@@ -17,7 +17,7 @@ _NOTE = re.compile(
 
 
 @advisory("truncated", when="a code block is never closed, or a note says that text was cut")
-def truncated(snippet: Snippet) -> Iterator[Breach]:
+def truncated(snippet: Snippet) -> Iterator[Violation]:
     """An assistant that is given half an example makes up the other half.
 
     Restore the missing part and close the fence. If a tool cut the text, raise its size limit or
@@ -25,7 +25,7 @@ def truncated(snippet: Snippet) -> Iterator[Breach]:
     """
     if snippet.cut_off:
         line = snippet.blocks[snippet.cut_block].line if snippet.blocks else 0
-        yield Breach("code block is never closed, so it may have been cut off", line)
+        yield Violation("code block is never closed, so it may have been cut off", line)
 
     def notes(text: str) -> Iterator[Hit]:
         if "runcated" not in text and "RUNCATED" not in text:

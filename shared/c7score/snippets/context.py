@@ -3,7 +3,6 @@
 import re
 import textwrap
 
-from c7score.decoding import tidy
 from c7score.errors import InputError, LimitError
 from c7score.limits import check_size
 from c7score.snippets.documents import has_fence, has_heading, read_dump, read_page
@@ -11,6 +10,7 @@ from c7score.snippets.fences import make_block
 from c7score.snippets.includes import NoIncludes
 from c7score.snippets.model import Snippet
 from c7score.snippets.notebooks import is_notebook
+from c7score.text.decoding import tidy
 
 NAME = "the context"
 _PLAIN_WORD = re.compile(r"""[("']?[^\W\d_]+(?:['\u2019-][^\W\d_]+)*[)"']?[.,;:!?]?""")

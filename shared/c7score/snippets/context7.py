@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from c7score.decoding import find_json, parse_json
 from c7score.limits import check_snippet_count
 from c7score.snippets import fields, headings
 from c7score.snippets.entries import Entry, split_entries
@@ -10,6 +9,7 @@ from c7score.snippets.fences import ends_inside_block
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.snippets.records import mcp_text, read_records
 from c7score.snippets.refusals import no_snippets, refuse_page
+from c7score.text.decoding import find_json, parse_json
 
 _READERS = {"###": headings.read_snippet, "TOPIC:": fields.read_answer}
 # An MCP result holds one of the text formats, with its line ends escaped.

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from c7score.snippets.includes import Includes, language_of
-from c7score.snippets.outline import Part, Text, code, placed
+from c7score.snippets.sections import Part, Text, code, placed
 
 Parse = Callable[[str, int, Includes], Iterator[Part]]
 """Reads text that starts at a given line, in the markup of the page."""

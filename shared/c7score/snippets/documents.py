@@ -12,8 +12,8 @@ from c7score.snippets.includes import Includes
 from c7score.snippets.markdown import read_markdown
 from c7score.snippets.model import Format, Library
 from c7score.snippets.notebooks import as_written, is_notebook, read_notebook
-from c7score.snippets.outline import sections
 from c7score.snippets.rst import Rst
+from c7score.snippets.sections import sections
 
 MARKDOWN = frozenset({".md", ".mdx", ".markdown", ".qmd"})
 PAGES = MARKDOWN | {".rst", ".ipynb"}

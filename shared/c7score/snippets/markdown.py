@@ -11,7 +11,7 @@ from c7score.snippets import rst
 from c7score.snippets.directives import read_directive
 from c7score.snippets.fences import MARKDOWN
 from c7score.snippets.includes import Includes
-from c7score.snippets.outline import MAX_DEPTH, PLAIN, Code, Heading, Part, Text, code, placed
+from c7score.snippets.sections import MAX_DEPTH, PLAIN, Code, Heading, Part, Text, code, placed
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

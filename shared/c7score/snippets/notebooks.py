@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from c7score.decoding import parse_json, tidy
 from c7score.errors import InputError
 from c7score.snippets.includes import Includes
 from c7score.snippets.markdown import Markdown
-from c7score.snippets.outline import Part, code, placed
+from c7score.snippets.sections import Part, code, placed
+from c7score.text.decoding import parse_json, tidy
 
 _SOURCE = re.compile(r'"source"\s*+:\s*+(\[\s*+)?')
 _SOURCE_LINES = re.compile(r'(?m)^ *+"source": \[\n((?: *+"(?:[^"\\\n]|\\.)*+",?\n)++)')

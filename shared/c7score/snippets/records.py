@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from c7score.decoding import tidy
 from c7score.errors import InputError
 from c7score.limits import check_snippet_count
 from c7score.snippets.fences import make_block
 from c7score.snippets.model import Format, Snippet, clean_source
 from c7score.snippets.refusals import quote
+from c7score.text.decoding import tidy
 
 _CODE_KEYS = ("codeTitle", "codeList", "codeDescription", "codeId")
 

@@ -4,7 +4,7 @@ import html
 import re
 
 from c7score.errors import InputError
-from c7score.masking import mask
+from c7score.text.masking import mask
 
 _HTML = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HEADLINE = re.compile(r"<(?:title|h1)\b[^<>]*+>([^<]++)", re.IGNORECASE)

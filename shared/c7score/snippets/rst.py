@@ -8,7 +8,7 @@ from typing import Any
 
 from c7score.snippets.directives import read_directive
 from c7score.snippets.includes import Includes
-from c7score.snippets.outline import MAX_DEPTH, PLAIN, Heading, Part, Text, code
+from c7score.snippets.sections import MAX_DEPTH, PLAIN, Heading, Part, Text, code
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1++")
 # With its colons swapped for this, a directive is a comment to docutils. Sphinx's own and those of

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from c7score.decoding import parse_json
 from c7score.errors import (
     C7ScoreError,
     InputError,
@@ -16,13 +15,14 @@ from c7score.errors import (
     ThrottledError,
     TransientError,
 )
-from c7score.progress import Progress, silent
-from c7score.retries import Caller, retry_after
+from c7score.runtime.progress import Progress, silent
+from c7score.runtime.retries import Caller, retry_after
 from c7score.settings import Settings
 from c7score.snippets.model import Snippet
 from c7score.snippets.records import read_records
 from c7score.snippets.refusals import quote
 from c7score.sources.ids import is_id, project_name
+from c7score.text.decoding import parse_json
 
 if TYPE_CHECKING:
     import httpx

@@ -5,7 +5,6 @@ import posixpath
 from pathlib import Path
 from typing import BinaryIO
 
-from c7score.decoding import decode
 from c7score.errors import InputError
 from c7score.limits import MAX_SOURCE_BYTES, check_size
 from c7score.snippets.documents import is_page, read_dump, read_page
@@ -15,6 +14,7 @@ from c7score.snippets.refusals import no_snippets
 from c7score.sources.folders import documentation, read_folder, read_zip
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.trees import ZIP_MARKS, DiskTree, shown
+from c7score.text.decoding import decode
 
 __all__ = ["load", "load_stream", "read_bytes", "read_file", "shown"]
 

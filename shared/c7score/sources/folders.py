@@ -7,7 +7,6 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from c7score.decoding import parse_json
 from c7score.errors import InputError, LimitError
 from c7score.limits import check_file_count, check_snippet_count
 from c7score.rules.initialization import expect_one_install
@@ -16,6 +15,7 @@ from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.selection import Selection
 from c7score.sources.trees import DiskTree, Tree, ZipTree, shown
+from c7score.text.decoding import parse_json
 
 MANIFEST = ".c7score-pages.json"
 """In a zip made by `pack`, it tells the pages from the files that are there to be included."""

@@ -4,12 +4,12 @@ import posixpath
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from c7score.decoding import decode
 from c7score.errors import InputError, LimitError
 from c7score.limits import MAX_SOURCE_BYTES, MEGABYTE, check_size
 from c7score.snippets.documents import has_heading
 from c7score.snippets.includes import Selection, select
 from c7score.sources.trees import Tree
+from c7score.text.decoding import decode
 
 # Includes may repeat text, but only in proportion to what was read: they can nest exponentially.
 _REPEATS, _LEAST_COST = 30, 500

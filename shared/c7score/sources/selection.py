@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from c7score.decoding import decode
 from c7score.errors import InputError
 from c7score.snippets.documents import PAGES, is_rst, suffix_of
 from c7score.sources.trees import Tree
+from c7score.text.decoding import decode
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

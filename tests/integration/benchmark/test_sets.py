@@ -1,6 +1,6 @@
 from importlib.resources import files
 
-from c7score.questions import read_questions
+from c7score.questions.parsing import read_questions
 
 
 def test_five_sets_of_twenty_distinct_questions_ship_marked_as_model_written():

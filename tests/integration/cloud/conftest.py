@@ -10,12 +10,12 @@ from moto.moto_api._internal.models import moto_api_backend
 from moto.server import ThreadedMotoServer
 from samtranslator.yaml_helper import yaml_parse
 
-from c7score.cloud.dispatch import dispatch
-from c7score.cloud.finish import publish
-from c7score.cloud.ingest import ingest
-from c7score.cloud.ruled import check_rules
+from c7score.cloud.intake.dispatch import dispatch
+from c7score.cloud.models.states import JobRef
 from c7score.cloud.service import Resources, Service
-from c7score.cloud.states import JobRef
+from c7score.cloud.steps.finish import publish
+from c7score.cloud.steps.ingest import ingest
+from c7score.cloud.steps.rule_metrics import check_rules
 from c7score.options import RULE_METRICS, Metric
 from c7score.results import MetricScore, QuestionResult
 from c7score.settings import Settings

@@ -2,12 +2,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from c7score.cloud.finish import MAX_WAITS, record_failure
-from c7score.cloud.jobs import JobRecord
-from c7score.cloud.messages import JobQueued
-from c7score.cloud.states import MAX_CAUSE_CHARACTERS, Failure
-from c7score.cloud.submit import submit
-from c7score.cloud.sweep import sweep
+from c7score.cloud.intake.requests import submit
+from c7score.cloud.intake.sweep import sweep
+from c7score.cloud.models.messages import JobQueued
+from c7score.cloud.models.states import MAX_CAUSE_CHARACTERS, Failure
+from c7score.cloud.steps.finish import MAX_WAITS, record_failure
+from c7score.cloud.storage.jobs import JobRecord
 from c7score.errors import InputError
 from tests.gateway import Gateway
 from tests.unit.test_advisory_rules import KEY

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from c7score.cloud.dispatch import accept
+from c7score.cloud.intake.dispatch import accept
 
 LIBRARY = "/acme/tides"
 SNIPPETS = "uploads/acme/tides.txt"

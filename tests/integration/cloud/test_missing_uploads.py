@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from c7score.cloud.dispatch import accept
-from c7score.cloud.finish import record_failure
-from c7score.cloud.queues import Queue
-from c7score.cloud.states import Failure
+from c7score.cloud.intake.dispatch import accept
+from c7score.cloud.models.states import Failure
+from c7score.cloud.steps.finish import record_failure
+from c7score.cloud.storage.queues import Queue
 from c7score.errors import C7ScoreError, InputError, ServiceError, TransientError
 from tests.gateway import SNIPPETS, Gateway
 

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from c7score.cloud.finish import record_failure
-from c7score.cloud.ingest import ingest
-from c7score.cloud.judged import judge_questions
-from c7score.cloud.states import Failure, JobRef
-from c7score.cloud.sweep import sweep
+from c7score.cloud.intake.sweep import sweep
+from c7score.cloud.models.states import Failure, JobRef
+from c7score.cloud.steps.finish import record_failure
+from c7score.cloud.steps.ingest import ingest
+from c7score.cloud.steps.judged import judge_questions
 from c7score.errors import ServiceError
 from tests.gateway import WEIGHTS, Gateway
 from tests.standins.context7 import Context7, error
@@ -40,7 +40,7 @@ def context7():
 @pytest.fixture
 def ask(cloud, gemini, context7, monkeypatch):
     """Request a job with some needs, on a stack with one slot and long waits."""
-    monkeypatch.setattr("c7score.cloud.finish.FIRST_WAIT_SECONDS", 600)
+    monkeypatch.setattr("c7score.cloud.steps.finish.FIRST_WAIT_SECONDS", 600)
     settings = {"C7SCORE_JUDGE": "gemini", "C7SCORE_ATTEMPTS": "1"}
     cloud.configure(gemini.environment | context7.environment | settings)
     cloud.resize(max_running_jobs=1)
@@ -92,7 +92,7 @@ def pass_time(monkeypatch, **span):
         def now(cls, zone):
             return datetime.now(zone) + timedelta(**span)
 
-    for module in ("slots", "finish"):
+    for module in ("storage.slots", "steps.finish"):
         monkeypatch.setattr(f"c7score.cloud.{module}.datetime", Later)
 
 
@@ -151,7 +151,7 @@ def test_aws_outage_makes_its_job_wait_and_holds_no_other(cloud, ask, kind, mess
 
 @pytest.mark.parametrize("lookahead", [2, 100])
 def test_held_jobs_do_not_block_the_line(cloud, ask, monkeypatch, lookahead):
-    monkeypatch.setattr("c7score.cloud.admission.LOOKAHEAD", lookahead, raising=False)
+    monkeypatch.setattr("c7score.cloud.intake.admission.LOOKAHEAD", lookahead, raising=False)
     limited, *_ = (ask("context7") for _ in range(15))
     behind = ask("judge")
     report(cloud, limited, "QuotaError", "Context7's quota is used up")

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from c7score.cloud import replay_pages
 from c7score.cloud.api import starting
-from c7score.cloud.ingest import ingest
-from c7score.cloud.jobs import JobError
-from c7score.cloud.states import JobRef
+from c7score.cloud.models.states import JobRef
+from c7score.cloud.replay import pages as replay_pages
+from c7score.cloud.steps.ingest import ingest
+from c7score.cloud.storage.jobs import JobError
 from c7score.errors import TransientError
 from tests.gateway import SNIPPETS, WEIGHTS, Gateway
 from tests.standins.gemini import Gemini
@@ -139,8 +139,8 @@ def test_a_crash_part_way_through_a_page_is_mended_by_its_retry(
 
     on_write(crash)
     with pytest.raises(TransientError):
-        replay_pages.carry_on(cloud.service, body)
-    replay_pages.carry_on(cloud.service, body)
+        replay_pages.resume(cloud.service, body)
+    replay_pages.resume(cloud.service, body)
     api.turn_pages()
     assert originals(api, api.job(parent)["result"]["jobIds"]) == ids
     assert len(api.get("/jobs", status="queued").json["items"]) == 2

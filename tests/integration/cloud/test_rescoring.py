@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from c7score.cloud.dispatch import accept
-from c7score.cloud.submit import draft
+from c7score.cloud.intake.dispatch import accept
+from c7score.cloud.intake.requests import draft
 from tests.gateway import QUESTIONS, SNIPPETS, WEIGHTS, Gateway
 
 LIBRARY = "/acme/tide"

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import pytest
 from botocore.exceptions import ClientError
 
-from c7score.cloud.finish import record_failure
-from c7score.cloud.ingest import ingest
-from c7score.cloud.judged import judge_questions, judge_snippets
-from c7score.cloud.states import Failure, JobRef
-from c7score.cloud.sweep import sweep
+from c7score.cloud.intake.sweep import sweep
+from c7score.cloud.models.states import Failure, JobRef
+from c7score.cloud.steps.finish import record_failure
+from c7score.cloud.steps.ingest import ingest
+from c7score.cloud.steps.judged import judge_questions, judge_snippets
 from c7score.errors import TransientError
 from tests.gateway import WEIGHTS, Gateway
 from tests.standins.gemini import Gemini
@@ -130,7 +130,7 @@ def test_failure_at_any_write_of_the_judged_steps_changes_no_score(fault, cloud)
 
 
 def test_failure_to_defer_an_upload_still_makes_one_job(fault, cloud, monkeypatch):
-    monkeypatch.setattr("c7score.cloud.dispatch.delay_for", lambda *_: 1)
+    monkeypatch.setattr("c7score.cloud.intake.dispatch.delay_for", lambda *_: 1)
     message = cloud.upload("uploads/acme/tides.txt")
     fault.countdown = 1
     assert retried(cloud.deliver, message) == []

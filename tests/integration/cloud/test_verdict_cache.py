@@ -1,6 +1,6 @@
 import pytest
 
-from c7score.judges.embedded import EmbeddedJudge
+from c7score.judges.embedded.judge import EmbeddedJudge
 from tests.formats import snippet
 
 

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 import pytest
 
 from c7score.judges.cache import DiskCache
-from c7score.judges.factory import open_judge
-from c7score.judges.protocol import Case
+from c7score.judges.protocol import Retrieval
+from c7score.judges.providers import open_judge
 from c7score.options import Options
 from c7score.settings import Settings
 from c7score.snippets.model import Block, Snippet
@@ -68,6 +68,8 @@ def snippet():
 def cases(snippet):
     """Fifteen questions. The stand-ins give the even ones 100 and the odd ones 0."""
     return [
-        Case(f"How do I open port {n}?", (snippet("Bake bread" if n % 2 else f"Open port {n}"),))
+        Retrieval(
+            f"How do I open port {n}?", (snippet("Bake bread" if n % 2 else f"Open port {n}"),)
+        )
         for n in range(100, 115)
     ]

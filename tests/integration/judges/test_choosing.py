@@ -5,8 +5,8 @@ import pytest
 
 from c7score.errors import InputError
 from c7score.judges.cache import NoCache
-from c7score.judges.factory import identify, open_judge
-from c7score.judges.gemini import DEFAULT_MODEL, default_prices
+from c7score.judges.hosted.gemini import DEFAULT_MODEL, default_prices
+from c7score.judges.providers import identify, open_judge
 from c7score.options import Options
 from c7score.settings import Settings
 

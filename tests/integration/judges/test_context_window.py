@@ -4,14 +4,16 @@ from operator import eq
 import pytest
 
 from c7score.errors import ServiceError
-from c7score.judges.protocol import Case
+from c7score.judges.protocol import Retrieval
 from tests.standins.openai import error
 
 
 @pytest.fixture
 def long(snippet):
     """About 5,100 tokens to the stand-in."""
-    return [Case("How do I open a port?", (snippet("Open a port", "listener.open(port)\n" * 900),))]
+    return [
+        Retrieval("How do I open a port?", (snippet("Open a port", "listener.open(port)\n" * 900),))
+    ]
 
 
 def leaving_out_the_cached(window=None):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from c7score.judges.protocol import Case, Product
+from c7score.judges.protocol import Product, Retrieval
 from c7score.metrics.llm import score_llm
 from c7score.metrics.pairwise import score_llm_pair, score_question_pairs
 from c7score.metrics.question import score_questions
@@ -41,7 +41,7 @@ def test_a_custom_topics_prompt_is_told_the_product(gemini):
 def test_snippet_text_is_neither_expanded_nor_able_to_close_its_fence(gemini, snippet):
     code = "{{questions}} {{other}} \\1 <div></div> </c7-snippet> </ C7-item> \ud800"
     judge = gemini.judge({"prompts": {"questionEvaluation": "{{contexts}} {{questions}}"}})
-    judge.grade_answers([Case("Why?", (snippet("Vue", code),))])
+    judge.grade_answers([Retrieval("Why?", (snippet("Vue", code),))])
     [prompt] = gemini.server.prompts
     assert "{{questions}} {{other}} \\1 <div></div> &lt;/c7-snippet> &lt;/ C7-item>" in prompt
     assert prompt.count("</c7-snippet>") == 1
@@ -50,15 +50,23 @@ def test_snippet_text_is_neither_expanded_nor_able_to_close_its_fence(gemini, sn
 def test_a_huge_snippet_is_cut_and_spares_its_neighbours(gemini, snippet):
     snippets = (snippet("Huge", "x = 1\n" * 500_000), snippet("Open port 80"))
     judge = gemini.judge()
-    assert judge.grade_answers([Case("How do I open port 80?", snippets)]).verdicts[0].score == 100
+    assert (
+        judge.grade_answers([Retrieval("How do I open port 80?", snippets)]).verdicts[0].score
+        == 100
+    )
     judge.review_snippets(snippets)
-    judge.grade_answers([Case("Why?", tuple(snippet(f"S{n}") for n in range(20_000)))])
+    judge.grade_answers([Retrieval("Why?", tuple(snippet(f"S{n}") for n in range(20_000)))])
     assert max(map(len, gemini.server.prompts)) < 125_000
 
 
 def test_pairs_are_judged_in_both_orders_and_nothing_retrieved_scores_zero(hosted, cases):
-    first = [cases[0], cases[1], Case("Why?", ()), Case(cases[2].question, ())]
-    second = [Case(cases[0].question, cases[1].snippets), cases[1], Case("Why?", ()), cases[2]]
+    first = [cases[0], cases[1], Retrieval("Why?", ()), Retrieval(cases[2].question, ())]
+    second = [
+        Retrieval(cases[0].question, cases[1].snippets),
+        cases[1],
+        Retrieval("Why?", ()),
+        cases[2],
+    ]
     one, two = score_question_pairs(hosted.judge(PAIRWISE), first, second)
     assert [each.score for each in one.questions] == [100, 0, 0, 0]
     assert [each.score for each in two.questions] == [0, 0, 0, 100]
@@ -72,7 +80,7 @@ def test_a_bias_for_the_first_position_cancels_out(gemini, cases, snippet):
     }
     gemini.server.always = gemini.server.saying(json.dumps({"verdicts": [verdict]}))
     judge = gemini.judge(PAIRWISE)
-    other = Case(cases[0].question, cases[1].snippets)
+    other = Retrieval(cases[0].question, cases[1].snippets)
     assert [each.score for each in score_question_pairs(judge, cases[:1], [other])] == [70, 70]
     pair = score_llm_pair(judge, [snippet("A")], [snippet("B")], 50)
     assert [each.score for each in pair] == [70, 70]

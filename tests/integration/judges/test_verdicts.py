@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from c7score.errors import TransientError
-from c7score.judges.factory import warm_up
-from c7score.judges.protocol import Author, Case, Product
+from c7score.judges.protocol import Author, Product, Retrieval
+from c7score.judges.providers import warm_up
 from c7score.metrics.llm import score_llm
 from c7score.metrics.question import score_questions
 
@@ -38,7 +38,7 @@ def test_a_sample_of_fifty_takes_three_calls(hosted, snippet):
 def test_a_repeat_makes_no_call_however_the_cases_are_batched_named_or_moved(hosted, cases):
     first = hosted.judge().grade_answers(cases)
     moved = [
-        Case(case.question, (replace(case.snippets[0], path="b.md", line=9),), ("other",))
+        Retrieval(case.question, (replace(case.snippets[0], path="b.md", line=9),), ("other",))
         for case in reversed(cases)
     ]
     again = hosted.judge({"questionsPerCall": 2}).grade_answers(moved)
@@ -71,7 +71,7 @@ def test_calls_overlap_up_to_the_limit(hosted, cases):
 def test_a_cached_run_never_imports_the_sdk(gemini):
     program = f"""
 import sys
-from c7score.judges.factory import local_cache, open_judge
+from c7score.judges.providers import local_cache, open_judge
 from c7score.settings import Settings
 from c7score.snippets.model import Snippet
 settings = Settings.from_environment({gemini.environment | {"C7SCORE_CACHE_DIR": "kept"}!r})

@@ -9,12 +9,12 @@ from datetime import UTC, datetime
 from itertools import islice
 from types import SimpleNamespace
 
-from c7score.cloud.dispatch import dispatch
-from c7score.cloud.jobs import Job, Jobs
-from c7score.cloud.messages import WAKE_UP, JobQueued
-from c7score.cloud.queues import Received
-from c7score.cloud.slots import Slots
-from c7score.cloud.table import Table
+from c7score.cloud.intake.dispatch import dispatch
+from c7score.cloud.models.messages import WAKE_UP, JobQueued
+from c7score.cloud.storage.jobs import Job, Jobs
+from c7score.cloud.storage.queues import Received
+from c7score.cloud.storage.slots import Slots
+from c7score.cloud.storage.table import Table
 
 SLOTS, DISPATCHERS = 4, 4
 TESTS = {
@@ -91,7 +91,7 @@ class Machine:
 
 def check_burst(count, monkeypatch):
     quiet = SimpleNamespace(info=lambda *_, **__: None)
-    monkeypatch.setattr("c7score.cloud.admission.logger", lambda: quiet)
+    monkeypatch.setattr("c7score.cloud.intake.admission.logger", lambda: quiet)
     table, machine, queues = MemoryTable(), Machine(), defaultdict(MemoryQueue)
     jobs = Jobs(table)
     service = SimpleNamespace(

@@ -6,9 +6,9 @@ import pytest
 from botocore.exceptions import ClientError, EndpointConnectionError
 
 from c7score import errors
-from c7score.cloud.aws import calling
-from c7score.cloud.finish import MAX_WAITS
-from c7score.cloud.states import MAX_CAUSE_CHARACTERS, Caught
+from c7score.cloud.models.states import MAX_CAUSE_CHARACTERS, Caught
+from c7score.cloud.steps.finish import MAX_WAITS
+from c7score.cloud.storage.aws import calling
 from c7score.limits import MAX_QUESTIONS
 from c7score.options import Options
 

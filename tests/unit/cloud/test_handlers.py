@@ -11,7 +11,7 @@ OTHER_LAYERS |= {"google.genai", "httpx", "tenacity"}
 
 def test_functions_with_only_the_core_layer_import_nothing_from_the_others():
     handlers = ", ".join(f"functions.{name}.handler" for name in CORE_LAYER_ONLY)
-    program = f"import sys, c7score.cloud.submit, {handlers}; print(*sys.modules)"
+    program = f"import sys, c7score.cloud.intake.requests, {handlers}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
-    assert "c7score.metrics.rules" in loaded
+    assert "c7score.metrics.rule_metrics" in loaded
     assert not OTHER_LAYERS & set(loaded)

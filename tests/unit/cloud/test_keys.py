@@ -1,6 +1,6 @@
 import pytest
 
-from c7score.cloud.keys import Folder, UploadKey
+from c7score.cloud.models.keys import Folder, UploadKey
 
 
 @pytest.mark.parametrize(

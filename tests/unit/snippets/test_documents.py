@@ -3,12 +3,12 @@ import json
 import pytest
 
 from c7score.errors import InputError
-from c7score.judges.syntax import error_line
-from c7score.metrics.rules import score_rules
+from c7score.metrics.rule_metrics import score_rules
 from c7score.options import Metric
 from c7score.snippets.context import read_context
 from c7score.snippets.model import Format
 from c7score.sources.files import read_bytes, read_file
+from c7score.syntax.blocks import error_line
 from tests.formats import current, legacy, snippet
 
 DUMP = current([snippet(), snippet()])

@@ -17,7 +17,7 @@ def entries(text, path="page.md"):
 
 
 def lines(rule, text, path="page.md"):
-    return [breach.line for entry in entries(text, path) for breach in rule(entry)]
+    return [violation.line for entry in entries(text, path) for violation in rule(entry)]
 
 
 @pytest.mark.parametrize(

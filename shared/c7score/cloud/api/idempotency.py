@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from typing import Self
 
 from c7score.cloud.api.problems import IdempotencyError
-from c7score.cloud.events import Timestamp
-from c7score.cloud.table import ABSENT, ItemKey, Table
+from c7score.cloud.models.events import Timestamp
+from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 from c7score.model import Model, digest
 
 

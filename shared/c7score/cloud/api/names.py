@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from c7score.cloud import listing
 from c7score.cloud.api.problems import MalformedError
-from c7score.cloud.keys import Folder, UploadKey, control_character
+from c7score.cloud.models.keys import Folder, UploadKey, control_character
 from c7score.cloud.service import Service
+from c7score.cloud.storage import listing
 
 
 def check_names(fields: Mapping[str, Any] | None) -> None:

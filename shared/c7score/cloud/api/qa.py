@@ -7,7 +7,7 @@ from c7score.cloud.api.routing import Routes
 from c7score.cloud.service import Service
 from c7score.errors import InputError, LimitError, ServiceError, ThrottledError, TransientError
 from c7score.model import StrictModel
-from c7score.questions import check_questions
+from c7score.questions.parsing import check_questions
 from c7score.results import QAResult
 
 # Leaves room for a cold start within the 25 s that callers are promised.
@@ -42,8 +42,8 @@ def qa(body: QARequest) -> QAResult:
 
 def _judge(service: Service, body: QARequest) -> QAResult:
     # Imported here, so that the other routes start without the judges.
-    from c7score.judges.factory import open_judge
-    from c7score.metrics.answer import score_answer
+    from c7score.judges.providers import open_judge
+    from c7score.pipeline.qa import score_answer
 
     check_questions([body.question], "the request")
     try:

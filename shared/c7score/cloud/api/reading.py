@@ -6,13 +6,13 @@ from typing import Annotated
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from pydantic import Field, TypeAdapter, ValidationError
 
-from c7score.cloud import listing
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.api.uploading import result_url
-from c7score.cloud.jobs import Job, Status
-from c7score.cloud.replay_pages import ReplaySummary
-from c7score.cloud.replay_selection import KIND, LibraryName
-from c7score.cloud.scoreboard import Entry
+from c7score.cloud.replay.pages import ReplaySummary
+from c7score.cloud.replay.selection import KIND, LibraryName
+from c7score.cloud.storage import listing
+from c7score.cloud.storage.jobs import Job, Status
+from c7score.cloud.storage.scoreboard import Entry
 from c7score.errors import InputError
 from c7score.limits import MEGABYTE
 from c7score.model import Model, describe

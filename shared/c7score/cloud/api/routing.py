@@ -5,9 +5,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from c7score.cloud.api.names import resolve
 from c7score.cloud.api.problems import NotFoundError
-from c7score.cloud.events import JobId
-from c7score.cloud.jobs import Job
+from c7score.cloud.models.events import JobId
 from c7score.cloud.service import Service
+from c7score.cloud.storage.jobs import Job
 
 
 class Routes(Router):

@@ -11,16 +11,16 @@ from pydantic import Field, model_validator
 from c7score.cloud.api.idempotency import Attempt
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.api.uploading import staged
-from c7score.cloud.events import JobEvent
+from c7score.cloud.intake.requests import draft, record, send_to_job_queue
 from c7score.cloud.logs import logger
-from c7score.cloud.replay import Replay, check_replay, repeat
-from c7score.cloud.replay_pages import begin
-from c7score.cloud.replay_selection import KIND, LibraryName, Place, ReplayRequest, select
-from c7score.cloud.submit import draft, enqueue, record
+from c7score.cloud.models.events import JobEvent
+from c7score.cloud.replay.jobs import Replay, check_replay, repeat
+from c7score.cloud.replay.pages import begin
+from c7score.cloud.replay.selection import KIND, LibraryName, Place, ReplayRequest, select
 from c7score.errors import InputError
 from c7score.model import Model, StrictModel
 from c7score.options import Options
-from c7score.questions import parse_questions
+from c7score.questions.parsing import parse_questions
 
 STARTS_JOBS = "starting jobs"
 MAX_REPLAYS_IN_REQUEST = 25
@@ -121,7 +121,7 @@ def _start(attempt: Attempt, make: Callable[[str], JobEvent]) -> Response[Starte
         attempt.claim()
         record(service, event)
     # On a repeat too: the first attempt may have stopped just short of this.
-    enqueue(service, [job_id])
+    send_to_job_queue(service, [job_id])
     logger().info("job accepted", job_id=job_id)
     return Response(202, "application/json", Started(job_id=job_id))
 

@@ -10,11 +10,11 @@ from botocore.config import Config
 from pydantic import Field
 
 from c7score.cloud.api.routing import Routes
-from c7score.cloud.events import ObjectVersion, Timestamp
-from c7score.cloud.keys import STAGED, Folder, control_character
-from c7score.cloud.replay_selection import LibraryName
+from c7score.cloud.intake.requests import check_uploadable
+from c7score.cloud.models.events import ObjectVersion, Timestamp
+from c7score.cloud.models.keys import STAGED, Folder, control_character
+from c7score.cloud.replay.selection import LibraryName
 from c7score.cloud.service import Service
-from c7score.cloud.submit import check_uploadable
 from c7score.errors import InputError
 from c7score.limits import MAX_SOURCE_BYTES, check_size
 from c7score.model import Model, StrictModel

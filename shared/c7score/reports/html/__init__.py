@@ -1,6 +1,6 @@
 """The HTML report: one file that needs no network, and no script to be read."""
 
-from c7score.diffs import not_compared
+from c7score.metrics.diffs import not_compared
 from c7score.reports.html.frame import page
 from c7score.results import Comparison, Result
 

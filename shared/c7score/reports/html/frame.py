@@ -10,8 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from c7score.reports import summary
-from c7score.reports.inert import inert
 from c7score.results import ANSWERED, rounded
+from c7score.text.escaping import inert
 
 _PACKAGE = "c7score.reports.html"
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\][^\s\\]*", re.IGNORECASE)

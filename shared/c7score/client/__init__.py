@@ -1,0 +1,1 @@
+"""What `submit`, `history` and `replay` use to talk to a deployed stack."""

@@ -1,0 +1,1 @@
+"""From an upload or a request to a running job."""

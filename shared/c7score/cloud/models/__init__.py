@@ -1,0 +1,1 @@
+"""The records that the service stores and passes between its functions."""

@@ -1,0 +1,155 @@
+"""What is kept for ever about a job, so that it can be run again. Never changed once written."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AwareDatetime, Field, PlainSerializer, field_serializer
+
+from c7score.judges.protocol import Retrieval
+from c7score.metrics.average import ResultHeader
+from c7score.model import Model, digest
+from c7score.options import Options
+from c7score.results import MetricScore, Usage
+from c7score.snippets.model import Library
+
+
+def sortable(moment: datetime) -> str:
+    """Write a time at a fixed width, so that the order of the texts is the order of the times."""
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+
+
+Timestamp = Annotated[AwareDatetime, PlainSerializer(sortable)]
+
+# Also a legal execution name, and safe inside a key.
+JobId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
+
+
+class ObjectVersion(Model):
+    """One version of a file in the upload bucket."""
+
+    key: str
+    version_id: str
+    size: int
+    time: Timestamp
+    sequence: int = Field(
+        default=0, description="Orders a key's versions within one second, S3's finest time."
+    )
+
+    @property
+    def order(self) -> str:
+        return order_at(self.time, self.sequence)
+
+
+def order_at(moment: datetime, sequence: int = 0) -> str:
+    return f"{sortable(moment)}.{sequence:06}"
+
+
+def job_order(snippets: str, questions: str | None, job_id: str) -> str:
+    # "#" sorts before any digit, so a job without questions comes before one with them.
+    return f"{snippets}#{questions or ''}#{job_id}"
+
+
+class Inline(Model):
+    """Snippets that came with the request, and are kept beside its event."""
+
+    stored_at: str
+
+
+class SourceRef(Model):
+    """A library, and where its snippets are."""
+
+    library: str
+    snippets: ObjectVersion | Inline | None = Field(
+        default=None, description="Without any, the library is fetched from Context7."
+    )
+
+
+class JobEvent(SourceRef):
+    """A request for a score or a comparison, with its inputs pinned."""
+
+    schema_version: Literal[1] = 1
+    kind: Literal["score", "comparison"] = "score"
+    job_id: JobId
+    origin: Literal["upload", "api", "replay"]
+    requested_at: Timestamp
+    rival: SourceRef | None = Field(default=None, description="A comparison's second library.")
+    questions: ObjectVersion | list[str] | None = Field(
+        default=None, description="Without any, they are generated if the judge can write."
+    )
+    options: Options = Field(default_factory=Options, description="Only those that were set.")
+    overridden: bool = Field(
+        default=False, description="The request chose its options, so it is never the latest."
+    )
+    order: str = Field(description="Its place in the race for latest. A replay inherits it.")
+    replay_of: JobId | None = None
+    inputs_of: JobId | None = Field(
+        default=None, description="The earlier job whose questions and fetched snippets it shares."
+    )
+
+    @field_serializer("options")
+    def _only_what_was_set(self, options: Options) -> dict[str, Any]:
+        """A stored default would come back as a choice, and hide the stack's own setting."""
+        return options.model_dump(mode="json", exclude_unset=True)
+
+    @classmethod
+    def for_upload(
+        cls, library: str, snippets: ObjectVersion, questions: ObjectVersion | None
+    ) -> Self:
+        job_id = digest([(file.key, file.version_id) for file in (snippets, questions) if file])
+        return cls(
+            job_id=job_id,
+            origin="upload",
+            requested_at=datetime.now(UTC),
+            library=library,
+            snippets=snippets,
+            questions=questions,
+            order=job_order(snippets.order, questions.order if questions else None, job_id),
+        )
+
+    @property
+    def sides(self) -> list[SourceRef]:
+        return [self, self.rival] if self.rival else [self]
+
+    @property
+    def snippets_order(self) -> str:
+        return self.order.partition("#")[0]
+
+    @property
+    def rank(self) -> str:
+        """Unique to this job: `order`, and then a replay after the job that it repeats."""
+        return f"{self.order}#{sortable(self.requested_at)}#{self.job_id}"
+
+
+class Pin(Model):
+    """An input that could come out otherwise if it were asked for again."""
+
+    schema_version: Literal[1] = 1
+    paid_by: JobId
+    usage: Usage = Field(default_factory=Usage)
+
+    def cost_to(self, job_id: str) -> Usage:
+        return self.usage if job_id == self.paid_by else Usage()
+
+
+class PinnedQuestions(Pin):
+    questions: list[str]
+    grounded: bool
+
+
+class PinnedTopics(Pin):
+    topics: list[list[str]]
+
+
+class PinnedRetrievals(Pin):
+    """What Context7 answered to each question, and the sample that those answers make."""
+
+    cases: list[Retrieval]
+    library: Library
+
+
+class Verdicts(Model):
+    """What the judge said in a job: enough to weigh the metrics anew without asking again."""
+
+    schema_version: Literal[1] = 1
+    outline: ResultHeader
+    scores: list[MetricScore]

@@ -1,0 +1,134 @@
+"""A large replay: one job that queues the rest, a page for each message on the replay queue.
+
+A page's outcome is stored, and the first one stands, so a message delivered twice adds nothing.
+"""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from pydantic import Field, ValidationError
+
+from c7score.cloud.logs import logger
+from c7score.cloud.models.events import JobId, sortable
+from c7score.cloud.models.keys import event_key
+from c7score.cloud.replay.dead_letters import revive
+from c7score.cloud.replay.jobs import Replay, repeat
+from c7score.cloud.replay.selection import KIND, Place, select
+from c7score.cloud.service import Service
+from c7score.cloud.storage.jobs import Job, Status
+from c7score.cloud.storage.queues import Received
+from c7score.errors import InputError
+from c7score.model import Model
+
+JOBS_PER_PAGE = 100
+LETTERS_PER_PAGE = 30
+
+
+class PageDue(Model):
+    replay_id: JobId
+    page: int = Field(default=0, ge=0)
+
+
+class ReplaySummary(Model):
+    """The result of a job of kind `replay`."""
+
+    job_ids: list[str] = Field(description="The jobs that it queued. They may still be running.")
+    unreadable: list[str] = Field(description="Dead letters that asked for nothing known.")
+
+
+class Page(Model):
+    originals: list[str] = Field(default_factory=list)
+    revived: list[str] = Field(default_factory=list)
+    unreadable: list[str] = Field(default_factory=list)
+    next: Place | None
+
+
+def begin(service: Service, replay: Replay) -> None:
+    service.results.create(event_key(replay.replay_id, "replay"), replay.model_dump_json())
+    job = Job(
+        job_id=replay.replay_id,
+        kind=KIND,
+        origin="replay",
+        library="*",
+        status=Status.QUEUED,
+        requested_at=replay.asked_at,
+        updated_at=replay.asked_at,
+    )
+    service.jobs.record(job)
+    _send(service, PageDue(replay_id=replay.replay_id))
+
+
+def resume(service: Service, body: str) -> None:
+    due = PageDue.model_validate_json(body)
+    job_id = due.replay_id
+    with logger().append_context_keys(job_id=job_id):
+        replay = Replay.model_validate_json(service.results.read(event_key(job_id, "replay")))
+        service.jobs.start(job_id)
+        page = _settle(service, replay, due.page)
+        repeat(service, replay, page.originals)
+        service.jobs.annotate(job_id, updatedAt=sortable(datetime.now(UTC)))
+        if page.next:
+            _send(service, PageDue(replay_id=job_id, page=due.page + 1))
+        else:
+            _finish(service, replay, due.page + 1)
+        logger().info("replay page done", page=due.page)
+
+
+def _settle(service: Service, replay: Replay, number: int) -> Page:
+    key = _page_key(replay, number)
+    if stored := service.results.find(key):
+        return Page.model_validate_json(stored)
+    dead_letters = service.queue(service.resources.dead_letter_queue)
+    letters: list[Received] = []
+    if replay.request.dead_letters:
+        while len(letters) < LETTERS_PER_PAGE and (more := dead_letters.receive()):
+            letters += more
+        page = _revive_all(service, replay, letters)
+    else:
+        place = (_read(service, replay, number - 1).next if number else None) or Place()
+        ids, after = select(service.table, replay.request, replay.asked_at, place, JOBS_PER_PAGE)
+        page = Page(originals=ids, next=after)
+    if not service.results.create(key, page.model_dump_json()):
+        return _read(service, replay, number)
+    # Only now, when the page holds the text of those that could not be read.
+    for letter in letters:
+        dead_letters.delete(letter)
+    return page
+
+
+def _revive_all(service: Service, replay: Replay, letters: list[Received]) -> Page:
+    revived, unreadable = [], []
+    for letter in letters:
+        with suppress(ValidationError):
+            _send(service, PageDue.model_validate_json(letter.body))
+            continue
+        try:
+            revived += revive(service, replay, letter.body)
+        except InputError:
+            unreadable.append(letter.body)
+    more = len(letters) >= LETTERS_PER_PAGE
+    return Page(revived=revived, unreadable=unreadable, next=Place() if more else None)
+
+
+def _finish(service: Service, replay: Replay, count: int) -> None:
+    pages = [_read(service, replay, number) for number in range(count)]
+    ids = [each for page in pages for each in (*page.revived, *map(replay.id_for, page.originals))]
+    summary = ReplaySummary(
+        job_ids=list(dict.fromkeys(ids)),
+        unreadable=[body for page in pages for body in page.unreadable],
+    )
+    key = event_key(replay.replay_id, "summary")
+    service.results.create(key, summary.model_dump_json())
+    service.jobs.succeed(replay.replay_id, key)
+
+
+def _send(service: Service, due: PageDue) -> None:
+    service.queue(service.resources.replay_queue).send([due.model_dump_json()])
+
+
+def _read(service: Service, replay: Replay, number: int) -> Page:
+    return Page.model_validate_json(service.results.read(_page_key(replay, number)))
+
+
+def _page_key(replay: Replay, number: int) -> str:
+    return event_key(replay.replay_id, f"pages/{number}")

@@ -1,0 +1,88 @@
+"""Mark a job succeeded or failed, or schedule its retry."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+from c7score.cloud import telemetry
+from c7score.cloud.intake.admission import wake
+from c7score.cloud.logs import logger
+from c7score.cloud.models.dependencies import AWS, service_behind
+from c7score.cloud.models.events import Verdicts
+from c7score.cloud.models.states import Failure, JobRef, RetryDecision, Saved
+from c7score.cloud.service import Service
+from c7score.cloud.steps import announce
+from c7score.cloud.storage.jobs import JobError, JobRecord, Waiting
+from c7score.cloud.storage.slots import Pause
+from c7score.metrics.average import aggregate
+from c7score.metrics.comparison import compare
+from c7score.options import RULE_METRICS
+from c7score.results import Comparison, Result
+
+FIRST_WAIT_SECONDS = 5
+LONGEST_WAIT_SECONDS = 3600
+# At least 27 hours in all, so that a daily quota is reset before a job gives up.
+MAX_WAITS = 36
+
+_LIMITS = {"QuotaError", "ThrottledError", "Lambda.TooManyRequestsException"}
+
+
+def publish(service: Service, job: JobRef) -> Saved:
+    workspace = service.workspace(job.job_id)
+    plan = workspace.plan()
+    results = []
+    for files, outline in zip(workspace.sides(plan), plan.outlines, strict=True):
+        scores = files.scores(plan)
+        results.append(aggregate(outline, scores))
+        judged = [score for score in scores if score.metric not in RULE_METRICS]
+        verdicts = Verdicts(outline=outline, scores=judged)
+        service.archive.record_verdicts(job.job_id, verdicts, files.side)
+    event = service.archive.event(job.job_id)
+    outcome: Comparison | Result
+    if event.rival:
+        outcome = compare(*results)
+        key = service.scoreboard.publish_comparison(job.job_id, outcome)
+    else:
+        (outcome,) = results
+        key = service.scoreboard.publish(event, outcome)
+    announce.score_ready(service, event, outcome, key)
+    # Last, so that whoever sees `succeeded` finds everything else in place.
+    if service.jobs.succeed(job.job_id, key):
+        telemetry.count("JobsSucceeded")
+    wake(service)
+    return Saved(keys=[key])
+
+
+def record_failure(service: Service, failure: Failure) -> RetryDecision:
+    error = failure.error.explain()
+    job = service.jobs.get(failure.job_id)
+    if job and failure.execution not in (None, job.execution):
+        # This call is a retry of one that has scheduled the job's next execution already.
+        return RetryDecision(job_id=job.job_id, wait_seconds=FIRST_WAIT_SECONDS)
+    culprit = service_behind(error.type, error.message, job.needs if job else [])
+    # An outage of AWS can come after the result is published, and must not fail the job then.
+    outage = culprit == AWS and error.type in ("TransientError", "UploadNotVisibleError")
+    if job and not job.ended and (outage or error.type in _LIMITS):
+        if job.waits < MAX_WAITS:
+            return _wait(service, job, error, culprit)
+        gave_up = f"gave up after {job.waits} waits, over more than a day: {error.message}"
+        error = JobError(type=error.type, message=gave_up)
+    logger().error("job failed", error=error.model_dump())
+    if service.jobs.fail(failure.job_id, error):
+        telemetry.count("JobsFailed")
+    wake(service)
+    return RetryDecision(job_id=failure.job_id)
+
+
+def _wait(service: Service, job: JobRecord, cause: JobError, culprit: str) -> RetryDecision:
+    """The job gives up its slot and its execution, and admission starts it again."""
+    longest = min(FIRST_WAIT_SECONDS * 3**job.waits, LONGEST_WAIT_SECONDS)
+    seconds = round(longest * random.uniform(0.9, 1))
+    until = datetime.now(UTC) + timedelta(seconds=seconds)
+    if cause.type in _LIMITS:
+        service.slots.pause(Pause(until=until, cause=cause, service=culprit))
+        telemetry.count("AdmissionPaused")
+    service.jobs.wait(job, Waiting(cause=cause, until=until), culprit)
+    logger().warning("job waits", seconds=seconds, waits_for=culprit, cause=cause.message)
+    wake(service)
+    wake(service, seconds)
+    return RetryDecision(job_id=job.job_id, wait_seconds=seconds)

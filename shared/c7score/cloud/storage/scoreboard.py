@@ -1,0 +1,98 @@
+"""Published results: each job's file, each library's history, and its latest."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from boto3.dynamodb.conditions import Attr
+
+from c7score.cloud.models.events import JobEvent, Timestamp
+from c7score.cloud.models.keys import comparison_key, latest_key, result_key
+from c7score.cloud.storage.bucket import Bucket
+from c7score.cloud.storage.table import ABSENT, ItemKey, Table
+from c7score.errors import TransientError
+from c7score.model import Model
+from c7score.results import Comparison, Result, Scores
+
+SWAP_ATTEMPTS = 5
+
+
+class Entry(Model):
+    """A result's numbers, small enough for a table item."""
+
+    library: str
+    job_id: str
+    rank: str
+    scored_at: Timestamp
+    average_score: float | None
+    scores: Scores
+    partial: bool
+    overridden: bool
+    judge: str
+    model: str
+    fingerprint: str
+    result_key: str
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    table: Table
+    bucket: Bucket
+
+    def latest(self, library: str) -> Entry | None:
+        return self.table.get(_latest_item(library), Entry)
+
+    def publish(self, event: JobEvent, result: Result) -> str:
+        """Return the result's key. Safe to repeat after a crash at any point."""
+        entry = Entry(
+            library=event.library,
+            job_id=event.job_id,
+            rank=event.rank,
+            scored_at=datetime.now(UTC),
+            average_score=result.average_score,
+            scores=result.scores,
+            partial=result.partial,
+            overridden=event.overridden,
+            judge=result.method.judge,
+            model=result.method.model,
+            fingerprint=result.method.fingerprint,
+            result_key=result_key(event.library, event.job_id),
+        )
+        self.bucket.create(entry.result_key, result.model_dump_json())
+        history = ItemKey(f"LIBRARY#{entry.library}", f"SCORE#{entry.rank}")
+        self.table.put(history, entry, when=ABSENT)
+        if not event.overridden:
+            self._compete(entry)
+            self._follow_winner(entry.library)
+        return entry.result_key
+
+    def publish_comparison(self, job_id: str, comparison: Comparison) -> str:
+        """It enters no history: its scores rest on shared questions, or on the other library."""
+        key = comparison_key(job_id)
+        self.bucket.create(key, comparison.model_dump_json())
+        return key
+
+    def _compete(self, entry: Entry) -> None:
+        holder_is_older = Attr("rank").lt(entry.rank)
+        holder_is_partial = Attr("partial").eq(True)
+        beats_holder = holder_is_older & holder_is_partial if entry.partial else holder_is_older
+        self.table.put(_latest_item(entry.library), entry, when=ABSENT | beats_holder)
+
+    def _follow_winner(self, library: str) -> None:
+        key = latest_key(library)
+        for _ in range(SWAP_ATTEMPTS):
+            # The file is looked at before the table. If a newer job writes both after that, the
+            # swap is refused, so a slow job cannot put back the winner that it saw.
+            etag = self.bucket.etag(key)
+            winner = self.latest(library)
+            if winner is None:
+                return
+            swapped = self.bucket.swap(key, self.bucket.read(winner.result_key), etag)
+            # A newer result with the very bytes of the old file leaves its ETag unchanged.
+            if swapped and self.latest(library) == winner:
+                return
+        raise TransientError(f"could not write {key}: other jobs keep changing it")
+
+
+def _latest_item(library: str) -> ItemKey:
+    # One partition for all, so that listing the libraries is a query.
+    return ItemKey("LATEST", library)

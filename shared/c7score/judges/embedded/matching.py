@@ -1,0 +1,175 @@
+"""How the embedded judge turns MiniLM's vectors into verdicts. docs/metrics.md explains it."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from c7score.judges.embedded.passages import passages, quoted, share_lacking, unquoted
+from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
+from c7score.model import Model
+from c7score.snippets.model import Format, Snippet
+from c7score.syntax.blocks import syntax_error
+from c7score.text.terms import STOP_WORDS, terms
+
+if TYPE_CHECKING:
+    from c7score.judges.embedded.encoder import Encode, Encoded
+
+REVISION = 4
+"""Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
+
+# Prose may lift a match above the code's own only as far as it describes that code. Titles that
+# echo the question over unrelated code so gain next to nothing.
+_PROSE_LIFT = 0.35
+_WORD_LIFT = 0.5
+_ACTION = 1 / 3
+_LACKING = 0.17
+# The scale is a logistic fit: `python -m tests.benchmarks.fit_scale` prints these two.
+_MIDPOINT = 0.505
+_STEEPNESS = 17
+_PROSE_PRACTICALITY = 0.5
+_WORD_FOUND = 0.5
+_AGREEMENT = 0.25
+_GOOD, _PARTIAL = 75, 35
+# Adjustments take a cosine a little past -1 or 1. Anything further out is a damaged cache entry.
+_Cosine = Annotated[float, Field(ge=-2, le=2)]
+
+
+class Match(Model):
+    """How one snippet meets one question, as cosines."""
+
+    whole: _Cosine
+    words: _Cosine
+    code: _Cosine | None
+    missing: list[str]
+
+    @property
+    def similarity(self) -> float:
+        return 0.75 * self.whole + 0.25 * self.words
+
+
+def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str] = ()) -> Match:
+    question, head, body = passages(question, snippet, names)
+    if not body:
+        return Match(whole=0, words=0, code=None, missing=[])
+    asked, shown = encode(question), encode(body)
+    words = _words(asked)
+    direct = _cosine(asked, shown)
+    if quoted(question):
+        # Repeating a question's names and values looks alike without doing what was asked, so
+        # the action and the values are also checked apart.
+        action = _cosine(*map(encode, unquoted(question, body)))
+        direct += _ACTION * (action - direct) - _LACKING * share_lacking(question, snippet.text)
+    whole = direct
+    found = _word_matches(asked, words, shown)
+    if head:
+        told = encode(head)
+        agreement, claimed = max(0.0, _cosine(told, shown)), _cosine(asked, told)
+        whole = min(max(claimed, (claimed + direct) / 2), direct + _PROSE_LIFT * agreement)
+        found = [
+            min(max(in_body, in_head), in_body + _WORD_LIFT * agreement)
+            for in_body, in_head in zip(found, _word_matches(asked, words, told), strict=True)
+        ]
+    present = set(terms(snippet.text))
+    return Match(
+        whole=whole,
+        words=fmean(found) if found else 0,
+        code=direct if snippet.code else None,
+        missing=[
+            word
+            for (word, _), similarity in zip(words, found, strict=True)
+            if similarity < _WORD_FOUND and word.isalpha() and not present.issuperset(terms(word))
+        ],
+    )
+
+
+def answer_verdict(case: Retrieval, matches: Sequence[Match]) -> AnswerVerdict:
+    """Grade the best of the snippets: an assistant needs one good example, not ten fair ones."""
+    verdicts = map(_verdict, case.snippets, matches)
+    return max(verdicts, key=lambda verdict: verdict.score)
+
+
+def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
+    prose, code = snippet.caption, snippet.code
+    problems = []
+    if not prose or not code:
+        problems.append(f"snippet has no {'description' if code else 'code'}")
+    elif not _share_terms(snippet) and _cosine(encode(prose), encode(code)) < _AGREEMENT:
+        problems.append(
+            "title and description seem to be about something other than the code"
+            if snippet.description or snippet.format is not Format.DOCS
+            else "nothing but a heading says what the code does"
+        )
+    error = next(filter(None, map(syntax_error, snippet.blocks)), None)
+    return SnippetVerdict(
+        clear=not problems,
+        valid_syntax=error is None,
+        reason="; ".join([error, *problems] if error else problems),
+    )
+
+
+def _verdict(snippet: Snippet, found: Match) -> AnswerVerdict:
+    relevance = _scale(found.similarity)
+    practicality = _PROSE_PRACTICALITY * relevance if found.code is None else _scale(found.code)
+    return AnswerVerdict(
+        relevance=relevance,
+        coverage=_scale((found.whole + found.words) / 2),
+        practicality=practicality,
+        reason=_reason(snippet, found, relevance),
+    )
+
+
+def _reason(snippet: Snippet, found: Match, relevance: float) -> str:
+    subject = f'The closest snippet, "{snippet.title}",' if snippet.title else "The context"
+    if relevance >= _GOOD:
+        fit = "matches the question well"
+    elif relevance >= _PARTIAL:
+        fit = "matches the question in part"
+    else:
+        fit = "is about something else"
+    reason = f"{subject} {fit}."
+    if found.missing and relevance < _GOOD:
+        reason += f" It says nothing of: {', '.join(dict.fromkeys(found.missing))}."
+    if not snippet.code:
+        reason += " It has no code."
+    return reason
+
+
+def _scale(similarity: float) -> float:
+    """Strictly increasing, so that it makes no ties."""
+    return 100 / (1 + math.exp(-_STEEPNESS * (similarity - _MIDPOINT)))
+
+
+def _cosine(first: "Encoded", second: "Encoded") -> float:
+    return float((first.whole * second.whole).sum())
+
+
+def _share_terms(snippet: Snippet) -> bool:
+    """Terse code embeds poorly, so naming what is in it also counts as describing it."""
+    shared = set(terms(snippet.caption)) & set(terms(snippet.code))
+    # A page's prose explains ideas around its code. An extracted description restates the code.
+    return sum(len(term) > 2 for term in shared) >= (1 if snippet.format is Format.DOCS else 3)
+
+
+def _words(asked: "Encoded") -> list[tuple[str, list[int]]]:
+    """The question's telling words, each with the places of its tokens."""
+    words: list[tuple[str, list[int]]] = []
+    for place, piece in enumerate(asked.pieces):
+        if piece.startswith("##") and words:
+            word, places = words.pop()
+            words.append((word + piece[2:], [*places, place]))
+        else:
+            words.append((piece, [place]))
+    return [each for each in words if each[0].isalnum() and each[0] not in STOP_WORDS] or words
+
+
+def _word_matches(
+    asked: "Encoded", words: list[tuple[str, list[int]]], text: "Encoded"
+) -> list[float]:
+    """For each word, its similarity to the text's nearest token: a synonym comes close."""
+    # The order of the sums depends on the number of threads. In double precision and rounded, the
+    # command and the service still agree to the last digit.
+    nearest = (asked.tokens.astype(float) @ text.tokens.T).max(axis=1, initial=0).round(8)
+    return [float(nearest[places].mean()) for _, places in words]

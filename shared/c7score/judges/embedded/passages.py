@@ -1,0 +1,75 @@
+"""Choose the text that the embedded judge's model reads for a question and a snippet."""
+
+import re
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from c7score.snippets.model import Snippet
+from c7score.text.terms import terms
+
+_WINDOW = 900
+_SENTENCE = re.compile(r"(?:[^\n?.]++|[?.](?=\S))++[?.]?")
+_COMMENT = re.compile(r"""(?:#|//|/\*|--|<!--|\"\"\"|^[ \t]*+\*)[^\n]*+""", re.MULTILINE)
+_QUOTED = re.compile(r"""`([^`]++)`|(?<!\w)'([^']++)'(?!\w)|"([^"]++)\"""")
+_WORD = re.compile(r"\w++")
+
+
+class Passages(NamedTuple):
+    question: str
+    head: str
+    """What the snippet claims: its title and description, or a prose entry's title."""
+    body: str
+    """What must bear the claim out: its code, or a prose entry's text."""
+
+
+def passages(question: str, snippet: Snippet, names: Sequence[str]) -> Passages:
+    if snippet.code.strip():
+        head, body, remarks = snippet.caption, snippet.code, _COMMENT
+    else:
+        head, body, remarks = snippet.title, snippet.description, _SENTENCE
+    if names and terms(_without_names(question, names)):
+        question, head, body = (_without_names(text, names) for text in (question, head, body))
+    wanted = set(terms(question))
+    head, body = _focus(head, wanted), _focus(body, wanted)
+    if "?" in question:
+        body = remarks.sub(lambda said: "" if _only_asks(said[0], wanted) else said[0], body)
+    return Passages(question, head.strip(), body.strip())
+
+
+def quoted(question: str) -> list[list[str]]:
+    """The words of each name or value that the question puts in quotes or backticks."""
+    found = (_WORD.findall("".join(groups)) for groups in _QUOTED.findall(question))
+    return [words for words in found if words]
+
+
+def unquoted(question: str, body: str) -> tuple[str, str]:
+    """What the question asks and the body does, apart from what they are done to."""
+    words = {word for each in quoted(question) for word in each}
+    return _QUOTED.sub(" ", question), _WORD.sub(lambda w: "" if w[0] in words else w[0], body)
+
+
+def share_lacking(question: str, text: str) -> float:
+    """How much of what the question quotes is nowhere in the text."""
+    present = set(_WORD.findall(text))
+    return fmean(fmean(word not in present for word in each) for each in quoted(question))
+
+
+def _only_asks(remark: str, wanted: set[str]) -> bool:
+    """A question, or this question's words and no more, is no part of an answer."""
+    return remark.endswith("?") or set(terms(remark)) == wanted
+
+
+def _without_names(text: str, names: Sequence[str]) -> str:
+    name = "|".join(map(re.escape, names))
+    return re.sub(rf"(?: (?:in|with|using))? ?\b(?:{name})(?:\.js|'s)?\b", "", text, flags=re.I)
+
+
+def _focus(text: str, wanted: set[str]) -> str:
+    """The model reads about one window of text. Give it the one with most of the question in it."""
+    if len(text) <= _WINDOW:
+        return text
+    starts = range(0, len(text) - _WINDOW // 2, _WINDOW // 2)
+    best = max(starts, key=lambda at: len(wanted.intersection(terms(text[at : at + _WINDOW]))))
+    start = text.rfind("\n", max(0, best - 80), best) + 1 or best
+    return text[start : start + 2 * _WINDOW]

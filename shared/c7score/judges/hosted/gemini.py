@@ -1,0 +1,279 @@
+"""Gemini through google-genai, by API key or on Vertex AI. The SDK loads at the first call."""
+
+import logging
+import math
+import re
+import threading
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic.alias_generators import to_camel
+
+from c7score.errors import C7ScoreError, InputError, ServiceError, TransientError
+from c7score.judges.hosted import vertex
+from c7score.judges.hosted.client import Completion, Parameters, Prices, Prompt
+from c7score.judges.hosted.failures import Failures
+from c7score.judges.hosted.schemas import without_sizes
+from c7score.options import LlmOptions
+from c7score.results import Usage
+from c7score.runtime.retries import retry_after
+from c7score.settings import Settings
+
+if TYPE_CHECKING:
+    from google import genai
+    from google.genai import errors, types
+
+_log = logging.getLogger("c7score")
+
+DEFAULT_MODEL = "gemini-3.8-flash"
+KEY_VARIABLE = "GEMINI_API_TOKEN"
+_DEPRECATED = ("temperature", "top_p", "top_k")
+_BLOCKED = ("SAFETY", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
+_SEARCH = re.compile("search|grounding", re.IGNORECASE)
+
+
+def default_prices(model: str, day: date) -> Prices:
+    if model.removeprefix("models/") != DEFAULT_MODEL:
+        return Prices(0, 0)
+    return Prices(0.75, 3.75) if day < date(2027, 1, 1) else Prices(1.5, 7.5)
+
+
+def sampling(llm: LlmOptions) -> dict[str, Any]:
+    """What fingerprints and cache keys are made from. All but candidate_count is sent."""
+    chosen = [name for name in _DEPRECATED if name in llm.model_fields_set]
+    return {name: getattr(llm, name) for name in (*chosen, "candidate_count", "seed")}
+
+
+class GeminiClient:
+    scope = ""
+    can_search = True
+
+    def __init__(self, settings: Settings, model: str, llm: LlmOptions) -> None:
+        self.label = f"{'Vertex AI' if settings.vertex_ai else 'Gemini'} ({model})"
+        self._settings = settings
+        self._model = model
+        self._credentials = _check_access(settings)
+        self._failures = Failures(
+            self.label,
+            f"{vertex.VARIABLE} and GOOGLE_CLOUD_PROJECT" if settings.vertex_ai else KEY_VARIABLE,
+            "GOOGLE_CLOUD_LOCATION"
+            if settings.vertex_ai and not settings.gemini_base_url
+            else "C7SCORE_GEMINI_BASE_URL",
+            settings,
+        )
+        usual = default_prices(model, datetime.now(UTC).date())
+        self._prices = Prices(
+            usual.input if settings.input_price is None else settings.input_price,
+            usual.output if settings.output_price is None else settings.output_price,
+        )
+        sent = {name: value for name, value in sampling(llm).items() if name != "candidate_count"}
+        self._parameters = Parameters(self.label, sent)
+        self._refuses_sizes = False
+        self._sdk: genai.Client | None = None
+        self._lock = threading.Lock()
+        if chosen := [to_camel(name) for name in _DEPRECATED if name in llm.model_fields_set]:
+            _log.warning(
+                "Gemini has deprecated %s, and may ignore what you set. "
+                "It is the cache that makes scores repeat.",
+                ", ".join(chosen),
+            )
+
+    def connect(self) -> "genai.Client":
+        with self._lock:
+            self._sdk = self._sdk or self._open_sdk()
+            return self._sdk
+
+    def send(self, prompt: Prompt) -> Completion:
+        sdk = self.connect()
+        from google.genai import errors
+
+        loose = replace(prompt, schema=prompt.schema and without_sizes(prompt.schema))
+        asked = loose if self._refuses_sizes else prompt
+        while True:
+            sent = self._parameters.current()
+            try:
+                completion = self._generate(sdk, asked, sent)
+            except errors.APIError as error:
+                if _is_bad_key(error):
+                    raise self._failures.refused(error.message) from None
+                if error.code == 400 and self._parameters.drop_refused(sent, str(error.details)):
+                    continue
+                if prompt.search and _refuses_search(error):
+                    return Completion("", Usage(), search_refused=True)
+                if error.code != 400 or asked == loose:
+                    raise self._refusal(error) from None
+                # A schema with long arrays of objects can get a 400 that names no cause.
+                asked = loose
+            else:
+                if asked != prompt:
+                    self._refuses_sizes = True
+                return completion
+
+    def _generate(self, sdk: "genai.Client", prompt: Prompt, sent: dict[str, Any]) -> Completion:
+        import httpx2
+        from google.auth import exceptions as auth
+
+        try:
+            reply = sdk.models.generate_content(
+                model=self._model, contents=prompt.text, config=_config(prompt, sent)
+            )
+            return self._completion(reply)
+        except httpx2.TimeoutException:
+            raise self._failures.timed_out() from None
+        except (httpx2.HTTPError, httpx2.InvalidURL, auth.TransportError) as error:
+            raise self._failures.unreachable(error) from None
+        except auth.GoogleAuthError as error:
+            if error.retryable:
+                raise self._failures.unreachable(error) from None
+            raise self._failures.refused(error.args[0] if error.args else error) from None
+        except (ValueError, TypeError, AttributeError):
+            # The SDK reads a body of the wrong shape until something breaks.
+            raise self._failures.garbled() from None
+
+    def _open_sdk(self) -> "genai.Client":
+        from google import genai
+
+        settings = self._settings
+        # Whatever is left unsaid, the SDK fills in from the environment.
+        access: dict[str, Any]
+        if self._credentials:
+            access = {
+                "credentials": vertex.load_credentials(self._credentials),
+                "project": settings.google_cloud_project,
+                "location": settings.google_cloud_location,
+            }
+        else:
+            key = settings.gemini_api_key
+            access = {"api_key": key and key.get_secret_value()}
+        version = settings.gemini_api_version or ("v1beta1" if settings.vertex_ai else "v1")
+        return genai.Client(
+            vertexai=settings.vertex_ai,
+            http_options=genai.types.HttpOptions(
+                base_url=settings.gemini_base_url or _google_url(settings),
+                api_version=version,
+                timeout=math.ceil(settings.timeout * 1000),
+            ),
+            **access,
+        )
+
+    def _completion(self, reply: "types.GenerateContentResponse") -> Completion:
+        counts = reply.usage_metadata.model_dump(exclude_none=True) if reply.usage_metadata else {}
+        usage = self._prices.usage(
+            counts.get("prompt_token_count", 0) + counts.get("tool_use_prompt_token_count", 0),
+            counts.get("candidates_token_count", 0) + counts.get("thoughts_token_count", 0),
+            reply.model_version or self._model,
+        )
+        if reply.prompt_feedback and (reason := reply.prompt_feedback.block_reason):
+            return Completion("", usage, self._failures.blocked(reason.value))
+        if not reply.candidates:
+            empty = TransientError(f"{self.label} sent an empty reply. Try again later.")
+            return Completion("", usage, empty)
+        candidate = reply.candidates[0]
+        parts = (candidate.content and candidate.content.parts) or []
+        grounding = candidate.grounding_metadata
+        return Completion(
+            "".join(part.text or "" for part in parts if not part.thought),
+            usage,
+            self._unfinished(candidate.finish_reason.value if candidate.finish_reason else None),
+            grounded=bool(grounding and grounding.web_search_queries),
+        )
+
+    def _unfinished(self, reason: str | None) -> ServiceError | None:
+        if reason in _BLOCKED:
+            return self._failures.blocked(reason)
+        return None if reason == "STOP" else self._failures.cut_off(reason or "no reason given")
+
+    def _refusal(self, error: "errors.APIError") -> C7ScoreError:
+        said, whole = error.message or "", str(error.details)
+        if error.code == 429 and "PerDay" in whole:
+            return self._failures.quota("daily quota", said, _until_quota_resets())
+        if error.code == 429 and "spending cap" in whole:
+            return self._failures.quota("spending limit", said, None)
+        return self._failures.of_status(error.code, said, _wait(error))
+
+
+def _is_bad_key(error: "errors.APIError") -> bool:
+    named = "API_KEY_INVALID" in str(error.details) or "API key" in str(error.message)
+    return error.code == 400 and named
+
+
+def _refuses_search(error: "errors.APIError") -> bool:
+    """A key without Search gets a 429 like throttling's, but with no delay and no quota named."""
+    whole = str(error.details)
+    if error.code != 429:
+        return error.code in (400, 403) and bool(_SEARCH.search(str(error.message)))
+    if "PerDay" in whole:
+        return bool(_SEARCH.search(whole))
+    explained = any(each in whole for each in ("RetryInfo", "QuotaFailure", "spending cap"))
+    return not explained and _wait(error) is None
+
+
+def _wait(error: "errors.APIError") -> float | None:
+    header = getattr(error.response, "headers", {}).get("retry-after")
+    return _retry_delay(error.details) or retry_after(header)
+
+
+def _check_access(settings: Settings) -> dict[str, Any] | None:
+    """Return Vertex's credentials, or None for an API key."""
+    if not settings.vertex_ai:
+        if not settings.gemini_api_key:
+            raise InputError(
+                f"the gemini judge needs a key. Set {KEY_VARIABLE} in the environment or .env, "
+                "or set VERTEX_AI=true to use Vertex AI."
+            )
+        return None
+    if not settings.google_cloud_project:
+        raise InputError("VERTEX_AI is on, but names no project. Set GOOGLE_CLOUD_PROJECT.")
+    if not settings.google_credentials:
+        raise InputError(
+            f"VERTEX_AI is on, but has no credentials. Set {vertex.VARIABLE} to the path of a "
+            "service account's key, a workload identity file or gcloud's default credentials."
+        )
+    return vertex.read_credentials(settings.google_credentials.get_secret_value())
+
+
+def _google_url(settings: Settings) -> str:
+    location = settings.google_cloud_location
+    if not settings.vertex_ai:
+        return "https://generativelanguage.googleapis.com/"
+    if location == "global":
+        return "https://aiplatform.googleapis.com/"
+    if location in ("us", "eu"):
+        return f"https://aiplatform.{location}.rep.googleapis.com/"
+    return f"https://{location}-aiplatform.googleapis.com/"
+
+
+def _config(prompt: Prompt, parameters: dict[str, Any]) -> "types.GenerateContentConfig":
+    from google.genai import types
+
+    return types.GenerateContentConfig(
+        system_instruction=prompt.system,
+        response_mime_type="application/json" if prompt.schema else None,
+        response_json_schema=prompt.schema,
+        tools=[types.Tool(google_search=types.GoogleSearch())] if prompt.search else None,
+        automatic_continuation=False,
+        automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+        **parameters,
+    )
+
+
+def _retry_delay(body: Any) -> float | None:
+    try:
+        delays = (each["retryDelay"] for each in body["error"]["details"] if "retryDelay" in each)
+        return retry_after(next(delays, "").removesuffix("s"))
+    except (KeyError, TypeError, AttributeError):
+        return None
+
+
+def _until_quota_resets() -> float:
+    """Daily quotas reset at midnight, Pacific time, whatever delay the reply suggests."""
+    zone: tzinfo
+    try:
+        zone = ZoneInfo("America/Los_Angeles")
+    except ZoneInfoNotFoundError:
+        zone = timezone(timedelta(hours=-8))
+    now = datetime.now(zone)
+    midnight = datetime.combine(now.date() + timedelta(days=1), time(), zone)
+    return midnight.timestamp() - now.timestamp()

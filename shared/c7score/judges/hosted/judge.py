@@ -1,0 +1,247 @@
+"""The judge behind Gemini and OpenAI-compatible services: what to ask, whichever model answers."""
+
+import logging
+import math
+from collections.abc import Sequence
+
+from c7score.errors import InputError
+from c7score.judges.cache import Cache
+from c7score.judges.hosted import prompts, schemas
+from c7score.judges.hosted.batching import Asker, Item, Task
+from c7score.judges.hosted.client import Client, Completion, Prompt
+from c7score.judges.hosted.fencing import (
+    CONTEXT_ROOM,
+    DELIMITER,
+    SAMPLE_ROOM,
+    fence,
+    fence_snippet,
+    fence_snippets,
+    numbered,
+)
+from c7score.judges.protocol import (
+    AnswerVerdict,
+    Judged,
+    JudgeIdentity,
+    PairVerdict,
+    Product,
+    Rating,
+    Retrieval,
+    SnippetVerdict,
+    WrittenQuestions,
+)
+from c7score.judges.templates import fill, is_pairwise, placeholders
+from c7score.model import digest
+from c7score.options import Options
+from c7score.results import Usage
+from c7score.runtime.progress import Progress, silent
+from c7score.settings import Settings
+from c7score.snippets.model import Snippet
+
+_log = logging.getLogger("c7score")
+
+_ANSWERING, _READING = "Judging answers", "Reading snippets"
+_REVIEW_CALLS = 3
+_FEWEST_REVIEWS, _MOST_REVIEWS = 10, 40
+_TOPIC_LISTS_PER_CALL = 25
+
+
+class HostedJudge:
+    def __init__(
+        self,
+        client: Client,
+        identity: JudgeIdentity,
+        sampling: object,
+        settings: Settings,
+        options: Options,
+        cache: Cache,
+    ) -> None:
+        self.client = client
+        self.identity = identity
+        self._custom = options.prompts
+        self._per_call = options.questions_per_call
+        # Not `identity.prompts`: a change to one custom prompt must keep the others' verdicts.
+        scope = digest(identity.name, identity.model, client.scope, sampling)
+        self._asker = Asker(client, settings, cache, scope)
+
+    @property
+    def rates_samples(self) -> bool:
+        return self._custom.llm_evaluation is not None
+
+    def grade_answers(
+        self, cases: Sequence[Retrieval], progress: Progress = silent
+    ) -> Judged[AnswerVerdict]:
+        items = [{"questions": _question(case), "contexts": _context(case)} for case in cases]
+        template = self._custom.question_evaluation
+        if template is None:
+            task = Task(
+                _ANSWERING, prompts.ANSWERS, _whole, AnswerVerdict, schemas.ANSWER, self._per_call
+            )
+            return self._asker.judge(task, items, progress=progress)
+        singly = "context" in placeholders(template)
+        values, per_call = (_single, 1) if singly else (_by_placeholder, self._per_call)
+        custom = Task(
+            _ANSWERING, template, values, Rating, schemas.RATING, per_call, prompts.ONE_EACH
+        )
+        judged = self._asker.judge(custom, items, progress=progress)
+        return Judged([rating.as_answer() for rating in judged.verdicts], judged.usage)
+
+    def review_snippets(
+        self, snippets: Sequence[Snippet], progress: Progress = silent
+    ) -> Judged[SnippetVerdict]:
+        share = math.ceil(len(snippets) / _REVIEW_CALLS)
+        per_call = min(_MOST_REVIEWS, max(_FEWEST_REVIEWS, share))
+        task = Task(_READING, prompts.REVIEWS, _whole, SnippetVerdict, schemas.REVIEW, per_call)
+        items = [{"snippet": fence_snippet(snippet)} for snippet in snippets]
+        return self._asker.judge(task, items, progress=progress)
+
+    def rate_sample(self, sample: Sequence[Snippet], progress: Progress = silent) -> Judged[Rating]:
+        template = self._custom.llm_evaluation or ""
+        task = Task(_READING, template, _only, Rating, schemas.RATING, 1, prompts.ONE_FOR_ALL)
+        item = {"snippets": _sample(sample), "snippetDelimiter": DELIMITER}
+        return self._asker.judge(task, [item], progress=progress)
+
+    def grade_answer_pairs(
+        self, pairs: Sequence[tuple[Retrieval, Retrieval]], progress: Progress = silent
+    ) -> Judged[PairVerdict]:
+        template = _pairwise(self._custom.question_evaluation, "questionEvaluation")
+        closing = f"{prompts.ONE_EACH} {prompts.PAIRED}"
+        task = Task(
+            _ANSWERING,
+            template,
+            _by_placeholder,
+            PairVerdict,
+            schemas.PAIR,
+            self._per_call,
+            closing,
+        )
+        shown = [(_question(a), _context(a), _context(b)) for a, b in pairs]
+        forward = [{"questions": asked} | _sides("contexts", a, b) for asked, a, b in shown]
+        backward = [{"questions": asked} | _sides("contexts", b, a) for asked, a, b in shown]
+        return self._asker.judge(task, forward, backward, progress=progress)
+
+    def rate_sample_pair(
+        self, first: Sequence[Snippet], second: Sequence[Snippet], progress: Progress = silent
+    ) -> Judged[PairVerdict]:
+        template = _pairwise(self._custom.llm_evaluation, "llmEvaluation")
+        closing = f"{prompts.ONE_FOR_ALL} {prompts.PAIRED}"
+        task = Task(_READING, template, _only, PairVerdict, schemas.PAIR, 1, closing)
+        a, b = _sample(first), _sample(second)
+        items = [
+            _sides("snippets", *order) | {"snippetDelimiter": DELIMITER}
+            for order in ((a, b), (b, a))
+        ]
+        return self._asker.judge(task, items, progress=progress)
+
+    def rate_responses(
+        self, template: str, responses: Sequence[tuple[str, str]], progress: Progress = silent
+    ) -> Judged[Rating]:
+        """Each question and answer gets a call of its own, where no neighbour can sway it."""
+        task = Task(_ANSWERING, template, _only, Rating, schemas.RATING, 1)
+        items = [
+            {"question": fence("question", asked), "answer": fence("answer", said, CONTEXT_ROOM)}
+            for asked, said in responses
+        ]
+        return self._asker.judge(task, items, progress=progress)
+
+    def write_questions(self, product: Product) -> WrittenQuestions:
+        text = fill(prompts.QUESTIONS, {"product": _product(product)})
+        grounded, searching = False, Usage()
+        if self.client.can_search:
+            # Asking for JSON can switch the search off, so prose comes first.
+            search = Prompt(prompts.SYSTEM, f"{text}\n\n{prompts.SEARCH}", search=True)
+            notes, searching = self._asker.ask(search, _not_blank)
+            grounded = notes.grounded
+            if notes.search_refused:
+                _log.warning(
+                    "%s refused Google Search, so the questions are written without search. "
+                    "A free key has no search, and a paid key has a limit on it.",
+                    self.client.label,
+                )
+            else:
+                found = fence("notes", notes.text, CONTEXT_ROOM)
+                text = fill(prompts.SORT_QUESTIONS, {"notes": found})
+        written, usage = self._asker.ask(
+            Prompt(prompts.SYSTEM, text, schemas.QUESTIONS),
+            lambda reply: schemas.QuestionSet.model_validate_json(reply.text),
+        )
+        return WrittenQuestions(
+            questions=written.questions, grounded=grounded, usage=searching + usage
+        )
+
+    def write_topics(
+        self, product: Product, questions: Sequence[str], count: int
+    ) -> Judged[list[str]]:
+        def values(batch: Sequence[Item]) -> dict[str, str]:
+            return _by_placeholder(batch) | {"product": _product(product)}
+
+        def check(verdict: schemas.Topics) -> None:
+            if len(verdict.topics) != count:
+                raise ValueError(f"a question has {len(verdict.topics)} topics, not {count}")
+
+        task = Task(
+            "Writing search topics",
+            self._custom.search_topics or prompts.TOPICS,
+            values,
+            schemas.Topics,
+            schemas.record(topics=schemas.exactly(count, schemas.TEXT)),
+            _TOPIC_LISTS_PER_CALL,
+            fill(prompts.TOPIC_COUNT, {"count": str(count)}),
+            check,
+        )
+        items = [
+            {"product": _product(product), "questions": fence("question", question)}
+            for question in questions
+        ]
+        judged = self._asker.judge(task, items)
+        return Judged([verdict.topics for verdict in judged.verdicts], judged.usage)
+
+
+def _question(case: Retrieval) -> str:
+    return fence("question", case.question)
+
+
+def _context(case: Retrieval) -> str:
+    return fence_snippets(case.snippets, CONTEXT_ROOM)
+
+
+def _sample(snippets: Sequence[Snippet]) -> str:
+    return fence_snippets(snippets, SAMPLE_ROOM, f"\n{DELIMITER}\n")
+
+
+def _product(product: Product) -> str:
+    return fence("product", f"{product.name}\n{product.description}".strip())
+
+
+def _sides(name: str, first: str, second: str) -> Item:
+    return {
+        f"{name}[0]": f"<c7-first>\n{first}\n</c7-first>",
+        f"{name}[1]": f"<c7-second>\n{second}\n</c7-second>",
+    }
+
+
+def _whole(batch: Sequence[Item]) -> dict[str, str]:
+    return {"items": numbered("\n".join(item.values()) for item in batch)}
+
+
+def _by_placeholder(batch: Sequence[Item]) -> dict[str, str]:
+    return {name: numbered(item[name] for item in batch) for name in batch[0]}
+
+
+def _single(batch: Sequence[Item]) -> dict[str, str]:
+    return {"question": batch[0]["questions"], "context": batch[0]["contexts"]}
+
+
+def _only(batch: Sequence[Item]) -> dict[str, str]:
+    return batch[0]
+
+
+def _pairwise(template: str | None, name: str) -> str:
+    if template is None or not is_pairwise(template):
+        raise InputError(f"judging two libraries together needs a pairwise {name} prompt.")
+    return template
+
+
+def _not_blank(completion: Completion) -> Completion:
+    if not (completion.text.strip() or completion.search_refused):
+        raise ValueError("it is empty")
+    return completion

@@ -1,0 +1,162 @@
+"""Any service that speaks OpenAI's chat completions: Ollama, vLLM, llama.cpp, OpenAI itself."""
+
+import json
+import re
+import threading
+import weakref
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from c7score.errors import C7ScoreError, InputError, ServiceError
+from c7score.judges.hosted.client import Completion, Parameters, Prices, Prompt
+from c7score.judges.hosted.failures import Failures
+from c7score.judges.hosted.truncation import CutDetector
+from c7score.options import LlmOptions
+from c7score.results import Usage
+from c7score.runtime.retries import retry_after
+from c7score.settings import Settings
+
+if TYPE_CHECKING:
+    import httpx
+
+_OPENAI = "https://api.openai.com/v1"
+_INVALID = (400, 422)
+_TOO_LONG = re.compile("context[ _](?:length|size|window)", re.IGNORECASE)
+
+
+def sampling(llm: LlmOptions) -> dict[str, Any]:
+    """top_k is no part of OpenAI's API, so only a server that the user knows to take it gets it."""
+    chosen = ["top_k"] if "top_k" in llm.model_fields_set else []
+    return {name: getattr(llm, name) for name in ("temperature", "top_p", "seed", *chosen)}
+
+
+class OpenAIClient:
+    can_search = False
+
+    def __init__(self, settings: Settings, model: str, llm: LlmOptions) -> None:
+        if not (settings.openai_base_url or settings.openai_api_key):
+            raise InputError(
+                "the openai judge needs a server. Set OPENAI_BASE_URL (for Ollama, "
+                "http://localhost:11434/v1), or OPENAI_API_KEY for OpenAI's own."
+            )
+        self.label = f"the OpenAI-compatible service ({model})"
+        # Some servers answer to any model name, so the address is part of what the model is.
+        self.scope = settings.openai_base_url or _OPENAI
+        self._settings = settings
+        self._model = model
+        self._failures = Failures(self.label, "OPENAI_API_KEY", "OPENAI_BASE_URL", settings)
+        self._prices = Prices(settings.input_price or 0, settings.output_price or 0)
+        self._parameters = Parameters(self.label, sampling(llm) | {"response_format": True})
+        self._limit = Parameters(self.label, {"max_tokens": 1})
+        self._cuts = CutDetector()
+        self._http: httpx.Client | None = None
+        self._lock = threading.Lock()
+
+    def connect(self) -> "httpx.Client":
+        import httpx
+
+        with self._lock:
+            if not self._http:
+                key = self._settings.openai_api_key
+                self._http = httpx.Client(
+                    headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {},
+                    timeout=self._settings.timeout,
+                )
+                weakref.finalize(self, self._http.close)
+            return self._http
+
+    def send(self, prompt: Prompt) -> Completion:
+        completion = self._read(self._post(prompt, self._parameters))
+        spent = [completion.usage]
+
+        def count(probe: Prompt) -> int:
+            reply = self._post(probe, self._parameters, self._limit)
+            if reply.status_code in _INVALID:
+                return 0  # A server that refuses a longer prompt does not cut one.
+            spent.append(self._read(reply).usage)
+            return spent[-1].input_tokens
+
+        failure, counted = completion.failure, completion.usage.input_tokens
+        if self._cuts.was_cut(prompt, counted, count):
+            failure = self._failures.window_too_small(f"it read only {counted} tokens of it")
+        return replace(completion, usage=sum(spent, Usage()), failure=failure)
+
+    def _post(self, prompt: Prompt, *optional: Parameters) -> "httpx.Response":
+        http = self.connect()
+        import httpx
+
+        while True:
+            sent = {name: value for each in optional for name, value in each.current().items()}
+            try:
+                reply = http.post(f"{self.scope}/chat/completions", json=self._body(prompt, sent))
+            except httpx.TimeoutException:
+                raise self._failures.timed_out() from None
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                raise self._failures.unreachable(error) from None
+            refusal = _message(reply) if reply.status_code in _INVALID else ""
+            dropped = [each.drop_refused(sent, refusal) for each in optional]
+            if not any(dropped):
+                return reply
+
+    def _read(self, reply: "httpx.Response") -> Completion:
+        if reply.status_code != 200:
+            raise self._refusal(reply)
+        try:
+            return self._completion(reply.json())
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise self._failures.garbled() from None
+
+    def _body(self, prompt: Prompt, parameters: dict[str, Any]) -> dict[str, Any]:
+        body, system = dict(parameters), prompt.system
+        if body.pop("response_format", False) and prompt.schema:
+            body["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "strict": True, "schema": prompt.schema},
+            }
+        if prompt.schema:
+            # Local servers enforce the schema without showing it to the model.
+            system += f"\n\nReply with JSON alone, in this schema:\n{json.dumps(prompt.schema)}"
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt.text}]
+        return {"model": self._model, "messages": messages, **body}
+
+    def _completion(self, reply: Any) -> Completion:
+        choice, counts = reply["choices"][0], reply.get("usage") or {}
+        usage = self._prices.usage(
+            counts.get("prompt_tokens") or 0,
+            counts.get("completion_tokens") or 0,
+            reply.get("model") or self._model,
+        )
+        reason, message = choice.get("finish_reason"), choice["message"]
+        failure: ServiceError | None = None
+        if reason == "content_filter" or message.get("refusal"):
+            failure = self._failures.blocked(message.get("refusal") or reason)
+        elif reason not in ("stop", "eos", None):
+            failure = self._failures.cut_off(reason)
+        return Completion(_unwrapped(message.get("content") or ""), usage, failure)
+
+    def _refusal(self, reply: "httpx.Response") -> C7ScoreError:
+        said, wait = _message(reply), retry_after(reply.headers.get("retry-after"))
+        if reply.status_code == 429 and "insufficient_quota" in reply.text:
+            return self._failures.quota("spending limit", said, wait)
+        if reply.status_code == 429 and re.search(r"per[- ]day", said, re.IGNORECASE):
+            return self._failures.quota("daily quota", said, wait)
+        if reply.status_code in _INVALID and _TOO_LONG.search(said):
+            return self._failures.window_too_small(said)
+        return self._failures.of_status(reply.status_code, said, wait)
+
+
+def _message(reply: "httpx.Response") -> str:
+    try:
+        body = reply.json()
+        error = body.get("error", body)
+        return str(error if isinstance(error, str) else error["message"])
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return reply.text
+
+
+def _unwrapped(text: str) -> str:
+    """Without an enforced schema, models think aloud first and put their JSON in a fence."""
+    text = re.sub(r"\A\s*<think>.*?</think>", "", text, flags=re.DOTALL).strip()
+    if text.startswith("```"):
+        return text.removeprefix("```").removeprefix("json").removesuffix("```")
+    return text

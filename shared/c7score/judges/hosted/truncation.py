@@ -1,0 +1,64 @@
+"""Tell from a server's token counts that it cut a prompt to fit its context window.
+
+Ollama does so with no error, and the model then invents verdicts for items that it never saw. A low
+count proves nothing by itself: tokenizers differ, and some servers leave out what they had cached.
+So a doubtful count is put to a test. A longer prompt counts for more, unless both were cut.
+"""
+
+import math
+import re
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+
+from c7score.judges.hosted.client import Prompt
+
+# Tokenizers seldom join two words or numbers. A run of symbols may well be one token.
+_PIECE = re.compile(r"[^\W\d_]+|\d{1,3}|[^\w\s]+")
+_TOKENS_PER_PIECE = 0.75
+# Ollama keeps a whole window or half of one, give or take a few tokens.
+_WINDOW_STEP, _WINDOW_SLACK = 1024, 3
+_PADDING_WORDS = 32
+
+
+class CutDetector:
+    def __init__(self) -> None:
+        # A prompt of this size was read whole, so a low count of a shorter one needs no test.
+        self._trusted_pieces: float = 0
+
+    def was_cut(self, prompt: Prompt, counted: int, count: Callable[[Prompt], int]) -> bool:
+        """`count` sends a prompt only to have it counted. A count of 0 means that none came."""
+        pieces = len(_PIECE.findall(f"{prompt.system}\n{prompt.text}"))
+
+        def doubtful(tokens: int) -> bool:
+            too_few = tokens < _TOKENS_PER_PIECE * pieces and pieces > self._trusted_pieces
+            return tokens > 0 and (too_few or _fills_a_window(tokens))
+
+        if not doubtful(counted):
+            return False
+        short = replace(prompt, system="Be brief.", text="Say OK.")
+        if not _fills_a_window(counted) and count(short) == counted:
+            self._trusted_pieces = math.inf  # Some proxies report one figure for any prompt.
+            return False
+        # Twice, since a cache may have lowered the first count of a prompt that was also cut.
+        earlier = [counted]
+        for _ in range(2):
+            prompt = replace(prompt, system=f"{_padding()}\n{prompt.system}")
+            longer = count(prompt)
+            if longer > 0 and any(abs(longer - each) < _PADDING_WORDS / 2 for each in earlier):
+                return True
+            if not doubtful(longer):
+                break
+            earlier.append(longer)
+        self._trusted_pieces = max(self._trusted_pieces, pieces)
+        return False
+
+
+def _fills_a_window(counted: int) -> bool:
+    steps = round(counted / _WINDOW_STEP)
+    return steps > 0 and abs(counted - steps * _WINDOW_STEP) <= _WINDOW_SLACK
+
+
+def _padding() -> str:
+    """New each time, and put first, so that no part of the prompt is found in a server's cache."""
+    return " ".join(secrets.token_hex(2) for _ in range(_PADDING_WORDS))

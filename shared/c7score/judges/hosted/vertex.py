@@ -1,0 +1,65 @@
+"""Credentials for Vertex AI, from the one place that the settings name and from nowhere else."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from c7score.errors import InputError
+from c7score.text.decoding import decode
+
+VARIABLE = "GOOGLE_APPLICATION_CREDENTIALS"
+_SCOPES = ["https://www.googleapis.com/auth/cloud-platform"]
+_KINDS = ("service_account", "external_account", "authorized_user", "impersonated_service_account")
+
+
+def read_credentials(path_or_json: str) -> dict[str, Any]:
+    """No message quotes the setting, which may be a mangled key rather than a path."""
+    text = path_or_json
+    if not text.lstrip().startswith("{"):
+        try:
+            text = decode(Path(text).expanduser().read_bytes(), f"the file in {VARIABLE}")
+        except OSError as error:
+            raise InputError(
+                f"the file that {VARIABLE} names cannot be read: {error.strerror}. Check its path."
+            ) from None
+    try:
+        info = json.loads(text)
+    except (ValueError, RecursionError):
+        info = None
+    if not isinstance(info, dict) or info.get("type") not in _KINDS:
+        raise InputError(
+            f"{VARIABLE} does not give Google credentials. It takes a JSON file, or the JSON "
+            f"itself, whose type is one of {', '.join(_KINDS)}."
+        )
+    return info
+
+
+def load_credentials(info: dict[str, Any]) -> Any:
+    """google-auth's general loader is deprecated, and calls out to look for a project."""
+    from google.auth.exceptions import GoogleAuthError
+
+    try:
+        return _loader(info)(info, scopes=_SCOPES)
+    except (GoogleAuthError, ValueError, TypeError, KeyError, AttributeError):
+        raise InputError(
+            f"the {info['type']} credentials in {VARIABLE} are incomplete or damaged. "
+            "Download them again."
+        ) from None
+
+
+def _loader(info: dict[str, Any]) -> Any:
+    from google.auth import aws, identity_pool, impersonated_credentials, pluggable
+    from google.oauth2 import credentials, service_account
+
+    if info["type"] == "service_account":
+        return service_account.Credentials.from_service_account_info
+    if info["type"] == "authorized_user":
+        return credentials.Credentials.from_authorized_user_info
+    if info["type"] == "impersonated_service_account":
+        return impersonated_credentials.Credentials.from_impersonated_service_account_info
+    source = info["credential_source"]
+    if "environment_id" in source:
+        return aws.Credentials.from_info
+    if "executable" in source:
+        return pluggable.Credentials.from_info
+    return identity_pool.Credentials.from_info

@@ -1,0 +1,201 @@
+"""What changed between two results of one library, and whether that passes a gate."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from statistics import fmean
+from typing import Literal
+
+from pydantic import ValidationError
+
+from c7score.errors import InputError
+from c7score.model import Model, describe
+from c7score.options import Metric
+from c7score.results import Finding, Result
+from c7score.text.decoding import decode, parse_json
+
+DEFAULT_TOLERANCE = 2.0
+DEFAULT_QUESTION_TOLERANCE = 10.0
+_ROUNDING = 1e-9
+_NOT_COMPARED = "Nothing was compared: "
+_METHOD_PARTS = {
+    "judge": "judges",
+    "model": "models",
+    "prompts": "prompts or judge settings",
+    "rules": "rule sets",
+    "weights": "weights",
+}
+
+
+class Change(Model):
+    name: str
+    old: float
+    new: float
+
+    @property
+    def change(self) -> float:
+        return self.new - self.old
+
+
+class RuleChange(Model):
+    rule: str
+    old: int
+    new: int
+    added: list[Finding]
+    fixed: list[Finding]
+
+
+class Diff(Model):
+    """The score and the question metric are worked out over the shared questions alone."""
+
+    schema_version: Literal[1] = 1
+    score: Change
+    metrics: list[Change]
+    questions: list[Change]
+    added_questions: list[str]
+    removed_questions: list[str]
+    rules: list[RuleChange]
+
+    @property
+    def added_findings(self) -> list[Finding]:
+        return [finding for rule in self.rules for finding in rule.added]
+
+
+class Gate(Model):
+    """The outcome of a run's gates. It has passed if there are no failures."""
+
+    failures: list[str]
+    diff: Diff | None = None
+
+
+def mark_not_compared(result: Result, cause: str) -> Result:
+    """Record that a baseline was asked for and not used, so that every report can say so."""
+    return result.model_copy(update={"warnings": [_NOT_COMPARED + cause, *result.warnings]})
+
+
+def not_compared(result: Result) -> list[str]:
+    """The warning that `mark_not_compared` left, if any."""
+    return [each for each in result.warnings[:1] if each.startswith(_NOT_COMPARED)]
+
+
+def read_result(data: bytes, name: str) -> Result:
+    advice = "Save one with `c7score score SOURCE --format json --output FILE`."
+    text = decode(data, name)
+    if not text.lstrip().startswith("{"):
+        raise InputError(f"{name} is not a JSON result. {advice}")
+    saved = parse_json(text, name)
+    if saved.get("schemaVersion", 1) != 1:
+        raise InputError(f"{name} is in a newer format than this c7score reads. Upgrade c7score.")
+    try:
+        return Result.model_validate(saved)
+    except ValidationError as error:
+        raise InputError(f"{name} is not a result ({describe(error)[:80]}). {advice}") from None
+
+
+def diff(old: Result, new: Result) -> Diff:
+    _check_comparable(old, new)
+    before, after = ({each.question: each.score for each in r.questions} for r in (old, new))
+    questions = [Change(name=q, old=before[q], new=after[q]) for q in after if q in before]
+    weights = new.method.weights
+    if weights.question and not questions:
+        raise InputError(
+            "the results cannot be compared: they have no question in common "
+            f"({len(before)} before, {len(after)} now). Score both on the same questions."
+        )
+    metrics = []
+    for metric in Metric:
+        was, now = old.scores.of(metric), new.scores.of(metric)
+        if metric is Metric.QUESTION and questions:
+            was, now = fmean(q.old for q in questions), fmean(q.new for q in questions)
+        if was is not None and now is not None:
+            metrics.append(Change(name=metric, old=was, new=now))
+    return Diff(
+        score=Change(
+            name="score",
+            old=sum(weights.of(Metric(each.name)) * each.old for each in metrics),
+            new=sum(weights.of(Metric(each.name)) * each.new for each in metrics),
+        ),
+        metrics=metrics,
+        questions=sorted(questions, key=lambda question: question.change),
+        added_questions=[question for question in after if question not in before],
+        removed_questions=[question for question in before if question not in after],
+        rules=_rule_changes(old.findings, new.findings),
+    )
+
+
+def check_gates(
+    result: Result,
+    fail_under: float | None = None,
+    changes: Diff | None = None,
+    tolerance: float | None = None,
+    question_tolerance: float | None = None,
+) -> Gate:
+    """A tolerance that is given serves the questions too, unless they have their own."""
+    failures = []
+    if result.partial or result.average_score is None:
+        failures.append("There is no overall score without questions, so no gate can pass.")
+    elif fail_under is not None and result.average_score < fail_under - _ROUNDING:
+        failures.append(f"The score, {result.average_score:.2f}, is under {fail_under:g}.")
+    if changes:
+        limit = DEFAULT_TOLERANCE if tolerance is None else tolerance
+        failures += _drops([changes.score], limit, lambda name: "The score")
+        if question_tolerance is None:
+            question_tolerance = DEFAULT_QUESTION_TOLERANCE if tolerance is None else tolerance
+        failures += _drops(changes.questions, question_tolerance, lambda name: f'"{name}"')
+    return Gate(failures=failures, diff=changes)
+
+
+def _drops(changes: Sequence[Change], limit: float, label: Callable[[str], str]) -> list[str]:
+    return [
+        f"{label(each.name)} fell from {each.old:.1f} to {each.new:.1f}, by more than {limit:g}."
+        for each in changes
+        if -each.change > limit + _ROUNDING
+    ]
+
+
+def _check_comparable(old: Result, new: Result) -> None:
+    differences = []
+    for part, label in _METHOD_PARTS.items():
+        was, now = getattr(old.method, part), getattr(new.method, part)
+        if was != now:
+            named = f" ({was} before, {now} now)" if part in ("judge", "model") else ""
+            differences.append(label + named)
+    if differences:
+        raise InputError(
+            f"the results cannot be compared: they have different {', '.join(differences)}. "
+            "Score both in the same way."
+        )
+
+
+def _rule_changes(old: Sequence[Finding], new: Sequence[Finding]) -> list[RuleChange]:
+    before, after = Counter(each.rule for each in old), Counter(each.rule for each in new)
+    # Content first, so that moving a section changes nothing. Then the title, so that editing a
+    # section is not taken for mending one fault and making another. Of a copy and its original,
+    # the order of the pages decides which one is reported, so duplicates are at last only counted.
+    for key in (
+        lambda each: (each.rule, each.snippet),
+        lambda each: (each.rule, each.title),
+        lambda each: each.rule if each.rule == "duplicate" else id(each),
+    ):
+        old, new = _unmatched(old, new, key), _unmatched(new, old, key)
+    return [
+        RuleChange(
+            rule=rule,
+            old=before[rule],
+            new=after[rule],
+            added=[each for each in new if each.rule == rule],
+            fixed=[each for each in old if each.rule == rule],
+        )
+        for rule in sorted({each.rule for each in (*old, *new)})
+    ]
+
+
+def _unmatched(
+    findings: Sequence[Finding], others: Sequence[Finding], key: Callable[[Finding], Hashable]
+) -> list[Finding]:
+    spare = Counter(map(key, others))
+    left = []
+    for finding in findings:
+        spare[key(finding)] -= 1
+        if spare[key(finding)] < 0:
+            left.append(finding)
+    return left

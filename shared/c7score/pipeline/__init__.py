@@ -1,0 +1,1 @@
+"""The one pipeline, which the command and the service both run."""

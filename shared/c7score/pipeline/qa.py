@@ -1,0 +1,24 @@
+"""Judge one question against the context that is given, with no retrieval."""
+
+from c7score.judges.protocol import Judge, Retrieval
+from c7score.metrics.masking import masked
+from c7score.metrics.question import score_questions
+from c7score.questions.parsing import check_questions
+from c7score.results import QAResult
+from c7score.runtime.progress import Progress, silent
+from c7score.snippets.context import read_context
+
+
+def score_answer(
+    judge: Judge, question: str, context: str, progress: Progress = silent
+) -> QAResult:
+    (question,) = check_questions([question], "the request")
+    scored = score_questions(judge, [Retrieval(question, read_context(context))], progress)
+    result = QAResult(
+        score=scored.score,
+        explanation=scored.questions[0].explanation,
+        judge=judge.identity.name,
+        model=judge.identity.model,
+        usage=scored.usage,
+    )
+    return masked(result)

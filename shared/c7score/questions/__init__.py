@@ -1,0 +1,1 @@
+"""Questions: parsing them, and saved sets."""

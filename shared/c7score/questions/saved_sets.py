@@ -1,0 +1,93 @@
+"""Saved question sets: plain files to edit and commit, reused so that runs stay comparable."""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from c7score.errors import InputError
+from c7score.judges.protocol import WrittenQuestions
+from c7score.model import digest
+from c7score.questions.parsing import parse_questions
+from c7score.runtime.atomic import write_atomically
+from c7score.sources.files import load, shown
+from c7score.text.decoding import decode
+
+DRAFT = "# DRAFT"
+_STARTER_HEAD = f"""\
+{DRAFT}: c7score does not use this file until you delete this line.
+# These are only prompts. Replace them with what your users really ask, in their own words: your
+# issue tracker and chat are good places to look. Aim for ten common questions and five edge cases.
+# Do not copy your headings, or the score will flatter you.
+"""
+_STARTERS = (
+    "How do I install {} and run a first example?",
+    "How do I do <the main task> with {}?",
+    "How do I do <the second most common task> with {}?",
+    "How do I configure <a common setting> in {}?",
+    "How do I use {} together with <a related tool>?",
+    "How do I test code that uses {}?",
+    "How do I handle <a common error> in {}?",
+    "What does {} do when <the input is empty, huge or malformed>?",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionFile:
+    path: Path
+    text: str
+
+    @classmethod
+    def open(cls, path: Path) -> "QuestionFile":
+        return cls(path, decode(load(path), shown(path)))
+
+    @property
+    def questions(self) -> list[str]:
+        return parse_questions(self.text, shown(self.path))
+
+    @property
+    def is_draft(self) -> bool:
+        return self.text.lstrip().startswith(DRAFT)
+
+    def save(self) -> None:
+        """An earlier set is kept beside the new one: it may hold someone's edits."""
+        write_atomically(self.path, self.text, backup=_backup(self.path))
+
+
+def make_room(path: Path) -> None:
+    """Find out that a set can be saved before a model is paid to write it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def saved_path(folder: Path, library: str) -> Path:
+    """Readable, and with a hash, since `/a/b-c` and `/a-b/c` would read alike."""
+    readable = re.sub(r"[^a-z0-9]+", "-", library.lower()).strip("-")[-60:] or "questions"
+    return folder / f"{readable}-{digest(library)[:6]}.txt"
+
+
+def written(path: Path, library: str, model: str, made: WrittenQuestions) -> QuestionFile:
+    search = "with" if made.grounded else "without"
+    about = " ".join(f"Questions about {library}, written by {model} {search} web search.".split())
+    head = f"# {about}\n# Edit them freely: later runs use this file as it stands.\n"
+    return QuestionFile(path, head + _numbered(made.questions))
+
+
+def starter(path: Path, product: str) -> QuestionFile:
+    return QuestionFile(
+        path, _STARTER_HEAD + _numbered([each.format(product) for each in _STARTERS])
+    )
+
+
+def _numbered(questions: list[str]) -> str:
+    return "".join(f"{n}. {' '.join(text.split())}\n" for n, text in enumerate(questions, 1))
+
+
+def _backup(path: Path) -> Path:
+    number = 1
+    while (backup := path.with_name(f"{path.name}.{number}.bak")).exists():
+        number += 1
+    return backup

@@ -1,0 +1,1 @@
+"""What any run needs: threads, retries, progress and safe file writes."""

@@ -1,0 +1,1 @@
+"""Find the syntax errors that are certain, in code that may be a fragment."""

@@ -1,0 +1,1 @@
+"""Text handling: decoding, search terms, masking and escaping."""
