@@ -1,15 +1,15 @@
 """Read a set of questions: numbered, bulleted, one a line, JSON, or saved from a spreadsheet."""
 
-import csv
 import logging
 import re
-import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from c7score.errors import InputError, LimitError
 from c7score.limits import MAX_QUESTION_TEXT, MAX_QUESTIONS, MEGABYTE, check_question_count
-from c7score.text.decoding import decode, find_json, parse_json, tidy
+from c7score.text.decoding import decode, find_json, parse_json, replace_surrogates, tidy
+from c7score.text.indentation import dedent
+from c7score.text.tables import Table, possible_tables
 
 MAX_QUESTION_LENGTH = 2000
 _MAX_LINES = MAX_QUESTIONS * 50
@@ -24,13 +24,12 @@ _COMMENT = re.compile(r"#+(?:\s|$)|[-=*_]{3,}$|sep=.$")
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*+m|\x00")
 _HEADER = re.compile(r"(?:questions?|query|queries|prompt)(?:[ _]text)?", re.IGNORECASE)
 _NUMBERED_KEY = re.compile(r"(?:q|question)?[ _]?\d+", re.IGNORECASE)
-_ASKS = re.compile(
+_QUESTION_WORD = re.compile(
     r"(?:how|what|why|when|where|which|who|can|could|do|does|is|are|should|will|show)\b",
     re.IGNORECASE,
 )
 _QUESTION_MARKS = ("?", "\uff1f", '?"')
-_ENDS = (*_QUESTION_MARKS, ".", "!", "。")
-_DELIMITERS = "\t;,"
+_SENTENCE_ENDS = (*_QUESTION_MARKS, ".", "!", "。")
 
 
 def read_questions(data: bytes, name: str) -> list[str]:
@@ -48,7 +47,7 @@ def parse_questions(text: str, name: str = "the question list") -> list[str]:
         return check_questions(_from_json(parse_json(saved, name), name), name)
     if text.lstrip()[:14].lower().startswith(("<!doctype html", "<html")):
         raise InputError(f"{name} is an HTML page, not questions. Save it as plain text.")
-    lines = textwrap.dedent(_TERMINAL_CODE.sub("", text)).split("\n")
+    lines = dedent(_TERMINAL_CODE.sub("", text)).split("\n")
     if len(lines) > _MAX_LINES:
         check_question_count(sum(map(bool, lines)), name)
     lines = [line for line in lines if not _COMMENT.match(line.strip())]
@@ -57,8 +56,8 @@ def parse_questions(text: str, name: str = "the question list") -> list[str]:
 
 
 def check_questions(questions: Iterable[str], name: str = "the question list") -> list[str]:
-    """Even out spacing and drop repeats, which would count twice in the mean."""
-    questions = (tidy(text.encode(errors="replace").decode()) for text in questions)
+    """Normalize spacing and drop duplicates, which would count twice in the mean."""
+    questions = (tidy(replace_surrogates(text)) for text in questions)
     distinct = list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in questions))))
     if not distinct:
         raise InputError(f"{name} holds no questions. Write one a line.")
@@ -77,7 +76,7 @@ def _from_json(data: Any, name: str) -> list[str]:
         data = [data] if "question" in data else data.get("questions", data)
     items = data
     if isinstance(data, dict):
-        # Beside numbered keys, any other holds a note.
+        # If some keys are numbered, the others hold notes.
         items = [data[key] for key in list(filter(_NUMBERED_KEY.fullmatch, data)) or data]
     if isinstance(items, list):
         texts: list[Any] = [
@@ -98,18 +97,18 @@ def _from_lines(lines: list[str]) -> list[str]:
 
 
 def _from_list(lines: list[str]) -> list[str]:
-    """A marker starts a question. A line without one continues it, is a heading, or is its own."""
+    """A marker starts a question. Any other line continues it, or is a heading or a question."""
     questions: list[str] = []
-    depth: int | None = None  # of the question that may go on
+    depth: int | None = None  # indent of the question that the next line may continue
     for raw in lines:
         line = raw.strip()
         marker, indent = _MARKER.match(line), len(raw) - len(raw.lstrip())
         text = line[marker.end() :] if marker else line
         if not line:
             depth = None
-        elif depth is not None and _goes_on(questions[-1], line, text, indent > depth):
+        elif depth is not None and _continues_item(questions[-1], line, text, indent > depth):
             questions[-1] += " " + text
-        elif marker or _reads_as_question(line) or (questions and line.endswith(_ENDS)):
+        elif marker or _reads_as_question(line) or (questions and line.endswith(_SENTENCE_ENDS)):
             if not marker and not questions:
                 logging.getLogger("c7score").warning(
                     '"%s" was taken for a question. If it is a title, start it with "# ".', line
@@ -117,19 +116,19 @@ def _from_list(lines: list[str]) -> list[str]:
             questions.append(text)
             depth = indent
         else:
-            _leave_out(line)
+            _warn_of_title(line)
     return questions
 
 
-def _goes_on(question: str, line: str, text: str, deeper: bool) -> bool:
-    finished = question.endswith(_ENDS)
+def _continues_item(question: str, line: str, text: str, deeper: bool) -> bool:
+    finished = question.endswith(_SENTENCE_ENDS)
     if text != line:
         is_detail = deeper and not line[0].isalnum() and not _reads_as_question(text)
         return is_detail and (finished or question.endswith(":") or text[:1].islower())
     return deeper or not finished or not (line.endswith(":") or _reads_as_question(line))
 
 
-def _leave_out(line: str) -> None:
+def _warn_of_title(line: str) -> None:
     if "question" not in line.lower() and not line.endswith(":"):
         logging.getLogger("c7score").warning(
             '"%s" was taken for a title. If it is a question, end it with a question mark.', line
@@ -138,12 +137,12 @@ def _leave_out(line: str) -> None:
 
 def _unwrap(lines: list[str]) -> list[str]:
     """Join a line to the next only when it stops in mid-sentence and the next starts no new one."""
-    marked = any(line.endswith(_ENDS) for line in lines)
+    marked = any(line.endswith(_SENTENCE_ENDS) for line in lines)
     questions: list[str] = []
     previous = ""
     for line in lines:
-        unfinished = previous and line and not previous.endswith((*_ENDS, ":"))
-        if unfinished and marked and _continues(questions[-1], line):
+        unfinished = previous and line and not previous.endswith((*_SENTENCE_ENDS, ":"))
+        if unfinished and marked and _continues_sentence(questions[-1], line):
             questions[-1] += " " + line
         elif line:
             questions.append(line)
@@ -151,54 +150,45 @@ def _unwrap(lines: list[str]) -> list[str]:
     return questions
 
 
-def _continues(start: str, line: str) -> bool:
-    if _ASKS.match(line):
+def _continues_sentence(start: str, line: str) -> bool:
+    if _QUESTION_WORD.match(line):
         return line[0].islower() and start[0].isupper()
-    if _ASKS.match(start):
+    if _QUESTION_WORD.match(start):
         return not line[0].isupper() or line.endswith(_QUESTION_MARKS)
-    return not line[0].isupper() and line.endswith(_ENDS)
+    return not line[0].isupper() and line.endswith(_SENTENCE_ENDS)
 
 
 def _without_title(lines: list[str]) -> list[str]:
     """The first line is a title if it alone does not read as a question or a sentence."""
     lines = [line for line in lines if not (line.endswith(":") or _HEADER.fullmatch(line))]
-    whole = [_reads_as_question(line) or line.endswith(_ENDS) for line in lines]
+    whole = [_reads_as_question(line) or line.endswith(_SENTENCE_ENDS) for line in lines]
     if len(lines) > 1 and not whole[0] and all(whole[1:]):
-        _leave_out(lines[0])
+        _warn_of_title(lines[0])
         return lines[1:]
     return lines
 
 
 def _reads_as_question(line: str) -> bool:
-    return any(mark in line for mark in _QUESTION_MARKS) or bool(_ASKS.match(line))
+    return any(mark in line for mark in _QUESTION_MARKS) or bool(_QUESTION_WORD.match(line))
 
 
 def _from_table(lines: list[str], name: str) -> list[str] | None:
     """Take the questions' column from CSV or tab-separated text. None for anything else."""
-    for delimiter in _DELIMITERS:
-        try:
-            reader = csv.reader(
-                (f"{line.strip(' ')}\n" for line in lines), delimiter=delimiter, strict=True
-            )
-            rows = [[cell.strip() for cell in row] for row in reader if "".join(row).strip()]
-        except csv.Error:
-            continue
-        if (cells := _question_cells(rows, lines, delimiter, name)) is not None:
+    for table in possible_tables(lines, _HEADER):
+        if (cells := _question_cells(table, lines, name)) is not None:
             return [_MARKER.sub("", cell, 1) if _MARKER.match(cell) else cell for cell in cells]
     return None
 
 
-def _question_cells(
-    rows: list[list[str]], lines: list[str], delimiter: str, name: str
-) -> list[str] | None:
+def _question_cells(table: Table, lines: list[str], name: str) -> list[str] | None:
+    delimiter, header, rows = table
+    for column, heading in enumerate(header):
+        if _HEADER.fullmatch(heading):
+            return [row[column] for row in rows if column < len(row)]
     width = max(map(len, rows), default=0)
     if width <= 1:
-        quoted = delimiter == _DELIMITERS[-1] and any(line.startswith('"') for line in lines)
+        quoted = delimiter == "," and any(line.startswith('"') for line in lines)
         return _without_title([row[0] for row in rows]) if quoted else None
-    for index, row in enumerate(rows[:5]):
-        for column, cell in enumerate(row):
-            if len(row) == width and _HEADER.fullmatch(cell):
-                return [below[column] for below in rows[index + 1 :] if column < len(below)]
     # In a sentence a space follows the comma, and a list's marker or indent may precede a tab.
     in_prose = any(f"{delimiter} " in line and '"' not in line for line in lines)
     in_prose |= any(cell.count("(") > cell.count(")") for row in rows for cell in row)
@@ -207,14 +197,16 @@ def _question_cells(
     if in_prose or len(rows) < 2 or any(len(row) != width for row in rows):
         return None
     columns = [list(column) for column in zip(*rows, strict=True)]
-    asking = [cells for cells in columns if sum(map(_reads_as_question, cells)) * 2 >= len(rows)]
-    if not asking and any(_MARKER.match(line.strip()) for line in lines):
+    candidates = [
+        cells for cells in columns if sum(map(_reads_as_question, cells)) * 2 >= len(rows)
+    ]
+    if not candidates and any(_MARKER.match(line.strip()) for line in lines):
         return None
-    if len(asking) != 1:
+    if len(candidates) != 1:
         raise InputError(
-            f"{name} has {len(asking) or width} columns that could be the questions. "
+            f"{name} has {len(candidates) or width} columns that could be the questions. "
             "Put the heading 'question' above the right one."
         )
     if title:
-        _leave_out(title)
-    return _without_title(list(filter(None, asking[0])))
+        _warn_of_title(title)
+    return _without_title(list(filter(None, candidates[0])))

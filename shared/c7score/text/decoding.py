@@ -1,4 +1,4 @@
-"""Turn a file, however it was saved, into text with plain line ends. Every reader starts here."""
+"""Decode a file in any common encoding, and normalize its text. Every reader starts here."""
 
 import codecs
 import json
@@ -9,8 +9,8 @@ from typing import Any
 
 from c7score.errors import InputError
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
+# UTF-32's little-endian byte order mark starts with UTF-16's, so it is tried first.
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -38,11 +38,11 @@ _WINDOWS_1252 = {
 
 
 def decode(data: bytes, name: str) -> str:
-    """Read UTF-8, UTF-16, UTF-32 or Windows-1252, keeping every line at its number."""
+    """Read UTF-8, UTF-16, UTF-32 or Windows-1252, preserving line numbers."""
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}, a binary format. Save it as plain text.")
-    text = _characters(data)
+    text = _decode_bytes(data)
     probe = text[:_PROBE]
     if len(_CONTROL.findall(probe)) > max(1, len(probe) * _MAX_CONTROL_SHARE) or "\0\0" in probe:
         raise InputError(f"{name} is a binary file, not text. Check that it is the right file.")
@@ -59,7 +59,7 @@ def read_if_present(path: Path) -> str | None:
 
 
 def tidy(text: str) -> str:
-    """Even out what editors vary unseen: marks, line ends, spaces and split accents."""
+    """Normalize byte order marks, line ends, spaces and combining accents."""
     if "\ufeff" in text:
         text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
     if "\r" in text:
@@ -73,16 +73,21 @@ def tidy(text: str) -> str:
     return "".join([unicodedata.normalize("NFC", piece) for piece in _ACCENT_RUN.split(text)])
 
 
-def find_json(text: str, *telltales: str) -> str | None:
-    """Return the JSON that `text` is, with every line at its number, or None if it is not JSON.
+def replace_surrogates(text: str) -> str:
+    """JSON and JavaScript allow half of a surrogate pair, which UTF-8 cannot encode."""
+    return text.encode(errors="replace").decode()
 
-    JSON under a title or in a fence counts only if it holds a telltale: a page may open with JSON.
+
+def find_json(text: str, *markers: str) -> str | None:
+    """Return the JSON in `text`, preserving line numbers, or None if it is not JSON.
+
+    JSON under a title or in a fence counts only if it holds a marker: a page may open with JSON.
     """
     before = _BEFORE_JSON.match(text)
     if before is None or not before["title"]:
         return text if before else None
     body = text[before.end() :].rstrip().removesuffix("```").rstrip()
-    if not body.endswith(("]", "}")) or not any(mark in body for mark in telltales):
+    if not body.endswith(("]", "}")) or not any(marker in body for marker in markers):
         return None
     return "\n" * before[0].count("\n") + body
 
@@ -98,15 +103,15 @@ def parse_json(text: str, name: str) -> Any:
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name} is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno}). "
-            "Mend it there, or save it again if it was cut off."
+            "Fix it there, or save it again if it was cut off."
         ) from None
     except ValueError:
         raise InputError(f"{name} is JSON with a number too long to read.") from None
     return data
 
 
-def _characters(data: bytes) -> str:
-    for mark, encoding in _MARKS:
+def _decode_bytes(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return data.decode(encoding, "replace")
     probe = data[:_PROBE]
