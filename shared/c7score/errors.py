@@ -28,7 +28,7 @@ class ServiceError(C7ScoreError):
 
 
 class TransientError(ServiceError):
-    """An outside service failed in a way that may clear: a 5xx, a timeout, an unusable reply."""
+    """An outside service failed, perhaps temporarily: a 5xx, a timeout, an unusable reply."""
 
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""How much one run takes. Anything larger is refused before the work starts."""
+"""Input limits for one run. Anything larger is refused before the work starts."""
 
 from c7score.errors import LimitError
 

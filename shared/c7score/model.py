@@ -1,4 +1,4 @@
-"""What every stored or exchanged record shares: camelCase JSON, and a way to name it by content."""
+"""Base classes for stored and exchanged records, and content hashing."""
 
 import hashlib
 import json
@@ -25,7 +25,7 @@ class Model(BaseModel):
 
 
 class StrictModel(Model):
-    """A record that users write, where an unknown key is more likely a slip than news."""
+    """A record that users write, in which an unknown key is probably a typo."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -51,5 +51,5 @@ def describe(error: ValidationError) -> str:
 
 
 def digest(*parts: object) -> str:
-    """Name JSON-able values by their content."""
+    """A content hash of JSON-serializable values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]

@@ -1,4 +1,8 @@
-"""Settings come from flags, then the environment and `.env`, then a TOML file."""
+"""Settings come from flags, then the environment and `.env`, then a TOML file.
+
+pydantic-settings is not used: it is slow to import, it reads files in one fixed encoding, and it
+puts no bound on `${...}` expansion.
+"""
 
 import io
 import logging
@@ -16,24 +20,14 @@ from c7score.errors import InputError
 from c7score.options import Options, merge_options
 from c7score.text.decoding import read_if_present
 
-_TUNING = (
-    "attempts",
-    "context7_concurrency",
-    "gemini_api_version",
-    "input_price",
-    "max_wait",
-    "model_concurrency",
-    "output_price",
-    "questions_dir",
-    "timeout",
-)
+_PREFIXED = (
+    "judge", "model", "model_dir", "cache_dir", "questions_dir", "attempts", "max_wait", "timeout",
+    "context7_base_url", "context7_concurrency", "gemini_api_version", "gemini_base_url",
+    "model_concurrency", "input_price", "output_price",
+)  # fmt: skip
+# Each field's variables, in order of precedence.
 _VARIABLES: dict[str, tuple[str, ...]] = {
-    "judge": ("C7SCORE_JUDGE",),
-    "model": ("C7SCORE_MODEL",),
-    "model_dir": ("C7SCORE_MODEL_DIR",),
-    "cache_dir": ("C7SCORE_CACHE_DIR",),
     "gemini_api_key": ("GEMINI_API_TOKEN", "GEMINI_API_KEY"),
-    "gemini_base_url": ("C7SCORE_GEMINI_BASE_URL",),
     "vertex_ai": ("VERTEX_AI",),
     "google_cloud_project": ("GOOGLE_CLOUD_PROJECT",),
     "google_cloud_location": ("GOOGLE_CLOUD_LOCATION",),
@@ -41,10 +35,15 @@ _VARIABLES: dict[str, tuple[str, ...]] = {
     "openai_api_key": ("OPENAI_API_KEY",),
     "openai_base_url": ("OPENAI_BASE_URL",),
     "context7_api_key": ("CONTEXT7_API_TOKEN", "CONTEXT7_API_KEY"),
-    "context7_base_url": ("C7SCORE_CONTEXT7_BASE_URL",),
-} | {name: (f"C7SCORE_{name.upper()}",) for name in _TUNING}
+} | {name: (f"C7SCORE_{name.upper()}",) for name in _PREFIXED}
 # A settings file comes with a repository, so it may neither hold keys nor say where they are sent.
 _PRIVATE = ("_api_key", "_base_url", "_credentials")
+KEY_VARIABLES = frozenset(
+    name
+    for field, names in _VARIABLES.items()
+    for name in names
+    if field.endswith(("_api_key", "_credentials"))
+)
 _PATHS = ("questions", "questions_dir", "model_dir", "cache_dir")
 _REFERENCE = re.compile(r"\$\{([^${}:]*+)(?::-([^{}]*+))?\}")
 _MAX_EXPANSION = 1_000_000
@@ -71,7 +70,7 @@ Url = Annotated[str, AfterValidator(_check_url)]
 
 
 class Settings(Options):
-    """The default options, and what belongs to one machine or account and so is never stored."""
+    """The default options, plus machine and account settings, which are never stored."""
 
     questions: Path | None = None
     model_dir: Path | None = None
@@ -107,31 +106,25 @@ class Settings(Options):
     def load(cls, folder: Path | None = None) -> Self:
         """Read every source as seen from `folder`, by default the working directory."""
         folder = folder or Path.cwd()
-        values: dict[str, Any] = {}
-        if found := _find_toml(folder):
-            path, table = found
-            cls.parse(table, f"settings in {path}")
-            values = {to_snake(key): value for key, value in table.items()}
-            for key in values:
-                if key.endswith(_PRIVATE):
-                    raise InputError(
-                        f"{path} sets {key}. Keys and addresses belong in the environment or .env."
-                    )
-            values |= {key: path.parent / values[key] for key in _PATHS if key in values}
+        values = _from_toml(*found) if (found := _find_toml(folder)) else {}
         values |= _from_variables(read_dotenv(folder)) | _from_variables(os.environ)
         return cls.parse(values, "settings in the environment or .env")
 
     def options(self, overrides: Options | None = None) -> Options:
-        """These settings' options, under whatever `overrides` sets explicitly."""
+        """The options in these settings, overridden by those that `overrides` sets."""
         values = self.model_dump(include=set(Options.model_fields), exclude_unset=True)
         return merge_options(values, overrides or Options())
 
     def without_keys(self, text: str) -> str:
         """For text from outside: a service may quote the key that it refuses."""
-        for key in (self.gemini_api_key, self.openai_api_key, self.context7_api_key):
-            if key:
-                text = text.replace(key.get_secret_value(), "[key]")
-        return text
+        return hide_keys(text, self.gemini_api_key, self.openai_api_key, self.context7_api_key)
+
+
+def hide_keys(text: str, *keys: SecretStr | None) -> str:
+    """Longest first, since one key may contain another."""
+    for key in sorted(filter(None, keys), key=len, reverse=True):
+        text = text.replace(key.get_secret_value(), "[key]")
+    return text
 
 
 def read_dotenv(folder: Path) -> dict[str, str]:
@@ -141,29 +134,29 @@ def read_dotenv(folder: Path) -> dict[str, str]:
         return {}
     from dotenv.parser import parse_stream
 
-    # Only dotenv's parser: its expansion has no bound on its time or on the size of what it builds.
-    written = {}
-    for line in parse_stream(io.StringIO(_read(path))):
+    # Only dotenv's parser is used, because its expansion is unbounded in time and size.
+    unexpanded = {}
+    for line in parse_stream(io.StringIO(read_if_present(path))):
         if line.key:
-            written[line.key] = line.value
+            unexpanded[line.key] = line.value
         elif line.error and "=" in line.original.string:
             logging.getLogger("c7score").warning(
-                "%s: line %d is not NAME=value, and is passed over.", path, line.original.line
+                "%s: line %d is not NAME=value, and is ignored.", path, line.original.line
             )
     values: dict[str, str] = {}
-    room = _MAX_EXPANSION
+    remaining = _MAX_EXPANSION
 
     def expand(reference: re.Match[str]) -> str:
-        nonlocal room
+        nonlocal remaining
         value = values.get(reference[1], os.environ.get(reference[1], reference[2] or ""))
-        room -= len(value)
-        if room < 0:
+        remaining -= len(value)
+        if remaining < 0:
             raise InputError(
                 f"{path}: its ${{...}} references grow too long. Write the values out."
             )
         return value
 
-    for name, value in written.items():
+    for name, value in unexpanded.items():
         values[name] = _REFERENCE.sub(expand, value or "")
     return {name: value for name, value in values.items() if value}
 
@@ -177,43 +170,44 @@ def _from_variables(variables: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def _from_toml(path: Path, table: dict[str, Any]) -> dict[str, Any]:
+    Settings.parse(table, f"settings in {path}")
+    values = {to_snake(key): value for key, value in table.items()}
+    if key := next((key for key in values if key.endswith(_PRIVATE)), None):
+        raise InputError(
+            f"{path} sets {key}. Keys and addresses belong in the environment or .env."
+        )
+    return values | {key: path.parent / values[key] for key in _PATHS if key in values}
+
+
 def _find_toml(start: Path) -> tuple[Path, dict[str, Any]] | None:
     """The nearest settings, looking no higher than the top of the repository."""
     start = start.resolve()
     for folder in (start, *start.parents):
-        own, shared = folder / "c7score.toml", folder / "pyproject.toml"
-        if own.is_file():
-            document = _parse_toml(own)
-            return own, _own_table(document, document)
-        mentioned = shared.is_file() and "c7score" in _read(shared)
-        if mentioned and (table := _own_table(_parse_toml(shared), {})):
-            return shared, table
+        for path in filter(Path.is_file, (folder / "c7score.toml", folder / "pyproject.toml")):
+            text, dedicated = read_if_present(path) or "", path.stem == "c7score"
+            # A broken pyproject.toml that never mentions c7score is not an error here.
+            document = _parse_toml(text, path) if dedicated or "c7score" in text else {}
+            tools = document.get("tool")
+            table = tools.get("c7score") if isinstance(tools, dict) else None
+            if dedicated or table:
+                return path, document if table is None else table
         if (folder / ".git").exists():
             break
     return None
 
 
-def _own_table(document: dict[str, Any], default: dict[str, Any]) -> Any:
-    tools = document.get("tool")
-    return tools.get("c7score", default) if isinstance(tools, dict) else default
-
-
-def _parse_toml(path: Path) -> dict[str, Any]:
-    text = _read(path)
+def _parse_toml(text: str, path: Path) -> dict[str, Any]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.count(".") > _MAX_DOTS:
             raise InputError(f"{path}: line {number} has over {_MAX_DOTS:,} dots. Break it up.")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        # It is not passed over, since it may be a setting that has lost its "=".
+        # A title is not skipped, since it may be a setting that lacks its "=".
         if title := _TITLE.match(text):
             raise InputError(
                 f"{path} is not valid TOML: it starts with {title[1][:60]!r}, which is not a "
                 "setting. If that is a title, put # before it and before any underline."
             ) from None
         raise InputError(f"{path} is not valid TOML: {error}.") from None
-
-
-def _read(path: Path) -> str:
-    return read_if_present(path) or ""

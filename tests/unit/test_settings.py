@@ -62,3 +62,13 @@ def test_dotenv_passes_over_a_title_and_names_a_broken_line(caplog):
     (warning,) = caplog.messages
     assert "line 3 is not NAME=value" in warning
     assert "secret" not in warning
+
+
+def test_a_key_that_contains_another_is_hidden_whole():
+    settings = Settings(gemini_api_key="dummy", openai_api_key="dummy-longer")
+    assert settings.without_keys("refused dummy-longer and dummy") == "refused [key] and [key]"
+
+
+def test_a_broken_pyproject_that_does_not_mention_c7score_is_ignored():
+    Path("pyproject.toml").write_text("[project")
+    assert Settings.load().model is None

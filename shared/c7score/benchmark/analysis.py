@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from c7score.benchmark.grading import Grades
 
 GOOD = 70
-_BY_A_MODEL = (
+_GRADING_NOTE = (
     "The grades are a model's, not a person's. It was not told which arm gave an answer, ran no "
     "code, and may not know the newest APIs."
 )
 
 
-def _absent(value: object) -> bool:
+def _is_none(value: object) -> bool:
     return value is None
 
 
@@ -38,7 +38,7 @@ class Counts(Model):
     search: int
 
 
-class Spent(Model):
+class Costs(Model):
     context7: float
     search: float
 
@@ -48,7 +48,7 @@ class Figures(Model):
     paired_runs: Counts
     unpaired_runs: Counts
     failed_runs: Counts
-    failed_cost: Spent
+    failed_cost: Costs
     total_cost: Reduction
     input_tokens: Reduction
     output_tokens: Reduction
@@ -56,9 +56,9 @@ class Figures(Model):
     cache_read_input_tokens: Reduction
     total_tokens: Reduction
     tool_call_count: Reduction
-    quality: Difference | None = Field(default=None, exclude_if=_absent)
-    good_percent: Difference | None = Field(default=None, exclude_if=_absent)
-    cost_per_good_answer: Reduction | None = Field(default=None, exclude_if=_absent)
+    quality: Difference | None = Field(default=None, exclude_if=_is_none)
+    good_percent: Difference | None = Field(default=None, exclude_if=_is_none)
+    cost_per_good_answer: Reduction | None = Field(default=None, exclude_if=_is_none)
 
 
 class GradedAnswer(Model):
@@ -70,7 +70,7 @@ class GradedAnswer(Model):
 
 
 class Grading(Model):
-    note: str = _BY_A_MODEL
+    note: str = _GRADING_NOTE
     judge: str
     model: str
     good_from: int = GOOD
@@ -81,7 +81,7 @@ class Grading(Model):
 class Report(Model):
     overall: Figures
     sets: dict[str, Figures]
-    grading: Grading | None = Field(default=None, exclude_if=_absent)
+    grading: Grading | None = Field(default=None, exclude_if=_is_none)
 
 
 def analyse(runs: Sequence[Run], grades: "Grades | None" = None) -> Report:
@@ -99,15 +99,15 @@ def _figures(runs: Sequence[Run], grades: "Grades | None") -> Figures:
     pairs = pair_up(runs)
     paired = {arm: sum(len(pair[arm]) for pair in pairs) for arm in Arm}
     answered = {arm: sum(run.arm is arm and not run.failed for run in runs) for arm in Arm}
-    lost = {
+    failed_costs = {
         arm: [run.record.total_cost for run in runs if run.arm is arm and run.failed] for arm in Arm
     }
     values = {
         "question_count": len(pairs),
         "paired_runs": paired,
         "unpaired_runs": {arm: answered[arm] - paired[arm] for arm in Arm},
-        "failed_runs": {arm: len(lost[arm]) for arm in Arm},
-        "failed_cost": {arm: math.fsum(lost[arm]) for arm in Arm},
+        "failed_runs": {arm: len(failed_costs[arm]) for arm in Arm},
+        "failed_cost": {arm: math.fsum(failed_costs[arm]) for arm in Arm},
         **{measure: reduction(*_measured(pairs, measure)) for measure in MEASURES},
     }
     if grades and pairs:

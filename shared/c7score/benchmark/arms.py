@@ -9,7 +9,7 @@ from pydantic import ConfigDict, SecretStr, ValidationError
 from c7score.benchmark.records import Arm
 from c7score.errors import InputError
 from c7score.model import Model, describe
-from c7score.settings import Key, Url, read_dotenv
+from c7score.settings import Key, Url, hide_keys, read_dotenv
 
 SERVER = "context7"
 TOOLS = {
@@ -31,7 +31,7 @@ class Job(Model):
 
 
 class Access(Model):
-    """Each field is the variable of the same name."""
+    """Keys and addresses, each read from the environment variable of the same name."""
 
     model_config = ConfigDict(alias_generator=str.upper)
 
@@ -61,7 +61,7 @@ class Access(Model):
 
     def variables(self, arm: Arm) -> dict[str, str]:
         key = self.anthropic_c7_api_key if arm is Arm.CONTEXT7 else self.anthropic_search_api_key
-        variables = {"ANTHROPIC_API_KEY": _plain(key)}
+        variables = {"ANTHROPIC_API_KEY": _secret_value(key)}
         if self.c7score_anthropic_base_url:
             variables["ANTHROPIC_BASE_URL"] = self.c7score_anthropic_base_url
         return variables
@@ -69,16 +69,14 @@ class Access(Model):
     def servers(self, arm: Arm) -> dict[str, Any]:
         if arm is Arm.SEARCH:
             return {}
-        headers = {"Authorization": f"Bearer {_plain(self.context7_api_key)}"}
+        headers = {"Authorization": f"Bearer {_secret_value(self.context7_api_key)}"}
         return {SERVER: {"type": "http", "url": self.c7score_context7_mcp_url, "headers": headers}}
 
     def without_keys(self, text: str) -> str:
         """A service may quote the key that it refuses, and result files get published."""
         keys = (self.anthropic_c7_api_key, self.anthropic_search_api_key, self.context7_api_key)
-        for key in sorted(map(_plain, keys), key=len, reverse=True):
-            text = text.replace(key, "[key]")
-        return text
+        return hide_keys(text, *keys)
 
 
-def _plain(key: SecretStr | None) -> str:
+def _secret_value(key: SecretStr | None) -> str:
     return key.get_secret_value() if key else ""

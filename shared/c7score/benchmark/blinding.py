@@ -1,4 +1,4 @@
-"""Take out of an answer what tells how it was researched, so that a judge cannot favour an arm."""
+"""Remove signs of how an answer was researched, so that a judge cannot favour an arm."""
 
 import re
 

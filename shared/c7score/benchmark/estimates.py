@@ -1,4 +1,4 @@
-"""How far two arms differ, and how surely. Each arm gives one value a question, in one order."""
+"""Differences between the arms, with intervals. Values are paired by question."""
 
 import math
 from collections.abc import Sequence

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from c7score.benchmark.blinding import blind
 from c7score.benchmark.pairing import Run, pair_up
+from c7score.benchmark.records import Arm
 from c7score.errors import InputError
 from c7score.judges.hosted.gemini import KEY_VARIABLE
 from c7score.judges.hosted.judge import HostedJudge
@@ -40,7 +41,7 @@ class Grades:
     ratings: Mapping[tuple[str, str], Rating]
 
     def of(self, run: Run) -> Rating:
-        return self.ratings[_said(run)]
+        return self.ratings[_rating_key(run)]
 
 
 def open_grader(settings: Settings, options: Options) -> HostedJudge:
@@ -59,13 +60,13 @@ def open_grader(settings: Settings, options: Options) -> HostedJudge:
 
 def grade_runs(runs: Sequence[Run], judge: HostedJudge, progress: Progress = silent) -> Grades:
     """Only the runs that count in the report are paid for."""
-    paired = {_said(run) for pair in pair_up(runs) for side in pair.values() for run in side}
-    # In an order that owes nothing to the arm, in case the service changes along the way.
-    said = sorted(paired, key=digest)
-    shown = [(question, blind(question, answer)) for question, answer in said]
-    judged = judge.rate_responses(PROMPT, shown, progress)
-    return Grades(judge.identity, judged.usage, dict(zip(said, judged.verdicts, strict=True)))
+    paired = {_rating_key(run) for pair in pair_up(runs) for arm in Arm for run in pair[arm]}
+    # Hash order is independent of the arm, in case the service changes during grading.
+    keys = sorted(paired, key=digest)
+    blinded = [(question, blind(question, answer)) for question, answer in keys]
+    judged = judge.rate_responses(PROMPT, blinded, progress)
+    return Grades(judge.identity, judged.usage, dict(zip(keys, judged.verdicts, strict=True)))
 
 
-def _said(run: Run) -> tuple[str, str]:
+def _rating_key(run: Run) -> tuple[str, str]:
     return run.question, run.record.generated_response

@@ -1,4 +1,4 @@
-"""Answer a question in a process of its own, since the SDK hands its whole environment on."""
+"""Answer a question in a process of its own, since the SDK passes on its whole environment."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from c7score.benchmark.arms import Access, Job
 from c7score.benchmark.records import MEASURES, Record
 from c7score.errors import InputError
 
-# What it takes to start a program and to reach the network from inside a company.
+# Needed to start a program, and to reach the network through a corporate proxy.
 _INHERITED = (
     "PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "TZ",
     "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
@@ -58,12 +58,12 @@ def answer(job: Job, access: Access, timeout: float) -> Record:
         scratch = Path(name)
         status = _run_worker(job, access, scratch, timeout)
         record = _last_record((scratch / "records").read_bytes())
-        complaints = (scratch / "errors").read_text("utf-8", "replace").strip()
+        stderr = (scratch / "errors").read_text("utf-8", "replace").strip()
     error = record.error
     if status is None:
         error = f"it timed out after {timeout:g} seconds. Raise --timeout."
-    elif error and status and complaints:
-        error += f" ({access.without_keys(complaints.splitlines()[-1])[:300]})"
+    elif error and status and stderr:
+        error += f" ({access.without_keys(stderr.splitlines()[-1])[:300]})"
     return record.model_copy(
         update={
             "generated_response": access.without_keys(record.generated_response),
@@ -115,5 +115,5 @@ def _last_record(output: bytes) -> Record:
     for line in reversed(output.split(b"\n")):
         with suppress(ValidationError):
             return Record.model_validate_json(line)
-    nothing = {"failed": True, "error": "Claude Code gave no reply.", "costUnknown": True}
-    return Record.model_validate(dict.fromkeys(MEASURES, 0) | nothing)
+    failure = {"failed": True, "error": "Claude Code gave no reply.", "costUnknown": True}
+    return Record.model_validate(dict.fromkeys(MEASURES, 0) | failure)

@@ -1,4 +1,4 @@
-"""Find the result files, and set each question's runs in one arm against those in the other."""
+"""Find the result files, and pair the two arms' runs by question."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class Run:
 
     @property
     def failed(self) -> bool:
-        """Upstream's files have no mark for a failure: there, nothing was said or spent."""
+        """Upstream's files do not flag failures, which have no response, tokens or cost."""
         record = self.record
         return record.failed or not (
             record.generated_response or record.total_tokens or record.total_cost

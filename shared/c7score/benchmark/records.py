@@ -1,4 +1,4 @@
-"""The result files: one an arm, set and repeat, keyed by question, with a `summary` record."""
+"""The result files: one per arm, set and repeat, keyed by question, with a `summary` record."""
 
 import json
 import re
@@ -27,8 +27,8 @@ MEASURES = (
 )
 _LARGEST = 10**15  # Far past any real run, and small enough for sums and squares to stay finite.
 _SUMMARY = "summary"
-# A question that reads "summary" is kept under "\summary". One more backslash goes before any that
-# already looks so, and therefore no two questions share a key.
+# The question "summary" is stored as "\summary". A question that already has that form gets one
+# more backslash, so no two questions share a key.
 _LIKE_SUMMARY = re.compile(r"\\*summary")
 _REPEAT = re.compile(r"(.+)\.run(\d+)")
 
@@ -70,13 +70,13 @@ def set_and_repeat(path: Path) -> tuple[str, int]:
 
 
 def read_records(path: Path) -> dict[str, Record]:
-    """A missing file has none. The stored summary is never trusted: it is worked out anew."""
+    """A missing file has none. The stored summary is never trusted: it is recomputed."""
     text = read_if_present(path)
     if text is None:
         return {}
     data = parse_json(text, str(path))
     if not isinstance(data, dict):
-        raise InputError(f"{path} does not map questions to records. Mend it, or move it away.")
+        raise InputError(f"{path} does not map questions to records. Fix it, or move it away.")
     records = {}
     for key, value in data.items():
         if key == _SUMMARY and isinstance(value, dict) and "averages" in value:

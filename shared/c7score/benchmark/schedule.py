@@ -70,7 +70,7 @@ class Benchmark:
         try:
             for path, arm in arms.items():
                 if pending[path]:
-                    self._budget()
+                    self._remaining_budget()
                     # Counted from the files, so that the pause holds across a restart.
                     last = max(_last_finish(other) for other in arms if other != path)
                     pause(min(wait, last + wait - time.time()))
@@ -78,18 +78,18 @@ class Benchmark:
         finally:
             unpriced = f", besides {self._unpriced} of unknown cost" if self._unpriced else ""
             _log.info("These runs cost $%.4f%s.", self._spent, unpriced)
-        self._sum_up(list(arms))
+        self._summarize(list(arms))
 
     def _pending(self, path: Path, resume: bool) -> list[str]:
-        _prepare(path.parent)
+        _make_folder(path.parent)
         records = read_records(path)
-        if foreign := records.keys() - set(self.questions):
+        if unknown := records.keys() - set(self.questions):
             _log.warning(
                 "%s holds %d question(s) from another set, such as %r. They count in its summary "
                 "and in the report. Use another --results folder to keep them apart.",
                 path,
-                len(foreign),
-                min(foreign)[:80],
+                len(unknown),
+                min(unknown)[:80],
             )
         if not resume:
             return self.questions
@@ -105,7 +105,7 @@ class Benchmark:
     def _answered(self, records: dict[str, Record]) -> list[str]:
         return [each for each in self.questions if each in records and not records[each].failed]
 
-    def _budget(self) -> float | None:
+    def _remaining_budget(self) -> float | None:
         if self.max_spend is None:
             return None
         if (left := round(self.max_spend - self._spent, 4)) <= 0:
@@ -118,22 +118,22 @@ class Benchmark:
     def _ask(self, arm: Arm, path: Path, questions: list[str]) -> None:
         label = f"{arm}/{path.stem}"
         for question in questions:
-            own = {"arm": arm, "question": question, "budget": self._budget()}
+            fields = {"arm": arm, "question": question, "budget": self._remaining_budget()}
             place = f"{label} {self.questions.index(question) + 1}/{len(self.questions)}"
             _log.info("%s: %s", place, question[:100])
-            record = answer(self.job.model_copy(update=own), self.access, self.timeout)
-            stamp = {"model": self.job.model, "finishedAt": datetime.now(UTC).isoformat()}
-            write_records(path, read_records(path) | {question: record.model_copy(update=stamp)})
+            record = answer(self.job.model_copy(update=fields), self.access, self.timeout)
+            metadata = {"model": self.job.model, "finishedAt": datetime.now(UTC).isoformat()}
+            write_records(path, read_records(path) | {question: record.model_copy(update=metadata)})
             self._spent += record.total_cost
             self._unpriced += hasattr(record, "costUnknown")
             if record.failed:
                 _log.warning("%s failed: %s", place, record.error)
-                self._budget()
+                self._remaining_budget()
             else:
                 figures = (record.total_cost, f"{record.total_tokens:,}", record.tool_call_count)
                 _log.info("%s: $%.4f, %s tokens, %d tool call(s)", place, *figures)
 
-    def _sum_up(self, paths: list[Path]) -> None:
+    def _summarize(self, paths: list[Path]) -> None:
         counts = {path: len(self._answered(read_records(path))) for path in paths}
         for path, count in counts.items():
             failed = len(self.questions) - count
@@ -141,11 +141,11 @@ class Benchmark:
             _log.info("%s: %d answered%s", path, count, advice)
         if empty := [str(path) for path, count in counts.items() if not count]:
             raise ServiceError(
-                f"every run failed in {', '.join(empty)}. Mend the cause above and add --resume."
+                f"every run failed in {', '.join(empty)}. Fix the cause above and add --resume."
             )
 
 
-def _prepare(folder: Path) -> None:
+def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

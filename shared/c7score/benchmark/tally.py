@@ -6,6 +6,7 @@ import claude_agent_sdk as sdk
 
 from c7score.benchmark.arms import SERVER, TOOLS
 from c7score.benchmark.records import Arm, Record
+from c7score.text.decoding import replace_surrogates
 
 _TOKENS = ("inputTokens", "outputTokens", "cacheCreationInputTokens", "cacheReadInputTokens")
 
@@ -23,7 +24,7 @@ class Tally:
     def add(self, message: sdk.Message) -> None:
         if isinstance(message, sdk.SystemMessage) and message.subtype == "init":
             self._started = True
-            self.unfair = self.unfair or _unfair_start(self._arm, message.data)
+            self.unfair = self.unfair or _check_tools(self._arm, message.data)
         elif isinstance(message, sdk.ResultMessage):
             self._result = message
         elif isinstance(message, sdk.AssistantMessage | sdk.UserMessage):
@@ -39,17 +40,17 @@ class Tally:
         usage: dict[str, Any] = (result and result.model_usage) or {}
         tokens = {kind: sum(each.get(kind) or 0 for each in usage.values()) for kind in _TOKENS}
         cost = result.total_cost_usd if result else None
-        error = self.unfair or self._reported_error() or crash or self._flaw()
+        error = self.unfair or self._reported_error() or crash or self._silent_failure()
         return Record.model_validate(
             {
-                "generatedResponse": _encodable((result and result.result) or ""),
+                "generatedResponse": replace_surrogates((result and result.result) or ""),
                 "totalCost": cost or 0,
                 **tokens,
                 "totalTokens": sum(tokens.values()),
                 "toolCallCount": len(self._calls),
                 "toolNames": list(self._calls.values()),
                 "failed": error is not None,
-                "error": error and _encodable(error),
+                "error": error and replace_surrogates(error),
                 "modelsUsed": sorted(usage),
             }
             | ({"costUnknown": True} if cost is None else {})
@@ -66,8 +67,8 @@ class Tally:
             return "it reached the spending limit. Raise --max-spend."
         return "; ".join(result.errors or []) or result.result or "Claude Code reported an error."
 
-    def _flaw(self) -> str | None:
-        """Each of these would pass for a cheap answer."""
+    def _silent_failure(self) -> str | None:
+        """Failures that would otherwise count as a cheap answer."""
         result = self._result
         if result is None:
             return "Claude Code stopped without a result."
@@ -82,19 +83,14 @@ class Tally:
         return None
 
 
-def _unfair_start(arm: Arm, init: dict[str, Any]) -> str | None:
+def _check_tools(arm: Arm, init: dict[str, Any]) -> str | None:
     if arm is Arm.CONTEXT7:
         states = {each.get("name"): each.get("status") for each in init.get("mcp_servers") or []}
         if (state := states.get(SERVER, "absent")) != "connected":
             return f"Context7's MCP server was not connected ({state}). Check CONTEXT7_API_KEY."
-    offered, own = set(init.get("tools") or []), set(TOOLS[arm])
-    if foreign := offered - own:
-        return f"it was offered tools outside its arm: {', '.join(sorted(foreign))}."
-    if lacking := own - offered:
-        return f"it was not offered {', '.join(sorted(lacking))}."
+    offered, expected = set(init.get("tools") or []), set(TOOLS[arm])
+    if extra := offered - expected:
+        return f"it was offered tools outside its arm: {', '.join(sorted(extra))}."
+    if missing := expected - offered:
+        return f"it was not offered {', '.join(sorted(missing))}."
     return None
-
-
-def _encodable(text: str) -> str:
-    """JavaScript can cut a character in half, and UTF-8 cannot hold the half."""
-    return text.encode(errors="replace").decode()

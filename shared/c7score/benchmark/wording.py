@@ -40,7 +40,7 @@ class Section:
 
 
 def sections(report: Report) -> list[Section]:
-    """A lone set is its own total."""
+    """A single set needs no overall section."""
     overall = [] if len(report.sets) == 1 else [("Overall", report.overall)]
     return [
         Section(title, _basis(figures), _tables(figures))
@@ -52,36 +52,36 @@ def verdicts(report: Report) -> list[str]:
     overall = report.overall
     if not overall.question_count:
         return ["No question was answered by both arms, so there is nothing to compare yet."]
-    said, cost, quality = [], overall.total_cost, overall.quality
+    sentences, cost, quality = [], overall.total_cost, overall.quality
     if (saved := cost.reduction_percent) is not None:
         gap = f"{abs(saved):.1f}% {'less' if saved >= 0 else 'more'}"
-        said.append(f"Context7 cost {gap} than web search{_sureness(cost)}.")
+        sentences.append(f"Context7 cost {gap} than web search{_significance(cost)}.")
     if quality:
         lead = quality.difference
         gap = f"{abs(lead):.1f} points {'higher' if lead >= 0 else 'lower'}"
-        said.append(f"A model graded Context7's answers {gap}{_sureness(quality)}.")
-    return said
+        sentences.append(f"A model graded Context7's answers {gap}{_significance(quality)}.")
+    return sentences
 
 
 def notes(report: Report) -> list[str]:
-    said = [
+    sentences = [
         "Figures are means over the questions that both arms answered, with repeats averaged "
         "first. A reduction is 1 - Context7 / web search, so a negative one favours web search. "
         "Intervals are paired by question."
     ]
     if not (grading := report.grading):
-        return [*said, "The answers' quality was not graded. Add --grade for that."]
+        return [*sentences, "The answers' quality was not graded. Add --grade for that."]
     usage = grading.usage
     cost = f", about ${usage.cost_usd:.4f}" if usage.cost_usd else ""
     return [
-        *said,
+        *sentences,
         f"{grading.note} A good answer scores {grading.good_from} or more.",
         f"Graded by {grading.model} ({grading.judge}): {counted(usage.judge_calls, 'call')}{cost}, "
         f"{counted(usage.cached_verdicts, 'grade')} from the cache.",
     ]
 
 
-def _sureness(estimate: Reduction | Difference) -> str:
+def _significance(estimate: Reduction | Difference) -> str:
     if estimate.interval is None:
         return ", with too little data for an interval"
     low, high = estimate.interval
@@ -92,16 +92,16 @@ def _basis(figures: Figures) -> str:
     def by_arm(counts: Counts) -> str:
         return f"{counts.context7:,} Context7, {counts.search:,} web search"
 
-    said = f"{counted(figures.question_count, 'question')} answered by both arms."
+    text = f"{counted(figures.question_count, 'question')} answered by both arms."
     if max(figures.paired_runs.context7, figures.paired_runs.search) > figures.question_count:
-        said += f" Runs counted: {by_arm(figures.paired_runs)}."
-    failed, unpaired, lost = figures.failed_runs, figures.unpaired_runs, figures.failed_cost
+        text += f" Runs counted: {by_arm(figures.paired_runs)}."
+    failed, unpaired, cost = figures.failed_runs, figures.unpaired_runs, figures.failed_cost
     if failed.context7 or failed.search:
-        spent = f"${lost.context7:,.4f} and ${lost.search:,.4f} spent"
-        said += f" Failed runs, left out: {by_arm(failed)} ({spent})."
+        spent = f"${cost.context7:,.4f} and ${cost.search:,.4f} spent"
+        text += f" Failed runs, left out: {by_arm(failed)} ({spent})."
     if unpaired.context7 or unpaired.search:
-        said += f" Unpaired runs, left out: {by_arm(unpaired)}."
-    return said
+        text += f" Unpaired runs, left out: {by_arm(unpaired)}."
+    return text
 
 
 def _tables(figures: Figures) -> list[Table]:

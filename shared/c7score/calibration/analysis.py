@@ -1,4 +1,4 @@
-"""Set a judge's scores beside the labels, a baseline, recorded verdicts and people."""
+"""Compare a judge's scores with the labels, a baseline, recorded verdicts and people."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ _BANDS = 100 // _BAND_WIDTH
 
 Kind = Literal["judge", "baseline", "recorded", "people"]
 Observation = tuple[float, float, str]
-"""A score, the label that it is held against, and its question."""
+"""A score, the label that it is compared with, and its question."""
 
 
 class Rater(Model):
@@ -79,9 +79,9 @@ def calibrate(
             f"{name} has no two pairs with different labels{among}, so there is no order to "
             "agree with. Give both good and bad answers."
         )
-    # From the whole file, so that every part is cut at the same label.
+    # From the whole file, so that every part uses the same cutoff.
     low, high = min(pair.label for pair in labelled), max(pair.label for pair in labelled)
-    cut = (low + high) / 2
+    threshold = (low + high) / 2
     judge, per_call = open_qa_judge(settings, options)
     judged = judge_pairs(pairs, judge, per_call, progress)
     scored = list(zip(pairs, judged.verdicts, strict=True))
@@ -94,13 +94,13 @@ def calibrate(
         pairs=len(pairs),
         questions=len({pair.question for pair in pairs}),
         label_range=(low, high),
-        good_above=cut,
+        good_above=threshold,
         raters=[
-            *_scorers(identity.name, scored, cut),
-            *_recorded(pairs, cut),
-            *_people(pairs, cut),
+            *_scorers(identity.name, scored, threshold),
+            *_recorded(pairs, threshold),
+            *_people(pairs, threshold),
         ],
-        languages=_languages(identity.name, scored, cut),
+        languages=_languages(identity.name, scored, threshold),
         bands=_bands(scored),
         usage=judged.usage,
     )
@@ -112,50 +112,54 @@ def word_overlap(question: str, code: str) -> float:
     return len(asked.intersection(terms(code))) / len(asked) if asked else 0.0
 
 
-def _rater(name: str, kind: Kind, pairs: int, seen: Iterable[Observation], cut: float) -> Rater:
-    scores, labels, questions = zip(*seen, strict=True)
-    spearman, auc = agreement(scores, labels, questions, cut)
+def _rater(
+    name: str, kind: Kind, pairs: int, observations: Iterable[Observation], threshold: float
+) -> Rater:
+    scores, labels, questions = zip(*observations, strict=True)
+    spearman, auc = agreement(scores, labels, questions, threshold)
     return Rater(name=name, kind=kind, pairs=pairs, spearman=spearman, auc=auc)
 
 
-def _scorers(judge: str, scored: Sequence[tuple[Pair, float]], cut: float) -> list[Rater]:
+def _scorers(judge: str, scored: Sequence[tuple[Pair, float]], threshold: float) -> list[Rater]:
     judged = ((score, pair.label, pair.question) for pair, score in scored)
     overlaps = ((word_overlap(p.question, p.code), p.label, p.question) for p, _ in scored)
     return [
-        _rater(judge, "judge", len(scored), judged, cut),
-        _rater("word overlap", "baseline", len(scored), overlaps, cut),
+        _rater(judge, "judge", len(scored), judged, threshold),
+        _rater("word overlap", "baseline", len(scored), overlaps, threshold),
     ]
 
 
-def _recorded(pairs: Sequence[Pair], cut: float) -> Iterator[Rater]:
+def _recorded(pairs: Sequence[Pair], threshold: float) -> Iterator[Rater]:
     columns: dict[str, list[Observation]] = {}
     for pair in pairs:
         for name, verdict in pair.recorded.items():
             columns.setdefault(name, []).append((verdict, pair.label, pair.question))
-    for name, seen in sorted(columns.items()):
-        yield _rater(name, "recorded", len(seen), seen, cut)
+    for name, observations in sorted(columns.items()):
+        yield _rater(name, "recorded", len(observations), observations, threshold)
 
 
-def _people(pairs: Sequence[Pair], cut: float) -> Iterator[Rater]:
-    """Ratings name no one, so every rating meets the mean of its pair's others, in one pool."""
+def _people(pairs: Sequence[Pair], threshold: float) -> Iterator[Rater]:
+    """Ratings are anonymous, so each is compared with the mean of its pair's other ratings."""
     rated = [(pair, math.fsum(pair.ratings)) for pair in pairs if len(pair.ratings) > 1]
-    seen = [
+    observations = [
         (rating, (total - rating) / (len(pair.ratings) - 1), pair.question)
         for pair, total in rated
         for rating in pair.ratings
     ]
-    if seen:
-        yield _rater("one person against the others", "people", len(rated), seen, cut)
+    if observations:
+        yield _rater("one person against the others", "people", len(rated), observations, threshold)
 
 
-def _languages(judge: str, scored: Sequence[tuple[Pair, float]], cut: float) -> list[Language]:
+def _languages(
+    judge: str, scored: Sequence[tuple[Pair, float]], threshold: float
+) -> list[Language]:
     groups: dict[str, list[tuple[Pair, float]]] = {}
     for pair, score in scored:
         groups.setdefault(pair.language or "unnamed", []).append((pair, score))
     if len(groups) < 2:
         return []
     return [
-        Language(language=name, raters=_scorers(judge, groups[name], cut))
+        Language(language=name, raters=_scorers(judge, groups[name], threshold))
         for name in sorted(groups)
     ]
 

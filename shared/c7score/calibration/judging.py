@@ -13,6 +13,7 @@ from c7score.metrics.question import score_questions
 from c7score.model import digest
 from c7score.options import Options
 from c7score.questions.parsing import check_questions
+from c7score.reports.summary import counted
 from c7score.runtime.progress import Progress
 from c7score.settings import Settings
 from c7score.snippets.context import read_context
@@ -31,21 +32,20 @@ def judge_pairs(
     pairs: Sequence[Pair], judge: Judge, per_call: int, progress: Progress
 ) -> Judged[float]:
     keys = [digest(pair.question, pair.code) for pair in pairs]
-    # In hash order, so that rival answers to one question seldom meet in a call and sway it.
+    # In hash order, so that rival answers to one question rarely share a call and bias it.
     distinct = dict(sorted(dict(zip(keys, pairs, strict=True)).items()))
-    cases = [
+    retrievals = [
         Retrieval(check_questions([pair.question], pair.place)[0], read_context(pair.code))
         for pair in distinct.values()
     ]
     if isinstance(judge, HostedJudge):
-        count = sum(bool(case.snippets) for case in cases)
-        calls = math.ceil(count / per_call)
+        count = sum(bool(retrieval.snippets) for retrieval in retrievals)
         _log.info(
             "%s will judge %s in %s, less what is cached and plus any retries.",
             judge.identity.model,
-            f"{count:,} distinct pair{'s' * (count != 1)}",
-            f"{calls:,} call{'s' * (calls != 1)}",
+            counted(count, "distinct pair"),
+            counted(math.ceil(count / per_call), "call"),
         )
-    scored = score_questions(judge, cases, progress)
+    scored = score_questions(judge, retrievals, progress)
     scores = {key: each.score for key, each in zip(distinct, scored.questions, strict=True)}
     return Judged([scores[key] for key in keys], scored.usage)

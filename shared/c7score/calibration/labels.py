@@ -12,12 +12,12 @@ from typing import Any
 from c7score.errors import InputError
 from c7score.limits import check_snippet_count
 from c7score.questions.parsing import MAX_QUESTION_LENGTH
-from c7score.text.decoding import decode
+from c7score.text.decoding import decode, replace_surrogates
 
 _REQUIRED = ("question", "code", "label")
 _KNOWN = (*_REQUIRED, "language", "ratings")
 _IDENTIFIER = re.compile(r"(?:^|[_ -])(?i:id|idx|index)$|[a-z]I[dD]$")
-_FILLER = re.compile(r"\s*+(?:$|```|#|//)")
+_NOT_A_RECORD = re.compile(r"\s*+(?:$|```|#|//)")
 _EXAMPLE = '{"question": "How ...?", "code": "...", "label": 1}'
 _LARGEST = 1e12
 
@@ -37,7 +37,9 @@ class Pair:
 def read_labels(data: bytes, name: str) -> list[Pair]:
     # Not `splitlines`, which also breaks at characters that a JSON string may hold.
     lines = enumerate(decode(data, name).split("\n"), 1)
-    places = {f"{name}, line {number}": line for number, line in lines if not _FILLER.match(line)}
+    places = {
+        f"{name}, line {number}": line for number, line in lines if not _NOT_A_RECORD.match(line)
+    }
     if not places:
         raise InputError(f"{name} holds no pairs. Write one a line: {_EXAMPLE}")
     check_snippet_count(len(places), name)
@@ -106,18 +108,22 @@ def _pair(record: Mapping[str, Any], place: str) -> Pair:
 
 
 def _verdict_columns(records: Mapping[str, Mapping[str, Any]]) -> set[str]:
-    """A field that is mostly numbers holds verdicts, so that a slip in it is an error."""
-    lead: dict[str, int] = {}
+    """A field that is mostly numbers holds verdicts, so a non-number in it is an error."""
+    balance: dict[str, int] = {}
     for record in records.values():
         for field, value in record.items():
             if value is not None and field not in _KNOWN:
-                lead[field] = lead.get(field, 0) + (1 if isinstance(value, int | float) else -1)
-    return {field for field, count in lead.items() if count > 0 and not _IDENTIFIER.search(field)}
+                balance[field] = balance.get(field, 0) + (
+                    1 if isinstance(value, int | float) else -1
+                )
+    return {
+        field for field, count in balance.items() if count > 0 and not _IDENTIFIER.search(field)
+    }
 
 
 def _verdicts(record: Mapping[str, Any], columns: set[str], place: str) -> dict[str, float]:
     return {
-        _printable(field): _number(value, json.dumps(field), place)
+        replace_surrogates(field): _number(value, json.dumps(field), place)
         for field, value in record.items()
         if field in columns and not _is_missing(value)
     }
@@ -142,9 +148,4 @@ def _number(value: object, what: str, place: str) -> float:
 
 
 def _language(text: str) -> str:
-    return unicodedata.normalize("NFKC", _printable(text)).strip().removesuffix(".").lower()
-
-
-def _printable(text: str) -> str:
-    """Half of a surrogate pair is valid JSON, but no report could hold it."""
-    return text.encode(errors="replace").decode()
+    return unicodedata.normalize("NFKC", replace_surrogates(text)).strip().removesuffix(".").lower()

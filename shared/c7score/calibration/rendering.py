@@ -15,17 +15,21 @@ from c7score.text.escaping import one_line
 _FIGURES = ("pairs", "Spearman (95%)", "AUC (95%)")
 
 
-def show(found: Calibration, console: Console) -> None:
-    part = "" if found.part == "all" else f", {found.part} part"
-    console.print(Text(one_line(f"{found.labels}{part}"), "bold"), soft_wrap=True)
-    judge = f"the {found.judge} judge ({found.model})"
-    paragraph(console, f"{found.pairs:,} pairs on {found.questions:,} questions, by {judge}", 0)
+def show(report: Calibration, console: Console) -> None:
+    part = "" if report.part == "all" else f", {report.part} part"
+    console.print(Text(one_line(f"{report.labels}{part}"), "bold"), soft_wrap=True)
+    judge = f"the {report.judge} judge ({report.model})"
+    paragraph(
+        console,
+        f"{report.pairs:,} pairs on {report.questions:,} questions, by {judge}",
+        0,
+    )
 
     heading(console, "Agreement with the labels")
-    _table(console, ("", *_FIGURES), [_row(rater) for rater in found.raters])
-    if found.languages:
+    _table(console, ("", *_FIGURES), [_row(rater) for rater in report.raters])
+    if report.languages:
         heading(console, "By language")
-        rows = [_row(rater, each.language) for each in found.languages for rater in each.raters]
+        rows = [_row(rater, each.language) for each in report.languages for rater in each.raters]
         _table(console, ("", *_FIGURES), rows)
 
     heading(console, "What a score means")
@@ -35,15 +39,15 @@ def show(found: Calibration, console: Console) -> None:
             f"{b.pairs:,}",
             "-" if b.mean_label is None else f"{b.mean_label:.2f}",
         )
-        for b in found.bands
+        for b in report.bands
     ]
     _table(console, ("score", "pairs", "mean label"), bands)
 
-    low, high = found.label_range
+    low, high = report.label_range
     console.print()
     note = (
-        f"Labels run from {low:g} to {high:g}. For AUC, a label above {found.good_above:g} is a "
-        f"good answer. Intervals come from {found.resamples:,} resamples of the questions."
+        f"Labels run from {low:g} to {high:g}. For AUC, a label above {report.good_above:g} is a "
+        f"good answer. Intervals come from {report.resamples:,} resamples of the questions."
     )
     paragraph(console, note, 0, "dim")
 

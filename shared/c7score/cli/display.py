@@ -13,7 +13,7 @@ from c7score.judges.embedded.download import DOWNLOADING
 from c7score.model import Model
 from c7score.runtime.atomic import write_atomically
 from c7score.runtime.progress import Progress
-from c7score.text.escaping import inert_json, inert_log, one_line
+from c7score.text.escaping import escape_json_controls, escape_ci_commands, one_line
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -85,11 +85,11 @@ def drawn(draw: Callable[["Console"], None], output: Path | None) -> str:
     console = Console() if output is None else Console(force_terminal=False, width=100)
     with console.capture() as captured:
         draw(console)
-    return inert_log("".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines()))
+    return escape_ci_commands("".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines()))
 
 
 def as_json(record: Model) -> str:
-    return inert_json(record.model_dump_json(indent=2)) + "\n"
+    return escape_json_controls(record.model_dump_json(indent=2)) + "\n"
 
 
 def json_pieces(result: "Result") -> Iterator[str]:
@@ -102,7 +102,7 @@ def json_pieces(result: "Result") -> Iterator[str]:
         text = result.model_copy(update={"findings": some}).model_dump_json(
             indent=2, include={"findings"}
         )
-        yield "," * bool(start) + inert_json(text.partition(opening)[2].rpartition(closing)[0])
+        yield "," * bool(start) + escape_json_controls(text.partition(opening)[2].rpartition(closing)[0])
     yield (closing if result.findings else "]") + tail
 
 

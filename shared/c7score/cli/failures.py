@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable, Iterable
 
 from c7score.errors import C7ScoreError
-from c7score.text.escaping import inert, inert_log, one_line
+from c7score.text.escaping import escape_controls, escape_ci_commands, one_line
 from c7score.text.masking import mask
 
 GATE_FAILED, BAD_INPUT, CRASHED = 1, 2, 70
@@ -20,7 +20,7 @@ def report(error: Exception) -> int:
     if isinstance(error, C7ScoreError):
         print(f"error: {one_line(mask(str(error)))}", file=sys.stderr)
         return error.exit_status
-    trace = inert_log(inert(mask("".join(traceback.format_exception(error)))))
+    trace = escape_ci_commands(escape_controls(mask("".join(traceback.format_exception(error)))))
     print(f"{trace}error: c7score crashed. Please report it, with the text above.", file=sys.stderr)
     return CRASHED
 

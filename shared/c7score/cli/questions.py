@@ -31,7 +31,7 @@ def questions(
     from c7score.cli.display import check_output, deliver
     from c7score.questions.saved_sets import QuestionFile
     from c7score.runtime.atomic import is_stream
-    from c7score.text.escaping import inert
+    from c7score.text.escaping import escape_controls
 
     check_output(output, source)
     overrides = flags.chosen(judge=judge, model=model)
@@ -41,12 +41,12 @@ def questions(
             # A pipe or a device holds no set to read back or to keep a copy of.
             with TemporaryDirectory() as scratch:
                 made = runner.write_questions(subject, Path(scratch, "questions.txt"))[0]
-            deliver(inert(made.text), output)
+            deliver(escape_controls(made.text), output)
             return
         path = output or runner.settings.questions or runner.saved_path(subject)
         is_new = refresh or not path.exists()
         file = runner.write_questions(subject, path)[0] if is_new else QuestionFile.open(path)
-    deliver(inert(file.text.rstrip("\n")) + "\n", None)
+    deliver(escape_controls(file.text.rstrip("\n")) + "\n", None)
     log = logging.getLogger("c7score")
     log.info("%s %s.", "Saved to" if is_new else "Read from", path)
     if file.is_draft:

@@ -53,9 +53,9 @@ def print_json(value: object) -> None:
 
 def print_lines(lines: Sequence[str]) -> None:
     from c7score.cli.display import deliver
-    from c7score.text.escaping import inert
+    from c7score.text.escaping import escape_controls
 
-    deliver("".join(inert(line).replace("\n", " ").rstrip() + "\n" for line in lines), None)
+    deliver("".join(escape_controls(line).replace("\n", " ").rstrip() + "\n" for line in lines), None)
 
 
 def await_jobs(client: "StackClient", job_ids: Sequence[str], patience: float) -> list["Json"]:

@@ -1,4 +1,4 @@
-"""Call a stack's REST API: find it by name, sign each request, and retry what may clear."""
+"""Call a stack's REST API: find it by name, sign each request, and retry transient errors."""
 
 import json
 import time
@@ -22,6 +22,7 @@ from botocore.exceptions import (
 )
 
 from c7score.errors import C7ScoreError, InputError, ServiceError, ThrottledError, TransientError
+from c7score.judges.registry import DEFAULT_JUDGE
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.retries import Caller, retry_after
 from c7score.settings import Settings
@@ -47,10 +48,10 @@ class StackClient:
         outputs = {each["OutputKey"]: each["OutputValue"] for each in stack.get("Outputs", [])}
         if "ApiUrl" not in outputs:
             raise InputError(f"the stack {name} has no ApiUrl output. Is it c7score's, and ready?")
-        given = {
+        parameters = {
             each["ParameterKey"]: each["ParameterValue"] for each in stack.get("Parameters", [])
         }
-        self.judge: str = given.get("Judge", "embedded")
+        self.judge: str = parameters.get("Judge", DEFAULT_JUDGE)
         self._url = outputs["ApiUrl"].rstrip("/")
         self._http = httpx.Client(timeout=settings.timeout)
         self._caller = Caller(settings, 1)
@@ -61,12 +62,12 @@ class StackClient:
     def submit(self, request: Json, file: tuple[bytes, str] | None = None) -> str:
         """Ask for a score. `file` is the snippets and their extension, if they are not stored."""
         if file is not None:
-            request = request | {"upload": self._stage(request["library"], *file)}
+            request = request | {"upload": self._upload(request["library"], *file)}
         job_id: str = self.post("/scores", request)["jobId"]
         return job_id
 
     def post(self, route: str, body: Json) -> Json:
-        # One key for all the tries, so that a retry after a lost answer makes no second job.
+        # One key for all the tries, so that a retry after a lost response makes no second job.
         headers = {"Content-Type": "application/json", "Idempotency-Key": uuid.uuid4().hex}
         return self._call("POST", route, json.dumps(body).encode(), headers)
 
@@ -81,16 +82,16 @@ class StackClient:
             query["cursor"] = page["cursor"]
 
     def wait(
-        self, job_ids: Sequence[str], patience: float, progress: Progress = silent
+        self, job_ids: Sequence[str], timeout: float, progress: Progress = silent
     ) -> list[Json]:
-        """Jobs start in about the order sent, so only the first of those left are asked after."""
-        deadline, pause = time.monotonic() + patience, _FIRST_POLL
+        """Jobs start in about the order sent, so only the first unfinished ones are polled."""
+        deadline, pause = time.monotonic() + timeout, _FIRST_POLL
         ended: dict[str, Json] = {}
         while left := [each for each in dict.fromkeys(job_ids) if each not in ended]:
             progress("Waiting for the service", len(ended), len(job_ids) if len(job_ids) > 1 else 0)
             if time.monotonic() > deadline:
                 raise ServiceError(
-                    f"job {left[0]} has not ended after {patience:g} s. It is still with the "
+                    f"job {left[0]} has not ended after {timeout:g} s. It is still with the "
                     "service: see `c7score history` later."
                 )
             jobs = [self._call("GET", f"/jobs/{quote(each)}") for each in left[:_POLLED_AT_ONCE]]
@@ -106,7 +107,7 @@ class StackClient:
             return dict(job["result"])
         return _json(self._caller.call(lambda: self._send("GET", job["resultUrl"])))
 
-    def _stage(self, library: str, data: bytes, extension: str) -> str:
+    def _upload(self, library: str, data: bytes, extension: str) -> str:
         form = self.post("/uploads", {"library": library, "extension": extension, "start": False})
         self._caller.call(
             lambda: self._send("POST", form["url"], data=form["fields"], files={"file": data})
@@ -166,14 +167,16 @@ def _json(reply: httpx.Response) -> Json:
 
 def _failure(reply: httpx.Response) -> C7ScoreError:
     try:
-        said = str(_json(reply)["message"])
+        message = str(_json(reply)["message"])
     except (KeyError, ServiceError):
-        said = quoted(reply.text)
+        message = quoted(reply.text)
     status, wait = reply.status_code, retry_after(reply.headers.get("Retry-After"))
     if status in (401, 403):
-        return InputError(f"the service denied access: {said}. You need execute-api:Invoke on it.")
+        return InputError(
+            f"the service denied access: {message}. You need execute-api:Invoke on it."
+        )
     if status == 429:
-        return ThrottledError(f"the service is busy: {said}", wait)
+        return ThrottledError(f"the service is busy: {message}", wait)
     if status >= 500:
-        return TransientError(f"the service failed ({status}): {said}", wait)
-    return InputError(f"the service refused the request: {said}")
+        return TransientError(f"the service failed ({status}): {message}", wait)
+    return InputError(f"the service refused the request: {message}")

@@ -51,7 +51,7 @@ class Application:
         template, root = _load(self._template), self._template.parent
         # Loopback has no TLS, so a policy that only demands it would refuse every request.
         template["Resources"] = {
-            name: each for name, each in template["Resources"].items() if not _demands_tls(each)
+            name: each for name, each in template["Resources"].items() if not _requires_tls(each)
         }
         for name, resource in template["Resources"].items():
             properties = resource.get("Properties", {})
@@ -70,7 +70,7 @@ class Application:
         return _API_HOST.sub(rf"{endpoint}/_aws/execute-api/\1", _as_json(template))
 
 
-def _demands_tls(resource: Any) -> bool:
+def _requires_tls(resource: Any) -> bool:
     return resource["Type"] == "AWS::S3::BucketPolicy" and all(
         statement.get("Condition") == {"Bool": {"aws:SecureTransport": "false"}}
         for statement in resource["Properties"]["PolicyDocument"]["Statement"]
@@ -91,7 +91,7 @@ def _as_json(document: object) -> str:
 
 def _zip(folder: Path | None) -> bytes:
     if folder and not folder.is_dir():
-        raise InputError(f"the template names {folder}, which is not a folder. Mend its CodeUri.")
+        raise InputError(f"the template names {folder}, which is not a folder. Fix its CodeUri.")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", strict_timestamps=False) as archive:
         if folder:

@@ -1,4 +1,4 @@
-"""One emulator's process, from its port to its last child."""
+"""Start, check and stop one emulator's process."""
 
 import contextlib
 import errno

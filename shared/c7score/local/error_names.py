@@ -1,6 +1,6 @@
 """Makes ministack name errors as Lambda does: an exception by its class, a crash as an exit.
 
-Unmended, both are `Runtime.HandlerError`, so no Retry or Catch by name matches.
+Unpatched, both are `Runtime.HandlerError`, so no Retry or Catch by name matches.
 This reaches into ministack, which is why its version is pinned.
 """
 
@@ -12,7 +12,7 @@ _DIED_WHILE_STARTING = "Worker process exited immediately"
 _TIMED_OUT = "Task timed out"
 
 
-def mend_error_names() -> None:
+def patch_error_names() -> None:
     from ministack.core import lambda_runtime
     from ministack.services import lambda_svc
 
@@ -54,5 +54,5 @@ def _error_name(reply: dict[str, str]) -> str | None:
         return None
     if "type" in reply:
         return reply["type"]
-    # Any other error is ministack's own account of a worker that never answered.
+    # Any other error is ministack's report of a worker that never answered.
     return "Sandbox.Timedout" if reply["error"].startswith(_TIMED_OUT) else "Runtime.ExitError"

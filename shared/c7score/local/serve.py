@@ -9,10 +9,10 @@ import signal
 import sys
 import threading
 
-from c7score.local.error_names import mend_error_names
+from c7score.local.error_names import patch_error_names
 from c7score.local.origins import guard_asgi, guard_wsgi
-from c7score.local.roles import give_moto_our_keys, mend_batch_actions
-from c7score.local.workers import bound_workers
+from c7score.local.roles import patch_batch_actions, patch_moto_credentials
+from c7score.local.workers import limit_workers
 
 
 def serve_ministack(listener: int) -> None:
@@ -20,9 +20,9 @@ def serve_ministack(listener: int) -> None:
     from hypercorn.config import Config
     from ministack.app import app
 
-    mend_error_names()
-    mend_batch_actions()
-    bound_workers()
+    patch_error_names()
+    patch_batch_actions()
+    limit_workers()
     config = Config()
     config.bind = [f"fd://{listener}"]
     config.backlog = 1024
@@ -36,7 +36,7 @@ def serve_moto(listener: int) -> None:
     from werkzeug.serving import make_server
 
     default_user_config["stepfunctions"]["execute_state_machine"] = True
-    give_moto_our_keys()
+    patch_moto_credentials()
     app = guard_wsgi(DomainDispatcherApplication(create_backend_app))
     make_server("127.0.0.1", 0, app, threaded=True, fd=listener).serve_forever()
 

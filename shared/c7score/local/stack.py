@@ -12,11 +12,12 @@ from typing import Any, Self
 
 from c7score.errors import InputError, ServiceError
 from c7score.judges.embedded import download as weights
+from c7score.judges.registry import provider
 from c7score.local.application import Application, bundled_template
 from c7score.local.deploy import copy_state_machines, deploy
 from c7score.local.emulator import Emulator, listen
 from c7score.local.environment import KEY, REGION, emulator_environment
-from c7score.local.secrets import divert_keys, store_secrets
+from c7score.local.secrets import split_keys, store_secrets
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 
@@ -58,7 +59,7 @@ class LocalStack:
         _check_platform()
         application = Application(self._template or bundled_template())
         parameters = application.resolve(self._parameters)
-        variables, secrets = divert_keys(self._environment, parameters)
+        variables, secrets = split_keys(self._environment, parameters)
         with ExitStack() as cleanup:
             self._start_emulators(cleanup)
             environment = self._model_environment(parameters) | variables
@@ -120,21 +121,22 @@ class LocalStack:
         return {name: text for name, text in sections.items() if text}
 
     def _start_emulators(self, cleanup: ExitStack) -> None:
-        front = cleanup.enter_context(listen(self._port))
-        back = cleanup.enter_context(listen(None))
+        ministack_socket = cleanup.enter_context(listen(self._port))
+        moto_socket = cleanup.enter_context(listen(None))
         folder = Path(tempfile.mkdtemp(prefix="c7score-local-"))
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-        ports = front.getsockname()[1], back.getsockname()[1]
+        ports = ministack_socket.getsockname()[1], moto_socket.getsockname()[1]
         environment = emulator_environment(folder, *ports, self._enforce_roles)
-        self._ministack = Emulator("ministack", front, environment, folder)
+        self._ministack = Emulator("ministack", ministack_socket, environment, folder)
         cleanup.callback(self._ministack.stop)
-        self._moto = Emulator("moto", back, environment, folder)
+        self._moto = Emulator("moto", moto_socket, environment, folder)
         cleanup.callback(self._moto.stop)
         cleanup.callback(self._close_clients)
 
     def _model_environment(self, parameters: Mapping[str, str]) -> dict[str, str]:
         """Download once, here, so that the Lambdas need neither the network nor the user's home."""
-        if parameters.get("Judge") != "embedded" or "C7SCORE_MODEL_DIR" in self._environment:
+        needed = "Judge" in parameters and provider(parameters["Judge"]).needs_model_files
+        if not needed or "C7SCORE_MODEL_DIR" in self._environment:
             return {}
         given = self._model_dir or Settings.from_environment().model_dir
         folder = given or weights.fetch_model(self._progress)

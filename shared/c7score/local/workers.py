@@ -1,6 +1,6 @@
 """Bounds ministack's Lambda workers, and stops the spare ones when they are idle.
 
-ministack starts a process for every concurrent call. Its own limit throttles, which fails a job
+ministack starts a process for every concurrent call. Its workers limit throttles, which fails a job
 under moto, so here a call waits instead. This reaches into ministack's pool.
 """
 
@@ -60,14 +60,14 @@ class BoundedPool:
     def _has_room(self, key: str, *, may_grow: bool) -> bool:
         with self._runtime._lock:
             pools = self._runtime._workers
-            own = pools.get(key, [])
-            if not own or any(not worker.in_use for worker in own):
+            workers = pools.get(key, [])
+            if not workers or any(not worker.in_use for worker in workers):
                 return True
             spares = sum(len(pool[1:]) for pool in pools.values())
-            return may_grow and len(own) < WORKERS_PER_FUNCTION and spares < SPARE_WORKERS
+            return may_grow and len(workers) < WORKERS_PER_FUNCTION and spares < SPARE_WORKERS
 
 
-def bound_workers() -> None:
+def limit_workers() -> None:
     from ministack.services import lambda_svc
 
     pool = BoundedPool()

@@ -1,4 +1,4 @@
-"""The texts and files of Upstash's TypeScript package, under its names."""
+"""The texts and files of Upstash's TypeScript package, with the same file names."""
 
 import json
 import logging
@@ -17,7 +17,7 @@ from c7score.reports import summary
 from c7score.results import QAResult, Result, rounded
 from c7score.runtime.atomic import write_atomically
 from c7score.text.decoding import parse_json, read_if_present
-from c7score.text.escaping import inert_log, one_line
+from c7score.text.escaping import escape_ci_commands, one_line
 
 SCORES, COMPARISONS = "result", "result-compare"
 _MAX_NAME_BYTES = 200
@@ -36,7 +36,7 @@ def render(result: Result) -> str:
         "Initialization Score": figure(scores.initialization),
         "Method": " ".join(summary.notes(result)),
     }
-    return inert_log(
+    return escape_ci_commands(
         "\n".join(f"== {name} ==\n\n{one_line(text)}\n" for name, text in sections.items())
     )
 
@@ -49,7 +49,7 @@ def render_answer(answer: QAResult) -> str:
 
 
 def check_folder(report: ReportOptions, stem: str) -> None:
-    """Find out before any call is paid for that the results can be kept."""
+    """Check that the results can be saved, before any call is paid for."""
     folder = report.folder_path
     if folder is None:
         if report.human_readable:
@@ -92,7 +92,7 @@ def _read_index(path: Path) -> dict[str, Any]:
     text = read_if_present(path) or ""
     index = parse_json(text, str(path)) if text.strip() else {}
     if not isinstance(index, dict):
-        raise InputError(f"{path} does not map libraries to scores. Mend it, or move it away.")
+        raise InputError(f"{path} does not map libraries to scores. Fix it, or move it away.")
     return index
 
 

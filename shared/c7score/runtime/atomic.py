@@ -1,4 +1,4 @@
-"""Write a file whole or not at all, so that neither a full disk nor a crash leaves half of it."""
+"""Write files atomically, so that a full disk or a crash never leaves a partial file."""
 
 import errno
 import os
@@ -51,7 +51,7 @@ def _descriptor(path: Path) -> int | None:
 
 def _write_stream(path: Path, pieces: Iterable[bytes]) -> None:
     descriptor = _descriptor(path)
-    # Opening a descriptor's file again would empty it. A reader that leaves has had all it wants.
+    # Opening a descriptor's file again would empty it. A closed pipe is not an error.
     with (
         suppress(BrokenPipeError),
         path.open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb") as stream,
@@ -79,10 +79,10 @@ def _write_file(target: Path, pieces: Iterable[bytes], backup: Path | None) -> N
 
 
 def _replace(target: Path, pieces: Iterable[bytes], old: os.stat_result | None) -> None:
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    temporary = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         try:
-            stream = draft.open("xb")
+            stream = temporary.open("xb")
         except OSError as error:
             if not old or error.errno not in _NOT_REPLACEABLE:
                 raise
@@ -90,33 +90,33 @@ def _replace(target: Path, pieces: Iterable[bytes], old: os.stat_result | None) 
             return
         with stream:
             if old:
-                _copy_access(old, draft)
+                _copy_permissions(old, temporary)
             stream.writelines(pieces)
             stream.flush()
             os.fsync(stream.fileno())
         try:
-            draft.replace(target)
+            temporary.replace(target)
         except OSError as error:
             if not old or error.errno not in _NOT_REPLACEABLE:
                 raise
-            _overwrite(target, draft.read_bytes())
+            _overwrite(target, temporary.read_bytes())
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
-def _copy_access(old: os.stat_result, draft: Path) -> None:
-    # Only root may give a file away, and some file systems have neither owners nor modes.
+def _copy_permissions(old: os.stat_result, temporary: Path) -> None:
+    # Only root may change an owner, and some file systems have neither owners nor modes.
     with suppress(OSError, AttributeError):
-        os.chown(draft, old.st_uid, old.st_gid)
+        os.chown(temporary, old.st_uid, old.st_gid)
     with suppress(OSError):
-        draft.chmod(stat.S_IMODE(old.st_mode))
+        temporary.chmod(stat.S_IMODE(old.st_mode))
 
 
 def _overwrite(target: Path, data: bytes) -> None:
     """For a file that is mounted by itself, or whose folder is read-only.
 
-    It is cut only at the end, so its old content keeps the room that putting it back needs.
+    It is truncated last, so the disk space needed to restore the old content stays allocated.
     """
 
     def put(content: bytes) -> None:

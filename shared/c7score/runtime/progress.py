@@ -1,10 +1,10 @@
-"""How steps tell a runner how far they are, without knowing who watches."""
+"""The callback through which steps report progress."""
 
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Called, from any thread, with a task's name, the units done so far and the units in all."""
+"""Called, from any thread, with a task's name, the units done so far and the total."""
 
 
 def silent(task: str, done: int, total: int) -> None:
-    """The progress display of a run that nobody watches."""
+    """Discard progress reports."""

@@ -1,4 +1,4 @@
-"""Calls to an outside service: a few at a time, retried with patience, and stopped together."""
+"""Call an outside service with bounded concurrency, retries and shared cancellation."""
 
 import random
 import threading
@@ -22,7 +22,7 @@ _FIRST_WAIT = 0.5
 class Caller:
     """Shared by all the threads of one run that call one service.
 
-    The first call to fail for good stops the rest: the run is lost, and each call costs money.
+    The first permanent failure stops the other calls: the run has failed, and calls cost money.
     Calls under way still finish, so that what they paid for can be cached.
     """
 
@@ -36,7 +36,7 @@ class Caller:
     def call(self, attempt: Callable[[], T]) -> T:
         """Run `attempt`, again after each `TransientError`, waiting as long as the server asks."""
         retrying = Retrying(
-            retry=retry_if_exception(self._worth_retrying),
+            retry=retry_if_exception(self._should_retry),
             stop=stop_after_attempt(self._settings.attempts),
             wait=self._wait,
             sleep=self._sleep,
@@ -68,7 +68,7 @@ class Caller:
             raise self._failure
         return attempt()
 
-    def _worth_retrying(self, error: BaseException) -> bool:
+    def _should_retry(self, error: BaseException) -> bool:
         return (
             isinstance(error, TransientError)
             and not self._stopped.is_set()
@@ -77,9 +77,9 @@ class Caller:
 
     def _wait(self, state: RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None
-        asked = error.retry_after if isinstance(error, TransientError) else None
+        requested = error.retry_after if isinstance(error, TransientError) else None
         backoff = _FIRST_WAIT * 2.0 ** (state.attempt_number - 1) * random.uniform(0.5, 1)
-        return max(asked or 0, min(backoff, self._settings.max_wait))
+        return max(requested or 0, min(backoff, self._settings.max_wait))
 
     def _sleep(self, seconds: float) -> None:
         self._stopped.wait(seconds)

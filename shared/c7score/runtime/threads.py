@@ -1,4 +1,4 @@
-"""Run work side by side, and let Ctrl-C through."""
+"""A thread pool that does not block Ctrl-C."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 @contextmanager
 def thread_pool(size: int | None = None) -> Iterator[ThreadPoolExecutor]:
-    """After an error it waits for work under way, whose results are cached. After Ctrl-C, not."""
+    """After an error, wait for running work so that it is cached. After Ctrl-C, do not wait."""
     pool = ThreadPoolExecutor(size)
-    patient = True
+    wait = True
     try:
         yield pool
     except KeyboardInterrupt:
-        patient = False
+        wait = False
         raise
     finally:
-        pool.shutdown(wait=patient, cancel_futures=True)
+        pool.shutdown(wait=wait, cancel_futures=True)

@@ -22,19 +22,19 @@ _PREFIXES = {
     "pypi-": ("a PyPI token", 60),
     r"SG\.[\w-]{22}\.": ("a SendGrid key", 43),
 }
-"""What each is, and the fewest characters that follow the prefix in a whole key."""
+"""Each prefix's kind of key, and the minimum length of a complete key after the prefix."""
 
 _PREFIXED = re.compile(rf"({'|'.join(_PREFIXES)})([\w-]{{8,}}+)", re.ASCII)
 _VALUE = r"([\w+/.~-]{16,}+=*+)"
-_IS = r"""["'`\]]{0,2} {0,20}(?::=|=>|[:=]) {0,20}["'`]?"""
+_ASSIGNMENT = r"""["'`\]]{0,2} {0,20}(?::=|=>|[:=]) {0,20}["'`]?"""
 # Each starts with a fixed word, which the engine finds many times faster than one of several.
 _NAMED = [
     (re.compile(name + _VALUE, re.ASCII), kinds)
     for name, kinds in {
-        f"key{_IS}": ("api", "secret", "access", "private", "account"),
-        f"token{_IS}": ("api", "auth", "access", "refresh", "bot"),
-        f"secret{_IS}": ("",),
-        f"password{_IS}": ("",),
+        f"key{_ASSIGNMENT}": ("api", "secret", "access", "private", "account"),
+        f"token{_ASSIGNMENT}": ("api", "auth", "access", "refresh", "bot"),
+        f"secret{_ASSIGNMENT}": ("",),
+        f"password{_ASSIGNMENT}": ("",),
         "bearer ": ("",),
     }.items()
 ]
@@ -64,7 +64,7 @@ class Credential(NamedTuple):
 
 
 def find_credentials(text: str, shortest: int = _SHORTEST_VALUE) -> list[Credential]:
-    """In order, with overlapping ones joined."""
+    """Return the credentials in order, with overlapping ones merged."""
     keys: list[Credential] = []
     for key in sorted([*_prefixed(text, shortest), *_named(text), *_private(text)]):
         if keys and key.start < keys[-1].end:
@@ -76,7 +76,7 @@ def find_credentials(text: str, shortest: int = _SHORTEST_VALUE) -> list[Credent
 
 
 def _near_long_words(text: str, shortest: int) -> Iterator[re.Match[str]]:
-    """The pattern is slow, and most text has no word that is long enough to be a key."""
+    """Run the slow prefix pattern only near words that are long enough to be keys."""
     shape = text.encode("ascii", "replace").translate(_SHAPE)
     searched = end = 0
     while (start := shape.find(b"a" * shortest, end)) >= 0:
@@ -96,12 +96,12 @@ def _prefixed(text: str, shortest: int) -> Iterator[Credential]:
             continue
         kind, length = next(v for pattern, v in _PREFIXES.items() if re.fullmatch(pattern, prefix))
         if prefix in ("AKIA", "ASIA"):
-            # Sixteen capitals and digits are too few to tell from a word by their look.
-            live = len(body) <= length and body.isalnum() and body.isupper()
-            live = live and not in_a_word and not is_placeholder(body)
+            # Sixteen capitals and digits are too few for the randomness test.
+            is_real = len(body) <= length and body.isalnum() and body.isupper()
+            is_real = is_real and not in_a_word and not is_placeholder(body)
         else:
-            live = looks_random(body, _CHANGES_AFTER_PREFIX)
-        if live:
+            is_real = looks_random(body, _CHANGES_AFTER_PREFIX)
+        if is_real:
             yield Credential(*match.span(2), kind, len(body) >= length)
 
 
@@ -115,9 +115,9 @@ def _named(text: str) -> Iterator[Credential]:
             named = lower[max(0, match.start() - 10) : match.start()].rstrip("_ -").endswith(kinds)
             if named and looks_random(value) and any(map(str.isdigit, value)):
                 # Sample JSON Web Tokens, Stripe's test keys and public keys are meant to be shown.
-                shown = value.startswith(("eyJ", "sk_test_", "pk_", "phc_"))
+                is_public = value.startswith(("eyJ", "sk_test_", "pk_", "phc_"))
                 yield Credential(
-                    start, end, "a credential", len(value) >= _SHORTEST_VALUE and not shown
+                    start, end, "a credential", len(value) >= _SHORTEST_VALUE and not is_public
                 )
     if "@" in text:
         for match in _IN_ADDRESS.finditer(text):
@@ -133,13 +133,13 @@ def _private(text: str) -> Iterator[Credential]:
 
 
 def is_placeholder(value: str) -> bool:
-    # In a long key, a short word turns up by chance.
+    # In a long key, a short word can appear by chance.
     return len(set(value)) < 6 or bool(_PLACEHOLDER.search(value[:48].lower()))
 
 
 def looks_random(value: str, share: float = _CHANGES) -> bool:
-    """Words and names stay long in one class of character, and random text keeps changing."""
+    """Random text switches between digits, upper and lower case more often than words do."""
     classes = [c.isdigit() + 2 * c.isupper() for c in value[:200] if c.isalnum()]
-    # A capital that starts a word is no sign of chance.
+    # A capital that starts a word is no sign of randomness.
     changes = sum(a != b and (a, b) != (2, 0) for a, b in pairwise(classes))
     return changes >= max(2, share * len(classes)) and not is_placeholder(value)

@@ -69,7 +69,7 @@ def mask(text: str) -> str:
     if _HINT.search(text.lower()):
         # A secret's ARN only names it. Blanks keep every offset.
         rest = _ARN.sub(lambda arn: " " * len(arn[0]), text)
-        spans += [*_named(rest), *_headers(rest), *_placed(rest)]
+        spans += [*_named_values(rest), *_headers(rest), *_positional(rest)]
     pieces: list[str] = []
     position = 0
     for start, end in sorted(spans):
@@ -79,7 +79,7 @@ def mask(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _named(text: str) -> Iterator[Span]:
+def _named_values(text: str) -> Iterator[Span]:
     """Values after a name such as `token`: in code, a variable, a flag, a header or a sentence."""
     position = 0
     while found := _NAMED.search(text, position):
@@ -107,7 +107,7 @@ def _headers(text: str) -> Iterator[Span]:
             yield found.span("value")
 
 
-def _placed(text: str) -> Iterator[Span]:
+def _positional(text: str) -> Iterator[Span]:
     for pattern in _PASSWORDS:
         yield from (f.span(1) for f in pattern.finditer(text) if _is_password(f[1], quoted=True))
     for pattern in _KEYS:

@@ -3,11 +3,11 @@ import pytest
 from c7score.errors import InputError
 from c7score.local import LocalStack
 from c7score.local.application import Application, bundled_template
-from c7score.local.secrets import divert_keys
+from c7score.local.secrets import split_keys
 
 
 def divert(environment, **parameters):
-    return divert_keys(environment, Application(bundled_template()).resolve(parameters))
+    return split_keys(environment, Application(bundled_template()).resolve(parameters))
 
 
 def test_only_the_chosen_judges_key_is_stored_and_no_key_stays_a_variable():

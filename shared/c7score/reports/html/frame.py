@@ -1,4 +1,4 @@
-"""What every page shares: escaping, the style sheet, the script and the policy that admits them."""
+"""What every page shares: escaping, the style sheet, the script and the content security policy."""
 
 import base64
 import hashlib
@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from c7score.reports import summary
 from c7score.results import ANSWERED, rounded
-from c7score.text.escaping import inert
+from c7score.text.escaping import escape_controls
 
 _PACKAGE = "c7score.reports.html"
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\][^\s\\]*", re.IGNORECASE)
@@ -49,7 +49,7 @@ def _environment() -> Environment:
 
 def _shown(value: object) -> object:
     # Markup is a macro's output, whose text has been through here already.
-    return inert(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return escape_controls(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 def _asset(name: str) -> Markup:
@@ -67,4 +67,4 @@ def _band(score: float | None) -> str:
 
 
 def _is_web_address(text: str) -> bool:
-    return bool(_WEB_ADDRESS.fullmatch(text)) and inert(text) == text
+    return bool(_WEB_ADDRESS.fullmatch(text)) and escape_controls(text) == text
