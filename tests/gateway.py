@@ -4,6 +4,7 @@ import json
 from types import SimpleNamespace
 
 from c7score.cloud.api.app import serve
+from c7score.cloud.intake.requests import draft, record
 from c7score.cloud.replay.pages import resume
 
 QUESTIONS = ["How do I open a gauge?", "How do I read a level?"]
@@ -19,6 +20,11 @@ gauge = tidewatch.open("dover")
 print(gauge.level(unit="m"), gauge.name)
 ```
 """
+
+
+def submit(service, library, **details):
+    """Record a job as the API does, without queueing it."""
+    return record(service, draft(service, library, **details))
 
 
 class Gateway:

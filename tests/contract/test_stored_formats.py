@@ -11,15 +11,11 @@ from boto3.dynamodb.types import TypeDeserializer
 
 from c7score import Comparison, Result
 from c7score.benchmark.records import read_records, write_records
-from c7score.cloud.api.idempotency import Claim
 from c7score.cloud.models import events
+from c7score.cloud.models.items import Claim, Entry, Pause, Receipt, Slot
+from c7score.cloud.models.jobs import ListedJob
 from c7score.cloud.models.messages import read_message
-from c7score.cloud.replay.jobs import Replay
-from c7score.cloud.replay.pages import Page, PageDue, ReplaySummary
-from c7score.cloud.storage.listing import ListedJob
-from c7score.cloud.storage.scoreboard import Entry
-from c7score.cloud.storage.slots import Pause, Slot
-from c7score.cloud.storage.uploads import Receipt
+from c7score.cloud.models.replays import Page, PageDue, Replay, ReplaySummary
 from c7score.judges.cache import DiskCache
 from c7score.metrics.diffs import read_result
 from tests.gateway import Gateway

@@ -6,10 +6,10 @@ import time
 import boto3
 from boto3.dynamodb.types import TypeDeserializer
 
-from c7score.cloud.intake.requests import submit
 from c7score.cloud.models.messages import JobQueued
 from c7score.cloud.service import Resources, Service
 from c7score.settings import Settings
+from tests.gateway import submit
 
 PATIENCE_SECONDS = 180
 

@@ -82,7 +82,7 @@ def layers(stack):
 
 def test_only_the_chosen_judges_layer_is_attached_and_only_where_it_is_called(hosted, stack):
     def holders(stack, layer):
-        steps = ("Ingest", "Question", "Llm", "Formatting", "Metadata", "Initialization")
+        steps = ("Ingest", "Question", "Llm", "Formatting", "Metadata", "Initialization", "Advice")
         names = " ".join(name for name, arns in layers(stack).items() if layer in arns)
         return [step for step in steps if f"{step}Function" in names]
 

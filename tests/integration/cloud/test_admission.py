@@ -2,14 +2,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from c7score.cloud.intake.requests import submit
 from c7score.cloud.intake.sweep import sweep
+from c7score.cloud.models.jobs import JobRecord
 from c7score.cloud.models.messages import JobQueued
 from c7score.cloud.models.states import MAX_CAUSE_CHARACTERS, Failure
 from c7score.cloud.steps.finish import MAX_WAITS, record_failure
-from c7score.cloud.storage.jobs import JobRecord
 from c7score.errors import InputError
-from tests.gateway import Gateway
+from tests.gateway import Gateway, submit
 from tests.unit.test_advisory_rules import KEY
 
 
@@ -44,7 +43,7 @@ def test_jobs_past_the_limit_wait_and_a_newcomer_does_not_jump_the_line(cloud):
     assert set(cloud.executions()) == {first, second, third}
     meet(cloud, second, "InputError")
     cloud.pump()
-    assert cloud.service.slots.look().running == {third, fourth}
+    assert cloud.service.slots.occupancy().running == {third, fourth}
 
 
 def test_lowered_limit_admits_nothing_until_enough_jobs_have_ended(cloud):
@@ -81,7 +80,7 @@ def test_sweep_fails_an_aborted_job_and_gives_its_slot_to_the_next(cloud, began)
     cloud.client("stepfunctions").stop_execution(executionArn=execution_arn(cloud, aborted))
     sweep(cloud.service)
     assert cloud.service.jobs.get(aborted).error.type == "ExecutionAborted"
-    assert cloud.service.slots.look().running == {healthy, waiting}
+    assert cloud.service.slots.occupancy().running == {healthy, waiting}
 
 
 def test_sweep_fails_a_job_that_timed_out(cloud, monkeypatch):
@@ -104,14 +103,14 @@ def test_sweep_fails_a_job_whose_turn_never_comes(cloud):
     *running, waiting = arrive(cloud, "a", "b", "c")
     sweep(cloud.service, later(days=15))
     assert cloud.service.jobs.get(waiting).error.type == "NeverStarted"
-    assert cloud.service.slots.look().running == set(running)
+    assert cloud.service.slots.occupancy().running == set(running)
 
 
 def test_job_that_cannot_be_started_fails_with_the_cause(cloud):
     cloud.client("stepfunctions").delete_state_machine(stateMachineArn=cloud.machine)
     (job_id,) = arrive(cloud, "a")
     assert "StateMachineDoesNotExist" in cloud.service.jobs.get(job_id).error.message
-    assert not cloud.service.slots.look().running
+    assert not cloud.service.slots.occupancy().running
 
 
 def test_large_replay_takes_no_slot_and_is_failed_only_once_it_stalls(cloud):

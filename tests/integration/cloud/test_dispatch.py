@@ -6,9 +6,9 @@ import pytest
 
 from c7score.cloud.intake.pairing import delay_for
 from c7score.cloud.models.events import JobEvent, ObjectVersion
+from c7score.cloud.models.jobs import JobError
 from c7score.cloud.models.states import JobRef
 from c7score.cloud.steps.ingest import ingest
-from c7score.cloud.storage.jobs import JobError
 from c7score.errors import InputError, LimitError
 from functions.dispatch import handler as dispatcher
 

@@ -69,7 +69,7 @@ def run_into_limit(cloud, job_id):
 
 
 def running(cloud):
-    return cloud.service.slots.look().running
+    return cloud.service.slots.occupancy().running
 
 
 def finish(cloud, job_id):
@@ -194,7 +194,7 @@ def test_sweep_starts_a_resumed_job_whose_start_was_lost(cloud, ask, monkeypatch
     report(cloud, job_id, "QuotaError", "no calls")
     pass_time(monkeypatch, minutes=11)
     slots = cloud.service.slots
-    assert slots.take(cloud.service.jobs.get(job_id), slots.look())
+    assert slots.take(cloud.service.jobs.get(job_id), slots.occupancy())
     sweep(cloud.service)
     assert f"{job_id}-1" in cloud.executions()
 

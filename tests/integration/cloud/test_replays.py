@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 import pytest
 
 from c7score.cloud.api import starting
+from c7score.cloud.models.jobs import JobError
 from c7score.cloud.models.states import JobRef
 from c7score.cloud.replay import pages as replay_pages
 from c7score.cloud.steps.ingest import ingest
-from c7score.cloud.storage.jobs import JobError
 from c7score.errors import TransientError
 from tests.gateway import SNIPPETS, WEIGHTS, Gateway
 from tests.standins.gemini import Gemini

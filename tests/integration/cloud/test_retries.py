@@ -94,7 +94,7 @@ def test_failure_at_any_write_of_a_job_that_waits_its_turn_loses_no_job_or_slot(
             sweep(cloud.service, datetime.now(UTC) + timedelta(minutes=6))
 
         assert cloud.service.jobs.get(ahead).error.message == "why"
-        assert cloud.service.slots.look().running == {behind}
+        assert cloud.service.slots.occupancy().running == {behind}
         assert len(cloud.executions()) == 2 * nth
         left, fault.countdown = fault.countdown, 0
         record_failure(cloud.service, failure(behind, "InputError"))

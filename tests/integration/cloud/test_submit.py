@@ -3,13 +3,13 @@
 import pytest
 
 from c7score.cloud.intake.dispatch import accept
-from c7score.cloud.intake.requests import submit
 from c7score.cloud.models.states import JobRef
 from c7score.cloud.steps.ingest import ingest
 from c7score.cloud.steps.judged import judge_questions, judge_snippets
 from c7score.errors import InputError, ServiceError
 from c7score.options import Options
 from c7score.sources.files import read_file
+from tests.gateway import submit
 from tests.standins.context7 import Context7, error
 from tests.standins.gemini import Gemini
 

@@ -10,8 +10,9 @@ from itertools import islice
 from types import SimpleNamespace
 
 from c7score.cloud.intake.dispatch import dispatch
+from c7score.cloud.models.jobs import Job
 from c7score.cloud.models.messages import WAKE_UP, JobQueued
-from c7score.cloud.storage.jobs import Job, Jobs
+from c7score.cloud.storage.jobs import Jobs
 from c7score.cloud.storage.queues import Received
 from c7score.cloud.storage.slots import Slots
 from c7score.cloud.storage.table import Table
@@ -124,7 +125,7 @@ def check_burst(count, monkeypatch):
 
     assert len(table.groups["succeeded"]) == len(machine.started) == count
     assert machine.most == SLOTS
-    assert len(service.slots.look().free) == SLOTS
+    assert len(service.slots.occupancy().free) == SLOTS
 
 
 def test_burst_of_jobs_each_sent_twice_all_run_and_never_too_many_at_once(monkeypatch):

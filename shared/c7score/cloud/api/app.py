@@ -1,4 +1,4 @@
-"""From API Gateway's event to its answer."""
+"""Validate an API Gateway event and route it."""
 
 from functools import cache
 from typing import Any
@@ -10,9 +10,9 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from pydantic_core import from_json
 
 from c7score.cloud.api import qa, reading, starting, uploading
-from c7score.cloud.api.names import check_names
 from c7score.cloud.api.problems import MalformedError, NotFoundError, TooLargeError, respond
 from c7score.cloud.logs import logger
+from c7score.cloud.models.keys import control_character
 from c7score.cloud.service import Service
 from c7score.limits import MEGABYTE
 
@@ -38,7 +38,7 @@ def resolver() -> APIGatewayRestResolver:
 def serve(service: Service, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     try:
         for query in ("queryStringParameters", "multiValueQueryStringParameters"):
-            check_names(event.get(query))
+            _check_names(event.get(query))
         event = _with_json_body(event)
     except (MalformedError, TooLargeError) as error:
         refusal = respond(error)
@@ -49,8 +49,20 @@ def serve(service: Service, event: dict[str, Any], context: LambdaContext) -> di
         return app.resolve(event, context)
 
 
+def _check_names(fields: dict[str, Any] | None) -> None:
+    """Refuse control characters in library names before routing, so all routes answer alike."""
+    for field in ("library", "libraries"):
+        value = (fields or {}).get(field)
+        for name in value if isinstance(value, list) else [value]:
+            if isinstance(name, str) and (found := control_character(name)):
+                raise MalformedError(
+                    f"{field}: {name[:100]!r} holds the control character U+{ord(found):04X}. "
+                    "Write the name without it."
+                )
+
+
 def _with_json_body(event: dict[str, Any]) -> dict[str, Any]:
-    """Every body is JSON, whatever it is labelled: `curl -d` calls it a form."""
+    """Every body is JSON, whatever its content type: `curl -d` calls it a form."""
     if event["httpMethod"] != "POST":
         return event
     try:
@@ -66,7 +78,7 @@ def _with_json_body(event: dict[str, Any]) -> dict[str, Any]:
         raise MalformedError(f"the body is not JSON: {error}. Send an object, as UTF-8.") from None
     if not isinstance(data, dict):
         raise MalformedError("the body is JSON, but not an object. Send {...}.")
-    check_names(data)
+    _check_names(data)
     headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
     return event | {
         "body": body,

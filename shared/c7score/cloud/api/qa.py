@@ -12,7 +12,7 @@ from c7score.results import QAResult
 
 # Leaves room for a cold start within the 25 s that callers are promised.
 DEADLINE_SECONDS = 21.0
-_IMPATIENT = {"attempts": 2, "max_wait": 2, "timeout": DEADLINE_SECONDS}
+_SHORT_RETRIES = {"attempts": 2, "max_wait": 2, "timeout": DEADLINE_SECONDS}
 
 router = Routes()
 
@@ -24,7 +24,7 @@ class QARequest(StrictModel):
 
 @router.post("/qa", summary="Judge one answer", operation_id="qa")
 def qa(body: QARequest) -> QAResult:
-    # A client's timeout bounds each read and not the whole, so the wait is on a thread.
+    # A client's timeout bounds each read, not the whole call, so a thread enforces the deadline.
     pool = ThreadPoolExecutor(1)
     try:
         return pool.submit(_judge, router.service, body).result(DEADLINE_SECONDS)
@@ -47,7 +47,7 @@ def _judge(service: Service, body: QARequest) -> QAResult:
 
     check_questions([body.question], "the request")
     try:
-        settings = service.secrets.for_judge(service.settings).model_copy(update=_IMPATIENT)
+        settings = service.secrets.for_judge(service.settings).model_copy(update=_SHORT_RETRIES)
         judge = open_judge(settings, service.settings.options(), service.verdicts)
         return score_answer(judge, body.question, body.context)
     except LimitError:

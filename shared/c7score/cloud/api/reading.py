@@ -8,11 +8,11 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.api.uploading import result_url
-from c7score.cloud.replay.pages import ReplaySummary
-from c7score.cloud.replay.selection import KIND, LibraryName
+from c7score.cloud.models.items import Entry
+from c7score.cloud.models.jobs import REPLAY_KIND, Job, ListedJob, Status
+from c7score.cloud.models.keys import LibraryName
+from c7score.cloud.models.replays import ReplaySummary
 from c7score.cloud.storage import listing
-from c7score.cloud.storage.jobs import Job, Status
-from c7score.cloud.storage.scoreboard import Entry
 from c7score.errors import InputError
 from c7score.limits import MEGABYTE
 from c7score.model import Model, describe
@@ -28,7 +28,7 @@ Outcome = Result | Comparison | ReplaySummary
 _OUTCOMES: dict[str, type[Outcome]] = {
     "score": Result,
     "comparison": Comparison,
-    KIND: ReplaySummary,
+    REPLAY_KIND: ReplaySummary,
 }
 
 
@@ -39,7 +39,7 @@ class JobView(Job):
 
 
 class JobPage(Model):
-    items: list[listing.ListedJob]
+    items: list[ListedJob]
     cursor: str | None
 
 

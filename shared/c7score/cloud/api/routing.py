@@ -1,13 +1,14 @@
-"""What every group of routes needs: the stack that it serves, and a job by its id."""
+"""A router with the lookups that all routes share."""
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
 from pydantic import TypeAdapter, ValidationError
 
-from c7score.cloud.api.names import resolve
 from c7score.cloud.api.problems import NotFoundError
 from c7score.cloud.models.events import JobId
+from c7score.cloud.models.jobs import Job
+from c7score.cloud.models.keys import Folder, UploadKey
 from c7score.cloud.service import Service
-from c7score.cloud.storage.jobs import Job
+from c7score.cloud.storage import listing
 
 
 class Routes(Router):
@@ -20,7 +21,12 @@ class Routes(Router):
         return service
 
     def library(self, name: str) -> str:
-        return resolve(self.service, name)
+        """Drop a trailing space, unless the service has a library of exactly that name."""
+        if name == name.rstrip():
+            return name
+        jobs, _ = listing.jobs_of(name).page(self.service.table, None, 1)
+        known = jobs or any(self.service.uploads.current(UploadKey(each, name)) for each in Folder)
+        return name if known else name.rstrip()
 
     def job(self, job_id: str) -> Job:
         try:

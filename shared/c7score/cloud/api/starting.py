@@ -1,6 +1,5 @@
 """The routes that start jobs. Each records before it queues, and is safe to repeat under a key."""
 
-from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Annotated, Self
 
@@ -13,10 +12,11 @@ from c7score.cloud.api.routing import Routes
 from c7score.cloud.api.uploading import staged
 from c7score.cloud.intake.requests import draft, record, send_to_job_queue
 from c7score.cloud.logs import logger
-from c7score.cloud.models.events import JobEvent
-from c7score.cloud.replay.jobs import Replay, check_replay, repeat
+from c7score.cloud.models.keys import LibraryName
+from c7score.cloud.models.replays import Bookmark, Replay, ReplayRequest
+from c7score.cloud.replay.jobs import check_replay, replay_jobs
 from c7score.cloud.replay.pages import begin
-from c7score.cloud.replay.selection import KIND, LibraryName, Place, ReplayRequest, select
+from c7score.cloud.replay.selection import select
 from c7score.errors import InputError
 from c7score.model import Model, StrictModel
 from c7score.options import Options
@@ -34,10 +34,6 @@ class JobRequest(StrictModel):
         default=None, description="A list, or the text of a question file."
     )
     options: Options | None = None
-
-    def question_list(self) -> list[str] | None:
-        given = self.questions
-        return parse_questions(given) if isinstance(given, str) else given
 
 
 class ScoreRequest(JobRequest):
@@ -68,40 +64,20 @@ class Replayed(Model):
 
 @router.post("/scores", summary="Score a library", operation_id="score", tags=[STARTS_JOBS])
 def score(body: ScoreRequest, key: Key = None) -> Response[Started]:
-    def make(job_id: str) -> JobEvent:
-        return draft(
-            router.service,
-            router.library(body.library),
-            snippets=body.snippets if body.upload is None else staged(router.service, body.upload),
-            questions=body.question_list(),
-            options=body.options,
-            job_id=job_id,
-        )
-
-    return _start(Attempt.of(router.service.table, key, body), make)
+    return _start(body, key, body.library, snippets=body.snippets, upload=body.upload)
 
 
 @router.post(
     "/comparisons", summary="Compare two libraries", operation_id="compare", tags=[STARTS_JOBS]
 )
 def compare(body: ComparisonRequest, key: Key = None) -> Response[Started]:
-    def make(job_id: str) -> JobEvent:
-        return draft(
-            router.service,
-            router.library(body.libraries[0]),
-            rival=router.library(body.libraries[1]),
-            questions=body.question_list(),
-            options=body.options,
-            job_id=job_id,
-        )
-
-    return _start(Attempt.of(router.service.table, key, body), make)
+    return _start(body, key, body.libraries[0], rival=body.libraries[1])
 
 
 @router.post("/replays", summary="Run jobs again", operation_id="replay", tags=[STARTS_JOBS])
 def replay(body: ReplayRequest, key: Key = None) -> Response[Replayed]:
     service = router.service
-    attempt = Attempt.of(service.table, key, body)
+    attempt = Attempt(service.table, key, body)
     if body.library:
         body = body.model_copy(update={"library": router.library(body.library)})
     claim = attempt.earlier() or attempt.claim(_selection(body))
@@ -110,25 +86,43 @@ def replay(body: ReplayRequest, key: Key = None) -> Response[Replayed]:
         begin(service, accepted)
         job_ids = [accepted.replay_id]
     else:
-        job_ids = repeat(service, accepted, claim.selected)
+        job_ids = replay_jobs(service, accepted, claim.selected)
     return Response(202, "application/json", Replayed(job_ids=job_ids))
 
 
-def _start(attempt: Attempt, make: Callable[[str], JobEvent]) -> Response[Started]:
-    service, job_id = router.service, attempt.job_id
+def _start(
+    body: JobRequest,
+    key: str | None,
+    library: str,
+    *,
+    rival: str | None = None,
+    snippets: str | None = None,
+    upload: str | None = None,
+) -> Response[Started]:
+    service, questions = router.service, body.questions
+    attempt = Attempt(service.table, key, body)
+    job_id = attempt.job_id
     if not (attempt.earlier() and service.jobs.get(job_id)):
-        event = make(job_id)
+        event = draft(
+            service,
+            router.library(library),
+            snippets=snippets if upload is None else staged(service, upload),
+            rival=rival and router.library(rival),
+            questions=parse_questions(questions) if isinstance(questions, str) else questions,
+            options=body.options,
+            job_id=job_id,
+        )
         attempt.claim()
         record(service, event)
-    # On a repeat too: the first attempt may have stopped just short of this.
+    # On a repeat too: the first attempt may have failed before it queued the job.
     send_to_job_queue(service, [job_id])
     logger().info("job accepted", job_id=job_id)
     return Response(202, "application/json", Started(job_id=job_id))
 
 
 def _selection(request: ReplayRequest) -> list[str] | None:
-    """The jobs to repeat, or None where that is too much work for one request."""
-    if request.job_id and router.job(request.job_id).kind == KIND:
+    """The jobs to replay, or None if that is too much work for one request."""
+    if request.job_id and not router.job(request.job_id).has_execution:
         raise InputError(
             f"job {request.job_id} only queued other jobs. Send its request again, "
             "or replay one of those."
@@ -138,5 +132,5 @@ def _selection(request: ReplayRequest) -> list[str] | None:
         return [request.job_id]
     if request.dead_letters:
         return None
-    ids, more = select(router.service.table, request, datetime.now(UTC), Place(), 100)
+    ids, more = select(router.service.table, request, datetime.now(UTC), Bookmark(), 100)
     return None if more or len(ids) > MAX_REPLAYS_IN_REQUEST else ids

@@ -1,4 +1,4 @@
-"""Presigned addresses, through which files too large for a request go to and from S3."""
+"""Presigned S3 URLs, for files too large for a request or a response."""
 
 import re
 import uuid
@@ -12,8 +12,7 @@ from pydantic import Field
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.intake.requests import check_uploadable
 from c7score.cloud.models.events import ObjectVersion, Timestamp
-from c7score.cloud.models.keys import STAGED, Folder, control_character
-from c7score.cloud.replay.selection import LibraryName
+from c7score.cloud.models.keys import STAGED, Folder, LibraryName, control_character
 from c7score.cloud.service import Service
 from c7score.errors import InputError
 from c7score.limits import MAX_SOURCE_BYTES, check_size
@@ -69,10 +68,10 @@ def upload(body: UploadRequest) -> Upload:
 
 
 def staged(service: Service, key: str) -> ObjectVersion:
-    """Pin the file as it is now: its form can be used again until it expires."""
-    shaped = _STAGED.fullmatch(key) and len(key.encode()) <= 1024 and not control_character(key)
+    """Pin the current version: the upload form can be reused until it expires."""
+    valid = _STAGED.fullmatch(key) and len(key.encode()) <= 1024 and not control_character(key)
     # From the listing, because a new bucket may answer 404 when it is asked for the file itself.
-    if shaped and (file := service.uploads.current_at(key)):
+    if valid and (file := service.uploads.current_at(key)):
         check_size(file.size, key)
         return file
     raise InputError(
@@ -91,8 +90,8 @@ def result_url(service: Service, key: str) -> str:
 
 @lru_cache(maxsize=1)
 def _signer(service: Service) -> "S3Client":
-    # Left alone, boto3 presigns with version 2, which new buckets refuse, and for the global
-    # address, which redirects for a day after a bucket is made.
+    # By default boto3 presigns with version 2, which new buckets refuse, and for the global
+    # endpoint, which redirects for a day after a bucket is made.
     config = Config(signature_version="s3v4")
     if service.s3.meta.endpoint_url.endswith(".amazonaws.com"):
         config = config.merge(Config(s3={"addressing_style": "virtual"}))

@@ -1,17 +1,17 @@
-"""Jobs wait in a queue that has no dead-letter limit, and are started as slots come free."""
+"""Jobs wait in a queue that has no dead-letter limit, and are started as slots become free."""
 
 from collections.abc import Iterator, Sequence
 
 from c7score.cloud import telemetry
 from c7score.cloud.logs import logger
+from c7score.cloud.models.jobs import JobError, JobRecord, Status
 from c7score.cloud.models.messages import WAKE_UP, JobQueued, queued
 from c7score.cloud.service import Service
-from c7score.cloud.storage.jobs import JobError, JobRecord, Status
 from c7score.cloud.storage.queues import Queue, Received
 from c7score.cloud.storage.slots import Occupancy
 from c7score.errors import ServiceError, TransientError
 
-# Keeps one call well inside the dispatcher's timeout. A wake-up carries on from there.
+# Keeps one call well inside the dispatcher's timeout. A wake-up continues the work.
 ROUNDS = 10
 # How many paused jobs are read from the table, in search of one that may start.
 LOOKAHEAD = 100
@@ -19,18 +19,18 @@ LOOKAHEAD = 100
 LONGEST_DELAY_SECONDS = 900
 
 
-def offer(service: Service, job_id: str) -> None:
-    """Start a queued job if there is room and nobody is ahead of it. Otherwise it waits."""
-    job, seen = service.jobs.get(job_id), service.slots.look()
+def start_or_wait(service: Service, job_id: str) -> None:
+    """Start a queued job if there is room and no job is ahead of it. Otherwise it waits."""
+    job, slots = service.jobs.get(job_id), service.slots.occupancy()
     if job is None:
         return
-    may_start = job_id in seen.running or (seen.free and _first_in_line(service, seen, job_id))
-    if may_start and service.slots.take(job, seen):
+    may_start = job_id in slots.running or (slots.free and _first_in_line(service, slots, job_id))
+    if may_start and service.slots.take(job, slots):
         start(service, job)
         return
     send_to_waiting_queue(service, [job_id])
-    if not seen.held_for(job):
-        # A slot that came free just before the message was sent has had its wake-up already.
+    if not slots.seconds_to_wait(job):
+        # A slot that became free just before the message was sent has had its wake-up already.
         admit(service)
 
 
@@ -38,30 +38,30 @@ def send_to_waiting_queue(service: Service, job_ids: Sequence[str]) -> None:
     service.queue(service.resources.waiting_queue).send(queued(job_ids))
 
 
-def admit(service: Service, *, thorough: bool = False) -> None:
+def admit(service: Service, *, always_poll: bool = False) -> None:
     """Fill the free slots: first with jobs whose wait is over, then from the waiting queue.
 
     Reading an empty queue takes a second, so the table is asked first whether any job waits. Its
-    index can lag, and it knows nothing of leftover duplicates: a `thorough` call does not ask,
-    unless a pause is on.
+    index can lag and does not show duplicate messages, so `always_poll` skips that check unless a
+    service is paused.
     """
     waiting = service.queue(service.resources.waiting_queue)
     for _ in range(ROUNDS):
-        seen = service.slots.look()
-        if not seen.free:
+        slots = service.slots.occupancy()
+        if not slots.free:
             return
-        # They go first, so that the same few jobs find out whether a limit has lifted.
-        if job := next(_due(service, seen), None):
-            if service.slots.take(job, seen):
+        # Retries go first, so that the same few jobs find out whether a limit has lifted.
+        if job := next(_ready_to_retry(service, slots), None):
+            if service.slots.take(job, slots):
                 start(service, job)
             continue
-        if not ((thorough and not seen.paused) or _next_waiting(service, seen)):
+        if not ((always_poll and not slots.paused) or _next_waiting(service, slots)):
             return
-        messages = waiting.receive(len(seen.free))
+        messages = waiting.receive(len(slots.free))
         if not messages:
             return
         for message in messages:
-            _settle(service, waiting, message)
+            _start_or_put_back(service, waiting, message)
     wake(service)
 
 
@@ -88,43 +88,47 @@ def wake(service: Service, delay: int = 0) -> None:
         logger().warning("the dispatcher was not woken", exc_info=True)
 
 
-def _settle(service: Service, waiting: Queue, message: Received) -> None:
+def _start_or_put_back(service: Service, waiting: Queue, message: Received) -> None:
     try:
         job = service.jobs.get(JobQueued.model_validate_json(message.body).job_id)
     except ValueError:
         logger().warning("dropped a waiting message that names no job")
         job = None
     if job and job.status is Status.QUEUED:
-        seen = service.slots.look()
-        if not service.slots.take(job, seen):
+        slots = service.slots.occupancy()
+        if not service.slots.take(job, slots):
             # A paused job's message is hidden, so that the jobs behind it can be reached.
-            waiting.put_back(message, min(seen.held_for(job), LONGEST_DELAY_SECONDS))
+            waiting.put_back(message, min(slots.seconds_to_wait(job), LONGEST_DELAY_SECONDS))
             return
         start(service, job)
     waiting.delete(message)
 
 
-def _first_in_line(service: Service, seen: Occupancy, job_id: str) -> bool:
-    return _next_waiting(service, seen) in (None, job_id) and not any(_due(service, seen))
+def _first_in_line(service: Service, slots: Occupancy, job_id: str) -> bool:
+    return _next_waiting(service, slots) in (None, job_id) and not any(
+        _ready_to_retry(service, slots)
+    )
 
 
-def _due(service: Service, seen: Occupancy) -> Iterator[JobRecord]:
+def _ready_to_retry(service: Service, slots: Occupancy) -> Iterator[JobRecord]:
     """The jobs that gave up their slot to wait, and may now run again."""
 
-    def is_due(job: JobRecord) -> bool:
-        return bool(job.waiting) and job.job_id not in seen.running and not seen.held_for(job)
+    def is_ready(job: JobRecord) -> bool:
+        return (
+            bool(job.waiting) and job.job_id not in slots.running and not slots.seconds_to_wait(job)
+        )
 
-    for listed in filter(is_due, service.jobs.oldest_first(Status.RUNNING)):
+    for listed in filter(is_ready, service.jobs.oldest_first(Status.RUNNING)):
         # The index may not know yet that the job has run again.
-        if (job := service.jobs.get(listed.job_id)) and is_due(job):
+        if (job := service.jobs.get(listed.job_id)) and is_ready(job):
             yield job
 
 
-def _next_waiting(service: Service, seen: Occupancy) -> str | None:
-    page = LOOKAHEAD if seen.paused else len(seen.running) + 1
+def _next_waiting(service: Service, slots: Occupancy) -> str | None:
+    page = LOOKAHEAD if slots.paused else len(slots.running) + 1
     for ahead, job in enumerate(service.jobs.oldest_first(Status.QUEUED, page=page)):
         # Past the lookahead any job counts, which leaves the search to the queue.
-        held = ahead < LOOKAHEAD and seen.held_for(job)
-        if job.has_execution and job.job_id not in seen.running and not held:
+        held = ahead < LOOKAHEAD and slots.seconds_to_wait(job)
+        if job.has_execution and job.job_id not in slots.running and not held:
             return job.job_id
     return None

@@ -11,12 +11,12 @@ from c7score.model import digest
 
 
 def pair(service: Service, upload: Uploaded) -> JobEvent | None:
-    """None for a stray key, or questions without snippets. `UnlistedError` for a missing file."""
-    place = UploadKey.parse(upload.key)
-    if place is None or upload.bucket != service.uploads.bucket:
+    """None for an unknown key or questions without snippets. `UnlistedError` if it is missing."""
+    key = UploadKey.parse(upload.key)
+    if key is None or upload.bucket != service.uploads.bucket:
         return None
-    library, file = place.library, service.uploads.version(upload.key, upload.version_id)
-    if place.folder is Folder.QUESTIONS:
+    library, file = key.library, service.uploads.version(upload.key, upload.version_id)
+    if key.folder is Folder.QUESTIONS:
         snippets = service.uploads.current(UploadKey(Folder.SNIPPETS, library))
         if event := rescore_sent(service, library, snippets, file):
             return event
@@ -45,7 +45,7 @@ def rescore_sent(
 
 
 def snippets_order(service: Service, library: str, file: ObjectVersion) -> str:
-    sent = sent_snippets.remembered(service, library)
+    sent = sent_snippets.find(service, library)
     return sent.order_of(Folder.SNIPPETS, file) if sent else file.order
 
 
@@ -60,7 +60,7 @@ def delay_for(event: JobEvent, window: int) -> int:
         return window
     inline = isinstance(event.snippets, Inline)
     came_together = not inline and (max(times) - min(times)).total_seconds() <= window
-    # A lone replacement is the commonest upload, and mostly waits for nothing.
+    # Most uploads replace one file and no second follows, so they wait half as long.
     return 0 if came_together else (window + 1) // 2
 
 

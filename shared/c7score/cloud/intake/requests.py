@@ -7,11 +7,19 @@ from datetime import UTC, datetime
 from c7score.cloud.intake import sent_snippets
 from c7score.cloud.intake.dispatch import accept
 from c7score.cloud.intake.pairing import rescore_sent, snippets_order
-from c7score.cloud.models.events import JobEvent, ObjectVersion, SourceRef, job_order, order_at
+from c7score.cloud.models.events import (
+    Inline,
+    JobEvent,
+    ObjectVersion,
+    SourceRef,
+    job_order,
+    order_at,
+)
 from c7score.cloud.models.keys import Folder, UploadKey, can_be_uploaded
 from c7score.cloud.models.messages import queued
 from c7score.cloud.service import Service
 from c7score.errors import InputError
+from c7score.judges.registry import provider
 from c7score.judges.templates import check_prompts
 from c7score.limits import check_size
 from c7score.options import Options, Prompts
@@ -20,49 +28,21 @@ from c7score.rules import check_rule_names
 from c7score.settings import Settings
 from c7score.sources.ids import check_id
 
-# These change how a score is reached or shown, and never what it means.
-_NEUTRAL = {"report", "cache", "allow_different_products"}
-
-
-def submit(
-    service: Service,
-    library: str,
-    *,
-    snippets: str | None = None,
-    rival: str | None = None,
-    questions: Sequence[str] | None = None,
-    options: Options | None = None,
-    job_id: str | None = None,
-) -> JobEvent:
-    """Record a score, or with a `rival` a comparison. The caller then queues a `JobQueued`.
-
-    A library is its `snippets`, else its uploaded file, else a Context7 id. The questions are
-    those given, else the first library's uploaded ones, else generated. Under a `job_id` that
-    is taken, the first request stands and is returned.
-    """
-    event = draft(
-        service,
-        library,
-        snippets=snippets,
-        rival=rival,
-        questions=questions,
-        options=options,
-        job_id=job_id,
-    )
-    return record(service, event)
+# These options cannot change a score, so setting them is not an override.
+_NOT_OVERRIDES = {"report", "cache", "allow_different_products"}
 
 
 def record(service: Service, event: JobEvent) -> JobEvent:
-    """Accept a request, and catch up with a question file that came while it was being read."""
+    """Accept a request, and queue a second job if a question file arrived in the meantime."""
     stored = accept(service, event)
-    if sent_snippets.sent_with(stored) and not isinstance(stored.questions, list):
-        # Its notification may have been handled just before these snippets were on record.
+    if sent_snippets.of_event(stored) and not isinstance(stored.questions, list):
+        # Its notification may have been handled just before these snippets were recorded.
         library = stored.library
         questions = _uploaded(service, Folder.QUESTIONS, library)
         if questions and questions != stored.questions:
             uploaded = _uploaded(service, Folder.SNIPPETS, library)
-            if again := rescore_sent(service, library, uploaded, questions):
-                send_to_job_queue(service, [accept(service, again).job_id])
+            if rescore := rescore_sent(service, library, uploaded, questions):
+                send_to_job_queue(service, [accept(service, rescore).job_id])
     return stored
 
 
@@ -81,15 +61,20 @@ def draft(
     options: Options | None = None,
     job_id: str | None = None,
 ) -> JobEvent:
-    """Check a request and pin its inputs. It is no job until it is accepted."""
+    """Validate a request and pin its inputs. `record` turns the result into a job.
+
+    A library is its `snippets`, else its uploaded file, else a Context7 id. The questions are
+    those given, else the first library's uploaded ones, else generated.
+    """
     options = options or Options()
     check_options(service.settings, options, comparison=rival is not None)
     given = None if questions is None else check_questions(questions)
     job_id = job_id or uuid.uuid4().hex
     second = None if rival is None else _find(service, rival)
-    first = (
-        _find(service, library) if snippets is None else _keep(service, library, snippets, job_id)
-    )
+    if snippets is None:
+        first = _find(service, library)
+    else:
+        first = SourceRef(library=library, snippets=_pin(service, library, snippets, job_id))
     chosen = given or _uploaded(service, Folder.QUESTIONS, first.library)
     now = datetime.now(UTC)
 
@@ -97,13 +82,10 @@ def draft(
     if snippets is None and isinstance(file := first.snippets, ObjectVersion):
         order = snippets_order(service, first.library, file)
         # New questions rescore the newest snippets, or their result could never be the latest.
-        if (
-            given
-            and not second
-            and (sent := sent_snippets.newer_than(service, first.library, file))
-        ):
+        rescore = given and not second
+        if rescore and (sent := sent_snippets.newer_than(service, first.library, file)):
             first, order = SourceRef(library=first.library, snippets=sent.snippets), sent.order
-    asked = chosen.order if isinstance(chosen, ObjectVersion) else order_at(now)
+    questions_order = chosen.order if isinstance(chosen, ObjectVersion) else order_at(now)
 
     return JobEvent(
         kind="comparison" if second else "score",
@@ -116,7 +98,7 @@ def draft(
         questions=chosen,
         options=options,
         overridden=overrides(service.settings, options),
-        order=job_order(order, asked if chosen else None, job_id),
+        order=job_order(order, questions_order if chosen else None, job_id),
     )
 
 
@@ -126,14 +108,15 @@ def check_options(settings: Settings, options: Options, *, comparison: bool) -> 
             f"the {options.judge} judge is not deployed: this stack has {settings.judge}. "
             f"Leave the judge out, or deploy with Judge={options.judge}."
         )
-    if settings.judge == "embedded" and (options.prompts != Prompts() or options.topic_count):
+    language_model = provider(settings.judge).follows_prompts
+    if not language_model and (options.prompts != Prompts() or options.topic_count):
         raise InputError(
             "custom prompts and search topics need a language model, and this stack has the "
-            "embedded judge. Deploy with Judge=gemini and a key in JudgeSecretArn."
+            f"{settings.judge} judge. Deploy with Judge=gemini and a key in JudgeSecretArn."
         )
-    if settings.judge == "embedded" and options.model not in {None, settings.model}:
+    if not language_model and options.model not in {None, settings.model}:
         raise InputError(
-            "this stack has the embedded judge, whose model cannot be changed. "
+            f"this stack has the {settings.judge} judge, whose model cannot be changed. "
             "Leave the model out, or deploy with Judge=gemini or Judge=openai."
         )
     check_rule_names(options.disabled_rules)
@@ -141,9 +124,9 @@ def check_options(settings: Settings, options: Options, *, comparison: bool) -> 
 
 
 def overrides(settings: Settings, options: Options) -> bool:
-    """Whether the score would differ in kind from an upload's. Restating a default does not."""
-    chosen, usual = settings.options(options), settings.options()
-    return chosen.model_dump(exclude=_NEUTRAL) != usual.model_dump(exclude=_NEUTRAL)
+    """Whether the options differ from the stack's defaults in a way that affects the score."""
+    chosen, defaults = settings.options(options), settings.options()
+    return chosen.model_dump(exclude=_NOT_OVERRIDES) != defaults.model_dump(exclude=_NOT_OVERRIDES)
 
 
 def _find(service: Service, library: str) -> SourceRef:
@@ -158,15 +141,17 @@ def check_uploadable(library: str) -> None:
         raise InputError(f"{library!r} cannot name a library. Write it as /owner/name.")
 
 
-def _keep(service: Service, library: str, snippets: str | ObjectVersion, job_id: str) -> SourceRef:
+def _pin(
+    service: Service, library: str, snippets: str | ObjectVersion, job_id: str
+) -> ObjectVersion | Inline:
     check_uploadable(library)
     if isinstance(snippets, ObjectVersion):
-        return SourceRef(library=library, snippets=snippets)
+        return snippets
     try:
         check_size(len(snippets.encode()), "the snippets' text")
     except UnicodeEncodeError:
         raise InputError("the snippets are not valid Unicode. Send them as UTF-8.") from None
-    return SourceRef(library=library, snippets=service.archive.record_snippets(job_id, snippets))
+    return service.archive.record_snippets(job_id, snippets)
 
 
 def _uploaded(service: Service, folder: Folder, library: str) -> ObjectVersion | None:

@@ -9,17 +9,17 @@ def services_for(event: JobEvent) -> list[str]:
     """Every job needs AWS as well."""
     services = []
     # A replay reads what its original fetched. If that is missing, its first try finds out.
-    if event.inputs_of is None and any(side.snippets is None for side in event.sides):
+    if event.inputs_of is None and any(source.snippets is None for source in event.sides):
         services.append(CONTEXT7)
     if event.options.weights.question or event.options.weights.llm:
-        # Each model has a quota of its own. The cut keeps the name fit for a table key.
+        # Each model has a quota of its own. The name is truncated to fit a table key.
         model = event.options.model
         services.append(f"{JUDGE}:{model[:200]}" if model else JUDGE)
     return services
 
 
 def service_behind(error_type: str, message: str, needs: list[str]) -> str:
-    """Only an error's class name and message leave a Lambda, and the classes are shared."""
+    """Tell which service failed from an error's class and message: a Lambda returns no more."""
     if error_type.startswith(("Lambda.", "UploadNotVisible")) or message.startswith("could not "):
         return AWS
     if message.startswith("Context7"):

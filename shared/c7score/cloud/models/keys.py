@@ -1,9 +1,11 @@
-"""Where things are kept in the two buckets."""
+"""Library names, and the keys of the two buckets."""
 
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Self
+from typing import Annotated, Self
+
+from pydantic import AfterValidator
 
 # A library id goes into S3 keys and DynamoDB sort keys, which both end at 1,024 bytes.
 MAX_LIBRARY_BYTES = 900
@@ -29,7 +31,7 @@ class UploadKey:
 
     @classmethod
     def parse(cls, key: str) -> Self | None:
-        """Read `<folder>/<owner>/<name>.<ext>`. Any other key, or a hidden file, is a stray."""
+        """Read `<folder>/<owner>/<name>.<ext>`. None for any other key, or a hidden file."""
         match = _UPLOAD.fullmatch(key)
         if not match or "/." in key or len(match[2].encode()) > MAX_LIBRARY_BYTES:
             return None
@@ -41,25 +43,35 @@ def control_character(text: str) -> str | None:
     return match[0] if match else None
 
 
-def tidy_name(library: str) -> str:
-    return library.strip().removesuffix("/")
+def _check_library(text: str) -> str:
+    library = text.strip().removesuffix("/")
+    valid = library.startswith("/") and library.count("/") > 1
+    if not valid or len(library.encode()) > MAX_LIBRARY_BYTES:
+        raise ValueError(f"write it as /owner/name, in at most {MAX_LIBRARY_BYTES} bytes")
+    # An uploaded file's name may end in a space. `Routes.library` decides whether it counts.
+    padded = text.lstrip().removesuffix("/")
+    keeps_space = padded.rstrip() == library and len(padded.encode()) <= MAX_LIBRARY_BYTES
+    return padded if keeps_space else library
+
+
+LibraryName = Annotated[str, AfterValidator(_check_library)]
 
 
 def can_be_uploaded(library: str) -> bool:
-    place = UploadKey.parse(f"{Folder.SNIPPETS.prefix(library)}txt")
-    return place is not None and place.library == library
+    parsed = UploadKey.parse(f"{Folder.SNIPPETS.prefix(library)}txt")
+    return parsed is not None and parsed.library == library
 
 
-def event_key(job_id: str, name: str, side: int = 0) -> str:
-    return f"events/{_folder(job_id, side)}/{name}.json"
+def event_key(job_id: str, name: str, index: int = 0) -> str:
+    return f"events/{_folder(job_id, index)}/{name}.json"
 
 
 def inline_key(job_id: str, content_hash: str) -> str:
     return f"events/{job_id}/snippets-{content_hash}.txt"
 
 
-def work_key(job_id: str, name: str, side: int = 0) -> str:
-    return f"work/{_folder(job_id, side)}/{name}.json"
+def work_key(job_id: str, name: str, index: int = 0) -> str:
+    return f"work/{_folder(job_id, index)}/{name}.json"
 
 
 def generated_key(library: str) -> str:
@@ -78,5 +90,5 @@ def latest_key(library: str) -> str:
     return f"results{library}/latest.json"
 
 
-def _folder(job_id: str, side: int) -> str:
-    return f"{job_id}/rival" if side else job_id
+def _folder(job_id: str, index: int) -> str:
+    return f"{job_id}/rival" if index else job_id

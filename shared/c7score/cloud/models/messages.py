@@ -20,7 +20,7 @@ class Uploaded(Model):
     key: str
     version_id: str
     deferred: bool = False
-    """It has had its wait for the library's other file."""
+    """It has already waited for the library's other file."""
     missing_since: Timestamp | None = None
     """When S3 first failed to show the file."""
 

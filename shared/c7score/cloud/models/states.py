@@ -5,7 +5,7 @@ import json
 from pydantic import Field
 
 from c7score.cloud.models.events import JobId
-from c7score.cloud.storage.jobs import JobError
+from c7score.cloud.models.jobs import JobError
 from c7score.model import Model
 from c7score.text.masking import mask
 

@@ -1,4 +1,4 @@
-"""Run a stored event again, as a new job that names the old one."""
+"""Run a stored event again, as a new job that refers to the original."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,23 +6,11 @@ from datetime import datetime
 from c7score.cloud.intake.dispatch import accept
 from c7score.cloud.intake.requests import check_options, overrides, send_to_job_queue
 from c7score.cloud.logs import logger
-from c7score.cloud.models.events import JobEvent, JobId, Timestamp
-from c7score.cloud.replay.selection import ReplayRequest
+from c7score.cloud.models.events import JobEvent
+from c7score.cloud.models.replays import Replay, ReplayRequest
 from c7score.cloud.service import Service
 from c7score.errors import InputError
-from c7score.model import Model, digest
 from c7score.options import Options, merge_options
-
-
-class Replay(Model):
-    """An accepted request. Its jobs' ids follow from its own, so each step is safe to repeat."""
-
-    replay_id: JobId
-    asked_at: Timestamp
-    request: ReplayRequest
-
-    def id_for(self, original: str) -> str:
-        return digest(self.replay_id, original)
 
 
 def check_replay(service: Service, request: ReplayRequest) -> None:
@@ -44,21 +32,21 @@ def check_replay(service: Service, request: ReplayRequest) -> None:
         check_options(service.settings, options, comparison=False)
 
 
-def repeat(service: Service, replay: Replay, originals: Sequence[str]) -> list[str]:
+def replay_jobs(service: Service, replay: Replay, originals: Sequence[str]) -> list[str]:
     """Record and queue a replay of each job, and return the new ids."""
     job_ids = [replay.id_for(original) for original in originals]
     for original, job_id in zip(originals, job_ids, strict=True):
         event = service.archive.event(original)
-        accept(service, _again(service, event, job_id, replay.asked_at, replay.request.options))
+        accept(service, _new_event(service, event, job_id, replay.asked_at, replay.request.options))
         logger().info("replay recorded", job_id=job_id, replay_of=original)
     send_to_job_queue(service, job_ids)
-    # Last, because a failed job that bears this mark is not selected again.
+    # Last, because a failed job with `replayedBy` is not selected again.
     for original, job_id in zip(originals, job_ids, strict=True):
         service.jobs.annotate(original, replayedBy=job_id)
     return job_ids
 
 
-def _again(
+def _new_event(
     service: Service, original: JobEvent, job_id: str, now: datetime, changes: Options | None
 ) -> JobEvent:
     options = _merge(original.options, changes or Options())

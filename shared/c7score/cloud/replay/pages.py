@@ -1,53 +1,34 @@
 """A large replay: one job that queues the rest, a page for each message on the replay queue.
 
-A page's outcome is stored, and the first one stands, so a message delivered twice adds nothing.
+Each page is stored once and never overwritten, so a message delivered twice adds nothing.
 """
 
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
 from c7score.cloud.logs import logger
-from c7score.cloud.models.events import JobId, sortable
+from c7score.cloud.models.events import sortable
+from c7score.cloud.models.jobs import REPLAY_KIND, Job, Status
 from c7score.cloud.models.keys import event_key
-from c7score.cloud.replay.dead_letters import revive
-from c7score.cloud.replay.jobs import Replay, repeat
-from c7score.cloud.replay.selection import KIND, Place, select
+from c7score.cloud.models.replays import Bookmark, Page, PageDue, Replay, ReplaySummary
+from c7score.cloud.replay.dead_letters import redrive
+from c7score.cloud.replay.jobs import replay_jobs
+from c7score.cloud.replay.selection import select
 from c7score.cloud.service import Service
-from c7score.cloud.storage.jobs import Job, Status
 from c7score.cloud.storage.queues import Received
 from c7score.errors import InputError
-from c7score.model import Model
 
 JOBS_PER_PAGE = 100
 LETTERS_PER_PAGE = 30
-
-
-class PageDue(Model):
-    replay_id: JobId
-    page: int = Field(default=0, ge=0)
-
-
-class ReplaySummary(Model):
-    """The result of a job of kind `replay`."""
-
-    job_ids: list[str] = Field(description="The jobs that it queued. They may still be running.")
-    unreadable: list[str] = Field(description="Dead letters that asked for nothing known.")
-
-
-class Page(Model):
-    originals: list[str] = Field(default_factory=list)
-    revived: list[str] = Field(default_factory=list)
-    unreadable: list[str] = Field(default_factory=list)
-    next: Place | None
 
 
 def begin(service: Service, replay: Replay) -> None:
     service.results.create(event_key(replay.replay_id, "replay"), replay.model_dump_json())
     job = Job(
         job_id=replay.replay_id,
-        kind=KIND,
+        kind=REPLAY_KIND,
         origin="replay",
         library="*",
         status=Status.QUEUED,
@@ -64,8 +45,8 @@ def resume(service: Service, body: str) -> None:
     with logger().append_context_keys(job_id=job_id):
         replay = Replay.model_validate_json(service.results.read(event_key(job_id, "replay")))
         service.jobs.start(job_id)
-        page = _settle(service, replay, due.page)
-        repeat(service, replay, page.originals)
+        page = _load_or_make_page(service, replay, due.page)
+        replay_jobs(service, replay, page.originals)
         service.jobs.annotate(job_id, updatedAt=sortable(datetime.now(UTC)))
         if page.next:
             _send(service, PageDue(replay_id=job_id, page=due.page + 1))
@@ -74,7 +55,7 @@ def resume(service: Service, body: str) -> None:
         logger().info("replay page done", page=due.page)
 
 
-def _settle(service: Service, replay: Replay, number: int) -> Page:
+def _load_or_make_page(service: Service, replay: Replay, number: int) -> Page:
     key = _page_key(replay, number)
     if stored := service.results.find(key):
         return Page.model_validate_json(stored)
@@ -83,31 +64,31 @@ def _settle(service: Service, replay: Replay, number: int) -> Page:
     if replay.request.dead_letters:
         while len(letters) < LETTERS_PER_PAGE and (more := dead_letters.receive()):
             letters += more
-        page = _revive_all(service, replay, letters)
+        page = _redrive_all(service, replay, letters)
     else:
-        place = (_read(service, replay, number - 1).next if number else None) or Place()
-        ids, after = select(service.table, replay.request, replay.asked_at, place, JOBS_PER_PAGE)
+        bookmark = (_read(service, replay, number - 1).next if number else None) or Bookmark()
+        ids, after = select(service.table, replay.request, replay.asked_at, bookmark, JOBS_PER_PAGE)
         page = Page(originals=ids, next=after)
     if not service.results.create(key, page.model_dump_json()):
         return _read(service, replay, number)
-    # Only now, when the page holds the text of those that could not be read.
+    # Deleted last, once the stored page holds the text of the unreadable ones.
     for letter in letters:
         dead_letters.delete(letter)
     return page
 
 
-def _revive_all(service: Service, replay: Replay, letters: list[Received]) -> Page:
-    revived, unreadable = [], []
+def _redrive_all(service: Service, replay: Replay, letters: list[Received]) -> Page:
+    job_ids, unreadable = [], []
     for letter in letters:
         with suppress(ValidationError):
             _send(service, PageDue.model_validate_json(letter.body))
             continue
         try:
-            revived += revive(service, replay, letter.body)
+            job_ids += redrive(service, replay, letter.body)
         except InputError:
             unreadable.append(letter.body)
     more = len(letters) >= LETTERS_PER_PAGE
-    return Page(revived=revived, unreadable=unreadable, next=Place() if more else None)
+    return Page(revived=job_ids, unreadable=unreadable, next=Bookmark() if more else None)
 
 
 def _finish(service: Service, replay: Replay, count: int) -> None:

@@ -1,7 +1,7 @@
-"""Tells other systems, through EventBridge, that a job has its result."""
+"""Tell other systems, through EventBridge, that a job has its result."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 from boto3.dynamodb.conditions import Key
 from botocore.config import Config
@@ -33,7 +33,7 @@ class Headline(Model):
     fingerprint: str
 
     @classmethod
-    def of(cls, result: Result) -> "Headline":
+    def of(cls, result: Result) -> Self:
         return cls(
             library=result.library,
             average_score=result.average_score,
@@ -44,7 +44,7 @@ class Headline(Model):
 
 
 class Ready(Model):
-    """Enough to route on. An event holds 256 KB at most, so the result itself stays in S3."""
+    """Enough for routing. An event holds 256 KB at most, so the result itself stays in S3."""
 
     schema_version: Literal[1] = 1
     job_id: str
@@ -64,7 +64,7 @@ class Announcement(Model):
 
 
 def score_ready(service: Service, event: JobEvent, outcome: Result | Comparison, key: str) -> None:
-    """A retried step announces again, so listeners must tell repeats by `jobId`."""
+    """A retried step announces again, so listeners must detect duplicates by `jobId`."""
     if not service.resources.event_bus:
         return
     results = outcome.results if isinstance(outcome, Comparison) else [outcome]

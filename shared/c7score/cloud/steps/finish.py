@@ -8,11 +8,11 @@ from c7score.cloud.intake.admission import wake
 from c7score.cloud.logs import logger
 from c7score.cloud.models.dependencies import AWS, service_behind
 from c7score.cloud.models.events import Verdicts
+from c7score.cloud.models.items import Pause
+from c7score.cloud.models.jobs import JobError, JobRecord, Waiting
 from c7score.cloud.models.states import Failure, JobRef, RetryDecision, Saved
 from c7score.cloud.service import Service
 from c7score.cloud.steps import announce
-from c7score.cloud.storage.jobs import JobError, JobRecord, Waiting
-from c7score.cloud.storage.slots import Pause
 from c7score.metrics.average import aggregate
 from c7score.metrics.comparison import compare
 from c7score.options import RULE_METRICS

@@ -1,14 +1,9 @@
-"""The edge where boto3's failures become c7score's, which the state machine retries by name."""
+"""Translate boto3's errors into c7score's, which the state machine retries by name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from botocore.exceptions import (
-    BotoCoreError,
-    ClientError,
-    HTTPClientError,
-    IncompleteReadError,
-)
+from botocore.exceptions import BotoCoreError, ClientError, HTTPClientError, IncompleteReadError
 from botocore.exceptions import ConnectionError as ConnectionFailure
 
 from c7score.errors import ServiceError, ThrottledError, TransientError

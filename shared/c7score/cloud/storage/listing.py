@@ -2,26 +2,22 @@
 
 import base64
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Generic, Self, TypeVar
 
 from boto3.dynamodb.conditions import ConditionBase, Key
-from pydantic import Field, TypeAdapter
+from pydantic import TypeAdapter
 
 from c7score.cloud.models.events import sortable
-from c7score.cloud.storage.jobs import Job, Status
-from c7score.cloud.storage.scoreboard import Entry
+from c7score.cloud.models.items import Entry
+from c7score.cloud.models.jobs import ListedJob, Status
 from c7score.cloud.storage.table import Table
 from c7score.errors import InputError
 from c7score.model import Model
 
 M = TypeVar("M", bound=Model)
 MAX_KEY_BYTES = 1024
-
-
-class ListedJob(Job):
-    replayed_by: str | None = Field(default=None, description="Its most recent replay.")
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,7 @@ class Listing(Generic[M]):
     def requested(self, since: datetime, until: datetime) -> Self:
         """Only the jobs from `since` to `until`, both included, oldest first."""
         within = Key("requestedAt").between(sortable(since), sortable(until))
-        return type(self)(self.model, self.attribute, self.value, self.index, False, within)
+        return replace(self, descending=False, within=within)
 
     def page(self, table: Table, cursor: str | None, limit: int) -> tuple[list[M], str | None]:
         partition = Key(self.attribute).eq(self.value)
@@ -50,7 +46,7 @@ class Listing(Generic[M]):
         )
         if last is None:
             return items, None
-        # Without padding, so that it needs no escaping in an address.
+        # Without padding, so that it needs no escaping in a URL.
         return items, base64.urlsafe_b64encode(json.dumps(last).encode()).decode().rstrip("=")
 
     def _position(self, cursor: str) -> dict[str, str]:

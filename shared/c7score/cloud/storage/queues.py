@@ -24,7 +24,7 @@ class Queue:
     url: str
 
     def send(self, bodies: Sequence[str], delay: int = 0) -> None:
-        """After an error some may have been sent, so readers must bear repeats."""
+        """After an error some may have been sent, so readers must tolerate duplicates."""
         for start in range(0, len(bodies), PER_CALL):
             with calling("send to the queue"):
                 reply = self.client.send_message_batch(

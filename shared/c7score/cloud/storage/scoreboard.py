@@ -5,32 +5,15 @@ from datetime import UTC, datetime
 
 from boto3.dynamodb.conditions import Attr
 
-from c7score.cloud.models.events import JobEvent, Timestamp
+from c7score.cloud.models.events import JobEvent
+from c7score.cloud.models.items import Entry
 from c7score.cloud.models.keys import comparison_key, latest_key, result_key
 from c7score.cloud.storage.bucket import Bucket
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 from c7score.errors import TransientError
-from c7score.model import Model
-from c7score.results import Comparison, Result, Scores
+from c7score.results import Comparison, Result
 
 SWAP_ATTEMPTS = 5
-
-
-class Entry(Model):
-    """A result's numbers, small enough for a table item."""
-
-    library: str
-    job_id: str
-    rank: str
-    scored_at: Timestamp
-    average_score: float | None
-    scores: Scores
-    partial: bool
-    overridden: bool
-    judge: str
-    model: str
-    fingerprint: str
-    result_key: str
 
 
 @dataclass(frozen=True)
@@ -61,34 +44,34 @@ class Scoreboard:
         history = ItemKey(f"LIBRARY#{entry.library}", f"SCORE#{entry.rank}")
         self.table.put(history, entry, when=ABSENT)
         if not event.overridden:
-            self._compete(entry)
-            self._follow_winner(entry.library)
+            self._update_latest_item(entry)
+            self._update_latest_file(entry.library)
         return entry.result_key
 
     def publish_comparison(self, job_id: str, comparison: Comparison) -> str:
-        """It enters no history: its scores rest on shared questions, or on the other library."""
+        """Kept out of the history: its scores depend on shared questions or the other library."""
         key = comparison_key(job_id)
         self.bucket.create(key, comparison.model_dump_json())
         return key
 
-    def _compete(self, entry: Entry) -> None:
-        holder_is_older = Attr("rank").lt(entry.rank)
-        holder_is_partial = Attr("partial").eq(True)
-        beats_holder = holder_is_older & holder_is_partial if entry.partial else holder_is_older
-        self.table.put(_latest_item(entry.library), entry, when=ABSENT | beats_holder)
+    def _update_latest_item(self, entry: Entry) -> None:
+        current_is_older = Attr("rank").lt(entry.rank)
+        current_is_partial = Attr("partial").eq(True)
+        replaces = current_is_older & current_is_partial if entry.partial else current_is_older
+        self.table.put(_latest_item(entry.library), entry, when=ABSENT | replaces)
 
-    def _follow_winner(self, library: str) -> None:
+    def _update_latest_file(self, library: str) -> None:
         key = latest_key(library)
         for _ in range(SWAP_ATTEMPTS):
-            # The file is looked at before the table. If a newer job writes both after that, the
-            # swap is refused, so a slow job cannot put back the winner that it saw.
+            # Read the file's ETag before the table. If a newer job writes both after that, the
+            # swap is refused, so a slow job cannot restore an outdated result.
             etag = self.bucket.etag(key)
-            winner = self.latest(library)
-            if winner is None:
+            latest = self.latest(library)
+            if latest is None:
                 return
-            swapped = self.bucket.swap(key, self.bucket.read(winner.result_key), etag)
-            # A newer result with the very bytes of the old file leaves its ETag unchanged.
-            if swapped and self.latest(library) == winner:
+            swapped = self.bucket.swap(key, self.bucket.read(latest.result_key), etag)
+            # A newer result with the same bytes as the old file leaves its ETag unchanged.
+            if swapped and self.latest(library) == latest:
                 return
         raise TransientError(f"could not write {key}: other jobs keep changing it")
 

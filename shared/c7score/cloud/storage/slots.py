@@ -1,7 +1,7 @@
 """The slots in which jobs run, and the pauses that keep some jobs out of them.
 
-Nothing ever gives a slot back, so no crash can leak one: a slot is free once its job has ended
-or begun to wait.
+Slots are never released explicitly, so a crash cannot leak one: a slot is free once its job
+has ended or begun to wait.
 """
 
 import math
@@ -11,25 +11,13 @@ from datetime import UTC, datetime
 from boto3.dynamodb.conditions import Attr, Key
 
 from c7score.cloud.models.dependencies import AWS
-from c7score.cloud.models.events import Timestamp, sortable
-from c7score.cloud.storage.jobs import JobError, JobRecord, Jobs
+from c7score.cloud.models.events import sortable
+from c7score.cloud.models.items import Pause, Slot
+from c7score.cloud.models.jobs import JobRecord
+from c7score.cloud.storage.jobs import Jobs
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
-from c7score.model import Model
 
 _SLOTS, _PAUSES = "SLOTS", "ADMISSION"
-
-
-class Slot(Model):
-    number: int
-    holder: str
-    """An execution's name, which is also its job's id if that is not given."""
-    job_id: str | None = None
-
-
-class Pause(Model):
-    until: Timestamp
-    cause: JobError
-    service: str = AWS
 
 
 @dataclass(frozen=True)
@@ -39,7 +27,7 @@ class Occupancy:
     """Each slot that may be taken now, and the execution that last held it."""
     paused: dict[str, datetime]
 
-    def held_for(self, job: JobRecord) -> int:
+    def seconds_to_wait(self, job: JobRecord) -> int:
         """Seconds until the job's own wait, and every pause of a service that it needs, is over."""
         ends = [self.paused[service] for service in (AWS, *job.needs) if service in self.paused]
         if job.waiting:
@@ -54,7 +42,7 @@ class Slots:
     jobs: Jobs
     count: int
 
-    def look(self) -> Occupancy:
+    def occupancy(self) -> Occupancy:
         slots = list(self.table.query_all(Key("pk").eq(_SLOTS), Slot))
         last = {slot.number: slot.holder for slot in slots}
         busy = {slot.number: slot.job_id or slot.holder for slot in slots if self._is_busy(slot)}
@@ -65,18 +53,18 @@ class Slots:
         free = {number: last.get(number) for number in idle[:room]}
         return Occupancy(set(busy.values()), free, paused)
 
-    def take(self, job: JobRecord, seen: Occupancy) -> bool:
-        """Say whether the job now holds a slot, as it may have done already."""
-        while job.job_id not in seen.running:
-            if not seen.free or seen.held_for(job):
+    def take(self, job: JobRecord, slots: Occupancy) -> bool:
+        """Return whether the job holds a slot, whether taken now or earlier."""
+        while job.job_id not in slots.running:
+            if not slots.free or slots.seconds_to_wait(job):
                 return False
-            # Everyone tries the lowest, so two deliveries of one job meet at the same slot.
-            number, last = next(iter(seen.free.items()))
+            # Always the lowest, so that two deliveries of one job compete for the same slot.
+            number, last = next(iter(slots.free.items()))
             unchanged = ABSENT if last is None else Attr("holder").eq(last)
             slot = Slot(number=number, holder=job.execution, job_id=job.job_id)
             if self.table.put(ItemKey(_SLOTS, str(number)), slot, when=unchanged):
                 break
-            seen = self.look()
+            slots = self.occupancy()
         return True
 
     def pause(self, pause: Pause) -> None:

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from botocore.exceptions import ClientError
 
 from c7score.cloud.models.events import JobEvent, ObjectVersion
+from c7score.cloud.models.items import Receipt
 from c7score.cloud.models.keys import UploadKey
 from c7score.cloud.models.messages import Uploaded
 from c7score.cloud.storage.aws import calling
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 from c7score.errors import InputError, ServiceError, TransientError
 from c7score.limits import check_size
-from c7score.model import Model, digest
+from c7score.model import digest
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
@@ -36,13 +37,6 @@ class UploadNotVisibleError(TransientError):
 
 class UnlistedError(UploadNotVisibleError):
     """The version is not in the bucket's listing: it is deleted, or the bucket is new."""
-
-
-class Receipt(Model):
-    """The job that a notification made when it first came."""
-
-    event: JobEvent
-    expires_at: int
 
 
 @dataclass(frozen=True)
@@ -75,7 +69,7 @@ class Uploads:
             if not (is_new and code == "NoSuchKey"):
                 return InputError(f"{name} has been deleted. Upload the file again.")
         except ServiceError:
-            pass  # Without a listing, the read's own answer stands.
+            pass  # Without a listing, go by the read's error code.
         if code in _REFUSED:
             return ServiceError(
                 f"S3 refused access to {name}: {error}. Check the bucket's policy and the file's "
@@ -87,7 +81,7 @@ class Uploads:
             )
         return TransientError(f"S3 answers 404 for {name}, long after its upload. Replay the job.")
 
-    def keep(self, upload: Uploaded, event: JobEvent) -> JobEvent:
+    def first_pairing(self, upload: Uploaded, event: JobEvent) -> JobEvent:
         # The other file may change between two deliveries, so the first pairing is kept.
         key = ItemKey(f"UPLOAD#{digest(upload.key, upload.version_id)}", "UPLOAD")
         expiry = int(time.time() + RECEIPT_LIFETIME.total_seconds())
@@ -96,13 +90,13 @@ class Uploads:
         first = self.table.get(key, Receipt)
         return first.event if first else event
 
-    def current(self, place: UploadKey) -> ObjectVersion | None:
+    def current(self, wanted: UploadKey) -> ObjectVersion | None:
         """The newest of the library's files, under any extension."""
         files = (
             file
-            for file, is_current in self._versions(place.folder.prefix(place.library))
+            for file, is_current in self._versions(wanted.folder.prefix(wanted.library))
             # The prefix of /vercel/next also matches the files of /vercel/next.js.
-            if is_current and UploadKey.parse(file.key) == place
+            if is_current and UploadKey.parse(file.key) == wanted
         )
         return max(files, key=lambda file: (file.order, file.key), default=None)
 

@@ -60,7 +60,7 @@ class VerdictCache:
 def _in_batches(
     send: Callable[[Sequence[Any]], Sequence[Any]], requests: Sequence[Any], size: int
 ) -> None:
-    """Send every request. A busy table answers 200 and hands back the ones it did not get to."""
+    """Send every request. A busy table answers 200 and returns the unprocessed ones."""
     for start in range(0, len(requests), size):
         batch = requests[start : start + size]
         for attempt in range(ATTEMPTS):

@@ -1,0 +1,72 @@
+"""A job as the table and the API show it."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from c7score.cloud.models.events import Timestamp
+from c7score.model import Model
+from c7score.text.masking import mask
+
+REPLAY_KIND = "replay"
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+
+
+class JobError(Model):
+    type: str
+    message: Annotated[str, AfterValidator(mask)]
+
+
+class Waiting(Model):
+    """Why a running job is paused, and when it tries again."""
+
+    cause: JobError
+    until: Timestamp
+
+
+class Job(Model):
+    job_id: str
+    kind: str
+    origin: str
+    library: str
+    rival: str | None = None
+    status: Status
+    requested_at: Timestamp
+    updated_at: Timestamp
+    replay_of: str | None = None
+    result_key: str | None = None
+    error: JobError | None = None
+    waits: int = 0
+    waiting: Waiting | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.status in (Status.SUCCEEDED, Status.FAILED)
+
+    @property
+    def has_execution(self) -> bool:
+        """A large replay only queues other jobs, so it needs no execution and no slot."""
+        return self.kind != REPLAY_KIND
+
+
+class JobRecord(Job):
+    """A job with what admission needs to know, which the API leaves out."""
+
+    needs: list[str] = Field(default_factory=list)
+    resumed_as: str | None = None
+
+    @property
+    def execution(self) -> str:
+        """Each wait ends one execution and names the next, so no history grows with the waits."""
+        return self.resumed_as or self.job_id
+
+
+class ListedJob(Job):
+    replayed_by: str | None = Field(default=None, description="Its most recent replay.")
