@@ -38,7 +38,7 @@ def saved(rows):
 
 def test_statistics_match_values_worked_by_hand():
     # Ranks 1, 2.5, 2.5, 4 against 1.5, 1.5, 3, 4 give 3.75 / 4.5. Of four couples, one is a tie.
-    spearman, auc = agreement([10, 20, 20, 90], [0, 0, 3, 4], "abcd", cut=2)
+    spearman, auc = agreement([10, 20, 20, 90], [0, 0, 3, 4], "abcd", threshold=2)
     assert (spearman.value, auc.value) == pytest.approx((5 / 6, 3.5 / 4))
     # Without ties, 1 - 6 * (1 + 1 + 1 + 1 + 0) / (5 * 24).
     assert agreement([1, 2, 3, 4, 5], [2, 1, 4, 3, 5], "abcde", 3)[0].value == pytest.approx(0.8)
@@ -46,18 +46,18 @@ def test_statistics_match_values_worked_by_hand():
 
 
 def test_a_constant_has_no_correlation_and_one_class_no_auc():
-    spearman, auc = agreement([5, 5, 5], [0, 1, 0], "abc", cut=0.5)
+    spearman, auc = agreement([5, 5, 5], [0, 1, 0], "abc", threshold=0.5)
     assert (spearman, auc.value) == (None, 0.5)
-    assert agreement([1, 2, 3], [0, 1, 0], "abc", cut=1)[1] is None
+    assert agreement([1, 2, 3], [0, 1, 0], "abc", threshold=1)[1] is None
 
 
 def test_intervals_have_the_textbook_width_and_copies_within_a_question_do_not_narrow_them():
     scores, labels = np.random.default_rng(3).normal(size=(2, 400)).tolist()
-    spearman, auc = agreement(scores, labels, range(400), cut=0)
+    spearman, auc = agreement(scores, labels, range(400), threshold=0)
     # For unrelated values the standard errors are 1 / sqrt(n - 1) and sqrt((n + 1) / (12 a b)).
     assert np.ptp(spearman.interval) == pytest.approx(3.92 / 399**0.5, rel=0.12)
     assert np.ptp(auc.interval) == pytest.approx(3.92 * (401 / 12 / 200**2) ** 0.5, rel=0.12)
-    copied, _ = agreement(scores * 4, labels * 4, [*range(400)] * 4, cut=0)
+    copied, _ = agreement(scores * 4, labels * 4, [*range(400)] * 4, threshold=0)
     assert copied.interval == pytest.approx(spearman.interval)
 
 
@@ -67,8 +67,8 @@ def test_word_overlap_is_the_share_of_the_question_found():
 
 @pytest.mark.xdist_group("embedded")
 def test_every_pair_gets_the_score_that_score_qa_gives(labels):
-    names = ("conala.jsonl", "cosqa.jsonl")
-    pairs = [pair for name in names for pair in read_labels((labels / name).read_bytes(), name)[:6]]
+    files = sorted(labels.glob("*.jsonl"))
+    pairs = [pair for file in files for pair in read_labels(file.read_bytes(), file.name)[:6]]
     pairs += read_labels(b'{"question": " odd   spaces ", "code": "", "label": 0}', "more")
     judge, per_call = open_qa_judge(Settings(), Options(cache=False))
     scores = judge_pairs(pairs, judge, per_call, silent).verdicts

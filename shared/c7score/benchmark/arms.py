@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import ConfigDict, SecretStr, ValidationError
+from pydantic import ConfigDict, SecretStr
 
 from c7score.benchmark.records import Arm
 from c7score.errors import InputError
-from c7score.model import Model, describe
+from c7score.model import Model, StrictModel
 from c7score.settings import Key, Url, hide_keys, read_dotenv
 
 SERVER = "context7"
@@ -30,7 +30,7 @@ class Job(Model):
     budget: float | None = None
 
 
-class Access(Model):
+class Access(StrictModel):
     """Keys and addresses, each read from the environment variable of the same name."""
 
     model_config = ConfigDict(alias_generator=str.upper)
@@ -54,10 +54,7 @@ class Access(Model):
                 f"the benchmark needs {', '.join(missing)}. "
                 f"Set {'them' if missing[1:] else 'it'} in the environment or in .env."
             )
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            raise InputError(f"bad setting in the environment or .env: {describe(error)}") from None
+        return cls.parse(values, "setting in the environment or .env")
 
     def variables(self, arm: Arm) -> dict[str, str]:
         key = self.anthropic_c7_api_key if arm is Arm.CONTEXT7 else self.anthropic_search_api_key
