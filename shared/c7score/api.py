@@ -8,8 +8,9 @@ from typing import Any
 
 from c7score.errors import InputError
 from c7score.options import Options
-from c7score.pipeline.runner import Runner, read_question_file
+from c7score.pipeline.runner import Runner
 from c7score.questions.parsing import check_questions, parse_questions
+from c7score.questions.saved_sets import read_question_file
 from c7score.reports import classic, summary
 from c7score.results import Comparison, QAResult, Result, rounded
 from c7score.settings import Settings

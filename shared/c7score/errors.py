@@ -45,3 +45,7 @@ class QuotaError(ServiceError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+def cannot_read(name: object, error: OSError) -> InputError:
+    return InputError(f"{name} cannot be read: {error.strerror}.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from c7score.cli.formats import ScoreFormat
+from c7score.cli.formats import RENDERERS
 from tests.integration.test_gates import CSV, NEAREST, PAGES, git
 
 LOCAL = ("-c", "protocol.file.allow=always")
@@ -183,11 +183,11 @@ def test_every_report_says_that_nothing_was_compared(gate, held):
     commit()
     write("docs")
     write("out", {})
-    also = [f"--also={form}=out/report.{form}" for form in ScoreFormat]
+    also = [f"--also={form}=out/report.{form}" for form in RENDERERS["score"]]
     outcome = gate("docs", "HEAD", *also, "--report-folder", "out")
     assert outcome.status == 0
     files = list(Path("out").glob("re*"))
-    assert len(files) == len(ScoreFormat) + 2
+    assert len(files) == len(RENDERERS["score"]) + 2
     for text in (outcome.out, outcome.err, *(file.read_text() for file in files)):
         assert "Nothing was compared: docs held no docs at HEAD." in text
         assert "gate passed" not in text.lower()

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from c7score.cli.formats import ScoreFormat
+from c7score.cli.formats import RENDERERS
 from tests.conftest import ROOT
 from tests.formats import current, snippet
 
@@ -30,7 +30,7 @@ def report(cli):
     return lambda form: cli("score", SOURCE, "--format", form, *flags).out
 
 
-@pytest.mark.parametrize("form", ScoreFormat)
+@pytest.mark.parametrize("form", RENDERERS["score"])
 def test_no_format_lets_a_title_steer_a_terminal_or_a_runner(report, form):
     text = report(form)
     assert "alert(1)" in text

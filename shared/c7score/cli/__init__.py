@@ -27,5 +27,5 @@ def main() -> None:
 
         raise SystemExit(report(error)) from None
     finally:
-        # Spares the exit a last search through everything that was loaded.
+        # Skips the final garbage collection, which would scan everything that was loaded.
         gc.freeze()

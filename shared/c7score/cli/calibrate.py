@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from c7score.cli import flags
-from c7score.cli.formats import Format, FormatFlag
+from c7score.cli import flags, formats
+from c7score.cli.output import check_output, write_report
 
 
 class Part(StrEnum):
@@ -30,25 +30,22 @@ def calibrate(
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=2, help="Judge a fixed sample of N pairs.")
     ] = None,
-    format_: FormatFlag = Format.TEXT,
+    format_: Annotated[formats.Calibrate, formats.FLAG] = "text",
     output: flags.Output = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Measure how well a judge agrees with people's labels."""
-    from c7score.calibration import analysis, rendering
+    from c7score.calibration import analysis
     from c7score.calibration.labels import read_labels
-    from c7score.cli.display import as_json, check_output, deliver, drawn, progress_display
+    from c7score.cli.display import progress_display
     from c7score.settings import Settings
     from c7score.sources.files import shown
 
     check_output(output, labels)
     name = flags.STANDARD_INPUT if labels == "-" else shown(Path(labels))
-    pairs = read_labels(flags.bytes_of(labels), name)
+    pairs = read_labels(flags.read_argument(labels), name)
     settings = Settings.load()
-    options = settings.options(flags.chosen(no_cache=no_cache, judge=judge, model=model))
+    options = settings.options(flags.to_options(no_cache=no_cache, judge=judge, model=model))
     with progress_display() as progress:
         found = analysis.calibrate(pairs, name, settings, options, part.value, limit, progress)
-    if format_ is Format.JSON:
-        deliver(as_json(found), output)
-    else:
-        deliver(drawn(lambda console: rendering.show(found, console), output), output)
+    write_report("calibrate", format_, found, output)

@@ -1,18 +1,18 @@
-"""How a failure is told, and the exit status that it gives."""
+"""Print errors, and map them to exit statuses."""
 
 import sys
 import traceback
 from collections.abc import Callable, Iterable
 
 from c7score.errors import C7ScoreError
-from c7score.text.escaping import escape_controls, escape_ci_commands, one_line
+from c7score.text.escaping import escape_ci_commands, escape_controls, one_line
 from c7score.text.masking import mask
 
 GATE_FAILED, BAD_INPUT, CRASHED = 1, 2, 70
 
 
 class GateFailedError(Exception):
-    """The only way to exit 1. The failures have been told already."""
+    """The only way to exit 1. The failures have already been printed."""
 
 
 def report(error: Exception) -> int:

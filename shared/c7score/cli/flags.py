@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from c7score.errors import InputError, cannot_read
+from c7score.judges.registry import DEFAULT_JUDGE, DEFAULT_WITH_GOOGLE_ACCESS, judge_names
+
 if TYPE_CHECKING:
     from c7score.options import Options
     from c7score.pipeline.runner import Runner, Source
@@ -27,8 +30,8 @@ Judge = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="embedded, gemini or openai.",
-        show_default="gemini if it has a key, else embedded",
+        help=f"{judge_names()}.",
+        show_default=f"{DEFAULT_WITH_GOOGLE_ACCESS} if it has a key, else {DEFAULT_JUDGE}",
     ),
 ]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="A hosted judge's model.")]
@@ -49,7 +52,7 @@ Details = Annotated[bool, typer.Option("--details", help="List every question an
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep verdicts.")]
 
 
-def chosen(
+def to_options(
     weights: str | None = None,
     report_folder: Path | None = None,
     no_cache: bool = False,
@@ -69,8 +72,8 @@ def chosen(
 
 
 @contextmanager
-def running(overrides: "Options") -> Iterator["Runner"]:
-    """Lay the flags over the settings, and show progress while the block runs."""
+def open_runner(overrides: "Options") -> Iterator["Runner"]:
+    """Apply the flags on top of the settings, and show progress while the block runs."""
     from c7score.cli.display import progress_display
     from c7score.pipeline.runner import Runner
     from c7score.settings import Settings
@@ -81,16 +84,15 @@ def running(overrides: "Options") -> Iterator["Runner"]:
         yield runner
 
 
-def source_of(argument: str) -> "Source":
+def read_source(argument: str) -> "Source":
     from c7score.sources.files import read_bytes
 
     if argument != "-":
         return argument
-    return read_bytes(bytes_of(argument), name=STANDARD_INPUT, path=STANDARD_INPUT)
+    return read_bytes(read_argument(argument), name=STANDARD_INPUT, path=STANDARD_INPUT)
 
 
-def bytes_of(argument: str) -> bytes:
-    from c7score.errors import InputError
+def read_argument(argument: str) -> bytes:
     from c7score.sources.files import load, load_stream
 
     if argument != "-":
@@ -100,10 +102,10 @@ def bytes_of(argument: str) -> bytes:
     try:
         return load_stream(sys.stdin.buffer, STANDARD_INPUT)
     except OSError as error:
-        raise InputError(f"{STANDARD_INPUT} cannot be read: {error.strerror}.") from None
+        raise cannot_read(STANDARD_INPUT, error) from None
 
 
-def questions_of(path: Path | None) -> list[str] | None:
-    from c7score.pipeline.runner import read_question_file
+def read_questions(path: Path | None) -> list[str] | None:
+    from c7score.questions.saved_sets import read_question_file
 
     return read_question_file(path) if path else None

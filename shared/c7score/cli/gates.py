@@ -9,7 +9,8 @@ import typer
 
 from c7score.cli import flags, formats
 from c7score.cli.failures import GateFailedError
-from c7score.errors import InputError
+from c7score.cli.output import check_output, write_report
+from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
     from c7score.metrics.diffs import Gate
@@ -49,33 +50,32 @@ QuestionTolerance = Annotated[
 def diff(
     old: Annotated[Path, typer.Argument(metavar="OLD", help="A result saved by --format json.")],
     new: Annotated[Path, typer.Argument(metavar="NEW", help="A later one.")],
-    format_: Annotated[formats.DiffFormat, formats.FLAG] = formats.DiffFormat.TEXT,
+    format_: Annotated[formats.Diff, formats.FLAG] = "text",
     output: flags.Output = None,
 ) -> None:
     """Show what changed between two results, by question and by rule."""
-    from c7score.cli.display import check_output, deliver
     from c7score.metrics import diffs
 
     check_output(output, old, new)
-    deliver(formats.diff_report(diffs.diff(_saved(old), _saved(new)), format_, output), output)
+    write_report("diff", format_, diffs.diff(_read_result(old), _read_result(new)), output)
 
 
 def read_baseline(
     source: str, file: Path | None, revision: str | None
 ) -> "Result | Library | None":
-    """Read it before scoring, so that a slip costs no calls."""
+    """Called before scoring, so that a bad baseline costs no calls."""
     from c7score.sources.git import read_at
 
     if file and revision:
         raise InputError("give --baseline or --baseline-ref, not both.")
     if not revision:
-        return _saved(file) if file else None
+        return _read_result(file) if file else None
     if not Path(source).exists():
         raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")
     return read_at(revision, Path(source))
 
 
-def scored_like(result: "Result", baseline: "Result | Library", runner: "Runner") -> "Result":
+def score_baseline(result: "Result", baseline: "Result | Library", runner: "Runner") -> "Result":
     from c7score.results import Result
 
     if isinstance(baseline, Result):
@@ -83,8 +83,8 @@ def scored_like(result: "Result", baseline: "Result | Library", runner: "Runner"
     return runner.score(baseline, [each.question for each in result.questions])
 
 
-def conclude(gate: "Gate | None", result: "Result", status: int) -> None:
-    """`status` is that of writing the reports. A failed gate comes before it."""
+def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
+    """Exit with the `status` of writing the reports, unless the gate failed."""
     from c7score.metrics.diffs import not_compared
 
     log = logging.getLogger("c7score")
@@ -97,7 +97,7 @@ def conclude(gate: "Gate | None", result: "Result", status: int) -> None:
     raise typer.Exit(status)
 
 
-def _saved(path: Path) -> "Result":
+def _read_result(path: Path) -> "Result":
     from c7score.metrics.diffs import read_result
 
     # Not through `load`: a result with many findings may be larger than its source.
@@ -108,4 +108,4 @@ def _saved(path: Path) -> "Result":
             f"{path}: file not found. Save a result there with --format json."
         ) from None
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+        raise cannot_read(path, error) from None

@@ -1,17 +1,19 @@
 """`c7score history` and `replay`."""
 
 import logging
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from c7score.cli import flags, stack
-from c7score.cli.formats import Format, FormatFlag
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
     from c7score.client.stack import Json
+
+_log = logging.getLogger("c7score")
 
 
 def history(
@@ -21,7 +23,7 @@ def history(
     ] = None,
     failed: Annotated[bool, typer.Option("--failed", help="List failed jobs instead.")] = False,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most rows to list.")] = 50,
-    format_: FormatFlag = Format.TEXT,
+    format_: stack.Format = "text",
     name: stack.Name = stack.DEFAULT_NAME,
     endpoint_url: stack.Endpoint = None,
 ) -> None:
@@ -35,27 +37,27 @@ def history(
             items = list(client.items("/history", limit, library=library))
         else:
             items = list(client.items("/libraries", limit))
-    if format_ is Format.JSON:
-        stack.print_json(items)
-    elif not items:
-        logging.getLogger("c7score").info("There are no %s.", "failed jobs" if failed else "scores")
-    elif failed:
-        stack.print_lines([f"{j['jobId']}  {j['library']}  {j['error']['message']}" for j in items])
-    else:
-        _print_scores(items, named=library is None)
+    lines = map(_failure_line, items) if failed else _score_lines(items, named=library is None)
+    stack.print_reply(format_, items, lines)
+    if format_ == "text" and not items:
+        _log.info("There are no %s.", "failed jobs" if failed else "scores")
+    elif format_ == "text" and library and len({item["fingerprint"] for item in items}) > 1:
+        _log.info("Only scores with the same method are comparable.")
 
 
-def _print_scores(entries: list["Json"], *, named: bool) -> None:
+def _failure_line(job: "Json") -> str:
+    return f"{job['jobId']}  {job['library']}  {job['error']['message']}"
+
+
+def _score_lines(entries: list["Json"], *, named: bool) -> Iterator[str]:
     head = f"{'scored (UTC)':<16}  {'score':>7}  {'judge':<8}  {'method':<6}  "
-    lines = [head + ("library" if named else "job")]
+    if entries:
+        yield head + ("library" if named else "job")
     for entry in entries:
         when = entry["scoredAt"][:16].replace("T", " ")
         method = entry["fingerprint"][:6]
         which = _shown(entry["library"]) if named else entry["jobId"]
-        lines.append(f"{when}  {stack.headline(entry):>7}  {entry['judge']:<8}  {method}  {which}")
-    stack.print_lines(lines)
-    if not named and len({entry["fingerprint"] for entry in entries}) > 1:
-        logging.getLogger("c7score").info("Only scores with the same method are comparable.")
+        yield f"{when}  {stack.headline(entry):>7}  {entry['judge']:<8}  {method}  {which}"
 
 
 def _shown(library: str) -> str:
@@ -77,19 +79,19 @@ def replay(
     weights: flags.Weights = None,
     wait: stack.Wait = False,
     patience: stack.Patience = stack.DEFAULT_PATIENCE,
-    format_: FormatFlag = Format.TEXT,
+    format_: stack.Format = "text",
     name: stack.Name = stack.DEFAULT_NAME,
     endpoint_url: stack.Endpoint = None,
 ) -> None:
-    """Run stored jobs again, on the very inputs that they had."""
+    """Run stored jobs again, on the same inputs."""
     if sum(map(bool, (job_id, library, since or until, failed, dead_letters))) != 1:
         raise InputError("give one of JOB, --library, --since/--until, --failed or --dead-letters.")
-    options = flags.chosen(weights, judge=judge, model=model)
+    options = flags.to_options(weights, judge=judge, model=model)
     request = {
         "jobId": job_id,
         "library": library,
-        "since": since and _moment(since),
-        "until": until and _moment(until),
+        "since": since and _parse_time(since),
+        "until": until and _parse_time(until),
         "failed": failed,
         "deadLetters": dead_letters,
         "options": options.model_dump(mode="json", exclude_unset=True),
@@ -97,16 +99,14 @@ def replay(
     with stack.connected(name, endpoint_url) as client:
         job_ids = client.post("/replays", {key: v for key, v in request.items() if v})["jobIds"]
         if not job_ids:
-            logging.getLogger("c7score").info("There was nothing to replay.")
+            _log.info("There was nothing to replay.")
         if wait:
             stack.report_jobs(stack.await_jobs(client, job_ids, patience), format_)
-        elif format_ is Format.JSON:
-            stack.print_json({"jobIds": job_ids})
         else:
-            stack.print_lines(job_ids)
+            stack.print_reply(format_, {"jobIds": job_ids}, job_ids)
 
 
-def _moment(text: str) -> str:
+def _parse_time(text: str) -> str:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:

@@ -86,7 +86,7 @@ def local(
             running.enter_context(stack)
         print(INSTRUCTIONS.format_map(stack.outputs), flush=True)
         if outputs:
-            running.enter_context(_published(outputs, stack.outputs))
+            running.enter_context(_outputs_file(outputs, stack.outputs))
         while True:
             time.sleep(0.5)
             stack.check()
@@ -110,7 +110,7 @@ def _variable(text: str) -> tuple[str, str]:
 
 @contextmanager
 def _until_signalled() -> Iterator[None]:
-    """Being told to stop is how this command ends well."""
+    """Treat Ctrl-C and termination signals as a normal exit."""
     # A SIGHUP that is ignored already means `nohup`, whose user wants us to stay.
     stops = [signal.SIGINT, signal.SIGTERM]
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
@@ -132,7 +132,7 @@ def _until_signalled() -> Iterator[None]:
 
 
 def _check_writable(path: Path) -> None:
-    # The file is replaced and later removed, which must never befall a device or a pipe.
+    # The file is replaced and later removed, which must never happen to a device or a pipe.
     if path.exists() and not path.is_file():
         raise InputError(f"--outputs {path} is not a regular file. Name one, like outputs.json.")
     try:
@@ -144,7 +144,7 @@ def _check_writable(path: Path) -> None:
 
 
 @contextmanager
-def _published(path: Path, outputs: Mapping[str, Any]) -> Iterator[None]:
+def _outputs_file(path: Path, outputs: Mapping[str, Any]) -> Iterator[None]:
     """Scripts wait for this file, so it appears whole, and lasts only as long as the stack."""
     target = path.resolve()
     try:

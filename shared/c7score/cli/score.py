@@ -9,7 +9,7 @@ import typer
 
 from c7score.cli import flags, formats, gates
 from c7score.cli.failures import attempt_all
-from c7score.cli.formats import Format, FormatFlag, PageFormat, ScoreFormat
+from c7score.cli.output import check_output, write_report
 from c7score.errors import InputError
 
 
@@ -20,7 +20,7 @@ def score(
     model: flags.Model = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
-    format_: Annotated[ScoreFormat, formats.FLAG] = ScoreFormat.TEXT,
+    format_: Annotated[formats.Score, formats.FLAG] = "text",
     output: flags.Output = None,
     also: Annotated[
         list[str] | None,
@@ -36,28 +36,27 @@ def score(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score a library's snippets or docs, and show what to fix."""
-    from c7score.cli.display import check_output, deliver
     from c7score.metrics.diffs import check_gates, diff, mark_not_compared, not_compared
     from c7score.reports import classic
 
-    reports = [(format_, output), *map(formats.further_report, also or ())]
-    overrides = flags.chosen(
+    reports = [(format_, output), *map(formats.parse_also, also or ())]
+    overrides = flags.to_options(
         weights, report_folder, no_cache, judge=judge, model=model, topic_count=topics
     )
-    with flags.running(overrides) as runner:
+    with flags.open_runner(overrides) as runner:
         for _, file in reports:
             check_output(file, source, questions or runner.settings.questions, baseline)
         classic.check_folder(runner.options.report, classic.SCORES)
         earlier = gates.read_baseline(source, baseline, baseline_ref)
-        result = runner.score(flags.source_of(source), flags.questions_of(questions))
-        old = earlier and gates.scored_like(result, earlier, runner)
+        result = runner.score(flags.read_source(source), flags.read_questions(questions))
+        old = earlier and gates.score_baseline(result, earlier, runner)
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         logging.getLogger("c7score").warning("%s", *not_compared(result))
     gate = None
 
-    def write(form: ScoreFormat, file: Path | None) -> None:
-        deliver(formats.result_report(result, gate, form, file, details), file)
+    def write(name: str, file: Path | None) -> None:
+        write_report("score", name, result, file, gate=gate, details=details)
 
     try:
         if old or baseline_ref or fail_under is not None:
@@ -70,7 +69,7 @@ def score(
         # Even if the baseline turns out not to be comparable, the result has been paid for.
         save = partial(classic.save, [result], runner.options.report, classic.SCORES)
         status = attempt_all([*(partial(write, *report) for report in reports), save])
-    gates.conclude(gate, result, status)
+    gates.exit_with_gate(gate, result, status)
 
 
 def compare(
@@ -84,16 +83,15 @@ def compare(
     allow_different_products: Annotated[
         bool, typer.Option("--allow-different-products", help="Compare unrelated libraries.")
     ] = False,
-    format_: Annotated[PageFormat, formats.FLAG] = PageFormat.TEXT,
+    format_: Annotated[formats.Compare, formats.FLAG] = "text",
     output: flags.Output = None,
     report_folder: flags.ReportFolder = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score two sources of one product's docs on the same questions."""
-    from c7score.cli.display import check_output, deliver
     from c7score.reports import classic
 
-    overrides = flags.chosen(
+    overrides = flags.to_options(
         weights,
         report_folder,
         no_cache,
@@ -102,13 +100,13 @@ def compare(
         topic_count=topics,
         allow_different_products=allow_different_products or None,
     )
-    with flags.running(overrides) as runner:
+    with flags.open_runner(overrides) as runner:
         check_output(output, first, second, questions or runner.settings.questions)
         classic.check_folder(runner.options.report, classic.COMPARISONS)
-        sources = flags.source_of(first), flags.source_of(second)
-        comparison = runner.compare(*sources, flags.questions_of(questions))
+        sources = flags.read_source(first), flags.read_source(second)
+        comparison = runner.compare(*sources, flags.read_questions(questions))
     writes = (
-        lambda: deliver(formats.comparison_report(comparison, format_, output), output),
+        lambda: write_report("compare", format_, comparison, output),
         lambda: classic.save(comparison.results, runner.options.report, classic.COMPARISONS),
     )
     raise typer.Exit(attempt_all(writes))
@@ -121,20 +119,18 @@ def qa(
     ],
     judge: flags.Judge = None,
     model: flags.Model = None,
-    format_: FormatFlag = Format.TEXT,
+    format_: Annotated[formats.QA, formats.FLAG] = "text",
     output: flags.Output = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Judge how well a file, as a whole, answers one question."""
-    from c7score.cli.display import as_json, check_output, deliver
-    from c7score.reports.classic import render_answer
     from c7score.text.decoding import decode
 
     check_output(output, file)
-    context = decode(flags.bytes_of(file), file)
+    context = decode(flags.read_argument(file), file)
     if not context.strip():
         raise InputError(f"{file} is empty. Put the snippets, code or prose to judge in it.")
-    overrides = flags.chosen(no_cache=no_cache, judge=judge, model=model)
-    with flags.running(overrides) as runner:
+    overrides = flags.to_options(no_cache=no_cache, judge=judge, model=model)
+    with flags.open_runner(overrides) as runner:
         answer = runner.qa(question, context)
-    deliver(as_json(answer) if format_ is Format.JSON else render_answer(answer), output)
+    write_report("qa", format_, answer, output)

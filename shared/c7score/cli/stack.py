@@ -1,14 +1,16 @@
 """What the commands that talk to a stack share: finding it, and reporting on its jobs."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from c7score.cli.formats import Format
+from c7score.cli import formats
+from c7score.cli.output import write_report
 from c7score.errors import InputError, ServiceError
+from c7score.text.escaping import escape_controls
 
 if TYPE_CHECKING:
     from c7score.client.stack import Json, StackClient
@@ -23,6 +25,7 @@ Endpoint = Annotated[
     str | None,
     typer.Option(metavar="URL", help="A local stack's endpoint.", show_default="AWS_ENDPOINT_URL"),
 ]
+Format = Annotated[formats.Service, formats.FLAG]
 Wait = Annotated[bool, typer.Option("--wait", help="Wait for the result, and show it.")]
 Patience = Annotated[
     float, typer.Option("--timeout", metavar="SECONDS", min=0, help="How long --wait waits.")
@@ -45,17 +48,17 @@ def connected(name: str, endpoint_url: str | None) -> Iterator["StackClient"]:
         yield client
 
 
-def print_json(value: object) -> None:
-    from c7score.cli.display import deliver
+def print_reply(format_: str, reply: object, lines: Iterable[str]) -> None:
+    """Print the reply as JSON, or `lines` as text."""
+    write_report("service", format_, reply, lines=lines)
 
-    deliver(json.dumps(value, indent=2, ensure_ascii=False) + "\n", None)
+
+def render_json(reply: object) -> str:
+    return json.dumps(reply, indent=2, ensure_ascii=False) + "\n"
 
 
-def print_lines(lines: Sequence[str]) -> None:
-    from c7score.cli.display import deliver
-    from c7score.text.escaping import escape_controls
-
-    deliver("".join(escape_controls(line).replace("\n", " ").rstrip() + "\n" for line in lines), None)
+def render_lines(reply: object, lines: Iterable[str]) -> str:
+    return "".join(escape_controls(line).replace("\n", " ").rstrip() + "\n" for line in lines)
 
 
 def await_jobs(client: "StackClient", job_ids: Sequence[str], patience: float) -> list["Json"]:
@@ -74,12 +77,10 @@ def await_jobs(client: "StackClient", job_ids: Sequence[str], patience: float) -
         return jobs
 
 
-def report_jobs(jobs: Sequence["Json"], format_: Format) -> None:
-    """One line a job, and then an error if any failed."""
-    if format_ is Format.JSON:
-        print_json(jobs)
-    else:
-        print_lines([f"{job['jobId']}  {job['library']}  {_outcome(job)}" for job in jobs])
+def report_jobs(jobs: Sequence["Json"], format_: str) -> None:
+    """Print a line for each job, then raise if any failed."""
+    lines = (f"{job['jobId']}  {job['library']}  {_outcome(job)}" for job in jobs)
+    print_reply(format_, jobs, lines)
     raise_failures(jobs)
 
 

@@ -1,4 +1,4 @@
-"""Standard output and error that never interrupt a command, whatever has become of them."""
+"""Standard output and error that never raise, even when they are closed, full or broken."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from typing import IO, Any, TextIO, cast
 
 
 class _Guarded:
-    """Keeps a stream's first error in place of raising it, and then drops what is written."""
+    """Records a stream's first error instead of raising it, and discards later writes."""
 
     def __init__(self, stream: IO[Any], errors: list[OSError]) -> None:
         self._stream, self._errors = stream, errors
@@ -50,7 +50,7 @@ def guarded_streams() -> Iterator[list[OSError]]:
 
 @contextmanager
 def _guarded(stream: TextIO | None) -> Iterator[tuple[TextIO, list[OSError]]]:
-    # A closed stream is None. Its stand-in refuses writes too, and takes the free descriptor,
+    # A closed stream is None. Its replacement refuses writes too, and takes the free descriptor,
     # which would otherwise go to the next file that is opened.
     stream = stream or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w", closefd=False)
     errors: list[OSError] = []

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from c7score.cli import flags, stack
-from c7score.cli.formats import Format, FormatFlag
+from c7score.cli.output import write_report
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def submit(
     patience: stack.Patience = stack.DEFAULT_PATIENCE,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before a manifest.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the calls.")] = False,
-    format_: FormatFlag = Format.TEXT,
+    format_: stack.Format = "text",
     name: stack.Name = stack.DEFAULT_NAME,
     endpoint_url: stack.Endpoint = None,
 ) -> None:
@@ -45,29 +45,32 @@ def submit(
 
     if (source is None) == (manifest is None):
         raise InputError("give either a SOURCE or --manifest FILE.")
-    options = flags.chosen(weights, model=model, topic_count=topics)
+    options = flags.to_options(weights, model=model, topic_count=topics)
     rows = read_manifest(manifest) if manifest else [_row(source or "", library)]
-    # Everything is read first, so that a slip in the last row does not leave half a batch sent.
-    asked = [_check(row, questions) for row in rows]
+    # Everything is read first, so that a mistake in the last row does not leave half a batch sent.
+    question_sets = [_check_row(row, questions) for row in rows]
     with stack.connected(name, endpoint_url) as client:
         if manifest or dry_run:
-            _show_calls(rows, asked, client.judge, options)
+            _show_calls(rows, question_sets, client.judge, options)
         if dry_run:
             return
         if manifest and not yes and sys.stdin.isatty():
             typer.confirm("Submit them?", abort=True, err=True)
         job_ids = []
-        for row, own in zip(rows, asked, strict=True):
-            job_ids.append(_send(client, row, own, options))
+        for row, row_questions in zip(rows, question_sets, strict=True):
+            job_ids.append(_send(client, row, row_questions, options))
             # At once, so that an error further on does not lose the ids of the jobs already sent.
-            if wait or format_ is Format.JSON:
+            if wait or format_ != "text":
                 logging.getLogger("c7score").info("Job %s: %s", job_ids[-1], row.library)
             else:
-                stack.print_lines([f"{job_ids[-1]}  {row.library}" if manifest else job_ids[-1]])
+                line = f"{job_ids[-1]}  {row.library}" if manifest else job_ids[-1]
+                stack.print_reply(format_, None, [line])
         if wait:
             _report(client, stack.await_jobs(client, job_ids, patience), format_, bool(manifest))
-        elif format_ is Format.JSON:
-            stack.print_json({"jobIds": job_ids} if manifest else {"jobId": job_ids[0]})
+        else:
+            stack.print_reply(
+                format_, {"jobIds": job_ids} if manifest else {"jobId": job_ids[0]}, []
+            )
 
 
 def _row(source: str, library: str | None) -> "Row":
@@ -83,8 +86,8 @@ def _row(source: str, library: str | None) -> "Row":
     return Row(library=library or "", snippets=place)
 
 
-def _check(row: "Row", questions: Path | None) -> list[str] | None:
-    """Return the row's questions."""
+def _check_row(row: "Row", questions: Path | None) -> list[str] | None:
+    """Check the row's snippets and id, and return its questions."""
     from c7score.sources.files import read_file
     from c7score.sources.ids import check_id
 
@@ -92,23 +95,26 @@ def _check(row: "Row", questions: Path | None) -> list[str] | None:
         read_file(row.snippets)
     # An uploaded library's name may hold spaces, which a Context7 id may not.
     check_id(row.library.replace(" ", "-"))
-    return flags.questions_of(row.questions or questions)
+    return flags.read_questions(row.questions or questions)
 
 
 def _show_calls(
-    rows: list["Row"], asked: list[list[str] | None], judge: str, options: "Options"
+    rows: list["Row"], question_sets: list[list[str] | None], judge: str, options: "Options"
 ) -> None:
     from c7score.client.manifest import most_calls
     from c7score.reports.summary import counted
 
-    calls = [most_calls(row, own, judge, options) for row, own in zip(rows, asked, strict=True)]
+    calls = [
+        most_calls(row, row_questions, judge, options)
+        for row, row_questions in zip(rows, question_sets, strict=True)
+    ]
     logging.getLogger("c7score").info(
         "%s will cost at most %s and %s (judge: %s), before retries. Cached verdicts are free.%s",
         counted(len(rows), "library", "libraries"),
         counted(sum(each.context7 for each in calls), "Context7 call"),
         counted(sum(each.model for each in calls), "model call"),
         judge,
-        " A question file in the upload bucket is not counted." if None in asked else "",
+        " A question file in the upload bucket is not counted." if None in question_sets else "",
     )
 
 
@@ -132,9 +138,7 @@ def _send(
     return client.submit(request, (load(row.snippets), extension if usable else "txt"))
 
 
-def _report(client: "StackClient", jobs: list["Json"], format_: Format, many: bool) -> None:
-    from c7score.cli.display import as_json, deliver, drawn
-    from c7score.reports.terminal import show
+def _report(client: "StackClient", jobs: list["Json"], format_: str, many: bool) -> None:
     from c7score.results import Result
 
     if many:
@@ -142,7 +146,4 @@ def _report(client: "StackClient", jobs: list["Json"], format_: Format, many: bo
         return
     stack.raise_failures(jobs)
     result = Result.model_validate(client.whole_result(jobs[0]))
-    if format_ is Format.JSON:
-        deliver(as_json(result), None)
-    else:
-        deliver(drawn(lambda console: show(result, console, hint=False), None), None)
+    write_report("score", format_, result, hint=False)

@@ -1,4 +1,4 @@
-"""The pieces that text reports are drawn with. Outside text is only ever a `Text`, never markup."""
+"""Building blocks of text reports. Untrusted text is always a `Text`, never rich markup."""
 
 from rich.console import Console
 from rich.padding import Padding

@@ -1,4 +1,4 @@
-"""JUnit XML: one case for the gate, one a question, and one a rule that is broken."""
+"""JUnit XML: one test case for the gate, for each question and for each broken rule."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 

@@ -37,7 +37,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
         )
         logging.getLogger("c7score").warning("%s", notices[-1])
         del findings[MAX_RESULTS:]
-    top, is_remote = _top(), result.source == "context7"
+    top, is_remote = _repository_root(), result.source == "context7"
     uris = {
         path: _library_uri(result.library) if is_remote else _file_uri(path, top)
         for path in {finding.path for finding in findings}
@@ -59,8 +59,10 @@ def render(result: Result, gate: Gate | None = None) -> str:
     ) | {"notes": summary.notes(result), "gateFailures": gate.failures if gate else []}
     run = {"tool": {"driver": driver}, "properties": properties, "results": results}
     if notices:
-        said = [{"level": "warning", "message": _message(each)} for each in notices]
-        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": said}]
+        notifications = [{"level": "warning", "message": _message(each)} for each in notices]
+        run["invocations"] = [
+            {"executionSuccessful": True, "toolExecutionNotifications": notifications}
+        ]
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
@@ -79,7 +81,7 @@ def _rule(finding: Finding) -> dict[str, Any]:
 def _result(finding: Finding, uri: str, is_remote: bool, occurrence: int) -> dict[str, Any]:
     location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}}
     source = f" Source: {finding.path}" if is_remote else ""
-    # The only fingerprint that code scanning reads. This one holds wherever the snippet moves.
+    # The only fingerprint that code scanning reads. It stays the same when the snippet moves.
     fingerprint = f"{digest(finding.rule, finding.snippet)[:16]}:{occurrence}"
     return {
         "ruleId": finding.rule,
@@ -97,7 +99,7 @@ def _message(text: str) -> dict[str, str]:
     return {"text": one_line(text)}
 
 
-def _top() -> Path:
+def _repository_root() -> Path:
     """Code scanning reads a relative path from the top of the repository."""
     here = Path.cwd()
     return next((up for up in (here, *here.parents) if os.path.lexists(up / ".git")), here)

@@ -1,9 +1,10 @@
-"""What every report for people says, whatever its format."""
+"""Wording and ordering that all human-readable reports share."""
 
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
+from c7score.judges.registry import judge_caveat
 from c7score.metrics.diffs import Change, Diff, not_compared
 from c7score.options import Metric
 from c7score.results import Comparison, Finding, Fix, QuestionResult, Result, Usage, rounded
@@ -27,26 +28,25 @@ def figure(score: float | None) -> str:
 
 
 def judge_note(judge: str, model: str) -> str:
-    caveat = " It measures relevance, not correctness." if judge == "embedded" else ""
-    return f"Judge: {judge} ({model}).{caveat}"
+    return f"Judge: {judge} ({model}). {judge_caveat(judge)}".rstrip()
 
 
 def notes(*results: Result) -> list[str]:
     """How the scores were made, what they cost, and whether a baseline went unused."""
     method = results[0].method
     usage = sum((result.usage for result in results), Usage())
-    said = [judge_note(method.judge, method.model)]
+    lines = [judge_note(method.judge, method.model)]
     if usage.judge_calls:
         tokens = counted(usage.input_tokens + usage.output_tokens, "token")
         cost = f", about ${usage.cost_usd:.4f}" if usage.cost_usd else ""
-        said[0] += f" {counted(usage.judge_calls, 'call')}, {tokens}{cost}."
+        lines[0] += f" {counted(usage.judge_calls, 'call')}, {tokens}{cost}."
     if any(result.source == "context7" for result in results):
-        said.append(
+        lines.append(
             "All but the question metric rest on a sample: the snippets that Context7 sent."
         )
     if any(result.source == "docs" for result in results):
-        said.append(NO_PREDICTION)
-    return said + not_compared(results[0])
+        lines.append(NO_PREDICTION)
+    return lines + not_compared(results[0])
 
 
 def verdict(comparison: Comparison) -> str:

@@ -1,4 +1,4 @@
-"""The text report. Its summary fits one 80 by 24 screen; the details are asked for."""
+"""The text report. Its summary fits one 80 by 24 screen; --details shows the rest."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from c7score.metrics.diffs import Gate
 from c7score.reports import summary
+from c7score.reports.differences import show_diff
 from c7score.reports.drawing import colour, figure, heading, notes, paragraph, row
 from c7score.results import ANSWERED, Fix, QuestionResult, Result, rounded
 from c7score.text.escaping import one_line
@@ -15,7 +17,14 @@ _BAR_WIDTH = 25
 _QUESTION_ROWS, _RULE_ROWS = 3, 4
 
 
-def show(result: Result, console: Console, *, details: bool = False, hint: bool = True) -> None:
+def show(
+    result: Result,
+    console: Console,
+    *,
+    gate: Gate | None = None,
+    details: bool = False,
+    hint: bool = True,
+) -> None:
     _headline(result, console)
     worst = summary.worst_first(result)
     fixes = result.fixes if details else _first_fixes(result)
@@ -35,6 +44,9 @@ def show(result: Result, console: Console, *, details: bool = False, hint: bool 
         hidden = len(result.fixes) - len(fixes)
         more = f"{summary.counted(hidden, 'more fix', 'more fixes')}, " if hidden else ""
         console.print(Text(f"Add --details for {more}every finding, and the remedies.", "dim"))
+    if gate and gate.diff:
+        console.print()
+        show_diff(gate.diff, console)
 
 
 def _headline(result: Result, console: Console) -> None:

@@ -1,16 +1,16 @@
 """Read the context of one question: snippets in any format, or bare code or prose."""
 
 import re
-import textwrap
 
 from c7score.errors import InputError, LimitError
 from c7score.limits import check_size
 from c7score.snippets.documents import has_fence, has_heading, read_dump, read_page
 from c7score.snippets.fences import make_block
+from c7score.snippets.formats import certain_format
 from c7score.snippets.includes import NoIncludes
 from c7score.snippets.model import Snippet
-from c7score.snippets.notebooks import is_notebook
-from c7score.text.decoding import tidy
+from c7score.text.decoding import replace_surrogates, tidy
+from c7score.text.indentation import dedent
 
 NAME = "the context"
 _PLAIN_WORD = re.compile(r"""[("']?[^\W\d_]+(?:['\u2019-][^\W\d_]+)*[)"']?[.,;:!?]?""")
@@ -20,10 +20,10 @@ _MIN_PLAIN_SHARE = 0.75
 
 def read_context(text: str) -> tuple[Snippet, ...]:
     check_size(len(text), NAME)
-    text = tidy(text.encode(errors="replace").decode())
+    text = tidy(replace_surrogates(text))
     try:
         library = read_dump(text, NAME, NAME)
-        if library is None and is_notebook(text):
+        if library is None and certain_format(text):
             library = read_page(text, NAME, NAME, NoIncludes(NAME))
     except LimitError:
         raise
@@ -32,7 +32,7 @@ def read_context(text: str) -> tuple[Snippet, ...]:
         library = None
     if library is not None:
         return library.entries
-    text = textwrap.dedent(text).strip("\n")
+    text = dedent(text).strip("\n")
     if not text.strip():
         return ()
     # In bare code a comment looks like a heading, so without a fence the words must be prose.

@@ -1,4 +1,4 @@
-"""Tell which of Context7's formats a text is in, and read it."""
+"""Detect which of Context7's formats a text is in, and read it."""
 
 from dataclasses import replace
 
@@ -8,20 +8,20 @@ from c7score.snippets.entries import Entry, split_entries
 from c7score.snippets.fences import ends_inside_block
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.snippets.records import mcp_text, read_records
-from c7score.snippets.refusals import no_snippets, refuse_page
+from c7score.snippets.refusals import no_snippets, reject_html
 from c7score.text.decoding import find_json, parse_json
 
 _READERS = {"###": headings.read_snippet, "TOPIC:": fields.read_answer}
 # An MCP result holds one of the text formats, with its line ends escaped.
-_JSON_TELLTALES = ('"codeList"', r"\n\nSource: ", r"\nDESCRIPTION: ")
+_JSON_MARKERS = ('"codeList"', r"\n\nSource: ", r"\nDESCRIPTION: ")
 
 
 def read_context7(text: str, *, name: str, path: str) -> Library | None:
     """Return None for text in none of the formats. A saved error is refused outright."""
-    refuse_page(text, path)
+    reject_html(text, path)
     if library := _read_text(text, name, path):
         return library
-    saved = find_json(text, *_JSON_TELLTALES)
+    saved = find_json(text, *_JSON_MARKERS)
     if saved is None:
         return None
     # Counted first, since parsing millions of records takes seconds.
@@ -50,11 +50,11 @@ def _read_text(text: str, name: str, path: str) -> Library | None:
             f"{path} ends inside a code block of the snippet at line {entries[-1].line}: "
             "it may have been cut off."
         )
-    return Library(name, tuple(_settle_age(snippets)), tuple(warnings))
+    return Library(name, tuple(_unify_format(snippets)), tuple(warnings))
 
 
-def _settle_age(snippets: list[Snippet]) -> list[Snippet]:
-    """The earliest format has no sources. One bare block does not show that; the file does."""
+def _unify_format(snippets: list[Snippet]) -> list[Snippet]:
+    """Choose EARLY or FIELDS for the whole file by majority: one unfenced block proves little."""
     if not any(snippet.format is Format.EARLY for snippet in snippets):
         return snippets
     bare = sum(snippet.format is Format.EARLY and not snippet.source for snippet in snippets)

@@ -1,11 +1,11 @@
-"""Sphinx's directives, which reStructuredText and MyST spell differently and mean alike."""
+"""Sphinx's directives, which mean the same in reStructuredText and in MyST."""
 
 import re
-import textwrap
 from collections.abc import Callable, Iterator
 
 from c7score.snippets.includes import Includes, language_of
-from c7score.snippets.sections import Part, Text, code, placed
+from c7score.snippets.sections import Part, Text, at_line, code
+from c7score.text.indentation import dedent
 
 Parse = Callable[[str, int, Includes], Iterator[Part]]
 """Reads text that starts at a given line, in the markup of the page."""
@@ -30,7 +30,7 @@ def read_directive(
     """`body` starts on the line after `line`. `language` is the page's default for code."""
     options, start = _options(body)
     first = line + 1 + body.count("\n", 0, start)
-    body = textwrap.dedent(body[start:])
+    body = dedent(body[start:])
     if name == "literalinclude" or (name == "include" and options.keys() & {"code", "literal"}):
         if text := includes.code(argument, options, line):
             tag = options.get("language") or options.get("code") or language_of(argument)
@@ -38,7 +38,7 @@ def read_directive(
     elif name in ("include", "mdinclude"):
         # In angle brackets are the character tables that ship with docutils.
         if not argument.startswith("<") and (page := includes.page(argument, options, line)):
-            yield from placed(parse(page[0], 1, page[1]), line)
+            yield from at_line(parse(page[0], 1, page[1]), line)
     elif name in CODE or name in _PYTHON or (name not in NOT_TEXT and _PROGRAM.match(body)):
         tag = (argument.partition(" ")[0] or language) if name in CODE else "python"
         if body.strip():

@@ -1,4 +1,4 @@
-"""Cut Context7 text into entries at their heads.
+"""Split Context7 text into entries at their first lines (heads), such as `TITLE:` or `###`.
 
 Separators cannot do it: they go missing, get rewritten by formatters, and occur inside code.
 """
@@ -34,8 +34,8 @@ class Entry(NamedTuple):
 
 
 def split_entries(text: str) -> Iterator[Entry]:
-    """Yield each entry, less the separators and banners after it. A preamble is passed over."""
-    text = _unpaste("\n" + text)
+    """Yield each entry, without the separators and banners after it. A preamble is skipped."""
+    text = _undo_pasting("\n" + text)
     heads = _Scanner(text).heads()
     first = next(heads, None)
     if first is None:
@@ -49,7 +49,7 @@ def split_entries(text: str) -> Iterator[Entry]:
     yield Entry(head, _trim(text, start, len(text)), line)
 
 
-def _unpaste(text: str) -> str:
+def _undo_pasting(text: str) -> str:
     """Undo what pasting adds: a fence around it all, an indent, words before the first head."""
     wrapper = _WRAPPER.match(text)
     if wrapper and len(wrapper[1]) > 3 and text.rstrip().endswith("\n" + wrapper[1]):
@@ -103,22 +103,22 @@ class _Scanner:
         if self.nesting.depth:
             if self.nesting.width == 3 and separated:
                 alike = (head == "###") == (self.head == "###")
-                return full or (alike and not self._block_goes_on(at))
-            return full and not self._block_goes_on(at)
+                return full or (alike and not self._block_continues(at))
+            return full and not self._block_continues(at)
         if head == "###" and self.head not in ("", "###"):
             return False
         if separated:
             return True
         if not before and not self.head:
             return head == "TITLE:" or self._has_long_separators
-        # `---` parts entries only in a file whose separators a formatter has rewritten.
+        # `---` separates entries only in a file whose separators a formatter has rewritten.
         rewritten = self.head and not (self.has_own_headings or self._has_long_separators)
         return bool(_SEPARATOR.fullmatch(before) and (head == "TITLE:" or rewritten))
 
     def _line_before(self, at: int) -> str:
         return self.text[max(0, at - _LOOK_BACK) : at].rstrip("\n").rpartition("\n")[2]
 
-    def _block_goes_on(self, at: int) -> bool:
+    def _block_continues(self, at: int) -> bool:
         """Tell a sample of the format, quoted in a block, from a head after an unclosed block."""
         fences = self._wide_fences if self.nesting.width > 3 else self._fences
         index = bisect_right(fences, at, key=lambda fence: fence.start())

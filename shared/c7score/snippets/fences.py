@@ -35,7 +35,7 @@ def ends_inside_block(text: str) -> bool:
 
 
 def make_block(language: str, code: str, line: int = 0) -> Block:
-    """Build a block alike in every format. `line` is where `code` starts, or 0 if unknown."""
+    """Build a block, the same in every format. `line` is where `code` starts, or 0 if unknown."""
     language = language.strip()
     body = code.lstrip("\n")
     skipped = len(code) - len(body)

@@ -60,7 +60,7 @@ def _fields(text: str) -> dict[str, str]:
 
 
 def _fenced_block(language: str, body: str, line: int) -> Block | None:
-    """Take all between the first fence and the last, whatever fences stand between them."""
+    """Take everything between the first fence and the last, including any inner fences."""
     blank_lines = len(body) - len(body.lstrip("\n"))
     body = "\n" + body[blank_lines:]
     opening = FENCE.match(body)

@@ -1,12 +1,12 @@
-"""What a page may pull in from another file, and the part of that file that it asks for."""
+"""The interface for following includes, and selecting part of an included file."""
 
-import ast
 import re
-import textwrap
-import warnings
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Protocol
+
+from c7score.text.indentation import dedent
+from c7score.text.python_source import definition
 
 Selection = Mapping[str, str]
 _RANGE = re.compile(r"\s*+(\d{0,9})\s*+([-:]?)\s*+(\d{0,9})\s*+")
@@ -49,7 +49,7 @@ def select(text: str, selection: Selection) -> str | None:
     """Apply Sphinx's options, and PyMdown's `section`. None if the part is not there."""
     lines: list[str] | None = text.split("\n")
     if name := selection.get("pyobject"):
-        lines = _definition(text, name)
+        lines = definition(text, name)
     if name := selection.get("section"):
         selection = {"start-after": f"[start:{name}]", "end-before": f"[end:{name}]"}
     for option, shift in (("start-after", 1), ("start-at", 0), ("end-before", 0), ("end-at", 1)):
@@ -68,22 +68,4 @@ def select(text: str, selection: Selection) -> str | None:
             end = int(span[3] or len(lines)) if span[2] else int(span[1] or 0)
             chosen.update(range(max(1, int(span[1] or 1)), min(end, len(lines)) + 1))
         lines = [lines[number - 1] for number in sorted(chosen)]
-    return textwrap.dedent("\n".join(line for line in lines if not _MARKER.search(line)))
-
-
-def _definition(text: str, name: str) -> list[str] | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            body = ast.parse(text).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-    kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-    for part in name.split("."):
-        node = next((each for each in body if isinstance(each, kinds) and each.name == part), None)
-        if node is None:
-            return None
-        body = node.body
-        start = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-        end = node.end_lineno
-    return text.split("\n")[start - 1 : end]
+    return dedent("\n".join(line for line in lines if not _MARKER.search(line)))

@@ -5,13 +5,16 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from c7score.snippets import rst
 from c7score.snippets.directives import read_directive
 from c7score.snippets.fences import MARKDOWN
+from c7score.snippets.formats import PageFormat
 from c7score.snippets.includes import Includes
-from c7score.snippets.sections import MAX_DEPTH, PLAIN, Code, Heading, Part, Text, code, placed
+from c7score.snippets.sections import MAX_DEPTH, PLAIN, Code, Heading, Part, Text, at_line, code
+from c7score.text.indentation import dedent
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -44,9 +47,15 @@ _OPENING = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)\w[^`\n]*+$", re.MULTILINE)
 _MODULE_LINE = re.compile(
     r"""import (?:[{*'"]|\w++(?:,| from ))|export (?:const|default|function) """
 )
+# Fenced blocks and comments are matched too, so that headings inside them are skipped.
+_HEADINGS = re.compile(
+    r"\n(?: {0,3}(`{3,}+|~{3,}+)[^\n]*+(?:\n(?! {0,3}\1)[^\n]*+)*+\n?|<!--.*?(?:-->|\Z)"
+    r"|(?P<heading>#{1,6} |\n\w[^\n]*+\n[-=]{3,}+(?=\n)))",
+    re.DOTALL,
+)
 
 
-def read_markdown(text: str, includes: Includes, mdx: bool = False) -> Iterator[Part]:
+def read_markdown(text: str, path: str, includes: Includes, mdx: bool = False) -> Iterator[Part]:
     reader = Markdown(mdx)
     if front := _find_front_matter(text):
         fields = _front_matter(front)
@@ -60,6 +69,10 @@ def read_markdown(text: str, includes: Includes, mdx: bool = False) -> Iterator[
     if "<doc title=" in text:
         text = "\n".join(_PAGE_TAG.split(line)[-1] for line in text.split("\n"))
     yield from reader.page(text, 1, includes)
+
+
+FORMAT = PageFormat("Markdown", (".md", ".markdown", ".qmd"), read_markdown, headings=_HEADINGS)
+MDX_FORMAT = PageFormat("MDX", (".mdx",), partial(read_markdown, mdx=True), headings=_HEADINGS)
 
 
 def _find_front_matter(text: str) -> re.Match[str] | None:
@@ -119,7 +132,7 @@ class Markdown:
                 yield from inner._fence(token, line, includes)
             elif token.type == "code_block":
                 if self.mdx or wrapped or _FENCED.search(content):
-                    yield from inner.parts(textwrap.dedent(content), line, includes)
+                    yield from inner.parts(dedent(content), line, includes)
                 else:
                     yield code(PLAIN, content, line)
             elif token.type == "inline" and level:
@@ -152,7 +165,7 @@ class Markdown:
         else:
             tag = _LANGUAGE.match(info)
             language = tag[1] if tag else ""
-            # A fence that is left open runs on through the start of the next, and ends with it.
+            # An unclosed fence swallows the next block's opening fence, and closes with that block.
             if language.lower() not in MARKDOWN:
                 cut_off |= any(mark.startswith(token.markup) for mark in _OPENING.findall(body))
             if _INCLUDE.search(body):
@@ -168,7 +181,7 @@ class Markdown:
         for found in _INCLUDE.finditer(text):
             for target, selection in _targets(found):
                 if page := includes.page(target, selection, line):
-                    yield from placed(self.page(page[0], 1, page[1]), line)
+                    yield from at_line(self.page(page[0], 1, page[1]), line)
 
 
 def _expand(body: str, line: int, includes: Includes) -> str:
@@ -185,7 +198,7 @@ def _expand(body: str, line: int, includes: Includes) -> str:
 
 
 def _targets(found: re.Match[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """`file`, `file:3:9` or `file:section`. A leading semicolon switches one off."""
+    """`file`, `file:3:9` or `file:section`. A leading semicolon disables an entry."""
     for written in (found[2] or found[3] or found[5]).split("\n"):
         target, _, part = written.strip().partition(":")
         if part.startswith("//"):

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from c7score.errors import InputError
+from c7score.snippets.formats import PageFormat
 from c7score.snippets.includes import Includes
 from c7score.snippets.markdown import Markdown
-from c7score.snippets.sections import Part, code, placed
+from c7score.snippets.sections import Part, at_line, code
 from c7score.text.decoding import parse_json, tidy
 
 _SOURCE = re.compile(r'"source"\s*+:\s*+(\[\s*+)?')
@@ -32,28 +33,28 @@ def read_notebook(text: str, path: str, includes: Includes) -> Iterator[Part]:
         or _field(data, "metadata", "language_info", "name")
         or "python"
     )
-    places = _places(text)
+    places = _source_positions(text)
     for cell in cells:
         if not isinstance(cell, dict) or "source" not in cell:
             continue
         source = cell["source"]
         pieces = source if isinstance(source, list) else [source]
-        line, spread = next(
-            (place for place in places if _opens(text, place[2], pieces)), (1, False, 0)
+        line, multiline = next(
+            (place for place in places if _starts_at(text, place[2], pieces)), (1, False, 0)
         )[:2]
         body = tidy("".join(piece for piece in pieces if isinstance(piece, str)))
-        spread = spread and body.rstrip("\n").count("\n") < len(pieces)
+        multiline = multiline and body.rstrip("\n").count("\n") < len(pieces)
         parts: Iterator[Part]
         if cell.get("cell_type") == "markdown":
             parts = Markdown().parts(body, line, includes)
-            yield from parts if spread else placed(parts, line)
+            yield from parts if multiline else at_line(parts, line)
         elif cell.get("cell_type") == "code" and body.strip():
             magic = _CELL_MAGIC.match(body)
-            yield code(magic[1] if magic else language.lower(), body, line if spread else 0)
+            yield code(magic[1] if magic else language.lower(), body, line if multiline else 0)
 
 
-def as_written(text: str) -> str:
-    """The file line for line, but with its cells' text out of JSON's quotes and escapes."""
+def _unquote_cells(text: str) -> str:
+    """Remove JSON's quotes and escapes from the cells' text, keeping the line numbers."""
 
     def unquoted(found: re.Match[str]) -> str:
         try:
@@ -65,16 +66,21 @@ def as_written(text: str) -> str:
     return _SOURCE_LINES.sub(unquoted, text)
 
 
-def _places(text: str) -> Iterator[tuple[int, bool, int]]:
-    """Where each `source` starts, and whether it is saved one line to a line."""
+FORMAT = PageFormat(
+    "notebooks", (".ipynb",), read_notebook, is_certain=is_notebook, raw_text=_unquote_cells
+)
+
+
+def _source_positions(text: str) -> Iterator[tuple[int, bool, int]]:
+    """For each `source`: its line, whether it is saved across several lines, and its offset."""
     line, counted = 1, 0
     for found in _SOURCE.finditer(text):
         line, counted = line + text.count("\n", counted, found.end()), found.end()
         yield line, "\n" in (found[1] or ""), counted
 
 
-def _opens(text: str, at: int, pieces: list[Any]) -> bool:
-    """Outputs and metadata may have a `source` of their own."""
+def _starts_at(text: str, at: int, pieces: list[Any]) -> bool:
+    """Whether this cell's source is at `at`. Outputs and metadata may have a `source` too."""
     first = pieces[0] if pieces and isinstance(pieces[0], str) else None
     if first is None:
         return True

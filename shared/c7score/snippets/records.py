@@ -57,8 +57,8 @@ def _lists(data: Any, path: str) -> tuple[list[dict[str, Any]], list[dict[str, A
             return [data], []
         if data.keys() & {"error", "message"}:
             error = data["error"] if isinstance(data.get("error"), dict) else data
-            said = filter(None, (_text(error, "error"), _text(error, "message")))
-            raise _saved_error(path, ": ".join(said))
+            details = filter(None, (_text(error, "error"), _text(error, "message")))
+            raise _saved_error(path, ": ".join(details))
     raise _not_snippets(path)
 
 

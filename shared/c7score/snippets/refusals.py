@@ -1,9 +1,10 @@
-"""Say what a file is when it is not snippets. Errors often get saved in their place."""
+"""Errors for files that hold no snippets, such as an error page that was saved by mistake."""
 
 import html
 import re
 
 from c7score.errors import InputError
+from c7score.snippets.formats import format_names
 from c7score.text.masking import mask
 
 _HTML = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
@@ -18,7 +19,7 @@ def quote(text: str) -> str:
     return f'"{words[:_QUOTE_LENGTH]}..."' if len(words) > _QUOTE_LENGTH else f'"{words}"'
 
 
-def refuse_page(text: str, path: str) -> None:
+def reject_html(text: str, path: str) -> None:
     if _HTML.match(text):
         headline = _HEADLINE.search(text)
         named = f" ({quote(html.unescape(headline[1]))})" if headline else ""
@@ -37,6 +38,6 @@ def no_snippets(text: str, path: str) -> InputError:
             "If that is an error, deal with it and save the snippets again."
         )
     return InputError(
-        f"{path} holds no snippets. Expected Context7's text or JSON, a notebook, or Markdown or "
-        "reStructuredText with text or code under its headings."
+        f"{path} holds no snippets. Expected Context7's text or JSON, or {format_names()} "
+        "with text or code under the headings."
     )

@@ -1,4 +1,4 @@
-"""Read reStructuredText with docutils, which is never left to run a directive."""
+"""Read reStructuredText with docutils, without letting it run any directive."""
 
 import re
 from collections.abc import Iterator
@@ -7,27 +7,45 @@ from functools import cache
 from typing import Any
 
 from c7score.snippets.directives import read_directive
+from c7score.snippets.formats import PageFormat
 from c7score.snippets.includes import Includes
 from c7score.snippets.sections import MAX_DEPTH, PLAIN, Heading, Part, Text, code
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1++")
 # With its colons swapped for this, a directive is a comment to docutils. Sphinx's own and those of
 # its extensions then need no registering, and none can read a file.
-_INERT = "\ue000\ue001"
+_MASKED_COLONS = "\ue000\ue001"
 _MARKER = re.compile(
     r"^( *+(?:[-*+] ++|\d++\. ++|#\. ++)?\.\. ++\w[\w:.+-]{0,60}?) ?::(?= |$)", re.M
 )
-_DIRECTIVE = re.compile(rf"([\w:.+-]++){_INERT}([^\n]*+)\n?(.*)", re.DOTALL)
+_DIRECTIVE = re.compile(rf"([\w:.+-]++){_MASKED_COLONS}([^\n]*+)\n?(.*)", re.DOTALL)
 _ROLE = re.compile(r"(?::[\w.-]{1,30}+){0,2}:?(``?)[~!]?([^`<]++)(?:<[^`<>]*+>)?\1_{0,2}")
 # docutils takes quadratic time on a long text, so it is given one piece at a time.
 _PIECE_LINES, _MAX_PIECE_LINES = 200, 3000
+_SYNTAX = re.compile(r"^\.\. [\w:-]+::|\w::\n\n ", re.MULTILINE)
+_HEADINGS = re.compile(r"\n(?P<heading>\w[^\n]*+\n[-=~^*#]{4,}+)(?=\n)")
+
+
+def read_rst(text: str, path: str, includes: Includes) -> Iterator[Part]:
+    return Rst().parts(text, 1, includes)
+
+
+def is_rst(text: str) -> bool:
+    return "```" not in text and bool(_SYNTAX.search(text))
+
+
+FORMAT = PageFormat("reStructuredText", (".rst",), read_rst, is_likely=is_rst, headings=_HEADINGS)
 
 
 def _plain(text: str) -> str:
     def shown(role: re.Match[str]) -> str:
         return role[0] if role[1] == "``" else role[2].strip()
 
-    return _ROLE.sub(shown, text).replace("``", "`").replace(_INERT, "::")
+    return _unmask(_ROLE.sub(shown, text).replace("``", "`"))
+
+
+def _unmask(text: str) -> str:
+    return text.replace(_MASKED_COLONS, "::")
 
 
 @dataclass
@@ -62,7 +80,7 @@ class Rst:
         yield from self._body(lines[start:], first + start, includes)
 
     def _body(self, lines: list[str], first: int, includes: Includes) -> Iterator[Part]:
-        text = _MARKER.sub(rf"\1{_INERT}", "\n".join(lines))
+        text = _MARKER.sub(rf"\1{_MASKED_COLONS}", "\n".join(lines))
         position, line = 0, first
         for kind, content in _leaves(text) if text.strip() else ():
             # docutils' own line numbers are off for several kinds of node.
@@ -80,21 +98,21 @@ class Rst:
                     position = len(text) if end < 0 else end
             if kind in ("literal_block", "doctest_block"):
                 language = "pycon" if content.startswith(">>>") else self.language
-                yield code(language, content.replace(_INERT, "::"), at if found >= 0 else 0)
+                yield code(language, _unmask(content), at if found >= 0 else 0)
             elif kind != "comment":
                 yield Text(_plain(content), at)
             elif directive := _DIRECTIVE.match(content):
                 name, argument = directive[1].lower(), directive[2].strip()
                 if name == "highlight" and argument != "none":
                     self.language = argument or PLAIN
-                body = directive[3].replace(_INERT, "::")
+                body = _unmask(directive[3])
                 inner = replace(self, depth=self.depth + 1).parts
                 argument = _plain(argument)
                 yield from read_directive(name, argument, body, at, includes, inner, self.language)
 
 
 def _title(lines: list[str], at: int) -> tuple[str, str] | None:
-    """The style, which is one mark for each line of adornment, and the words."""
+    """A title's style (one character for each line of adornment) and its text."""
     one, two, three = [*lines[at : at + 3], "", ""][:3]
     if _ADORNMENT.fullmatch(one):
         return (one[0] * 2, two) if two and one == three else None

@@ -1,4 +1,4 @@
-"""What every documentation parser yields, and how that becomes snippets, one a section."""
+"""What every documentation parser yields, and how each section becomes a snippet."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -46,8 +46,8 @@ def code(language: str, text: str, line: int, cut_off: bool = False) -> Code:
     return Code(Block(language, body.rstrip(), line and line + len(text) - len(body)), cut_off)
 
 
-def placed(parts: Iterable[Part], line: int) -> Iterator[Part]:
-    """Parts with no lines of their own in the page, all put at the line that brought them in."""
+def at_line(parts: Iterable[Part], line: int) -> Iterator[Part]:
+    """Put included parts, which have no lines in the page, at the line that includes them."""
     for part in parts:
         if isinstance(part, Code):
             yield Code(Block(part.block.language, part.block.code), part.cut_off)
@@ -56,7 +56,7 @@ def placed(parts: Iterable[Part], line: int) -> Iterator[Part]:
 
 
 def sections(parts: Iterable[Part], text: str, path: str, source: str, title: str) -> list[Snippet]:
-    """`title` stands in for a heading over whatever comes before the first."""
+    """`title` is used for any content before the first heading."""
     found = [_Section(Heading(0, title, 1))]
     for part in parts:
         if isinstance(part, Heading):
@@ -73,22 +73,22 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
     ends = [section.heading.line - 1 for section in found[1:]] + [len(lines)]
     parents: list[tuple[int, str]] = []
     snippets: list[Snippet] = []
-    # Sections that make no snippet go with a neighbour, so that the advisory rules read every line.
+    # Sections that make no snippet join a neighbour, so that the advisory rules read every line.
     read = 0
     for section, end in zip(found, ends, strict=True):
         level, title, line = section.heading
         while parents and parents[-1][0] >= level:
             parents.pop()
-        own = "\n\n".join(section.prose)
+        prose = "\n\n".join(section.prose)
         inherited = parents[-1][1] if parents else ""
-        parents.append((level, own.partition("\n\n")[0][:_INHERITED_LENGTH] or inherited))
+        parents.append((level, prose.partition("\n\n")[0][:_INHERITED_LENGTH] or inherited))
         raw = "\n".join(lines[line - 1 : end])
         # A section of nothing but a comment is kept, since comments can hide text.
-        if own or section.code or "<!--" in raw or "{/*" in raw:
+        if prose or section.code or "<!--" in raw or "{/*" in raw:
             snippets.append(
                 Snippet(
                     title=title,
-                    description=own or (inherited if section.code else ""),
+                    description=prose or (inherited if section.code else ""),
                     source=source,
                     blocks=tuple(each.block for each in section.code),
                     path=path,

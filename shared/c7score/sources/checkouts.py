@@ -30,8 +30,8 @@ def git(folder: Path, *arguments: str, **variables: str) -> str:
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
-def ask_git(folder: Path, *arguments: str, **variables: str) -> str | None:
-    """None where git's answer is a failure."""
+def try_git(folder: Path, *arguments: str, **variables: str) -> str | None:
+    """Like `git`, but return None if the command fails."""
     try:
         return git(folder, *arguments, **variables)
     except InputError:
@@ -66,31 +66,31 @@ class Checkout:
             if mode == _SUBMODULE:
                 self._copy_submodule(at / path, commit)
             elif mode == _LINK:
-                self._redirect(folder / path)
+                self._retarget_link(folder / path)
             else:
                 self.files.append(at / path)
 
     def _copy_submodule(self, path: Path, commit: str) -> None:
-        own = self.top / path / ".git"
-        if path in self._submodules and not own.exists():
-            # Today's docs lack it too, which is fair only if it has not changed.
+        git_dir = self.top / path / ".git"
+        if path in self._submodules and not git_dir.exists():
+            # The current docs lack it too, so the comparison is fair only if it is unchanged.
             if self._submodules[path] != commit:
                 self.missing[path] = (
                     "it has changed, and is not checked out. "
                     "Run `git submodule update --init --recursive`."
                 )
             return
-        for store in (own, *self._stores):
+        for store in (git_dir, *self._git_dirs):
             variables = _variables(store, self.copy)
-            if ask_git(self.copy, "cat-file", "-e", f"{commit}^{{tree}}", **variables) is not None:
+            if try_git(self.copy, "cat-file", "-e", f"{commit}^{{tree}}", **variables) is not None:
                 self._copy(store, commit, path)
                 return
         self.missing[path] = (
             f"its commit {commit} is not here. Run `git fetch origin {commit}` in the submodule."
         )
 
-    def _redirect(self, link: Path) -> None:
-        """An absolute link would lead from the copy to today's files."""
+    def _retarget_link(self, link: Path) -> None:
+        """An absolute link would lead from the copy to the work tree."""
         if link.is_symlink() and link.readlink().is_absolute():
             target = Path(os.path.realpath(link.readlink().parent), link.readlink().name)
             if target.is_relative_to(self.top):
@@ -99,7 +99,7 @@ class Checkout:
 
     @cached_property
     def _submodules(self) -> dict[Path, str]:
-        """Today's submodules, at any depth, and their commits."""
+        """The work tree's submodules, at any depth, and their commits."""
         found, waiting = {}, [Path()]
         for at in waiting:
             for mode, commit, path in _entries(self.top / at):
@@ -110,15 +110,15 @@ class Checkout:
         return found
 
     @cached_property
-    def _stores(self) -> list[Path]:
+    def _git_dirs(self) -> list[Path]:
         """Where a submodule's commits may be, though it has been moved or removed."""
-        stores = [self.top / path / ".git" for path in self._submodules]
+        git_dirs = [self.top / path / ".git" for path in self._submodules]
         shared = self.top / git(self.top, "rev-parse", "--git-common-dir")
         for folder, folders, files in os.walk(shared / "modules"):
             if "HEAD" in files and "objects" in folders:
-                stores.append(Path(folder))
+                git_dirs.append(Path(folder))
                 folders[:] = {"modules"} & set(folders)
-        return [store for store in stores if store.exists()]
+        return [store for store in git_dirs if store.exists()]
 
 
 def _variables(store: Path, work_tree: Path) -> dict[str, str]:

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     import httpx
 
 MAX_QUERY_LENGTH = 500
+SUMMARY_CALLS = 2
+"""The most requests that `Context7.summary` makes."""
 _LISTS = ("codeSnippets", "infoSnippets")
 # These come as a 404, like an unknown library.
 _NO_MATCH = ("no_relevant_snippets", "no_snippets_found")
@@ -49,7 +51,7 @@ class Context7:
     def search(
         self, library: str, queries: Sequence[str], progress: Progress = silent
     ) -> list[list[Snippet]]:
-        """One call a distinct query: the first alone, and the rest at once."""
+        """One call for each distinct query: the first alone, and the rest at once."""
         wanted = list(dict.fromkeys(query[:MAX_QUERY_LENGTH] for query in queries))
         found: dict[str, list[Snippet]] = {}
 
@@ -58,7 +60,7 @@ class Context7:
             progress(f"Searching {library}", len(found), len(wanted))
 
         if wanted and library not in self._located:
-            # Only a reply tells that an id has moved, and calls already sent would each be wasted.
+            # One call goes first: if the id has moved, parallel calls would all be wasted.
             fetch(wanted[0])
             self._located.add(library)
         self._caller.map(fetch, [query for query in wanted if query not in found])
@@ -161,44 +163,44 @@ class Context7:
         return target
 
     def _unusable(self, reply: "httpx.Response") -> TransientError:
-        return TransientError(f"Context7's reply is not snippets: {self._said(reply)}.")
+        return TransientError(f"Context7's reply is not snippets: {self._reply_text(reply)}.")
 
-    def _said(self, reply: "httpx.Response") -> str:
+    def _reply_text(self, reply: "httpx.Response") -> str:
         body = _error_body(reply)
         words = str(body.get("message") or body.get("error") or reply.text)
         return quote(self._settings.without_keys(words))
 
     def _failure(self, reply: "httpx.Response", library: str) -> C7ScoreError:
         status, wait = reply.status_code, retry_after(reply.headers.get("Retry-After"))
-        said = f"({status}: {self._said(reply)})"
+        detail = f"({status}: {self._reply_text(reply)})"
         keyless = self._settings.context7_api_key is None
         key_advice = f"{'Set' if keyless else 'Check'} CONTEXT7_API_TOKEN"
         if status == 429:
             raise_it = " A key raises the limit: set CONTEXT7_API_TOKEN." if keyless else ""
             if wait and wait >= _QUOTA_WAIT:
-                cause = f"Context7's quota is used up for another {wait / 3600:.0f} hours {said}."
+                cause = f"Context7's quota is used up for another {wait / 3600:.0f} hours {detail}."
                 return QuotaError(cause + raise_it, wait)
             return ThrottledError(
-                f"Context7 is limiting our calls {said}. Try later.{raise_it}", wait
+                f"Context7 is limiting our calls {detail}. Try later.{raise_it}", wait
             )
         if status == 202:
             return TransientError(f"Context7 has not finished indexing {library}. Try later.", wait)
         if status == 402:
             return QuotaError(
-                f"Context7's spending limit is reached {said}. Raise it and run again."
+                f"Context7's spending limit is reached {detail}. Raise it and run again."
             )
         if status >= 500 or status == 408:
-            return TransientError(f"Context7 failed {said}. Try later.", wait)
+            return TransientError(f"Context7 failed {detail}. Try later.", wait)
         refusals = {
-            400: f"Context7 refused the request for {library} {said}. Check the id.",
-            401: f"Context7 asks for a valid key {said}. {key_advice}.",
-            403: f"Context7 denies access to {library} {said}. {key_advice}.",
-            404: f"{library} is neither a file nor a library that Context7 has {said}. Check it.",
-            422: f"Context7 cannot serve {library} {said}. Check its state on Context7.",
+            400: f"Context7 refused the request for {library} {detail}. Check the id.",
+            401: f"Context7 asks for a valid key {detail}. {key_advice}.",
+            403: f"Context7 denies access to {library} {detail}. {key_advice}.",
+            404: f"{library} is neither a file nor a library that Context7 has {detail}. Check it.",
+            422: f"Context7 cannot serve {library} {detail}. Check its state on Context7.",
         }
         if status in refusals:
             return InputError(refusals[status])
-        return ServiceError(f"Context7 gave an answer that its API does not document {said}.")
+        return ServiceError(f"Context7 gave an answer that its API does not document {detail}.")
 
 
 def _error_body(reply: "httpx.Response") -> dict[str, Any]:

@@ -5,7 +5,7 @@ import posixpath
 from pathlib import Path
 from typing import BinaryIO
 
-from c7score.errors import InputError
+from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_size
 from c7score.snippets.documents import is_page, read_dump, read_page
 from c7score.snippets.includes import Includes, NoIncludes
@@ -60,7 +60,7 @@ def load(path: Path) -> bytes:
     except FileNotFoundError:
         raise InputError(f"{shown(path)}: file not found. Check the path.") from None
     except OSError as error:
-        raise InputError(f"{shown(path)} cannot be read: {error.strerror}.") from None
+        raise cannot_read(shown(path), error) from None
 
 
 def load_stream(stream: BinaryIO, name: str) -> bytes:

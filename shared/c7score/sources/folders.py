@@ -5,12 +5,13 @@ import json
 import posixpath
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from c7score.errors import InputError, LimitError
 from c7score.limits import check_file_count, check_snippet_count
-from c7score.rules.initialization import expect_one_install
 from c7score.snippets.documents import count_headings, read_dump, read_page
+from c7score.snippets.formats import format_names
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.selection import Selection
@@ -18,7 +19,7 @@ from c7score.sources.trees import DiskTree, Tree, ZipTree, shown
 from c7score.text.decoding import parse_json
 
 MANIFEST = ".c7score-pages.json"
-"""In a zip made by `pack`, it tells the pages from the files that are there to be included."""
+"""In a zip made by `pack`, it lists the pages. The other files are only there for includes."""
 _MAX_WARNINGS = 50
 
 
@@ -44,8 +45,9 @@ def pack(path: Path) -> bytes:
     """A zip of just what scoring the folder reads. The same files give the same bytes."""
     _, files, start, config = _read_disk(path)
     members = dict(files.data)
-    if config and (data := _readable(files.tree, config)) is not None:
-        members[config] = data
+    if config:
+        with suppress(InputError):
+            members[config] = files.tree.read(config)
     pages = sorted(files.pages & members.keys())
     members[MANIFEST] = json.dumps({"folder": start, "pages": list(map(_name, pages))}).encode()
     packed = io.BytesIO()
@@ -62,7 +64,7 @@ def documentation(name: str, entries: Sequence[Snippet], warnings: Sequence[str]
     if len(kept) > _MAX_WARNINGS:
         kept[_MAX_WARNINGS:] = [f"{name} has {len(kept) - _MAX_WARNINGS:,} more warnings."]
     ordinary = any(entry.format is Format.DOCS for entry in entries)
-    return Library(name, expect_one_install(entries), tuple(kept), "docs" if ordinary else "file")
+    return Library(name, tuple(entries), tuple(kept), "docs" if ordinary else "file")
 
 
 def _read_disk(path: Path) -> tuple[Library, Files, str, str | None]:
@@ -102,8 +104,8 @@ def _read(files: Files, start: str, name: str, warnings: list[str]) -> Library:
     ]
     if not entries:
         raise (InputError if warnings else NoDocumentationError)(
-            f"{files.name} holds no documentation. Expected Markdown, MDX, reStructuredText or "
-            "notebooks that .gitignore, context7.json and the default skips leave in. "
+            f"{files.name} holds no documentation. Expected {format_names()} "
+            "that .gitignore, context7.json and the default skips leave in. "
             f"{' '.join(warnings[:3])}".strip()
         )
     return documentation(name, entries, warnings + files.warnings)
@@ -118,7 +120,7 @@ def _check_sections(files: Files) -> None:
         except LimitError:
             raise
         except InputError:
-            continue  # The page is warned of when its turn comes.
+            continue  # Reading the page gives the warning.
         check_snippet_count(count, files.name)
 
 
@@ -128,13 +130,6 @@ def _manifest(tree: Tree, path: str) -> tuple[str, list[str]]:
         case {"folder": str(start), "pages": list(pages)} if len(start) < 1024:
             return start, [page for page in pages if isinstance(page, str) and tree.is_file(page)]
     raise InputError(f"{path}: {MANIFEST} does not list pages. Pack the folder again.")
-
-
-def _readable(tree: Tree, path: str) -> bytes | None:
-    try:
-        return tree.read(path)
-    except InputError:
-        return None
 
 
 def _name(path: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from c7score.errors import InputError
 from c7score.snippets.model import Library
-from c7score.sources.checkouts import Checkout, ask_git, git
+from c7score.sources.checkouts import Checkout, git, try_git
 from c7score.sources.files import read_file, shown
 from c7score.sources.folders import NoDocumentationError
 from c7score.sources.renames import UnclearOriginError, find_merged, find_origin
@@ -21,7 +21,7 @@ _log = logging.getLogger("c7score")
 def read_at(revision: str, path: Path) -> Library | None:
     """Return None only if there were no such docs then. Where that is in doubt, it is an error."""
     top = _repository(path, revision)
-    tree = ask_git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    tree = try_git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     if tree is None:
         raise InputError(
             f"git does not know the revision {revision!r} in {top}. Check it, or fetch it first."
@@ -43,11 +43,11 @@ def read_at(revision: str, path: Path) -> Library | None:
 
 def _repository(path: Path, revision: str) -> Path:
     """The repository that the revision belongs to: for a submodule, the one that it is part of."""
-    here = ask_git(Path.cwd(), "rev-parse", "--show-toplevel")
+    here = try_git(Path.cwd(), "rev-parse", "--show-toplevel")
     home, place = Path(here).resolve() if here else None, path.resolve()
-    if home and not place.is_relative_to(home) and (named := _named(path, home)):
+    if home and not place.is_relative_to(home) and (named := _relative_to_top(path, home)):
         # A link that leads out today may have been a folder then.
-        known = ask_git(home, "cat-file", "-e", "--end-of-options", f"{revision}:{named}")
+        known = try_git(home, "cat-file", "-e", "--end-of-options", f"{revision}:{named}")
         if known is not None:
             return home
     top = Path(git(place if place.is_dir() else place.parent, "rev-parse", "--show-toplevel"))
@@ -59,7 +59,7 @@ def _repository(path: Path, revision: str) -> Path:
     return top.resolve()
 
 
-def _named(path: Path, top: Path) -> Path | None:
+def _relative_to_top(path: Path, top: Path) -> Path | None:
     """The path from the top, with the links inside the repository left as they were typed."""
     whole = path.absolute()
     for start in (*reversed(whole.parents), whole):
@@ -70,7 +70,7 @@ def _named(path: Path, top: Path) -> Path | None:
 
 
 def _read_in_place(checkout: Checkout, path: Path) -> Library | None:
-    places = (_named(path, checkout.top), _named(path.resolve(), checkout.top))
+    places = (_relative_to_top(path, checkout.top), _relative_to_top(path.resolve(), checkout.top))
     for place in dict.fromkeys(filter(None, places)):
         if library := _read(checkout, place, path):
             return _with_merged(library, checkout, path)
@@ -78,7 +78,7 @@ def _read_in_place(checkout: Checkout, path: Path) -> Library | None:
 
 
 def _with_merged(library: Library, checkout: Checkout, path: Path) -> Library:
-    place = _named(path.resolve(), checkout.top)
+    place = _relative_to_top(path.resolve(), checkout.top)
     for folder in find_merged(checkout, place) if place else ():
         if merged := _read(checkout, folder, folder):
             _log.info("%s was moved into %s, and counts in the baseline.", folder, shown(path))
@@ -90,10 +90,10 @@ def _with_merged(library: Library, checkout: Checkout, path: Path) -> Library:
 
 
 def _read_moved(checkout: Checkout, path: Path, revision: str) -> Library | None:
-    place = _named(path.resolve(), checkout.top)
+    place = _relative_to_top(path.resolve(), checkout.top)
     if place is None:
         raise UnclearOriginError("it is a link out of the repository")
-    if ask_git(checkout.top, "check-ignore", "--", f"./{place}"):
+    if try_git(checkout.top, "check-ignore", "--", f"./{place}"):
         raise UnclearOriginError("git ignores it, so no revision holds it")
     for submodule in checkout.missing:
         if not (checkout.top / submodule / ".git").exists():

@@ -1,14 +1,16 @@
-"""Context7's library ids, and how they are told from paths."""
+"""Context7's library ids, and how to tell one from a path."""
 
 import os
 import re
 from pathlib import Path
 
 from c7score.errors import InputError
+from c7score.snippets.formats import source_suffixes
 
 MAX_ID_LENGTH = 500
 _ID = re.compile(r"/[^\s/\\?#]+/[^\s/\\?#]+(?:/[^\s/\\?#]+)?")
-_DOCUMENT = re.compile(r"\.(?:txt|md|mdx|markdown|rst|json|ipynb|zip|html?)$", re.IGNORECASE)
+# An archive of docs, and a web page that was saved in place of snippets.
+_OTHER_SUFFIXES = (".zip", ".html", ".htm")
 
 
 def check_id(text: str) -> str:
@@ -31,7 +33,8 @@ def locate(source: str | os.PathLike[str]) -> Path | str:
     path = Path(source).expanduser() if str(source).startswith("~/") else Path(source)
     if source == "":
         raise InputError("the source is blank. Give a path or a Context7 library id.")
-    if not isinstance(source, str) or os.path.lexists(path) or _DOCUMENT.search(source):
+    suffixes = (*source_suffixes(), *_OTHER_SUFFIXES)
+    if not isinstance(source, str) or os.path.lexists(path) or source.lower().endswith(suffixes):
         return path
     candidate = source.strip().removesuffix("/")
     if is_id(candidate):

@@ -12,12 +12,12 @@ from c7score.sources.trees import Tree
 from c7score.text.decoding import decode
 
 # Includes may repeat text, but only in proportion to what was read: they can nest exponentially.
-_REPEATS, _LEAST_COST = 30, 500
+_MAX_REPEATS, _MIN_INCLUDE_COST = 30, 500
 _MAX_TARGET = 1024
 
 
 class Files:
-    """Reads each file once, and holds the total to the limit."""
+    """Reads each file once, and enforces the limit on their total size."""
 
     def __init__(self, tree: Tree, name: str, pages: Collection[str], size: int = 0) -> None:
         self.tree, self.name, self.pages = tree, name, frozenset(pages)
@@ -42,8 +42,8 @@ class Files:
         return text
 
     def may_include(self, text: str) -> bool:
-        self._included += max(len(text), _LEAST_COST)
-        return self._included <= min(MEGABYTE + _REPEATS * self._size, 2 * MAX_SOURCE_BYTES)
+        self._included += max(len(text), _MIN_INCLUDE_COST)
+        return self._included <= min(MEGABYTE + _MAX_REPEATS * self._size, 2 * MAX_SOURCE_BYTES)
 
 
 @dataclass(frozen=True)

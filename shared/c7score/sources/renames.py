@@ -12,14 +12,14 @@ from pathlib import Path
 
 from c7score.errors import InputError
 from c7score.limits import MAX_SOURCE_BYTES
-from c7score.snippets.documents import PAGES, suffix_of
+from c7score.snippets.formats import page_suffixes, source_suffixes, suffix_of
 from c7score.sources.checkouts import Checkout, git
 from c7score.sources.files import read_file
 from c7score.sources.selection import Selection
 from c7score.sources.trees import DiskTree
 
-_ALIKE, _SAME = 0.5, 0.9
-_MAX_HOLDERS = 100
+_SIMILAR, _NEARLY_EQUAL = 0.5, 0.9
+_MAX_PAGES_PER_LINE = 100
 
 _Lines = frozenset[bytes]
 
@@ -40,7 +40,7 @@ class Origin:
 def find_origin(checkout: Checkout, source: Path) -> Origin | None:
     """None if the docs at `source` are new."""
     is_folder = (checkout.top / source).is_dir()
-    suffixes = PAGES | {".txt", ".json"} | (set() if is_folder else {suffix_of(source.name)})
+    suffixes = source_suffixes() | (set() if is_folder else {suffix_of(source.name)})
     old = [path for path in checkout.files if suffix_of(path.name) in suffixes]
     gone = {path: _lines(checkout.copy / path) for path in old if _is_gone(checkout, path, source)}
     if not gone:
@@ -56,9 +56,9 @@ def find_origin(checkout: Checkout, source: Path) -> Origin | None:
     others = [path for path in gone if not (origin and path.is_relative_to(origin.path))]
     if is_folder:
         # A page that is deleted from among others, or from the top, was not a folder of docs.
-        kept = {path.parent for path in old if path not in gone and suffix_of(path.name) in PAGES}
+        kept = {path.parent for path in old if path not in gone and _is_page(path)}
         others = [path for path in others if path.parent not in kept and path.parent.parts]
-    if lost := _first_lost(checkout, {path: gone[path] for path in others}):
+    if lost := _first_deleted(checkout, {path: gone[path] for path in others}):
         raise UnclearOriginError(f"{lost} is gone, and may have been part of it")
     return origin
 
@@ -67,7 +67,7 @@ def find_merged(checkout: Checkout, source: Path) -> list[Path]:
     """The folders that have been moved whole into `source`, which had docs of its own."""
     if not (checkout.top / source).is_dir():
         return []
-    old = [path for path in checkout.files if suffix_of(path.name) in PAGES]
+    old = [path for path in checkout.files if _is_page(path)]
     outside = {path for path in old if not path.is_relative_to(source)}
     gone = {
         p: _lines(checkout.copy / p) for p in sorted(outside) if not (checkout.top / p).exists()
@@ -90,9 +90,9 @@ def find_merged(checkout: Checkout, source: Path) -> list[Path]:
 
 
 def _old_folders(source: Path, moves: dict[Path, Path]) -> set[Path]:
-    """For each page that moved, the folder that stood to it as `source` does today."""
+    """For each page that moved, the old folder that corresponds to `source`."""
     return {
-        old.parents[_common_ending(old.parent, page.parent.relative_to(source))]
+        old.parents[_common_suffix_length(old.parent, page.parent.relative_to(source))]
         for page, old in moves.items()
     }
 
@@ -100,8 +100,8 @@ def _old_folders(source: Path, moves: dict[Path, Path]) -> set[Path]:
 def _file_origin(found: list[Path], lines: _Lines, gone: dict[Path, _Lines]) -> Origin:
     best = gone[found[0]]
     # Copies of the best match, such as other versions of the page, leave no doubt.
-    parts = [path for path in found if _likeness(gone[path], best) < _ALIKE]
-    if parts and _size(best & lines) < _SAME * _size(lines):
+    parts = [path for path in found if _similarity(gone[path], best) < _SIMILAR]
+    if parts and _size(best & lines) < _NEARLY_EQUAL * _size(lines):
         raise UnclearOriginError(f"it has text from both {found[0]} and {parts[0]}")
     return Origin(found[0])
 
@@ -120,32 +120,33 @@ def _folder_origin(
 
 
 def _matches(new: dict[Path, _Lines], gone: dict[Path, _Lines]) -> dict[Path, list[Path]]:
-    """For each new page that has any, the old ones that are like it, the likeliest first."""
-    holders = defaultdict(list)
+    """For each new page that has any, the similar old pages, best match first."""
+    pages_with = defaultdict(list)
     paths = list(gone)
     for number, lines in enumerate(gone.values()):
         for line in lines:
-            holders[line].append(number)
+            pages_with[line].append(number)
     sizes = [_size(lines) for lines in gone.values()]
     matches = {}
     for page, lines in new.items():
         shared: Counter[int] = Counter()
         for line in lines:
             # A line that very many pages hold, such as a fence, does not tell them apart.
-            for number in holders[line] if len(holders[line]) <= _MAX_HOLDERS else ():
-                shared[number] += len(line)
+            if len(pages_with[line]) <= _MAX_PAGES_PER_LINE:
+                for number in pages_with[line]:
+                    shared[number] += len(line)
         size = _size(lines)
         ranked = sorted(
-            (-_common_ending(page, paths[n]), -count / max(size, sizes[n]), paths[n])
+            (-_common_suffix_length(page, paths[n]), -count / max(size, sizes[n]), paths[n])
             for n, count in shared.items()
-            if count >= _ALIKE * min(size, sizes[n])
+            if count >= _SIMILAR * min(size, sizes[n])
         )
         if ranked:
             matches[page] = [path for *_, path in ranked]
     return matches
 
 
-def _first_lost(checkout: Checkout, gone: dict[Path, _Lines]) -> Path | None:
+def _first_deleted(checkout: Checkout, gone: dict[Path, _Lines]) -> Path | None:
     """A page of documentation that has been deleted, and not just moved to some other place."""
     listed = git(checkout.top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     names, before = {path.name for path in gone}, set(checkout.files)
@@ -159,6 +160,10 @@ def _first_lost(checkout: Checkout, gone: dict[Path, _Lines]) -> Path | None:
     return None
 
 
+def _is_page(path: Path) -> bool:
+    return suffix_of(path.name) in page_suffixes()
+
+
 def _is_documentation(path: Path) -> bool:
     try:
         return bool(read_file(path).entries)
@@ -167,7 +172,7 @@ def _is_documentation(path: Path) -> bool:
 
 
 def _is_gone(checkout: Checkout, path: Path, source: Path) -> bool:
-    """A link to the new place, or a note of it, may have been left behind."""
+    """A page also counts as gone if only a link or a redirect notice was left in its place."""
     now = checkout.top / path
     if not now.is_file() or now.resolve().is_relative_to(checkout.top / source):
         return True
@@ -176,7 +181,7 @@ def _is_gone(checkout: Checkout, path: Path, source: Path) -> bool:
 
 def _is_rewritten(checkout: Checkout, path: Path) -> bool:
     then = _lines(checkout.copy / path)
-    return _size(then & _lines(checkout.top / path)) < _ALIKE * _size(then)
+    return _size(then & _lines(checkout.top / path)) < _SIMILAR * _size(then)
 
 
 def _pages(top: Path, folder: Path) -> list[Path]:
@@ -198,10 +203,10 @@ def _size(lines: Iterable[bytes]) -> int:
     return sum(map(len, lines))
 
 
-def _likeness(one: _Lines, other: _Lines) -> float:
+def _similarity(one: _Lines, other: _Lines) -> float:
     return _size(one & other) / max(1, min(_size(one), _size(other)))
 
 
-def _common_ending(one: Path, other: Path) -> int:
+def _common_suffix_length(one: Path, other: Path) -> int:
     pairs = zip(reversed(one.parts), reversed(other.parts), strict=False)
     return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

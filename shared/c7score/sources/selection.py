@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from c7score.errors import InputError
-from c7score.snippets.documents import PAGES, is_rst, suffix_of
+from c7score.snippets.formats import likely_format, page_suffixes, source_suffixes, suffix_of
 from c7score.sources.trees import Tree
 from c7score.text.decoding import decode
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 CONFIG = "context7.json"
-_NEVER = frozenset({"node_modules", "site-packages", "__pycache__", "_build", "venv"})
+_ALWAYS_SKIPPED = frozenset({"node_modules", "site-packages", "__pycache__", "_build", "venv"})
 _SKIPPED_FILE = re.compile(
     r"(?:change-?log|changes|release[-_]?notes|(?:un)?licen[cs]es?(?:-(?:mit|apache|bsd).*)?"
     r"|copying|code[-_]of[-_]conduct)\.\w+"
@@ -31,7 +31,7 @@ _TRANSLATED_FILE = re.compile(rf"(.+)[._-]{_LANGUAGE}(\.\w+)")
 _TRANSLATIONS = frozenset({"i18n", "l10n", "locale", "locales", "translations"})
 _ENGLISH = re.compile(r"en(?:[-_]\w\w)?")
 _DUMP = re.compile(r'^(?:TITLE|TOPIC): |^### .*+\n++Source: |"code(?:List|Title)"', re.MULTILINE)
-_PROBE = 16_384
+_PROBE_BYTES = 16_384
 # Each pattern is tried on each path, and each wildcard multiplies the ways that it can match.
 _MAX_PATTERNS, _MAX_WILDCARDS = 2000, 4
 
@@ -42,11 +42,13 @@ class Selection:
     def __init__(self, tree: Tree, start: str, warnings: list[str]) -> None:
         self._tree, self._start, self._warnings = tree, start, warnings
         self._patterns = 0
-        above = _lineage(start)
-        self._home = next(
+        above = _path_from_root(start)
+        self._config_folder = next(
             (up for up in above[::-1] if tree.is_file(posixpath.join(up, CONFIG))), None
         )
-        self.config = None if self._home is None else posixpath.join(self._home, CONFIG)
+        self.config = (
+            None if self._config_folder is None else posixpath.join(self._config_folder, CONFIG)
+        )
         lists = self._read_config(self.config) if self.config else {}
         self._folders = {posixpath.normpath(each).strip("/") for each in lists.get("folders", [])}
         self._default_files = not lists.get("excludeFiles")
@@ -55,11 +57,11 @@ class Selection:
             each.removeprefix(".") if each.startswith("./") else each
             for each in lists.get("excludeFolders", []) + lists.get("excludeFiles", [])
         ]
-        self._excluded = [self._spec(self._home or "", excluded, self.config or "")]
+        self._excluded = [self._spec(self._config_folder or "", excluded, self.config or "")]
 
     def pages(self) -> list[str]:
         ignores: _Ignores = []
-        for folder in _lineage(self._start)[:-1]:
+        for folder in _path_from_root(self._start)[:-1]:
             ignores += self._gitignore(folder)
         pages = []
         waiting = [(self._start, ignores)]
@@ -74,19 +76,21 @@ class Selection:
             english = any(map(_ENGLISH.fullmatch, folders))
             for name in folders:
                 path = posixpath.join(folder, name)
-                if self._enters(path, english) and not self._left_out(f"{path}/", ignores):
+                if self._includes_folder(path, english) and not self._is_ignored(
+                    f"{path}/", ignores
+                ):
                     waiting.append((path, ignores))
             siblings = {name.lower() for name in files}
             for name in files:
                 path = posixpath.join(folder, name)
-                wanted = self._wants(path, siblings) and not self._left_out(path, ignores)
+                wanted = self._includes_file(path, siblings) and not self._is_ignored(path, ignores)
                 if wanted and self._is_documentation(path):
                     pages.append(path)
         return sorted(pages)
 
-    def _enters(self, path: str, beside_english: bool) -> bool:
+    def _includes_folder(self, path: str, beside_english: bool) -> bool:
         parent, name = posixpath.split(path.lower())
-        if name.startswith(".") or name in _NEVER:
+        if name.startswith(".") or name in _ALWAYS_SKIPPED:
             return False
         if not self._default_folders or self._relative(path) in self._folders:
             return True
@@ -96,35 +100,35 @@ class Selection:
                 return bool(_ENGLISH.fullmatch(name))
         return not _SKIPPED_FOLDER.fullmatch(name)
 
-    def _wants(self, path: str, siblings: set[str]) -> bool:
+    def _includes_file(self, path: str, siblings: set[str]) -> bool:
         name = posixpath.basename(path).lower()
-        if name.startswith(".") or suffix_of(name) not in PAGES | {".txt", ".json"}:
+        if name.startswith(".") or suffix_of(name) not in source_suffixes():
             return False
         if self._default_files:
             translated = _TRANSLATED_FILE.fullmatch(name)
             if translated and translated[1] + translated[2] in siblings:
                 return False
-            # In lower case, these two are as likely to be about a feature.
+            # In lower case, history and news may well be pages about a feature.
             if _SKIPPED_FILE.fullmatch(name) or re.search(r"(?:^|/)(?:HISTORY|NEWS)\.\w+$", path):
                 return False
         # Pages beside context7.json count whatever `folders` says, as they do for Context7.
-        within = _lineage(posixpath.dirname(self._relative(path)))[1:]
+        within = _path_from_root(posixpath.dirname(self._relative(path)))[1:]
         return not (self._folders and within) or not self._folders.isdisjoint([*within, "", "."])
 
     def _is_documentation(self, path: str) -> bool:
         name = posixpath.basename(path).lower()
-        if suffix_of(name) in PAGES or re.fullmatch(r"llms-.*\.txt", name):
+        if suffix_of(name) in page_suffixes() or re.fullmatch(r"llms-.*\.txt", name):
             return True
         try:
-            text = decode(self._tree.read(path, _PROBE), path)
+            text = decode(self._tree.read(path, _PROBE_BYTES), path)
         except InputError:
             return False
-        return bool(_DUMP.search(text)) or (name.endswith(".txt") and is_rst(text))
+        return bool(_DUMP.search(text)) or (name.endswith(".txt") and bool(likely_format(text)))
 
     def _relative(self, path: str) -> str:
-        return path.removeprefix(f"{self._home}/") if self._home else path
+        return path.removeprefix(f"{self._config_folder}/") if self._config_folder else path
 
-    def _left_out(self, path: str, ignores: _Ignores) -> bool:
+    def _is_ignored(self, path: str, ignores: _Ignores) -> bool:
         return _matches(path, ignores) or _matches(path, self._excluded)
 
     def _gitignore(self, folder: str) -> _Ignores:
@@ -184,7 +188,7 @@ class Selection:
 
 
 def _matches(path: str, ignores: _Ignores) -> bool:
-    """The nearest file with something to say decides."""
+    """The nearest ignore file with a matching pattern decides."""
     for prefix, spec in reversed(ignores):
         verdict = spec.check_file(path.removeprefix(prefix)).include
         if verdict is not None:
@@ -192,7 +196,7 @@ def _matches(path: str, ignores: _Ignores) -> bool:
     return False
 
 
-def _lineage(folder: str) -> list[str]:
+def _path_from_root(folder: str) -> list[str]:
     """The root, and each folder down to this one."""
     parts = folder.split("/") if folder else []
     return ["/".join(parts[:count]) for count in range(len(parts) + 1)]

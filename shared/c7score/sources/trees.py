@@ -10,8 +10,9 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Protocol
 
-from c7score.errors import InputError
+from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_file_count, check_size
+from c7score.text.decoding import replace_surrogates
 
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _PROJECT_FILES = ("context7.json", "mkdocs.yml", "pyproject.toml", "setup.py", "package.json")
@@ -34,7 +35,7 @@ class Tree(Protocol):
 
 def shown(path: Path) -> str:
     """A path as reports give it. A name that is not UTF-8 could not be written to JSON."""
-    return path.as_posix().encode(errors="replace").decode()
+    return replace_surrogates(path.as_posix())
 
 
 class DiskTree:
@@ -56,7 +57,7 @@ class DiskTree:
             with os.scandir(self.root / folder) as listing:
                 entries = {each.name: each.is_dir(follow_symlinks=False) for each in listing}
         except OSError as error:
-            raise InputError(f"{self.shown(folder)} cannot be read: {error.strerror}.") from None
+            raise cannot_read(self.shown(folder), error) from None
         names = sorted(entries)
         return [name for name in names if entries[name]], [n for n in names if not entries[n]]
 
@@ -80,7 +81,7 @@ class DiskTree:
             with (self.root / path).open("rb") as stream:
                 return stream.read(size)
         except OSError as error:
-            raise InputError(f"{self.shown(path)} cannot be read: {error.strerror}.") from None
+            raise cannot_read(self.shown(path), error) from None
 
     def shown(self, path: str) -> str:
         return shown(self._given / posixpath.relpath(f"/{path}", f"/{self.start}"))
@@ -119,11 +120,11 @@ class ZipTree:
         self._members = {path.removeprefix(self._top): each for path, each in members.items()}
         self._children: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
         for path in self._members:
-            kind = 1
+            is_file = True
             while path:
                 path, _, child = path.rpartition("/")
-                self._children[path][kind].add(child)
-                kind = 0
+                self._children[path][is_file].add(child)
+                is_file = False
 
     def children(self, folder: str) -> tuple[list[str], list[str]]:
         folders, files = self._children[folder]

@@ -18,7 +18,7 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s/\\][^\s\\]*", re.IGNORECASE)
 
 
 def page(template: str, **values: object) -> str:
-    """Fill a template that extends `base.html`. Text is made inert and escaped as it is written."""
+    """Fill a template that extends `base.html`. Text is escaped as it is written."""
     return _environment().get_template(template).render(values)
 
 
@@ -49,7 +49,11 @@ def _environment() -> Environment:
 
 def _shown(value: object) -> object:
     # Markup is a macro's output, whose text has been through here already.
-    return escape_controls(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return (
+        escape_controls(value)
+        if isinstance(value, str) and not isinstance(value, Markup)
+        else value
+    )
 
 
 def _asset(name: str) -> Markup:
