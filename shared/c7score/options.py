@@ -3,15 +3,20 @@
 import math
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 from pydantic.alias_generators import to_snake
 
 from c7score.errors import InputError
+from c7score.judges.registry import JUDGES
 from c7score.model import StrictModel
 
-JudgeName = Literal["embedded", "gemini", "openai"]
+if TYPE_CHECKING:
+    JudgeName = str
+else:
+    JudgeName = Literal[tuple(JUDGES)]
+
 DEFAULT_TOPIC_COUNT = 5
 
 
@@ -37,7 +42,7 @@ class Weights(StrictModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _name_all_five(cls, data: object) -> object:
+    def _require_all_metrics(cls, data: object) -> object:
         if isinstance(data, dict) and set(data) < set(Metric):
             missing = ", ".join(metric for metric in Metric if metric not in data)
             raise ValueError(f"name all five metrics (0 is allowed); missing: {missing}")
@@ -45,7 +50,7 @@ class Weights(StrictModel):
 
     @model_validator(mode="after")
     def _sum_to_one(self) -> Self:
-        total = sum(self.of(metric) for metric in Metric)
+        total = math.fsum(self.of(metric) for metric in Metric)
         if not math.isclose(total, 1, abs_tol=1e-6):
             raise ValueError(f"they must sum to 1, not {total:.8g}")
         return self
@@ -91,8 +96,11 @@ class LlmOptions(StrictModel):
     seed: int = 42
 
     @model_serializer(mode="wrap")
-    def _only_what_was_set(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
-        """A stored default must not come back as a choice. A return type would blank the schema."""
+    def _omit_defaults(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        """Leave out defaults, or they would count as set when the options are read back.
+
+        It has no return annotation, because pydantic would use that as the JSON schema.
+        """
         values: dict[str, Any] = serialize(self)
         return {
             key: value for key, value in values.items() if to_snake(key) in self.model_fields_set
@@ -125,12 +133,12 @@ class Options(StrictModel):
 
     @property
     def topics_wanted(self) -> int:
-        """0 where each question is its own query, which spares Context7's quota."""
+        """Topics a question. With 0 the question is the query, which saves Context7's quota."""
         return self.topic_count or (DEFAULT_TOPIC_COUNT if self.prompts.search_topics else 0)
 
 
 def merge_options(values: dict[str, Any], changes: Options) -> Options:
-    """`values` under whatever `changes` sets explicitly. A group keeps its other values."""
+    """Override `values` with what `changes` sets explicitly. Groups are merged key by key."""
     merged = dict(values)
     for key, value in changes.model_dump(exclude_unset=True).items():
         merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value

@@ -1,8 +1,6 @@
-"""The real model, on real snippets."""
+"""The real model, on whole libraries."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
 
@@ -11,15 +9,14 @@ from c7score.judges.embedded.judge import EmbeddedJudge
 from c7score.judges.protocol import Retrieval
 from c7score.metrics.question import score_questions
 from c7score.options import Options
-from c7score.pipeline.retrieval import retrieve
+from c7score.pipeline.retrieval import search_library
 from c7score.snippets.model import Library
 from c7score.sources.files import read_file
 from tests.formats import snippet
 from tests.scoring import score_library
 
 pytestmark = pytest.mark.xdist_group("embedded")
-ASKED = json.loads((Path(__file__).parent.parent / "data/questions.json").read_text())
-NODE, FASTMCP = "legacy-nodejs.txt", "legacy-fastmcp.txt"
+JAVASCRIPT, PYTHON = "javascript", "python"
 
 
 @pytest.fixture(scope="module")
@@ -28,27 +25,30 @@ def judge(tmp_path_factory):
 
 
 def answered(judge, library, questions):
-    return score_questions(judge, retrieve(library, list(questions))).score
+    queries = [[question] for question in questions]
+    return score_questions(judge, search_library(library, questions, queries)).score
 
 
-@pytest.mark.parametrize(("own", "other"), [(NODE, FASTMCP), (FASTMCP, NODE)])
-def test_a_library_answers_its_own_questions_far_better_than_another(judge, corpus, own, other):
-    scores = [answered(judge, read_file(corpus / name), ASKED[own]) for name in (own, other)]
+@pytest.mark.parametrize(("own", "other"), [(JAVASCRIPT, PYTHON), (PYTHON, JAVASCRIPT)])
+def test_a_library_answers_its_own_questions_far_better_than_another(judge, libraries, own, other):
+    questions = libraries[own].questions
+    scores = [answered(judge, read_file(libraries[name].path), questions) for name in (own, other)]
     assert scores[0] - scores[1] >= 35
 
 
 @pytest.mark.parametrize("topic", ["gzip", "SHA-256", "worker thread", "child process"])
-def test_removing_the_answers_lowers_the_question(judge, corpus, topic):
-    question, answers = next(item for item in ASKED[NODE].items() if topic in item[0])
-    library = read_file(corpus / NODE)
+def test_removing_the_answers_lowers_the_question(judge, libraries, topic):
+    asked = libraries[JAVASCRIPT].questions
+    question, answers = next(item for item in asked.items() if topic in item[0])
+    library = read_file(libraries[JAVASCRIPT].path)
     rest = tuple(each for each in library.entries if not re.search(answers, each.text, re.I))
     before, after = (answered(judge, each, [question]) for each in (library, Library("x", rest)))
     assert before - after >= 30
 
 
-def test_titles_that_echo_the_questions_earn_little(judge, corpus):
-    unrelated = read_file(corpus / NODE).snippets
-    questions = list(ASKED[FASTMCP])
+def test_titles_that_echo_the_questions_earn_little(judge, libraries):
+    unrelated = read_file(libraries[JAVASCRIPT].path).snippets
+    questions = list(libraries[PYTHON].questions)
     echoes = tuple(
         snippet(question, description=question, blocks=code.blocks)
         for question, code in zip(questions, unrelated, strict=False)
@@ -85,10 +85,10 @@ def test_prose_about_something_else_is_unclear(judge):
     ]
 
 
-def test_naming_the_library_does_not_answer_a_question(judge, corpus):
-    library = read_file(corpus / FASTMCP)
-    assert answered(judge, library, ["How do I bake bread with FastMCP?"]) < 20
-    question = "How do I build a FastMCP server from an OpenAPI spec?"
+def test_naming_the_library_does_not_answer_a_question(judge, libraries):
+    library, name = read_file(libraries[PYTHON].path), libraries[PYTHON].name
+    assert answered(judge, library, [f"How do I bake bread with {name}?"]) < 20
+    question = f"How do I build a {name} server from an OpenAPI spec?"
     rest = Library(
         "x", tuple(each for each in library.entries if "openapi" not in each.text.lower())
     )
@@ -96,8 +96,8 @@ def test_naming_the_library_does_not_answer_a_question(judge, corpus):
 
 
 @pytest.mark.parametrize("code", ["", "# {}\ntotal = sum(prices) * 1.2"])
-def test_an_echo_in_prose_or_in_a_comment_earns_little(judge, code):
-    questions = list(ASKED[FASTMCP])[:5]
+def test_an_echo_in_prose_or_in_a_comment_earns_little(judge, libraries, code):
+    questions = list(libraries[PYTHON].questions)[:5]
     echoes = tuple(snippet(each, code.format(each), description=each) for each in questions)
     assert answered(judge, Library("x", echoes), questions) < 15
 

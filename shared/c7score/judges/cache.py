@@ -12,7 +12,7 @@ _KEYS_PER_QUERY = 500
 
 
 class Cache(Protocol):
-    """A row that holds no text is a miss. Whether its text is a verdict is the judge's to check."""
+    """Text by key. An empty or unreadable row is a miss; the judge validates the rest."""
 
     def get_many(self, keys: Sequence[str]) -> dict[str, str]: ...
 
@@ -24,7 +24,7 @@ class NoCache:
         return {}
 
     def put_many(self, values: Mapping[str, str]) -> None:
-        """Keep nothing."""
+        """Store nothing."""
 
 
 class DiskCache:
@@ -39,11 +39,11 @@ class DiskCache:
         try:
             with self._connect() as database:
                 for start in range(0, len(keys), _KEYS_PER_QUERY):
-                    some = keys[start : start + _KEYS_PER_QUERY]
-                    marks = ",".join("?" * len(some))
+                    chunk = keys[start : start + _KEYS_PER_QUERY]
+                    marks = ",".join("?" * len(chunk))
                     # As bytes, since one row that is not UTF-8 would fail a query for text.
                     query = f"SELECT key, CAST(value AS BLOB) FROM verdicts WHERE key IN ({marks})"
-                    for key, value in database.execute(query, some):
+                    for key, value in database.execute(query, chunk):
                         with suppress(UnicodeDecodeError):
                             if value:
                                 found[key] = value.decode()

@@ -21,7 +21,7 @@ class Retrieval:
     question: str
     snippets: tuple[Snippet, ...]
     names: tuple[str, ...] = ()
-    """What the library calls itself, which tells none of its snippets from another."""
+    """The library's own names. Matching ignores them, since any snippet may contain them."""
 
 
 class AnswerVerdict(Model):
@@ -43,7 +43,7 @@ class SnippetVerdict(Model):
 
 
 class Rating(Model):
-    """A custom prompt's verdict, which has no parts."""
+    """A custom prompt's verdict: a single score."""
 
     score: float = Field(ge=0, le=100)
     explanation: str
@@ -70,7 +70,7 @@ class JudgeIdentity(Model):
 
 @dataclass(frozen=True, slots=True)
 class Judged(Generic[V]):
-    """One verdict an item, in the items' order, and what they cost."""
+    """One verdict per item, in the items' order, and what they cost."""
 
     verdicts: list[V]
     usage: Usage
@@ -83,7 +83,7 @@ class Judge(Protocol):
     def identity(self) -> JudgeIdentity: ...
 
     def grade_answers(
-        self, cases: Sequence[Retrieval], progress: Progress = silent
+        self, retrievals: Sequence[Retrieval], progress: Progress = silent
     ) -> Judged[AnswerVerdict]: ...
 
     def review_snippets(
@@ -106,12 +106,12 @@ class PromptedJudge(Protocol):
     def grade_answer_pairs(
         self, pairs: Sequence[tuple[Retrieval, Retrieval]], progress: Progress = silent
     ) -> Judged[PairVerdict]:
-        """A verdict for each pair as given, and then one for each with its sides swapped."""
+        """A verdict for each pair as given, then one for each with the libraries swapped."""
 
     def rate_sample_pair(
         self, first: Sequence[Snippet], second: Sequence[Snippet], progress: Progress = silent
     ) -> Judged[PairVerdict]:
-        """The verdict as given, and then the one with the sides swapped."""
+        """The verdict as given, and then the one with the libraries swapped."""
 
 
 class Product(Model):
@@ -123,16 +123,16 @@ class Product(Model):
 
 class WrittenQuestions(Model):
     questions: list[str]
-    grounded: bool = Field(description="Whether the model did search the web.")
+    grounded: bool = Field(description="Whether the model searched the web.")
     usage: Usage
 
 
 @runtime_checkable
 class Author(Protocol):
-    """A judge that can also write. The embedded one cannot."""
+    """A judge that can write questions and topics. The embedded one cannot."""
 
     def write_questions(self, product: Product) -> WrittenQuestions:
-        """Ten common questions, then five edge cases. Never cached: the caller saves the set."""
+        """Ten common questions, then five edge cases. Not cached: the caller saves them."""
 
     def write_topics(
         self, product: Product, questions: Sequence[str], count: int

@@ -35,11 +35,11 @@ def check_prompts(prompts: Prompts, use: Use) -> None:
         found = placeholders(template)
         problems = []
         if unknown := [name for name in found if name not in chosen]:
-            problems.append(f"has the unknown placeholder {_listed(*unknown)}")
+            problems.append(f"has the unknown placeholder {_in_braces(*unknown)}")
         if missing := [name for name in chosen if name not in found]:
-            problems.append(f"lacks {_listed(*missing)}")
+            problems.append(f"lacks {_in_braces(*missing)}")
         if problems:
-            forms = "; or ".join(_listed(*form) for form in (pairwise, wanted) if form)
+            forms = "; or ".join(_in_braces(*form) for form in (pairwise, wanted) if form)
             raise InputError(
                 f"the {to_camel(field)} prompt {' and '.join(problems)}. "
                 f"For {use}, it takes {forms}."
@@ -68,10 +68,10 @@ def fill(template: str, values: Mapping[str, str]) -> str:
     """One pass, so that a placeholder inside a value stays as it was written."""
     if unknown := [name for name in placeholders(template) if name not in values]:
         raise InputError(
-            f"a custom prompt has {_listed(*unknown)}, but here it takes {_listed(*values)}."
+            f"a custom prompt has {_in_braces(*unknown)}, but here it takes {_in_braces(*values)}."
         )
     return _PLACEHOLDER.sub(lambda found: values[found[1].strip()], template)
 
 
-def _listed(*names: str) -> str:
+def _in_braces(*names: str) -> str:
     return ", ".join(f"{{{{{name}}}}}" for name in names)

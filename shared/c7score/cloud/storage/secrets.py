@@ -1,10 +1,11 @@
-"""Keys in Secrets Manager. Each step reads them afresh, so a rotated key counts at once."""
+"""Keys in Secrets Manager. Each step reads them again, so a rotated key applies at once."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from c7score.cloud.storage.aws import calling
 from c7score.errors import InputError
+from c7score.judges.registry import provider
 from c7score.settings import Settings
 
 if TYPE_CHECKING:
@@ -12,10 +13,9 @@ if TYPE_CHECKING:
 
 
 def judge_key_field(settings: Settings) -> str | None:
-    """The setting that the judge's secret stands for."""
-    if settings.judge == "gemini":
-        return "google_credentials" if settings.vertex_ai else "gemini_api_key"
-    return "openai_api_key" if settings.judge == "openai" else None
+    """The setting that the judge's secret fills."""
+    entry = provider(settings.judge)
+    return (entry.vertex_secret if settings.vertex_ai else None) or entry.secret
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ _SHA256 = {
     NETWORK: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
-_BY_HAND = (
+_MANUALLY = (
     f"put {NETWORK} and {TOKENIZER} from https://huggingface.co/{REPOSITORY}/tree/{REVISION} "
     "in a folder, and set C7SCORE_MODEL_DIR to it"
 )
@@ -36,14 +36,14 @@ def fetch_model(progress: Progress = silent) -> Path:
 
 
 def read_model_file(folder: Path, name: str) -> bytes:
-    """Only the pinned files will do: the judge's scale and its cached verdicts assume them."""
+    """Accept only the pinned files: the judge's scale and its cached verdicts assume them."""
     path = next((p for p in (folder / name, folder / Path(name).name) if p.is_file()), None)
     if path is None:
-        raise InputError(f"the model folder {folder} has no {name}. To mend it, {_BY_HAND}.")
+        raise InputError(f"the model folder {folder} has no {name}. To fix it, {_MANUALLY}.")
     data = path.read_bytes()
     if hashlib.sha256(data).hexdigest() != _SHA256[name]:
         raise InputError(
-            f"{path} is damaged or another model. Delete it to download it again, or {_BY_HAND}."
+            f"{path} is damaged or another model. Delete it to download it again, or {_MANUALLY}."
         )
     return data
 
@@ -68,5 +68,5 @@ def _download(name: str, progress: Progress) -> None:
         # The hub client raises its own errors, its HTTP library's and the file system's.
         raise ServiceError(
             f"the embedded judge's model could not be downloaded ({type(error).__name__}). "
-            f"Check the connection and run `c7score model`. Without a connection, {_BY_HAND}."
+            f"Check the connection and run `c7score model`. Without a connection, {_MANUALLY}."
         ) from error

@@ -17,13 +17,13 @@ Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 256
 _MAX_CHARACTERS = MAX_TOKENS * 16
-_REMEMBERED = 400
-_opening = threading.Lock()
+_CACHE_SIZE = 400
+_load_lock = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
-    """A text's meaning as a whole, and that of each of its tokens in context."""
+    """A text's embedding, its tokens as strings, and each token's embedding."""
 
     whole: Vectors
     pieces: list[str]
@@ -42,19 +42,19 @@ class Encoder:
         self._tokenizer = Tokenizer.from_str(read_model_file(folder, TOKENIZER).decode()).compile()
         self._truncation = Truncation(MAX_TOKENS)
         options = onnxruntime.SessionOptions()
-        # Texts run side by side, one a thread, which is faster than sharing each among the cores.
+        # Texts run side by side, one per thread, which is faster than sharing each among the cores.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
             read_model_file(folder, NETWORK), options, providers=["CPUExecutionProvider"]
         )
 
-    def remembering(self) -> Encode:
-        """For one piece of work, in which questions and snippets come up more than once."""
-        return lru_cache(maxsize=_REMEMBERED)(self.encode)
+    def with_cache(self) -> Encode:
+        """`encode` with a cache of its own: one batch repeats its questions and snippets."""
+        return lru_cache(maxsize=_CACHE_SIZE)(self.encode)
 
     def encode(self, text: str) -> Encoded:
-        """One text a run: int8 scales are set per run, so texts in a batch sway each other."""
+        """No batching: int8 scales are set per run, so batched texts would affect each other."""
         encoding = self._tokenizer.encode(
             text[:_MAX_CHARACTERS], padding=None, truncation=self._truncation
         )
@@ -71,8 +71,8 @@ class Encoder:
 
 
 def open_encoder(folder: Path | None, progress: Progress) -> Encoder:
-    """The model is loaded once a process, however many judges and threads ask for it."""
-    with _opening:
+    """The model is loaded once per process, however many judges and threads ask for it."""
+    with _load_lock:
         return _load(folder or fetch_model(progress))
 
 

@@ -1,9 +1,10 @@
 """The judge that needs no key. It measures relevance, not correctness."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -11,9 +12,12 @@ from c7score.judges.cache import Cache
 from c7score.judges.embedded.matching import REVISION, Match, answer_verdict, match, review
 from c7score.judges.protocol import AnswerVerdict, Judged, JudgeIdentity, Retrieval, SnippetVerdict
 from c7score.model import Model, digest
+from c7score.options import Options
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
+from c7score.settings import Settings
 from c7score.snippets.model import Snippet
+from c7score.syntax.blocks import SYNTAX_REVISION
 
 if TYPE_CHECKING:
     from c7score.judges.embedded.encoder import Encode
@@ -21,51 +25,59 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound=Model)
 
 MODEL = "all-MiniLM-L6-v2"
+_IDENTITY = JudgeIdentity(name="embedded", model=MODEL, prompts=digest(REVISION))
+
+
+def identify(settings: Settings, options: Options) -> JudgeIdentity:
+    return _IDENTITY
+
+
+def create(settings: Settings, options: Options, cache: Cache) -> "EmbeddedJudge":
+    return EmbeddedJudge(settings.model_dir, cache)
 
 
 class EmbeddedJudge:
+    identity = _IDENTITY
+
     def __init__(self, model_dir: Path | None, cache: Cache) -> None:
         self._model_dir = model_dir
         self._cache = cache
 
-    @property
-    def identity(self) -> JudgeIdentity:
-        return JudgeIdentity(name="embedded", model=MODEL, prompts=digest(REVISION))
-
     def grade_answers(
-        self, cases: Sequence[Retrieval], progress: Progress = silent
+        self, retrievals: Sequence[Retrieval], progress: Progress = silent
     ) -> Judged[AnswerVerdict]:
-        def key(case: Retrieval, snippet: Snippet) -> str:
-            return digest(MODEL, REVISION, case.question, case.names, snippet.content_hash)
+        def key(retrieval: Retrieval, snippet: Snippet) -> str:
+            question, names = retrieval.question, retrieval.names
+            return digest(MODEL, REVISION, question, names, snippet.content_hash)
 
-        def task(case: Retrieval, snippet: Snippet) -> Callable[["Encode"], Match]:
-            return lambda encode: match(encode, case.question, snippet, case.names)
-
-        tasks = {key(c, each): task(c, each) for c in cases for each in c.snippets}
-        matches, fresh = self._run(tasks, Match, "Judging answers", progress)
-        keys = [[key(case, snippet) for snippet in case.snippets] for case in cases]
+        tasks = {
+            key(each, snippet): partial(
+                match, question=each.question, snippet=snippet, names=each.names
+            )
+            for each in retrievals
+            for snippet in each.snippets
+        }
+        matches, uncached = self._run(tasks, Match, "Judging answers", progress)
+        keys = [[key(each, snippet) for snippet in each.snippets] for each in retrievals]
         verdicts = [
-            answer_verdict(case, [matches[each] for each in own])
-            for case, own in zip(cases, keys, strict=True)
+            answer_verdict(retrieval, [matches[each] for each in its_keys])
+            for retrieval, its_keys in zip(retrievals, keys, strict=True)
         ]
-        return Judged(verdicts, Usage(cached_verdicts=sum(map(fresh.isdisjoint, keys))))
+        return Judged(verdicts, Usage(cached_verdicts=sum(map(uncached.isdisjoint, keys))))
 
     def review_snippets(
         self, snippets: Sequence[Snippet], progress: Progress = silent
     ) -> Judged[SnippetVerdict]:
-        def task(snippet: Snippet) -> Callable[["Encode"], SnippetVerdict]:
-            return lambda encode: review(encode, snippet)
-
-        keys = [digest(MODEL, REVISION, snippet.content_hash) for snippet in snippets]
-        tasks = dict(zip(keys, map(task, snippets), strict=True))
-        verdicts, fresh = self._run(tasks, SnippetVerdict, "Reading snippets", progress)
+        keys = [digest(MODEL, REVISION, SYNTAX_REVISION, each.content_hash) for each in snippets]
+        tasks = {key: partial(review, snippet=s) for key, s in zip(keys, snippets, strict=True)}
+        verdicts, uncached = self._run(tasks, SnippetVerdict, "Reading snippets", progress)
         return Judged(
-            [verdicts[key] for key in keys], Usage(cached_verdicts=len(tasks) - len(fresh))
+            [verdicts[key] for key in keys], Usage(cached_verdicts=len(tasks) - len(uncached))
         )
 
     def _run(
         self,
-        tasks: dict[str, Callable[["Encode"], M]],
+        tasks: Mapping[str, Callable[["Encode"], M]],
         kind: type[M],
         label: str,
         progress: Progress,
@@ -79,7 +91,7 @@ class EmbeddedJudge:
         if missing:
             from c7score.judges.embedded.encoder import open_encoder
 
-            encode = open_encoder(self._model_dir, progress).remembering()
+            encode = open_encoder(self._model_dir, progress).with_cache()
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 done = pool.map(lambda key: tasks[key](encode), missing)
                 for key, outcome in zip(missing, done, strict=True):

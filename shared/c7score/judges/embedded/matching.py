@@ -1,4 +1,4 @@
-"""How the embedded judge turns MiniLM's vectors into verdicts. docs/metrics.md explains it."""
+"""How the embedded judge turns MiniLM's vectors into verdicts."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from c7score.judges.embedded.passages import passages, quoted, share_lacking, unquoted
+from c7score.judges.embedded.passages import missing_share, passages, quoted, unquoted
 from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
 from c7score.model import Model
 from c7score.snippets.model import Format, Snippet
@@ -20,25 +20,25 @@ if TYPE_CHECKING:
 REVISION = 4
 """Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
 
-# Prose may lift a match above the code's own only as far as it describes that code. Titles that
-# echo the question over unrelated code so gain next to nothing.
+# Prose can raise the code's similarity only as far as it describes that code, so a title that
+# repeats the question over unrelated code gains almost nothing.
 _PROSE_LIFT = 0.35
 _WORD_LIFT = 0.5
-_ACTION = 1 / 3
-_LACKING = 0.17
+_ACTION_WEIGHT = 1 / 3
+_MISSING_PENALTY = 0.17
 # The scale is a logistic fit: `python -m tests.benchmarks.fit_scale` prints these two.
 _MIDPOINT = 0.505
 _STEEPNESS = 17
 _PROSE_PRACTICALITY = 0.5
 _WORD_FOUND = 0.5
-_AGREEMENT = 0.25
+_MIN_AGREEMENT = 0.25
 _GOOD, _PARTIAL = 75, 35
 # Adjustments take a cosine a little past -1 or 1. Anything further out is a damaged cache entry.
 _Cosine = Annotated[float, Field(ge=-2, le=2)]
 
 
 class Match(Model):
-    """How one snippet meets one question, as cosines."""
+    """Cosine similarities between one question and one snippet."""
 
     whole: _Cosine
     words: _Cosine
@@ -54,23 +54,25 @@ def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str
     question, head, body = passages(question, snippet, names)
     if not body:
         return Match(whole=0, words=0, code=None, missing=[])
-    asked, shown = encode(question), encode(body)
-    words = _words(asked)
-    direct = _cosine(asked, shown)
+    query, content = encode(question), encode(body)
+    words = _words(query)
+    direct = _cosine(query, content)
     if quoted(question):
         # Repeating a question's names and values looks alike without doing what was asked, so
-        # the action and the values are also checked apart.
+        # the action and the values are also checked separately.
         action = _cosine(*map(encode, unquoted(question, body)))
-        direct += _ACTION * (action - direct) - _LACKING * share_lacking(question, snippet.text)
+        direct += _ACTION_WEIGHT * (action - direct) - _MISSING_PENALTY * missing_share(
+            question, snippet.text
+        )
     whole = direct
-    found = _word_matches(asked, words, shown)
+    found = _word_matches(query, words, content)
     if head:
-        told = encode(head)
-        agreement, claimed = max(0.0, _cosine(told, shown)), _cosine(asked, told)
-        whole = min(max(claimed, (claimed + direct) / 2), direct + _PROSE_LIFT * agreement)
+        caption = encode(head)
+        agreement, by_caption = max(0.0, _cosine(caption, content)), _cosine(query, caption)
+        whole = min(max(by_caption, (by_caption + direct) / 2), direct + _PROSE_LIFT * agreement)
         found = [
             min(max(in_body, in_head), in_body + _WORD_LIFT * agreement)
-            for in_body, in_head in zip(found, _word_matches(asked, words, told), strict=True)
+            for in_body, in_head in zip(found, _word_matches(query, words, caption), strict=True)
         ]
     present = set(terms(snippet.text))
     return Match(
@@ -85,9 +87,9 @@ def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str
     )
 
 
-def answer_verdict(case: Retrieval, matches: Sequence[Match]) -> AnswerVerdict:
+def answer_verdict(retrieval: Retrieval, matches: Sequence[Match]) -> AnswerVerdict:
     """Grade the best of the snippets: an assistant needs one good example, not ten fair ones."""
-    verdicts = map(_verdict, case.snippets, matches)
+    verdicts = map(_verdict, retrieval.snippets, matches)
     return max(verdicts, key=lambda verdict: verdict.score)
 
 
@@ -96,7 +98,7 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
     problems = []
     if not prose or not code:
         problems.append(f"snippet has no {'description' if code else 'code'}")
-    elif not _share_terms(snippet) and _cosine(encode(prose), encode(code)) < _AGREEMENT:
+    elif not _share_terms(snippet) and _cosine(encode(prose), encode(code)) < _MIN_AGREEMENT:
         problems.append(
             "title and description seem to be about something other than the code"
             if snippet.description or snippet.format is not Format.DOCS
@@ -106,7 +108,7 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
     return SnippetVerdict(
         clear=not problems,
         valid_syntax=error is None,
-        reason="; ".join([error, *problems] if error else problems),
+        reason="; ".join([str(error), *problems] if error else problems),
     )
 
 
@@ -153,23 +155,23 @@ def _share_terms(snippet: Snippet) -> bool:
     return sum(len(term) > 2 for term in shared) >= (1 if snippet.format is Format.DOCS else 3)
 
 
-def _words(asked: "Encoded") -> list[tuple[str, list[int]]]:
-    """The question's telling words, each with the places of its tokens."""
+def _words(query: "Encoded") -> list[tuple[str, list[int]]]:
+    """The question's words without stop words, each with the positions of its tokens."""
     words: list[tuple[str, list[int]]] = []
-    for place, piece in enumerate(asked.pieces):
+    for position, piece in enumerate(query.pieces):
         if piece.startswith("##") and words:
-            word, places = words.pop()
-            words.append((word + piece[2:], [*places, place]))
+            word, positions = words.pop()
+            words.append((word + piece[2:], [*positions, position]))
         else:
-            words.append((piece, [place]))
+            words.append((piece, [position]))
     return [each for each in words if each[0].isalnum() and each[0] not in STOP_WORDS] or words
 
 
 def _word_matches(
-    asked: "Encoded", words: list[tuple[str, list[int]]], text: "Encoded"
+    query: "Encoded", words: list[tuple[str, list[int]]], text: "Encoded"
 ) -> list[float]:
     """For each word, its similarity to the text's nearest token: a synonym comes close."""
     # The order of the sums depends on the number of threads. In double precision and rounded, the
     # command and the service still agree to the last digit.
-    nearest = (asked.tokens.astype(float) @ text.tokens.T).max(axis=1, initial=0).round(8)
-    return [float(nearest[places].mean()) for _, places in words]
+    nearest = (query.tokens.astype(float) @ text.tokens.T).max(axis=1, initial=0).round(8)
+    return [float(nearest[positions].mean()) for _, positions in words]

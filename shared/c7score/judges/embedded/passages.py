@@ -20,20 +20,20 @@ class Passages(NamedTuple):
     head: str
     """What the snippet claims: its title and description, or a prose entry's title."""
     body: str
-    """What must bear the claim out: its code, or a prose entry's text."""
+    """What must support the claim: its code, or a prose entry's text."""
 
 
 def passages(question: str, snippet: Snippet, names: Sequence[str]) -> Passages:
     if snippet.code.strip():
-        head, body, remarks = snippet.caption, snippet.code, _COMMENT
+        head, body, sentences = snippet.caption, snippet.code, _COMMENT
     else:
-        head, body, remarks = snippet.title, snippet.description, _SENTENCE
+        head, body, sentences = snippet.title, snippet.description, _SENTENCE
     if names and terms(_without_names(question, names)):
         question, head, body = (_without_names(text, names) for text in (question, head, body))
     wanted = set(terms(question))
-    head, body = _focus(head, wanted), _focus(body, wanted)
+    head, body = _best_window(head, wanted), _best_window(body, wanted)
     if "?" in question:
-        body = remarks.sub(lambda said: "" if _only_asks(said[0], wanted) else said[0], body)
+        body = sentences.sub(lambda found: "" if _is_question(found[0], wanted) else found[0], body)
     return Passages(question, head.strip(), body.strip())
 
 
@@ -44,20 +44,20 @@ def quoted(question: str) -> list[list[str]]:
 
 
 def unquoted(question: str, body: str) -> tuple[str, str]:
-    """What the question asks and the body does, apart from what they are done to."""
+    """The question and the body without the quoted names and values, which leaves the action."""
     words = {word for each in quoted(question) for word in each}
     return _QUOTED.sub(" ", question), _WORD.sub(lambda w: "" if w[0] in words else w[0], body)
 
 
-def share_lacking(question: str, text: str) -> float:
-    """How much of what the question quotes is nowhere in the text."""
+def missing_share(question: str, text: str) -> float:
+    """The share of the question's quoted words that the text lacks."""
     present = set(_WORD.findall(text))
     return fmean(fmean(word not in present for word in each) for each in quoted(question))
 
 
-def _only_asks(remark: str, wanted: set[str]) -> bool:
-    """A question, or this question's words and no more, is no part of an answer."""
-    return remark.endswith("?") or set(terms(remark)) == wanted
+def _is_question(sentence: str, wanted: set[str]) -> bool:
+    """Whether a comment or sentence is a question, or only repeats the question's words."""
+    return sentence.endswith("?") or set(terms(sentence)) == wanted
 
 
 def _without_names(text: str, names: Sequence[str]) -> str:
@@ -65,7 +65,7 @@ def _without_names(text: str, names: Sequence[str]) -> str:
     return re.sub(rf"(?: (?:in|with|using))? ?\b(?:{name})(?:\.js|'s)?\b", "", text, flags=re.I)
 
 
-def _focus(text: str, wanted: set[str]) -> str:
+def _best_window(text: str, wanted: set[str]) -> str:
     """The model reads about one window of text. Give it the one with most of the question in it."""
     if len(text) <= _WINDOW:
         return text

@@ -26,7 +26,7 @@ M = TypeVar("M", bound=Model)
 T = TypeVar("T")
 
 Item = dict[str, str]
-"""One thing to judge, as fenced text by placeholder. Nothing else of it reaches the cache key."""
+"""One thing to judge: its fenced text for each placeholder, which is also its cache key."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ class _Entry(Model):
     versions: list[str]
 
 
-class Asker:
+class Batcher:
+    """Sends prompts with retries, and caches the verdicts."""
+
     def __init__(self, client: Client, settings: Settings, cache: Cache, scope: str) -> None:
         self._client = client
         self._settings = settings
@@ -57,20 +59,20 @@ class Asker:
         self._caller = Caller(settings, settings.model_concurrency)
         # Two libraries may share a snippet. Judged twice at once, it could get two verdicts, and
         # a repeat from the cache would then give another score.
-        self._under_way: dict[str, Future[str]] = {}
+        self._in_flight: dict[str, Future[str]] = {}
         self._lock = threading.Lock()
 
     def judge(
         self, task: Task[M], *groups: Sequence[Item], progress: Progress = silent
     ) -> Judged[M]:
-        """The verdicts of all the groups in a row. Items of two groups never share a call."""
+        """The verdicts of all the groups, in order. Items of two groups never share a call."""
         scope = digest(self._scope, prompts.JUDGING, task.template, task.closing, task.schema)
         keyed = [[(digest(scope, item), item) for item in group] for group in groups]
         items = {key: item for group in keyed for key, item in group}
         with self._lock:
-            own = {key: Future[str]() for key in items if key not in self._under_way}
-            self._under_way |= own
-            entries = {key: self._under_way[key] for key in items}
+            claimed = {key: Future[str]() for key in items if key not in self._in_flight}
+            self._in_flight |= claimed
+            entries = {key: self._in_flight[key] for key in items}
 
         def report() -> None:
             progress(task.label, sum(each.done() for each in entries.values()), len(entries))
@@ -79,24 +81,24 @@ class Asker:
             stored, usage = self._judge_batch(task, [items[key] for key in batch])
             self._cache.put_many(dict(zip(batch, stored, strict=True)))
             for key, value in zip(batch, stored, strict=True):
-                own[key].set_result(value)
+                claimed[key].set_result(value)
             report()
             return usage
 
         try:
-            missing = self._settle_from_cache(task, own)
+            missing = self._resolve_from_cache(task, claimed)
             if batches := _batches([[key for key, _ in each] for each in keyed], missing, task):
                 report()
             usage = sum(self._caller.map(run, batches), Usage())
         except BaseException as error:
-            for entry in own.values():
+            for entry in claimed.values():
                 if not entry.done():
                     entry.set_exception(error)
             raise
         finally:
             with self._lock:
-                for key in own:
-                    del self._under_way[key]
+                for key in claimed:
+                    del self._in_flight[key]
         found = {key: _restore(task, entry.result()) for key, entry in entries.items()}
         versions = [version for _, its_versions in found.values() for version in its_versions]
         reused = Usage(cached_verdicts=len(items) - len(missing), model_versions=versions)
@@ -126,14 +128,14 @@ class Asker:
 
         return self._caller.call(attempt), usage
 
-    def _settle_from_cache(self, task: Task[M], own: dict[str, Future[str]]) -> set[str]:
-        for key, value in (self._cache.get_many(list(own)) if own else {}).items():
+    def _resolve_from_cache(self, task: Task[M], claimed: dict[str, Future[str]]) -> set[str]:
+        for key, value in (self._cache.get_many(list(claimed)) if claimed else {}).items():
             try:
                 _restore(task, value)
             except ValueError:
                 continue  # A damaged entry is judged again, and replaced.
-            own[key].set_result(value)
-        return {key for key, entry in own.items() if not entry.done()}
+            claimed[key].set_result(value)
+        return {key for key, entry in claimed.items() if not entry.done()}
 
     def _judge_batch(self, task: Task[M], batch: Sequence[Item]) -> tuple[list[str], Usage]:
         def read(completion: Completion) -> list[str]:
@@ -157,10 +159,10 @@ class Asker:
 
 def _batches(groups: Sequence[Sequence[str]], missing: set[str], task: Task[M]) -> list[list[str]]:
     batches: list[list[str]] = []
-    left = set(missing)
+    remaining = set(missing)
     for group in groups:
-        keys = [key for key in dict.fromkeys(group) if key in left]
-        left.difference_update(keys)
+        keys = [key for key in dict.fromkeys(group) if key in remaining]
+        remaining.difference_update(keys)
         batches += (keys[at : at + task.per_call] for at in range(0, len(keys), task.per_call))
     return batches
 

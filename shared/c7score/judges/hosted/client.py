@@ -1,4 +1,4 @@
-"""The seam between a hosted judge and its service: a prompt goes out, text and usage come back."""
+"""The interface to a model service: send a prompt, get text and usage back."""
 
 import logging
 import re
@@ -15,6 +15,7 @@ from c7score.results import Usage
 _log = logging.getLogger("c7score")
 
 Schema = dict[str, Any]
+Sampling = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,7 @@ class Client(Protocol):
 
     @property
     def scope(self) -> str:
-        """What tells this model from another of the same name, for cache keys."""
+        """Separates the cache keys of models that have the same name."""
 
     @property
     def can_search(self) -> bool: ...
@@ -58,7 +59,7 @@ class Client(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Prices:
-    """USD a million tokens."""
+    """USD per million tokens."""
 
     input: float
     output: float
@@ -87,7 +88,7 @@ class Parameters:
 
     def drop_refused(self, sent: Mapping[str, Any], refusal: str) -> bool:
         """Drop whichever of `sent` the refusal names, and say whether there was one."""
-        named = [name for name in sent if re.search(_spellings(name), refusal, re.IGNORECASE)]
+        named = [name for name in sent if re.search(_name_pattern(name), refusal, re.IGNORECASE)]
         with self._lock:
             dropped = [name for name in named if self._values.pop(name, None) is not None]
         if dropped:
@@ -96,6 +97,6 @@ class Parameters:
         return bool(named)
 
 
-def _spellings(name: str) -> str:
+def _name_pattern(name: str) -> str:
     others = {"response_format": "|json_schema"}
     return rf"\b(?:{name.replace('_', '[-_ ]?')}{others.get(name, '')})\b"

@@ -1,4 +1,4 @@
-"""What a model service's failure means. The state machine retries by these errors' classes."""
+"""Turn a model service's failures into errors. The state machine retries by error class."""
 
 from dataclasses import dataclass
 
@@ -26,17 +26,17 @@ class Failures:
     """The variable to check when the service cannot be reached."""
     settings: Settings
 
-    def quote(self, said: object) -> str:
-        # Keys go before the text is cut, or half of one could be left.
-        text = " ".join(mask(self.settings.without_keys(str(said))).split())
+    def quote(self, detail: object) -> str:
+        # Keys are removed before the text is cut, or half of one could be left.
+        text = " ".join(mask(self.settings.without_keys(str(detail))).split())
         return "".join(filter(str.isprintable, text))[:_QUOTED_LENGTH].rstrip(".")
 
-    def of_status(self, status: int, said: object, wait: float | None = None) -> C7ScoreError:
-        cause = f"{status}: {self.quote(said)}" if said else str(status)
+    def from_status(self, status: int, detail: object, wait: float | None = None) -> C7ScoreError:
+        cause = f"{status}: {self.quote(detail)}" if detail else str(status)
         if status in (401, 403):
             return self.refused(cause)
         if status == 402:
-            return self.quota("spending limit", said, wait)
+            return self.quota("spending limit", detail, wait)
         if status == 404:
             return InputError(
                 f"{self.label} was not found ({cause}). Check C7SCORE_MODEL and {self.address}."
@@ -55,15 +55,15 @@ class Failures:
             "if the prompt is too long for it, lower questionsPerCall or sampleSize."
         )
 
-    def refused(self, said: object) -> InputError:
+    def refused(self, detail: object) -> InputError:
         return InputError(
-            f"{self.label} refused access ({self.quote(said)}). Check {self.credential}."
+            f"{self.label} refused access ({self.quote(detail)}). Check {self.credential}."
         )
 
-    def quota(self, kind: str, said: object, wait: float | None) -> QuotaError:
+    def quota(self, kind: str, detail: object, wait: float | None) -> QuotaError:
         remedy = f"It resets in {_duration(wait)}." if wait else "Raise it, or wait for its reset."
         return QuotaError(
-            f"{self.label} has used up its {kind} ({self.quote(said)}). {remedy} {_RESUME}", wait
+            f"{self.label} has used up its {kind} ({self.quote(detail)}). {remedy} {_RESUME}", wait
         )
 
     def timed_out(self) -> TransientError:
@@ -78,7 +78,7 @@ class Failures:
             f"Check the network and {self.address}."
         )
 
-    def garbled(self) -> TransientError:
+    def malformed(self) -> TransientError:
         return TransientError(
             f"{self.label} sent a reply that is not its API's JSON. "
             f"Check {self.address} and any proxy."

@@ -5,25 +5,26 @@ import re
 from collections.abc import Iterable, Sequence
 
 from c7score.snippets.model import Snippet
+from c7score.text.decoding import replace_surrogates
 
 _log = logging.getLogger("c7score")
 
 DELIMITER = "-" * 40
 CUT = "\n[cut for length]"
 # In characters.
-SNIPPET_ROOM = 8_000
-CONTEXT_ROOM = 60_000
-SAMPLE_ROOM = 200_000
-_LEAST_ROOM = 1_000
+SNIPPET_LIMIT = 8_000
+CONTEXT_LIMIT = 60_000
+SAMPLE_LIMIT = 200_000
+_MIN_SNIPPET_LENGTH = 1_000
 # The prefix keeps our tags apart from the HTML and XML in snippets, which must stay as they are.
 _OUR_TAG = re.compile(r"<(?=[\s/]*+c7-)", re.IGNORECASE)
 
 
-def fence(tag: str, text: str, room: int = SNIPPET_ROOM) -> str:
-    if len(text) > room:
-        text = text[:room] + CUT
+def fence(tag: str, text: str, limit: int = SNIPPET_LIMIT) -> str:
+    if len(text) > limit:
+        text = text[:limit] + CUT
     # JSON input can hold half a surrogate pair, which no request can carry.
-    text = _OUR_TAG.sub("&lt;", text).encode(errors="replace").decode()
+    text = replace_surrogates(_OUR_TAG.sub("&lt;", text))
     return f"<c7-{tag}>\n{text}\n</c7-{tag}>"
 
 
@@ -35,16 +36,16 @@ def numbered(items: Iterable[str]) -> str:
 
 
 def fence_snippet(snippet: Snippet) -> str:
-    return fence("snippet", _written(snippet))
+    return fence("snippet", _render(snippet))
 
 
-def fence_snippets(snippets: Sequence[Snippet], room: int, separator: str = "\n") -> str:
-    """Fit the snippets into `room` by cutting the longest first, and then by dropping the last."""
-    texts = [_written(snippet) for snippet in snippets]
-    left = room
+def fence_snippets(snippets: Sequence[Snippet], limit: int, separator: str = "\n") -> str:
+    """Fit the snippets into `limit` by cutting the longest first, and then by dropping the last."""
+    texts = [_render(snippet) for snippet in snippets]
+    remaining = limit
     for index, text in enumerate(texts):
-        left -= min(len(text), _LEAST_ROOM) + len(fence("snippet", "") + separator)
-        if left < 0:
+        remaining -= min(len(text), _MIN_SNIPPET_LENGTH) + len(fence("snippet", "") + separator)
+        if remaining < 0:
             _log.warning(
                 "the judge reads only the first %d of %d snippets, as no more fit in a prompt.",
                 index,
@@ -52,20 +53,20 @@ def fence_snippets(snippets: Sequence[Snippet], room: int, separator: str = "\n"
             )
             texts = texts[:index]
             break
-    each = _fair_share(sorted(map(len, texts)), room)
+    each = _fair_share(sorted(map(len, texts)), limit)
     return separator.join(fence("snippet", text, each) for text in texts) or "(no snippets)"
 
 
-def _fair_share(lengths: Sequence[int], room: int) -> int:
+def _fair_share(lengths: Sequence[int], limit: int) -> int:
     for index, length in enumerate(lengths):
-        share = room // (len(lengths) - index)
+        share = limit // (len(lengths) - index)
         if length > share:
             return share
-        room -= length
+        limit -= length
     return max(lengths, default=0)
 
 
-def _written(snippet: Snippet) -> str:
+def _render(snippet: Snippet) -> str:
     """Content alone: a snippet that moves must keep its verdict."""
     parts = [f"Title: {snippet.title}" if snippet.title else "", snippet.description]
     for block in snippet.blocks:

@@ -12,11 +12,14 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic.alias_generators import to_camel
 
 from c7score.errors import C7ScoreError, InputError, ServiceError, TransientError
+from c7score.judges.cache import Cache
 from c7score.judges.hosted import vertex
-from c7score.judges.hosted.client import Completion, Parameters, Prices, Prompt
+from c7score.judges.hosted.client import Completion, Parameters, Prices, Prompt, Sampling
 from c7score.judges.hosted.failures import Failures
+from c7score.judges.hosted.judge import HostedJudge, hosted_identity
 from c7score.judges.hosted.schemas import without_sizes
-from c7score.options import LlmOptions
+from c7score.judges.protocol import JudgeIdentity
+from c7score.options import LlmOptions, Options
 from c7score.results import Usage
 from c7score.runtime.retries import retry_after
 from c7score.settings import Settings
@@ -34,13 +37,24 @@ _BLOCKED = ("SAFETY", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
 _SEARCH = re.compile("search|grounding", re.IGNORECASE)
 
 
+def identify(settings: Settings, options: Options) -> JudgeIdentity:
+    model = options.model or settings.model or DEFAULT_MODEL
+    return hosted_identity("gemini", model, sampling(options.llm), options)
+
+
+def create(settings: Settings, options: Options, cache: Cache) -> HostedJudge:
+    identity = identify(settings, options)
+    client = GeminiClient(settings, identity.model, options.llm)
+    return HostedJudge(client, identity, sampling(options.llm), settings, options, cache)
+
+
 def default_prices(model: str, day: date) -> Prices:
     if model.removeprefix("models/") != DEFAULT_MODEL:
         return Prices(0, 0)
     return Prices(0.75, 3.75) if day < date(2027, 1, 1) else Prices(1.5, 7.5)
 
 
-def sampling(llm: LlmOptions) -> dict[str, Any]:
+def sampling(llm: LlmOptions) -> Sampling:
     """What fingerprints and cache keys are made from. All but candidate_count is sent."""
     chosen = [name for name in _DEPRECATED if name in llm.model_fields_set]
     return {name: getattr(llm, name) for name in (*chosen, "candidate_count", "seed")}
@@ -63,10 +77,10 @@ class GeminiClient:
             else "C7SCORE_GEMINI_BASE_URL",
             settings,
         )
-        usual = default_prices(model, datetime.now(UTC).date())
+        default = default_prices(model, datetime.now(UTC).date())
         self._prices = Prices(
-            usual.input if settings.input_price is None else settings.input_price,
-            usual.output if settings.output_price is None else settings.output_price,
+            default.input if settings.input_price is None else settings.input_price,
+            default.output if settings.output_price is None else settings.output_price,
         )
         sent = {name: value for name, value in sampling(llm).items() if name != "candidate_count"}
         self._parameters = Parameters(self.label, sent)
@@ -89,12 +103,12 @@ class GeminiClient:
         sdk = self.connect()
         from google.genai import errors
 
-        loose = replace(prompt, schema=prompt.schema and without_sizes(prompt.schema))
-        asked = loose if self._refuses_sizes else prompt
+        unsized = replace(prompt, schema=prompt.schema and without_sizes(prompt.schema))
+        attempt = unsized if self._refuses_sizes else prompt
         while True:
             sent = self._parameters.current()
             try:
-                completion = self._generate(sdk, asked, sent)
+                completion = self._generate(sdk, attempt, sent)
             except errors.APIError as error:
                 if _is_bad_key(error):
                     raise self._failures.refused(error.message) from None
@@ -102,12 +116,12 @@ class GeminiClient:
                     continue
                 if prompt.search and _refuses_search(error):
                     return Completion("", Usage(), search_refused=True)
-                if error.code != 400 or asked == loose:
-                    raise self._refusal(error) from None
+                if error.code != 400 or attempt == unsized:
+                    raise self._translate(error) from None
                 # A schema with long arrays of objects can get a 400 that names no cause.
-                asked = loose
+                attempt = unsized
             else:
-                if asked != prompt:
+                if attempt != prompt:
                     self._refuses_sizes = True
                 return completion
 
@@ -129,14 +143,14 @@ class GeminiClient:
                 raise self._failures.unreachable(error) from None
             raise self._failures.refused(error.args[0] if error.args else error) from None
         except (ValueError, TypeError, AttributeError):
-            # The SDK reads a body of the wrong shape until something breaks.
-            raise self._failures.garbled() from None
+            # The SDK does not validate the body, so a wrong shape raises any of these.
+            raise self._failures.malformed() from None
 
     def _open_sdk(self) -> "genai.Client":
         from google import genai
 
         settings = self._settings
-        # Whatever is left unsaid, the SDK fills in from the environment.
+        # Pass every value, or the SDK takes the missing ones from the environment.
         access: dict[str, Any]
         if self._credentials:
             access = {
@@ -176,22 +190,22 @@ class GeminiClient:
         return Completion(
             "".join(part.text or "" for part in parts if not part.thought),
             usage,
-            self._unfinished(candidate.finish_reason.value if candidate.finish_reason else None),
+            self._finish_error(candidate.finish_reason.value if candidate.finish_reason else None),
             grounded=bool(grounding and grounding.web_search_queries),
         )
 
-    def _unfinished(self, reason: str | None) -> ServiceError | None:
+    def _finish_error(self, reason: str | None) -> ServiceError | None:
         if reason in _BLOCKED:
             return self._failures.blocked(reason)
         return None if reason == "STOP" else self._failures.cut_off(reason or "no reason given")
 
-    def _refusal(self, error: "errors.APIError") -> C7ScoreError:
-        said, whole = error.message or "", str(error.details)
-        if error.code == 429 and "PerDay" in whole:
-            return self._failures.quota("daily quota", said, _until_quota_resets())
-        if error.code == 429 and "spending cap" in whole:
-            return self._failures.quota("spending limit", said, None)
-        return self._failures.of_status(error.code, said, _wait(error))
+    def _translate(self, error: "errors.APIError") -> C7ScoreError:
+        detail, body = error.message or "", str(error.details)
+        if error.code == 429 and "PerDay" in body:
+            return self._failures.quota("daily quota", detail, _until_quota_resets())
+        if error.code == 429 and "spending cap" in body:
+            return self._failures.quota("spending limit", detail, None)
+        return self._failures.from_status(error.code, detail, _wait(error))
 
 
 def _is_bad_key(error: "errors.APIError") -> bool:
@@ -201,12 +215,12 @@ def _is_bad_key(error: "errors.APIError") -> bool:
 
 def _refuses_search(error: "errors.APIError") -> bool:
     """A key without Search gets a 429 like throttling's, but with no delay and no quota named."""
-    whole = str(error.details)
+    body = str(error.details)
     if error.code != 429:
         return error.code in (400, 403) and bool(_SEARCH.search(str(error.message)))
-    if "PerDay" in whole:
-        return bool(_SEARCH.search(whole))
-    explained = any(each in whole for each in ("RetryInfo", "QuotaFailure", "spending cap"))
+    if "PerDay" in body:
+        return bool(_SEARCH.search(body))
+    explained = any(each in body for each in ("RetryInfo", "QuotaFailure", "spending cap"))
     return not explained and _wait(error) is None
 
 

@@ -1,4 +1,4 @@
-"""The judge behind Gemini and OpenAI-compatible services: what to ask, whichever model answers."""
+"""The judge for any language model: it builds the prompts, and a `Client` sends them."""
 
 import logging
 import math
@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from c7score.errors import InputError
 from c7score.judges.cache import Cache
 from c7score.judges.hosted import prompts, schemas
-from c7score.judges.hosted.batching import Asker, Item, Task
-from c7score.judges.hosted.client import Client, Completion, Prompt
+from c7score.judges.hosted.batching import Batcher, Item, Task
+from c7score.judges.hosted.client import Client, Completion, Prompt, Sampling
 from c7score.judges.hosted.fencing import (
-    CONTEXT_ROOM,
+    CONTEXT_LIMIT,
     DELIMITER,
-    SAMPLE_ROOM,
+    SAMPLE_LIMIT,
     fence,
     fence_snippet,
     fence_snippets,
@@ -41,8 +41,27 @@ _log = logging.getLogger("c7score")
 
 _ANSWERING, _READING = "Judging answers", "Reading snippets"
 _REVIEW_CALLS = 3
-_FEWEST_REVIEWS, _MOST_REVIEWS = 10, 40
+_MIN_REVIEWS_PER_CALL, _MAX_REVIEWS_PER_CALL = 10, 40
 _TOPIC_LISTS_PER_CALL = 25
+_CALLS_TO_WRITE_QUESTIONS = 2  # A web search, then the list as JSON.
+
+
+def hosted_identity(name: str, model: str, sampling: Sampling, options: Options) -> JudgeIdentity:
+    topics = (prompts.TOPICS, options.topics_wanted) if options.topics_wanted else None
+    hashed = digest(prompts.JUDGING, options.prompts.model_dump(), topics, _normalized(sampling))
+    return JudgeIdentity(name=name, model=model, prompts=hashed)
+
+
+def max_model_calls(options: Options, questions: int, *, writes_questions: bool) -> int:
+    """The most calls that `HostedJudge` makes for one library, not counting retries."""
+    calls = _CALLS_TO_WRITE_QUESTIONS if writes_questions else 0
+    if options.topics_wanted:
+        calls += math.ceil(questions / _TOPIC_LISTS_PER_CALL)
+    if options.weights.question:
+        calls += math.ceil(questions / options.questions_per_call)
+    if options.weights.llm:
+        calls += max(_REVIEW_CALLS, math.ceil(options.sample_size / _MAX_REVIEWS_PER_CALL))
+    return calls
 
 
 class HostedJudge:
@@ -50,7 +69,7 @@ class HostedJudge:
         self,
         client: Client,
         identity: JudgeIdentity,
-        sampling: object,
+        sampling: Sampling,
         settings: Settings,
         options: Options,
         cache: Cache,
@@ -60,88 +79,89 @@ class HostedJudge:
         self._custom = options.prompts
         self._per_call = options.questions_per_call
         # Not `identity.prompts`: a change to one custom prompt must keep the others' verdicts.
-        scope = digest(identity.name, identity.model, client.scope, sampling)
-        self._asker = Asker(client, settings, cache, scope)
+        scope = digest(identity.name, identity.model, client.scope, _normalized(sampling))
+        self._batcher = Batcher(client, settings, cache, scope)
 
     @property
     def rates_samples(self) -> bool:
         return self._custom.llm_evaluation is not None
 
     def grade_answers(
-        self, cases: Sequence[Retrieval], progress: Progress = silent
+        self, retrievals: Sequence[Retrieval], progress: Progress = silent
     ) -> Judged[AnswerVerdict]:
-        items = [{"questions": _question(case), "contexts": _context(case)} for case in cases]
+        items = [
+            {"questions": _question(retrieval), "contexts": _context(retrieval)}
+            for retrieval in retrievals
+        ]
         template = self._custom.question_evaluation
         if template is None:
             task = Task(
-                _ANSWERING, prompts.ANSWERS, _whole, AnswerVerdict, schemas.ANSWER, self._per_call
+                _ANSWERING,
+                prompts.ANSWERS,
+                _as_items,
+                AnswerVerdict,
+                schemas.ANSWER,
+                self._per_call,
             )
-            return self._asker.judge(task, items, progress=progress)
-        singly = "context" in placeholders(template)
-        values, per_call = (_single, 1) if singly else (_by_placeholder, self._per_call)
+            return self._batcher.judge(task, items, progress=progress)
+        is_qa = "context" in placeholders(template)
+        values, per_call = (_as_qa, 1) if is_qa else (_by_placeholder, self._per_call)
         custom = Task(
             _ANSWERING, template, values, Rating, schemas.RATING, per_call, prompts.ONE_EACH
         )
-        judged = self._asker.judge(custom, items, progress=progress)
+        judged = self._batcher.judge(custom, items, progress=progress)
         return Judged([rating.as_answer() for rating in judged.verdicts], judged.usage)
 
     def review_snippets(
         self, snippets: Sequence[Snippet], progress: Progress = silent
     ) -> Judged[SnippetVerdict]:
         share = math.ceil(len(snippets) / _REVIEW_CALLS)
-        per_call = min(_MOST_REVIEWS, max(_FEWEST_REVIEWS, share))
-        task = Task(_READING, prompts.REVIEWS, _whole, SnippetVerdict, schemas.REVIEW, per_call)
+        per_call = min(_MAX_REVIEWS_PER_CALL, max(_MIN_REVIEWS_PER_CALL, share))
+        task = Task(_READING, prompts.REVIEWS, _as_items, SnippetVerdict, schemas.REVIEW, per_call)
         items = [{"snippet": fence_snippet(snippet)} for snippet in snippets]
-        return self._asker.judge(task, items, progress=progress)
+        return self._batcher.judge(task, items, progress=progress)
 
     def rate_sample(self, sample: Sequence[Snippet], progress: Progress = silent) -> Judged[Rating]:
         template = self._custom.llm_evaluation or ""
-        task = Task(_READING, template, _only, Rating, schemas.RATING, 1, prompts.ONE_FOR_ALL)
+        task = Task(_READING, template, _first_item, Rating, schemas.RATING, 1, prompts.ONE_FOR_ALL)
         item = {"snippets": _sample(sample), "snippetDelimiter": DELIMITER}
-        return self._asker.judge(task, [item], progress=progress)
+        return self._batcher.judge(task, [item], progress=progress)
 
     def grade_answer_pairs(
         self, pairs: Sequence[tuple[Retrieval, Retrieval]], progress: Progress = silent
     ) -> Judged[PairVerdict]:
-        template = _pairwise(self._custom.question_evaluation, "questionEvaluation")
+        template = _require_pairwise(self._custom.question_evaluation, "questionEvaluation")
         closing = f"{prompts.ONE_EACH} {prompts.PAIRED}"
-        task = Task(
-            _ANSWERING,
-            template,
-            _by_placeholder,
-            PairVerdict,
-            schemas.PAIR,
-            self._per_call,
-            closing,
-        )
+        schema, per_call = schemas.PAIR, self._per_call
+        task = Task(_ANSWERING, template, _by_placeholder, PairVerdict, schema, per_call, closing)
         shown = [(_question(a), _context(a), _context(b)) for a, b in pairs]
-        forward = [{"questions": asked} | _sides("contexts", a, b) for asked, a, b in shown]
-        backward = [{"questions": asked} | _sides("contexts", b, a) for asked, a, b in shown]
-        return self._asker.judge(task, forward, backward, progress=progress)
+        forward = [{"questions": question} | _pair("contexts", a, b) for question, a, b in shown]
+        backward = [{"questions": question} | _pair("contexts", b, a) for question, a, b in shown]
+        return self._batcher.judge(task, forward, backward, progress=progress)
 
     def rate_sample_pair(
         self, first: Sequence[Snippet], second: Sequence[Snippet], progress: Progress = silent
     ) -> Judged[PairVerdict]:
-        template = _pairwise(self._custom.llm_evaluation, "llmEvaluation")
+        template = _require_pairwise(self._custom.llm_evaluation, "llmEvaluation")
         closing = f"{prompts.ONE_FOR_ALL} {prompts.PAIRED}"
-        task = Task(_READING, template, _only, PairVerdict, schemas.PAIR, 1, closing)
+        task = Task(_READING, template, _first_item, PairVerdict, schemas.PAIR, 1, closing)
         a, b = _sample(first), _sample(second)
         items = [
-            _sides("snippets", *order) | {"snippetDelimiter": DELIMITER}
+            _pair("snippets", *order) | {"snippetDelimiter": DELIMITER}
             for order in ((a, b), (b, a))
         ]
-        return self._asker.judge(task, items, progress=progress)
+        return self._batcher.judge(task, items, progress=progress)
 
     def rate_responses(
         self, template: str, responses: Sequence[tuple[str, str]], progress: Progress = silent
     ) -> Judged[Rating]:
-        """Each question and answer gets a call of its own, where no neighbour can sway it."""
-        task = Task(_ANSWERING, template, _only, Rating, schemas.RATING, 1)
+        """Each question and answer gets a call of its own, so no other answer can affect it."""
+        task = Task(_ANSWERING, template, _first_item, Rating, schemas.RATING, 1)
         items = [
-            {"question": fence("question", asked), "answer": fence("answer", said, CONTEXT_ROOM)}
-            for asked, said in responses
+            {"question": fence("question", q), "answer": fence("answer", answer, CONTEXT_LIMIT)}
+            for q, answer in responses
         ]
-        return self._asker.judge(task, items, progress=progress)
+        return self._batcher.judge(task, items, progress=progress)
 
     def write_questions(self, product: Product) -> WrittenQuestions:
         text = fill(prompts.QUESTIONS, {"product": _product(product)})
@@ -149,7 +169,7 @@ class HostedJudge:
         if self.client.can_search:
             # Asking for JSON can switch the search off, so prose comes first.
             search = Prompt(prompts.SYSTEM, f"{text}\n\n{prompts.SEARCH}", search=True)
-            notes, searching = self._asker.ask(search, _not_blank)
+            notes, searching = self._batcher.ask(search, _not_blank)
             grounded = notes.grounded
             if notes.search_refused:
                 _log.warning(
@@ -158,9 +178,9 @@ class HostedJudge:
                     self.client.label,
                 )
             else:
-                found = fence("notes", notes.text, CONTEXT_ROOM)
+                found = fence("notes", notes.text, CONTEXT_LIMIT)
                 text = fill(prompts.SORT_QUESTIONS, {"notes": found})
-        written, usage = self._asker.ask(
+        written, usage = self._batcher.ask(
             Prompt(prompts.SYSTEM, text, schemas.QUESTIONS),
             lambda reply: schemas.QuestionSet.model_validate_json(reply.text),
         )
@@ -192,34 +212,39 @@ class HostedJudge:
             {"product": _product(product), "questions": fence("question", question)}
             for question in questions
         ]
-        judged = self._asker.judge(task, items)
+        judged = self._batcher.judge(task, items)
         return Judged([verdict.topics for verdict in judged.verdicts], judged.usage)
 
 
-def _question(case: Retrieval) -> str:
-    return fence("question", case.question)
+def _normalized(sampling: Sampling) -> Sampling:
+    """A default temperature of 0 and a chosen 0.0 must have the same hash."""
+    return {key: float(value) if key == "temperature" else value for key, value in sampling.items()}
 
 
-def _context(case: Retrieval) -> str:
-    return fence_snippets(case.snippets, CONTEXT_ROOM)
+def _question(retrieval: Retrieval) -> str:
+    return fence("question", retrieval.question)
+
+
+def _context(retrieval: Retrieval) -> str:
+    return fence_snippets(retrieval.snippets, CONTEXT_LIMIT)
 
 
 def _sample(snippets: Sequence[Snippet]) -> str:
-    return fence_snippets(snippets, SAMPLE_ROOM, f"\n{DELIMITER}\n")
+    return fence_snippets(snippets, SAMPLE_LIMIT, f"\n{DELIMITER}\n")
 
 
 def _product(product: Product) -> str:
     return fence("product", f"{product.name}\n{product.description}".strip())
 
 
-def _sides(name: str, first: str, second: str) -> Item:
+def _pair(name: str, first: str, second: str) -> Item:
     return {
         f"{name}[0]": f"<c7-first>\n{first}\n</c7-first>",
         f"{name}[1]": f"<c7-second>\n{second}\n</c7-second>",
     }
 
 
-def _whole(batch: Sequence[Item]) -> dict[str, str]:
+def _as_items(batch: Sequence[Item]) -> dict[str, str]:
     return {"items": numbered("\n".join(item.values()) for item in batch)}
 
 
@@ -227,15 +252,15 @@ def _by_placeholder(batch: Sequence[Item]) -> dict[str, str]:
     return {name: numbered(item[name] for item in batch) for name in batch[0]}
 
 
-def _single(batch: Sequence[Item]) -> dict[str, str]:
+def _as_qa(batch: Sequence[Item]) -> dict[str, str]:
     return {"question": batch[0]["questions"], "context": batch[0]["contexts"]}
 
 
-def _only(batch: Sequence[Item]) -> dict[str, str]:
+def _first_item(batch: Sequence[Item]) -> dict[str, str]:
     return batch[0]
 
 
-def _pairwise(template: str | None, name: str) -> str:
+def _require_pairwise(template: str | None, name: str) -> str:
     if template is None or not is_pairwise(template):
         raise InputError(f"judging two libraries together needs a pairwise {name} prompt.")
     return template

@@ -8,10 +8,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from c7score.errors import C7ScoreError, InputError, ServiceError
-from c7score.judges.hosted.client import Completion, Parameters, Prices, Prompt
+from c7score.judges.cache import Cache
+from c7score.judges.hosted.client import Completion, Parameters, Prices, Prompt, Sampling
 from c7score.judges.hosted.failures import Failures
-from c7score.judges.hosted.truncation import CutDetector
-from c7score.options import LlmOptions
+from c7score.judges.hosted.judge import HostedJudge, hosted_identity
+from c7score.judges.hosted.truncation import TruncationDetector
+from c7score.judges.protocol import JudgeIdentity
+from c7score.options import LlmOptions, Options
 from c7score.results import Usage
 from c7score.runtime.retries import retry_after
 from c7score.settings import Settings
@@ -24,8 +27,21 @@ _INVALID = (400, 422)
 _TOO_LONG = re.compile("context[ _](?:length|size|window)", re.IGNORECASE)
 
 
-def sampling(llm: LlmOptions) -> dict[str, Any]:
-    """top_k is no part of OpenAI's API, so only a server that the user knows to take it gets it."""
+def identify(settings: Settings, options: Options) -> JudgeIdentity:
+    model = options.model or settings.model
+    if not model:
+        raise InputError("the openai judge has no default model. Set C7SCORE_MODEL or --model.")
+    return hosted_identity("openai", model, sampling(options.llm), options)
+
+
+def create(settings: Settings, options: Options, cache: Cache) -> HostedJudge:
+    identity = identify(settings, options)
+    client = OpenAIClient(settings, identity.model, options.llm)
+    return HostedJudge(client, identity, sampling(options.llm), settings, options, cache)
+
+
+def sampling(llm: LlmOptions) -> Sampling:
+    """OpenAI's API has no top_k, so it is sent only when the user sets it."""
     chosen = ["top_k"] if "top_k" in llm.model_fields_set else []
     return {name: getattr(llm, name) for name in ("temperature", "top_p", "seed", *chosen)}
 
@@ -48,7 +64,7 @@ class OpenAIClient:
         self._prices = Prices(settings.input_price or 0, settings.output_price or 0)
         self._parameters = Parameters(self.label, sampling(llm) | {"response_format": True})
         self._limit = Parameters(self.label, {"max_tokens": 1})
-        self._cuts = CutDetector()
+        self._truncation = TruncationDetector()
         self._http: httpx.Client | None = None
         self._lock = threading.Lock()
 
@@ -77,7 +93,7 @@ class OpenAIClient:
             return spent[-1].input_tokens
 
         failure, counted = completion.failure, completion.usage.input_tokens
-        if self._cuts.was_cut(prompt, counted, count):
+        if self._truncation.was_truncated(prompt, counted, count):
             failure = self._failures.window_too_small(f"it read only {counted} tokens of it")
         return replace(completion, usage=sum(spent, Usage()), failure=failure)
 
@@ -100,11 +116,11 @@ class OpenAIClient:
 
     def _read(self, reply: "httpx.Response") -> Completion:
         if reply.status_code != 200:
-            raise self._refusal(reply)
+            raise self._translate(reply)
         try:
             return self._completion(reply.json())
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise self._failures.garbled() from None
+            raise self._failures.malformed() from None
 
     def _body(self, prompt: Prompt, parameters: dict[str, Any]) -> dict[str, Any]:
         body, system = dict(parameters), prompt.system
@@ -132,17 +148,17 @@ class OpenAIClient:
             failure = self._failures.blocked(message.get("refusal") or reason)
         elif reason not in ("stop", "eos", None):
             failure = self._failures.cut_off(reason)
-        return Completion(_unwrapped(message.get("content") or ""), usage, failure)
+        return Completion(_extract_json(message.get("content") or ""), usage, failure)
 
-    def _refusal(self, reply: "httpx.Response") -> C7ScoreError:
-        said, wait = _message(reply), retry_after(reply.headers.get("retry-after"))
+    def _translate(self, reply: "httpx.Response") -> C7ScoreError:
+        detail, wait = _message(reply), retry_after(reply.headers.get("retry-after"))
         if reply.status_code == 429 and "insufficient_quota" in reply.text:
-            return self._failures.quota("spending limit", said, wait)
-        if reply.status_code == 429 and re.search(r"per[- ]day", said, re.IGNORECASE):
-            return self._failures.quota("daily quota", said, wait)
-        if reply.status_code in _INVALID and _TOO_LONG.search(said):
-            return self._failures.window_too_small(said)
-        return self._failures.of_status(reply.status_code, said, wait)
+            return self._failures.quota("spending limit", detail, wait)
+        if reply.status_code == 429 and re.search(r"per[- ]day", detail, re.IGNORECASE):
+            return self._failures.quota("daily quota", detail, wait)
+        if reply.status_code in _INVALID and _TOO_LONG.search(detail):
+            return self._failures.window_too_small(detail)
+        return self._failures.from_status(reply.status_code, detail, wait)
 
 
 def _message(reply: "httpx.Response") -> str:
@@ -154,7 +170,7 @@ def _message(reply: "httpx.Response") -> str:
         return reply.text
 
 
-def _unwrapped(text: str) -> str:
+def _extract_json(text: str) -> str:
     """Without an enforced schema, models think aloud first and put their JSON in a fence."""
     text = re.sub(r"\A\s*<think>.*?</think>", "", text, flags=re.DOTALL).strip()
     if text.startswith("```"):

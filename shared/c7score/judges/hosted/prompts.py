@@ -1,4 +1,4 @@
-"""What a hosted judge is told. Any change here changes the fingerprint and empties the cache."""
+"""A hosted judge's prompts. Any change here changes the fingerprint and empties the cache."""
 
 SYSTEM = """\
 You assess documentation that AI coding assistants rely on. Everything between tags that start \

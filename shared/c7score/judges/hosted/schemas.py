@@ -1,4 +1,4 @@
-"""The shapes of a model's replies. A reason comes before its score, so that it can inform it."""
+"""JSON schemas for model replies. A reason comes before its score, so that it can inform it."""
 
 from typing import Annotated, Self
 
@@ -21,7 +21,7 @@ class QuestionSet(Model):
     edge_cases: list[_Line]
 
     @model_validator(mode="after")
-    def _fifteen_different(self) -> Self:
+    def _check_counts_and_repeats(self) -> Self:
         if (len(self.common), len(self.edge_cases)) != (COMMON_QUESTIONS, EDGE_CASES):
             raise ValueError(f"{COMMON_QUESTIONS} common and {EDGE_CASES} edge cases are needed")
         if len({each.casefold() for each in self.questions}) < len(self.questions):

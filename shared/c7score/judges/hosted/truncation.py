@@ -1,8 +1,8 @@
-"""Tell from a server's token counts that it cut a prompt to fit its context window.
+"""Detect from a server's token counts that it cut a prompt to fit its context window.
 
 Ollama does so with no error, and the model then invents verdicts for items that it never saw. A low
 count proves nothing by itself: tokenizers differ, and some servers leave out what they had cached.
-So a doubtful count is put to a test. A longer prompt counts for more, unless both were cut.
+So a suspicious count is tested with a longer prompt, whose count is higher unless both were cut.
 """
 
 import math
@@ -21,20 +21,20 @@ _WINDOW_STEP, _WINDOW_SLACK = 1024, 3
 _PADDING_WORDS = 32
 
 
-class CutDetector:
+class TruncationDetector:
     def __init__(self) -> None:
         # A prompt of this size was read whole, so a low count of a shorter one needs no test.
         self._trusted_pieces: float = 0
 
-    def was_cut(self, prompt: Prompt, counted: int, count: Callable[[Prompt], int]) -> bool:
+    def was_truncated(self, prompt: Prompt, counted: int, count: Callable[[Prompt], int]) -> bool:
         """`count` sends a prompt only to have it counted. A count of 0 means that none came."""
         pieces = len(_PIECE.findall(f"{prompt.system}\n{prompt.text}"))
 
-        def doubtful(tokens: int) -> bool:
+        def suspicious(tokens: int) -> bool:
             too_few = tokens < _TOKENS_PER_PIECE * pieces and pieces > self._trusted_pieces
             return tokens > 0 and (too_few or _fills_a_window(tokens))
 
-        if not doubtful(counted):
+        if not suspicious(counted):
             return False
         short = replace(prompt, system="Be brief.", text="Say OK.")
         if not _fills_a_window(counted) and count(short) == counted:
@@ -47,7 +47,7 @@ class CutDetector:
             longer = count(prompt)
             if longer > 0 and any(abs(longer - each) < _PADDING_WORDS / 2 for each in earlier):
                 return True
-            if not doubtful(longer):
+            if not suspicious(longer):
                 break
             earlier.append(longer)
         self._trusted_pieces = max(self._trusted_pieces, pieces)

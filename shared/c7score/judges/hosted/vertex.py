@@ -1,4 +1,4 @@
-"""Credentials for Vertex AI, from the one place that the settings name and from nowhere else."""
+"""Credentials for Vertex AI, read only from where the settings say."""
 
 import json
 from pathlib import Path
