@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from c7score.errors import InputError
+from c7score.errors import InputError, cannot_read
 
 # UTF-32's little-endian byte order mark starts with UTF-16's, so it is tried first.
 _BYTE_ORDER_MARKS = (
@@ -55,7 +55,7 @@ def read_if_present(path: Path) -> str | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+        raise cannot_read(path, error) from None
 
 
 def tidy(text: str) -> str:
