@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from c7score.cli.app import run
+from tests import datasets
 
 ROOT = Path(__file__).parent.parent
 # What a developer's shell may hold must not reach a test, or a process that a test starts.
@@ -27,7 +28,16 @@ settings.register_profile("quick", derandomize=True, max_examples=60, deadline=N
 settings.load_profile("quick")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_data(name): reads the real files in ../shared/<name>")
+    clean_environment()
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [test for test in items if not datasets.is_left_out(test)]
+
+
+def clean_environment():
     for name in [name for name in os.environ if name.startswith(FOREIGN)]:
         del os.environ[name]
     os.environ.update(OFFLINE)
@@ -40,21 +50,33 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("C7SCORE_CACHE_DIR", str(tmp_path / ".cache"))
 
 
-def _real_data(name):
-    folder = ROOT.parent / "shared" / name
-    if not folder.is_dir():
-        pytest.skip(f"the real files are not at ../shared/{name}")
+@pytest.fixture(scope="session")
+def own_data(tmp_path_factory):
+    return datasets.write_own_data(tmp_path_factory.mktemp("data"))
+
+
+def _data_set(name):
+    """A fixture that runs a test on our own folder, and again on the real one."""
+
+    # With a wider scope pytest would regroup tests by parameter, and set up their modules twice.
+    @pytest.fixture(name=name, params=["own", datasets.real_run(name)])
+    def folder(request):
+        if request.param == "real":
+            return datasets.real_folder(name)
+        return request.getfixturevalue("own_data") / name
+
     return folder
 
 
-@pytest.fixture(scope="session")
-def corpus():
-    return _real_data("corpus")
+corpus = _data_set("corpus")
+labels = _data_set("labels")
+docsets = _data_set("docsets")
+cases = _data_set("cases")
 
 
-@pytest.fixture(scope="session")
-def labels():
-    return _real_data("labels")
+@pytest.fixture
+def libraries(corpus):
+    return datasets.libraries_in(corpus)
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from tests.benchmarks.inputs import NoInputError
-from tests.conftest import ROOT, pytest_configure
+from tests.benchmarks.inputs import REAL_FILE
+from tests.conftest import ROOT, clean_environment
 
 BENCHMARKS = ("reading", "embedded", "growth", "start_up", "warm_job", "library_id")
 
@@ -25,14 +25,13 @@ def report(name, folder):
 
 
 # The suite's own environment: no key or setting of the developer's reaches a benchmark.
-pytest_configure()
+clean_environment()
 # An installed package has its bytecode, even where Python is told not to write any.
 compileall.compile_dir(ROOT / "shared" / "c7score", quiet=1)
+if not REAL_FILE.exists():
+    print("Input: tests/data. The published figures are for ../shared/corpus, which is absent.")
 missed = 0
 for name in sys.argv[1:] or BENCHMARKS:
     with tempfile.TemporaryDirectory() as folder:
-        try:
-            missed += report(name, Path(folder))
-        except NoInputError as reason:
-            print(f"{name}: skipped, as {reason}")
+        missed += report(name, Path(folder))
 sys.exit(1 if missed else 0)

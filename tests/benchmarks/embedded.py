@@ -3,12 +3,12 @@
 import json
 import shutil
 
-from tests.benchmarks.inputs import real_snippets, varied, write_library, write_questions
+from tests.benchmarks.inputs import seed_snippets, varied, write_library, write_questions
 from tests.benchmarks.timing import Figure, run_command, typical
 
 
 def measure(folder):
-    path = write_library(folder / "docs.txt", varied(real_snippets()), 650)
+    path = write_library(folder / "docs.txt", varied(seed_snippets()), 650)
     arguments = ("score", path, "--questions", write_questions(folder))
 
     def again():

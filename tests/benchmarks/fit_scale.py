@@ -14,7 +14,7 @@ import numpy as np
 
 from c7score.judges.embedded.encoder import open_encoder
 from c7score.judges.embedded.matching import match
-from c7score.pipeline.retrieval import retrieve
+from c7score.pipeline.retrieval import search_library
 from c7score.runtime.progress import silent
 from c7score.snippets.context import read_context
 from c7score.snippets.model import Library
@@ -46,7 +46,7 @@ def documentation():
             rest = tuple(each for each in entries if not re.search(answers, each.text, re.I))
             if answers and len(rest) < len(entries):
                 for kept in (entries, rest):
-                    (case,) = retrieve(Library(name, kept), [question])
+                    (case,) = search_library(Library(name, kept), [question], [[question]])
                     yield similarity(question, case.snippets, case.names), kept is entries
 
 

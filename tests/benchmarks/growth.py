@@ -4,7 +4,7 @@ from itertools import count, cycle
 
 from c7score.limits import MAX_SNIPPETS
 from c7score.snippets.model import Block, Snippet
-from tests.benchmarks.inputs import real_snippets, varied, write_library, write_questions
+from tests.benchmarks.inputs import seed_snippets, varied, write_library, write_questions
 from tests.benchmarks.timing import Figure, run_command
 
 # Entries up to this long make 100,000 snippets just under 50 MB.
@@ -12,7 +12,7 @@ _LONGEST = 600
 
 
 def measure(folder):
-    snippets, questions = real_snippets(_LONGEST), write_questions(folder)
+    snippets, questions = seed_snippets(_LONGEST), write_questions(folder)
 
     def score(grow, size):
         path = write_library(folder / "docs.txt", grow(snippets), size)

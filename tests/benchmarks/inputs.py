@@ -1,4 +1,4 @@
-"""Libraries of any size, grown from a real one."""
+"""Libraries of any size, grown from snippets about Node.js."""
 
 import random
 import re
@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import cycle, islice
 from string import ascii_lowercase
 
+from c7score.snippets.model import Block
 from c7score.sources.files import read_file
-from tests.conftest import ROOT
+from tests.datasets import REAL, own_snippets
 from tests.formats import legacy
 
-CORPUS = ROOT.parent / "shared" / "corpus"
+REAL_FILE = REAL / "corpus" / "legacy-nodejs.txt"
 QUESTIONS = """\
 How do I read a file line by line?
 How do I start an HTTP server that answers with JSON?
@@ -33,16 +34,19 @@ _SEPARATOR = f"\n{'-' * 40}\n\n"
 _NAME = re.compile(r"(?<=[( ])[a-z]{4,}(?=[,.)(])")
 
 
-class NoInputError(Exception):
-    """A benchmark's input is not on this machine."""
-
-
-def real_snippets(longest=None):
-    """Node.js's 648, or those of them whose entry is no longer than `longest`."""
-    if not CORPUS.is_dir():
-        raise NoInputError("the real files are not at ../shared/corpus")
-    snippets = read_file(CORPUS / "legacy-nodejs.txt").snippets
+def seed_snippets(longest=None):
+    """648 snippets, real or else our own, less those whose entry is longer than `longest`."""
+    snippets = read_file(REAL_FILE).snippets if REAL_FILE.exists() else list(_combined_recipes())
     return [each for each in snippets if longest is None or len(_entry(each)) <= longest]
+
+
+def _combined_recipes():
+    """Our recipes are short, so several are joined to reach the real snippets' mean length."""
+    recipes, chance = own_snippets("node-recipes"), random.Random(0)
+    for number, recipe in enumerate(islice(cycle(recipes), 648)):
+        parts = [recipe, *chance.sample(recipes, chance.randint(0, 6))]
+        block = Block("javascript", "\n\n".join(each.code for each in parts))
+        yield replace(recipe, title=f"{recipe.title} ({number})", blocks=(block,))
 
 
 def varied(snippets):

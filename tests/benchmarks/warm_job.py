@@ -4,7 +4,7 @@ import time
 from itertools import count
 
 from c7score.local import LocalStack
-from tests.benchmarks.inputs import real_snippets, varied, write_library, write_questions
+from tests.benchmarks.inputs import seed_snippets, varied, write_library, write_questions
 from tests.benchmarks.timing import Figure, typical
 from tests.e2e.stacks import result_of, upload
 
@@ -13,7 +13,7 @@ _SETTLING_SECONDS = 2
 
 
 def measure(folder):
-    snippets = write_library(folder / "docs.txt", varied(real_snippets()), 650).read_bytes()
+    snippets = write_library(folder / "docs.txt", varied(seed_snippets()), 650).read_bytes()
     questions = write_questions(folder).read_bytes()
     libraries = (f"/nodejs/node{number}" for number in count())
     with LocalStack() as stack:

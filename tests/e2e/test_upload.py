@@ -42,20 +42,14 @@ def assert_stored_scores_are(expected, stack, library):
         assert {name: float(score) for name, score in item["scores"].items()} == result["scores"]
 
 
-def test_corpus_upload_gets_the_scores_that_the_command_gives(stack, corpus, tmp_path):
-    snippets = corpus / "legacy-fastmcp.txt"
+def test_corpus_upload_gets_the_scores_that_the_command_gives(stack, libraries, tmp_path):
+    library = libraries["python"]
     questions = tmp_path / "questions.txt"
-    questions.write_text(
-        "1. How do I define a tool?\n"
-        "2. How do I expose a resource with parameters?\n"
-        "3. How do I call a server from a client?\n"
-        "4. How do I serve over HTTP?\n"
-        "5. How do I report progress from a long task?\n"
-        "6. How do I mount one server inside another?\n"
-        "7. How do I test a server in memory?\n"
-    )
-    upload_library(stack, "/corpus/fastmcp", snippets, questions)
-    assert_stored_scores_are(score_by_command(snippets, questions), stack, "/corpus/fastmcp")
+    asked = list(library.questions)[:7]
+    questions.write_text("".join(f"{number}. {each}\n" for number, each in enumerate(asked, 1)))
+    name = f"/corpus/{library.name.lower()}"
+    upload_library(stack, name, library.path, questions)
+    assert_stored_scores_are(score_by_command(library.path, questions), stack, name)
 
 
 def test_key_with_a_space_a_plus_and_an_accent_is_scored(stack, examples):

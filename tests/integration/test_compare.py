@@ -74,11 +74,11 @@ def test_different_products_are_refused_unless_allowed(first, second):
     check_same_product(first, second, Options(allow_different_products=True))
 
 
-def test_a_file_goes_by_what_its_snippets_call_the_library(corpus):
-    react = read_file(corpus / "legacy-react.txt")
-    check_same_product(react, "/facebook/react", Options())
+def test_a_file_goes_by_what_its_snippets_call_the_library(libraries):
+    file = read_file(libraries["other"].path)
+    check_same_product(file, f"/acme/{libraries['other'].name.lower()}", Options())
     with pytest.raises(InputError, match="same product"):
-        check_same_product(react, read_file(corpus / "legacy-fastmcp.txt"), Options())
+        check_same_product(file, read_file(libraries["python"].path), Options())
 
 
 def test_a_gap_in_two_small_samples_alone_names_no_winner(context7, gemini):

@@ -1,11 +1,10 @@
-"""Damage real files in steps: the metric concerned must fall at each, and form must not count."""
+"""Damage libraries in steps: the metric concerned must fall at each, and form must not count."""
 
-import json
 import random
 import re
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
@@ -18,8 +17,7 @@ from tests import formats
 from tests.scoring import score_library
 
 pytestmark = pytest.mark.xdist_group("embedded")
-ASKED = json.loads((Path(__file__).parent.parent / "data/questions.json").read_text())
-PYTHON, JAVASCRIPT = "legacy-fastmcp.txt", "legacy-nodejs.txt"
+PYTHON, JAVASCRIPT = "python", "javascript"
 LANGUAGES = {PYTHON: {"python"}, JAVASCRIPT: {"javascript", "js"}}
 SIZE = 48
 STEPS = (0, 12, 24, 36)
@@ -41,22 +39,27 @@ def score(tmp_path_factory):
     return scored
 
 
-@pytest.fixture(scope="module")
-def whole(corpus):
-    """Each file's snippets that have every field, in an order that favours no topic."""
+@cache
+def complete_snippets(path):
+    """A file's snippets that have every field, in an order that favours no topic."""
 
     def complete(snippet):
         fields = (snippet.title, snippet.description, snippet.source, snippet.blocks)
         # The writers use three backticks, which cannot hold a fence.
         return all(fields) and "```" not in snippet.text and all(b.language for b in snippet.blocks)
 
-    files = {name: list(filter(complete, read_file(corpus / name).snippets)) for name in LANGUAGES}
-    return {name: random.Random(0).sample(kept, len(kept)) for name, kept in files.items()}
+    kept = list(filter(complete, read_file(path).snippets))
+    return random.Random(0).sample(kept, len(kept))
+
+
+@pytest.fixture
+def whole(libraries, name):
+    return complete_snippets(libraries[name].path)
 
 
 @pytest.fixture
 def sample(whole, name):
-    own = [each for each in whole[name] if each.blocks[0].language.lower() in LANGUAGES[name]]
+    own = [each for each in whole if each.blocks[0].language.lower() in LANGUAGES[name]]
     assert len(own) >= SIZE
     return own[:SIZE]
 
@@ -130,9 +133,9 @@ def test_broken_syntax_lowers_the_llm_metric(score, sample, fault):
 
 
 @both_files
-def test_removing_answers_lowers_the_question_metric(score, whole, name):
-    asked = [(question, pattern) for question, pattern in ASKED[name].items() if pattern][2:5]
-    questions, snippets = [question for question, _ in asked], whole[name]
+def test_removing_answers_lowers_the_question_metric(score, whole, libraries, name):
+    asked = [(question, each) for question, each in libraries[name].questions.items() if each][2:5]
+    questions, snippets = [question for question, _ in asked], whole
     scores = [score_answers(score, snippets, questions)]
     for _, pattern in asked:
         snippets = [each for each in snippets if not re.search(pattern, each.text, re.IGNORECASE)]
@@ -165,12 +168,14 @@ def test_install_lines_lower_the_initialization_metric(score, sample, line):
 
 
 @pytest.fixture
-def figures(score, whole, name):
+def figures(score, whole, libraries, name):
     """Every score of a library of mixed languages, with copies, and larger than the sample."""
-    snippets = whole[name][:SIZE] + whole[name][:5]
+    snippets = whole[:SIZE] + whole[:5]
 
     def of(arrange=list, write=formats.current):
-        result = score(arrange(snippets), list(ASKED[name])[:4], write, sample_size=SIZE // 2)
+        result = score(
+            arrange(snippets), list(libraries[name].questions)[:4], write, sample_size=SIZE // 2
+        )
         return result.scores, result.average_score, [each.score for each in result.questions]
 
     return of
