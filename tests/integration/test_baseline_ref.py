@@ -192,3 +192,70 @@ def test_every_report_says_that_nothing_was_compared(gate, held):
         assert "Nothing was compared: docs held no docs at HEAD." in text
         assert "gate passed" not in text.lower()
     assert gate("docs", "HEAD", "--fail-under", "100").status == 1
+
+
+README = {"README.md": "# Guide\n\nRead these pages in order.\n\nStart with the stations.\n"}
+CONTRIBUTING = {"contributing.md": "# Contributing\n\nOpen a pull request.\n\nAdd a test.\n"}
+REWRITTEN = "Gauges\n======\n\nLook one up::\n\n    tides.gauge('harbour')\n"
+
+
+def merge_and_lose_a_page(extra):
+    write("guide", PAGES | extra)
+    write("docs", CONTRIBUTING)
+    commit()
+    Path("guide/export.md").unlink()
+    for name in ("stations.md", "misc.md"):
+        move(f"guide/{name}", f"docs/{name}")
+
+
+def test_a_merged_folder_is_followed_though_a_link_is_left(gate):
+    merge_and_lose_a_page({})
+    shutil.rmtree("guide")
+    Path("guide").symlink_to("docs")
+    assert_answer_lost(gate())
+
+
+def test_a_merged_folder_is_followed_though_a_notice_is_left(gate):
+    merge_and_lose_a_page(README)
+    Path("guide/README.md").write_text("# Moved\n\nSee docs.\n")
+    assert_answer_lost(gate())
+
+
+def test_a_merged_folder_is_followed_though_its_pages_change_format(gate):
+    merge_and_lose_a_page({})
+    for name in ("stations", "misc"):
+        Path(f"docs/{name}.md").unlink()
+        Path(f"docs/{name}.rst").write_text(REWRITTEN)
+    assert_answer_lost(gate())
+
+
+def test_a_page_deleted_from_a_partly_merged_folder_exits_2(gate):
+    merge_and_lose_a_page(README)
+    outcome = gate()
+    assert (outcome.status, "guide/export.md is gone" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(("removed", "status"), [(PAGES, 2), (README, 0)])
+def test_new_pages_beside_a_removed_folder_exit_2_unless_it_held_just_a_readme(
+    gate, removed, status
+):
+    write("other", removed)
+    write("docs", CONTRIBUTING)
+    commit()
+    shutil.rmtree("other")
+    assert gate().status == 0
+    write("docs", {"gauges.rst": REWRITTEN})
+    assert gate().status == status
+
+
+@pytest.mark.parametrize(
+    ("deleted", "added", "status"),
+    [(PAGES, "gauges.rst", 2), (["stations.md"], "stations.rst", 2), (["misc.md"], "new.rst", 0)],
+)
+def test_new_docs_that_may_replace_deleted_pages_exit_2(gate, deleted, added, status):
+    write("guide", PAGES | README)
+    commit()
+    for name in deleted:
+        Path("guide", name).unlink()
+    write("docs", {added: REWRITTEN})
+    assert gate().status == status

@@ -15,7 +15,7 @@ _JSON = "reports.json_report:render"
 RENDERERS = {
     "score": {
         "text": "reports.terminal:show",
-        "json": _JSON,
+        "json": "reports.json_report:render_result",
         "html": "reports.html:render",
         "sarif": "reports.sarif:render",
         "junit": "reports.junit:render",

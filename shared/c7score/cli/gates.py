@@ -75,12 +75,12 @@ def read_baseline(
     return read_at(revision, Path(source))
 
 
-def score_baseline(result: "Result", baseline: "Result | Library", runner: "Runner") -> "Result":
+def score_baseline(baseline: "Result | Library", runner: "Runner") -> "Result":
     from c7score.results import Result
 
     if isinstance(baseline, Result):
         return baseline
-    return runner.score(baseline, [each.question for each in result.questions])
+    return runner.score(baseline, runner.questions)
 
 
 def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:

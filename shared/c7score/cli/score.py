@@ -49,7 +49,7 @@ def score(
         classic.check_folder(runner.options.report, classic.SCORES)
         earlier = gates.read_baseline(source, baseline, baseline_ref)
         result = runner.score(flags.read_source(source), flags.read_questions(questions))
-        old = earlier and gates.score_baseline(result, earlier, runner)
+        old = earlier and gates.score_baseline(earlier, runner)
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         logging.getLogger("c7score").warning("%s", *not_compared(result))

@@ -8,11 +8,11 @@ from c7score.judges.registry import judge_caveat
 from c7score.metrics.diffs import Change, Diff, not_compared
 from c7score.options import Metric
 from c7score.results import Comparison, Finding, Fix, QuestionResult, Result, Usage, rounded
+from c7score.rules import RULES
 
 Pair = tuple[str, float | None, float | None]
 
 GOOD = 75
-_DANGEROUS = ("secret", "prompt-injection", "hidden-text")
 NO_HEADLINE = (
     "No overall score: no questions were given, and they carry most of the weight. Write what "
     "your users ask in a file, one question a line, and pass it with --questions FILE. "
@@ -118,7 +118,7 @@ def is_visible(change: Change) -> bool:
 
 
 def level(finding: Finding) -> str:
-    if finding.rule in _DANGEROUS:
+    if finding.rule in RULES and RULES[finding.rule].dangerous:
         return "error"
     return "warning" if finding.metric else "note"
 

@@ -5,7 +5,7 @@ Pages are matched by their lines. Git's own detection sees neither untracked fil
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -20,6 +20,7 @@ from c7score.sources.trees import DiskTree
 
 _SIMILAR, _NEARLY_EQUAL = 0.5, 0.9
 _MAX_PAGES_PER_LINE = 100
+_COMMON_NAMES = ("index", "readme")
 
 _Lines = frozenset[bytes]
 
@@ -55,11 +56,10 @@ def find_origin(checkout: Checkout, source: Path) -> Origin | None:
         origin = _folder_origin(checkout, source, moves, frozenset(old) - gone.keys())
     others = [path for path in gone if not (origin and path.is_relative_to(origin.path))]
     if is_folder:
-        # A page that is deleted from among others, or from the top, was not a folder of docs.
-        kept = {path.parent for path in old if path not in gone and _is_page(path)}
-        others = [path for path in others if path.parent not in kept and path.parent.parts]
-    if lost := _first_deleted(checkout, {path: gone[path] for path in others}):
-        raise UnclearOriginError(f"{lost} is gone, and may have been part of it")
+        emptied = _emptied_folders(old, gone)
+        names = {page.stem for page in pages}
+        others = [path for path in others if path.parent in emptied or path.stem in names]
+    _reject_deleted(checkout, {path: gone[path] for path in others})
     return origin
 
 
@@ -68,10 +68,8 @@ def find_merged(checkout: Checkout, source: Path) -> list[Path]:
     if not (checkout.top / source).is_dir():
         return []
     old = [path for path in checkout.files if _is_page(path)]
-    outside = {path for path in old if not path.is_relative_to(source)}
-    gone = {
-        p: _lines(checkout.copy / p) for p in sorted(outside) if not (checkout.top / p).exists()
-    }
+    outside = [path for path in old if not path.is_relative_to(source)]
+    gone = {p: _lines(checkout.copy / p) for p in outside if _is_gone(checkout, p, source)}
     if not gone:
         return []
     new = {
@@ -79,14 +77,38 @@ def find_merged(checkout: Checkout, source: Path) -> list[Path]:
         for page in _pages(checkout.top, source)
         if _is_rewritten(checkout, page) or not (checkout.copy / page).exists()
     }
-    moves = {page: found[0] for page, found in _matches(new, gone).items()}
+    if not new:
+        return []
+    # A page that is converted to another format may keep its name but few of its lines.
+    by_name = {path.stem: path for path in gone if path.stem.lower() not in _COMMON_NAMES}
+    moves = {page: by_name[page.stem] for page in new if page.stem in by_name}
+    moves |= {page: found[0] for page, found in _matches(new, gone).items()}
     stayed = set(old) - gone.keys()
+    origins = _old_folders(source, moves) - set(source.parents)
     whole = {
-        folder
-        for folder in _old_folders(source, moves)
-        if not any(page.is_relative_to(folder) for page in stayed)
+        folder for folder in origins if not any(page.is_relative_to(folder) for page in stayed)
     }
+    # A deleted page may have been lost in the move, unless its folder played no part in it.
+    involved = {path.parent for path in moves.values()}
+    involved |= _emptied_folders([path for path in old if path.stem.lower() != "readme"], gone)
+    moved = set(moves.values())
+    doubtful = {
+        path: lines
+        for path, lines in gone.items()
+        if (path.parent in involved or not origins.isdisjoint(path.parents))
+        and path not in moved
+        and whole.isdisjoint(path.parents)
+    }
+    _reject_deleted(checkout, doubtful)
     return sorted(folder for folder in whole if whole.isdisjoint(folder.parents))
+
+
+def _emptied_folders(old: list[Path], gone: Container[Path]) -> set[Path]:
+    """The folders that have lost most of their pages. The top is not a folder of docs."""
+    lost = Counter(path.parent for path in old if path in gone and _is_page(path))
+    kept = Counter(path.parent for path in old if path not in gone and _is_page(path))
+    folders = {path.parent for path in old if path in gone and path.parent.parts}
+    return {folder for folder in folders if not kept[folder] or lost[folder] > kept[folder]}
 
 
 def _old_folders(source: Path, moves: dict[Path, Path]) -> set[Path]:
@@ -146,8 +168,8 @@ def _matches(new: dict[Path, _Lines], gone: dict[Path, _Lines]) -> dict[Path, li
     return matches
 
 
-def _first_deleted(checkout: Checkout, gone: dict[Path, _Lines]) -> Path | None:
-    """A page of documentation that has been deleted, and not just moved to some other place."""
+def _reject_deleted(checkout: Checkout, gone: dict[Path, _Lines]) -> None:
+    """Raise if one of these pages has been deleted, and not just moved to some other place."""
     listed = git(checkout.top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     names, before = {path.name for path in gone}, set(checkout.files)
     added = [p for p in map(Path, listed.split("\0")) if p.name in names and p not in before]
@@ -156,8 +178,7 @@ def _first_deleted(checkout: Checkout, gone: dict[Path, _Lines]) -> Path | None:
     for path in gone:
         deleted = path not in found and not (checkout.top / path).exists()
         if deleted and _is_documentation(checkout.copy / path):
-            return path
-    return None
+            raise UnclearOriginError(f"{path} is gone, and may have been part of it")
 
 
 def _is_page(path: Path) -> bool:

@@ -5,6 +5,7 @@ import pytest
 from c7score.errors import InputError
 from c7score.metrics.rule_metrics import score_rules
 from c7score.options import Metric
+from c7score.rules import RuleContext
 from c7score.snippets.context import read_context
 from c7score.snippets.model import Format
 from c7score.sources.files import read_bytes, read_file
@@ -24,7 +25,7 @@ def blocks(text, path="page.md"):
 
 def findings(text):
     metrics = (Metric.FORMATTING, Metric.INITIALIZATION)
-    found = [f for m in metrics for f in score_rules(m, read(text).snippets).findings]
+    found = [f for m in metrics for f in score_rules(m, RuleContext(read(text))).findings]
     return [(each.rule, each.line) for each in found]
 
 
