@@ -630,6 +630,7 @@ Resources:
         FormattingFunction: !GetAtt FormattingFunction.Arn
         MetadataFunction: !GetAtt MetadataFunction.Arn
         InitializationFunction: !GetAtt InitializationFunction.Arn
+        AdviceFunction: !GetAtt AdviceFunction.Arn
         AggregateFunction: !GetAtt AggregateFunction.Arn
         FailFunction: !GetAtt FailFunction.Arn
       Policies:
@@ -643,6 +644,7 @@ Resources:
                 - !GetAtt FormattingFunction.Arn
                 - !GetAtt MetadataFunction.Arn
                 - !GetAtt InitializationFunction.Arn
+                - !GetAtt AdviceFunction.Arn
                 - !GetAtt AggregateFunction.Arn
                 - !GetAtt FailFunction.Arn
 
@@ -772,6 +774,21 @@ Resources:
     Properties:
       Description: Checks the initialization rules.
       CodeUri: functions/initialization/
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${ResultBucket.Arn}/work/*
+
+  AdviceFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Checks the advisory rules.
+      CodeUri: functions/advice/
+      MemorySize: 3008
+      Timeout: 900
+      Layers:
+        - !Ref SearchLayer
       Policies:
         - Statement:
             - Effect: Allow

@@ -1,11 +1,17 @@
 """Score a library in memory with a judge of the test's choosing."""
 
-from c7score.pipeline.inputs import gather
-from c7score.pipeline.steps import score_sides
+from c7score.pipeline.local_store import LocalStore
+from c7score.pipeline.runner import run_pipeline
+from c7score.rules import RuleContext
 from c7score.settings import Settings
+from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
 
 
 def score_library(library, questions, judge, options):
-    side = gather(library, questions, judge, options, Context7(Settings()))
-    return score_sides([side], judge, options)[0]
+    store = LocalStore(Settings(), [library], questions)
+    return run_pipeline(store, judge, options, Context7(Settings()))
+
+
+def context(*entries):
+    return RuleContext(Library("docs", entries))

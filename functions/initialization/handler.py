@@ -3,10 +3,9 @@
 from c7score.cloud.logs import task
 from c7score.cloud.models.states import JobRef, Saved
 from c7score.cloud.service import open_service
-from c7score.cloud.steps.rule_metrics import check_rules
-from c7score.options import Metric
+from c7score.cloud.steps.tasks import run_step
 
 
 @task(JobRef)
 def handler(job: JobRef) -> Saved:
-    return check_rules(open_service(), job, Metric.INITIALIZATION)
+    return run_step(open_service(), job, "initialization")

@@ -72,16 +72,19 @@ class Usage(Model):
         return type(self)(**sums | {"model_versions": sorted(set(sums["model_versions"]))})
 
 
-class MetricScore(Model):
+class StepResult(Model):
     """What one step hands to the aggregate. The question metric may come in several of these."""
 
-    metric: Metric
+    metric: Metric | None = Field(description="None for a step that only advises.")
     score: float
     explanation: str = ""
     questions: list[QuestionResult] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
     stakes: dict[str, float] = Field(
-        default_factory=dict, description="By rule, this metric's points for each finding mended."
+        default_factory=dict, description="By rule, this metric's points for each finding fixed."
+    )
+    on_prose: dict[str, int] = Field(
+        default_factory=dict, description="By rule, the findings on prose, which cost no points."
     )
     usage: Usage = Field(default_factory=Usage)
 

@@ -10,12 +10,8 @@ from pathlib import Path
 import pytest
 
 from c7score.cloud.models.messages import WAKE_UP
-from c7score.cloud.models.states import Failure, JobRef
+from c7score.cloud.models.states import Failure
 from c7score.cloud.steps.finish import record_failure
-from c7score.cloud.steps.ingest import ingest
-from c7score.cloud.steps.judged import judge_questions, judge_snippets
-from c7score.cloud.steps.rule_metrics import check_rules
-from c7score.options import RULE_METRICS
 from c7score.sources.files import read_file
 from tests.gateway import QUESTIONS, SNIPPETS, Gateway
 from tests.standins.claude import Claude
@@ -87,16 +83,7 @@ def test_record_the_services_files_items_and_messages(cloud, environment):
     cloud.configure(environment)
     api, messages = Gateway(cloud), {}
 
-    def run(job_id):
-        service = cloud.service
-        fanout = ingest(service, JobRef(job_id=job_id))
-        for batch in fanout.batches:
-            judge_questions(service, batch)
-        if fanout.llm:
-            judge_snippets(service, fanout)
-        for metric in RULE_METRICS:
-            check_rules(service, fanout, metric)
-        cloud.publish(job_id)
+    run = cloud.run_every_step
 
     def fail(job_id, error):
         caught = {"Error": error, "Cause": json.dumps({"errorMessage": "the judge gave no answer"})}

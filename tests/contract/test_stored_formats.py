@@ -18,6 +18,7 @@ from c7score.cloud.models.messages import read_message
 from c7score.cloud.models.replays import Page, PageDue, Replay, ReplaySummary
 from c7score.judges.cache import DiskCache
 from c7score.metrics.diffs import read_result
+from c7score.pipeline import store
 from tests.gateway import Gateway
 from tests.standins.gemini import Gemini
 
@@ -28,11 +29,11 @@ FILES = {
     "command/compare.json": Comparison,
     "service/bucket/results/*/*/*.json": Result,
     "service/bucket/comparisons/*.json": Comparison,
-    "service/bucket/generated/*/*/questions.json": events.PinnedQuestions,
+    "service/bucket/generated/*/*/questions.json": store.PinnedQuestions,
     "service/bucket/events/*/request.json": events.JobEvent,
-    "service/bucket/events/*/questions.json": events.PinnedQuestions,
-    "service/bucket/events/*/topics.json": events.PinnedTopics,
-    "service/bucket/events/**/cases.json": events.PinnedRetrievals,
+    "service/bucket/events/*/questions.json": store.PinnedQuestions,
+    "service/bucket/events/*/topics.json": store.PinnedTopics,
+    "service/bucket/events/**/cases.json": store.PinnedRetrievals,
     "service/bucket/events/**/verdicts.json": events.Verdicts,
     "service/bucket/events/*/replay.json": Replay,
     "service/bucket/events/*/pages/*.json": Page,

@@ -153,3 +153,20 @@ def test_the_pre_commit_hook_stops_a_lost_answer(cli, committed):
     assert cli(*command).status == 0
     Path("docs/export.md").unlink()
     assert cli(*command).status == 1
+
+
+def test_a_question_with_a_password_is_compared_though_it_is_masked(score):
+    question = f"{CSV} I use curl -u admin:admin123 for it."
+    Path("asked.txt").write_text(f"{question}\n{NEAREST}\n")
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "docs")
+    saved = score("--format", "json").json
+    saved["questions"][0]["question"] = question  # As a release that masked less saved it.
+    Path("old.json").write_text(json.dumps(saved))
+    assert score("--baseline-ref", "HEAD", "--tolerance", "0").status == 0
+    assert "Questions\n" not in score("--baseline-ref", "HEAD").out
+    Path("docs/export.md").unlink()
+    outcome = score("--baseline", "old.json", "--tolerance", "100", "--question-tolerance", "10")
+    assert outcome.status == 1
+    assert "admin123" not in outcome.out + outcome.err

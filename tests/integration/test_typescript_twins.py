@@ -9,7 +9,7 @@ from c7score import compare_libraries, get_score, score_qa
 from c7score.metrics.average import ResultHeader, aggregate
 from c7score.options import Metric
 from c7score.reports.classic import render
-from c7score.results import MetricScore
+from c7score.results import StepResult
 from tests.formats import snippet
 
 
@@ -106,7 +106,7 @@ def test_get_score_and_compare_with_nothing_but_ids():
 def test_the_published_scores_weigh_up_as_expected(examples, scores, average, printed):
     made = get_score(examples / "tidewatch.txt", ["Why?"])
     outline = ResultHeader(library="/a/b", counts=made.counts, method=made.method, warnings=[])
-    parts = [MetricScore(metric=m, score=score) for m, score in zip(Metric, scores, strict=True)]
+    parts = [StepResult(metric=m, score=score) for m, score in zip(Metric, scores, strict=True)]
     result = aggregate(outline, parts)
     assert result.average_score == pytest.approx(average, abs=0.005)
     assert render(result).startswith(f"== Average Score ==\n\n{printed}\n")

@@ -68,8 +68,12 @@ class Checks:
         promised = {*self._users.requests, *self._replays}
         for job_id in sorted(promised - self._items.keys()):
             yield f"job {job_id} was accepted, but is not in the table"
+        # A try that dies can queue a job for a letter, which the replay then does not meet again
+        # and so leaves out of its list. Such a job still bears the time of the request.
+        revivals = {self._items[each]["requestedAt"] for each in self._users.dead_letter_replays}
         for job_id, item in self._items.items():
-            if item["origin"] != "upload" and job_id not in promised:
+            asked = job_id in promised or item["requestedAt"] in revivals
+            if item["origin"] != "upload" and not asked:
                 yield f"{item['origin']} job {job_id} is one that no answer of the API named"
         for job_id, sent in self._users.requests.items():
             job = self._job(job_id) if job_id in self._items else None

@@ -75,6 +75,7 @@ class Users:
         self.requests = {}
         self.replays = {}
         """Whether each replay overrode the options, by job id."""
+        self.dead_letter_replays = []
         self.problems = []
 
     def visit(self):
@@ -102,6 +103,8 @@ class Users:
     def replay(self, **body):
         if reply := self._post("/replays", body):
             self.replays |= dict.fromkeys(reply["jobIds"], "options" in body)
+            if "deadLetters" in body:
+                self.dead_letter_replays += reply["jobIds"]
 
     def _upload_snippets(self, library):
         text = self._write(self.snippets, SNIPPETS, library, uploaded=True)

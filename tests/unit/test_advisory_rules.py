@@ -5,9 +5,10 @@ import string
 import pytest
 
 from c7score.judges.protocol import AnswerVerdict, Judged
-from c7score.metrics.advice import scan
+from c7score.metrics.rule_metrics import score_rules
 from c7score.pipeline.qa import score_answer
 from c7score.results import Usage
+from c7score.rules import RuleContext
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.files import read_file
 from tests.formats import read, snippet
@@ -44,6 +45,10 @@ def page(prose="Sends one request.", code="send(request)"):
         f"### Send\n\nSource: https://docs.example/send\n\nFirst.\n{prose}\n\n"
         f"```python\nprepare()\n{code}\n```\n"
     )
+
+
+def scan(library):
+    return score_rules(None, RuleContext(library), ["duplicate"]).findings
 
 
 def found(text):

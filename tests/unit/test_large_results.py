@@ -2,24 +2,22 @@
 
 import pytest
 
-from c7score.cli.display import as_json, deliver, json_pieces
-from c7score.judges.protocol import JudgeIdentity
-from c7score.metrics.average import aggregate, outline
-from c7score.metrics.rule_metrics import score_rules
-from c7score.options import RULE_METRICS, Options
+from c7score.cli.output import write_report
 from c7score.snippets.model import Library
+from c7score.text.escaping import escape_json_controls
 from c7score.text.terms import terms
 from tests.formats import snippet
+from tests.unit.test_pipeline import score
 
 
 @pytest.mark.parametrize("count", [0, 1, 1000, 2001])
 def test_json_written_in_pieces_is_the_same_json(count, tmp_path):
     library = Library("docs", (snippet('\N{ROCKET}\u202e\n  "findings": []', "x"),))
-    plan = outline(library, [], JudgeIdentity(name="embedded", model="m", prompts=""), Options())
-    result = aggregate(plan, [score_rules(metric, library.snippets) for metric in RULE_METRICS])
+    result = score([], library)
     result = result.model_copy(update={"findings": [result.findings[0]] * count})
-    deliver(json_pieces(result), tmp_path / "result.json")
-    assert (tmp_path / "result.json").read_text(encoding="utf-8") == as_json(result)
+    write_report("score", "json", result, tmp_path / "result.json")
+    whole = escape_json_controls(result.model_dump_json(indent=2)) + "\n"
+    assert (tmp_path / "result.json").read_text(encoding="utf-8") == whole
 
 
 def test_ascii_text_has_the_terms_that_it_has_beside_other_scripts():

@@ -41,6 +41,20 @@ LEAKS = [
     ("mysql -u root -p{} shop", PASSWORD),
     ("Cookie: session={}", f"eyJ{noise(30)}.eyJ{noise(50)}.{noise(43)}"),
     ("The API key {} is not valid.", HEX),
+    ("Invalid API key ({})", HEX),
+    ("PGPASSWORD={}", "Xy7<k9#Lm2"),
+    ("password: {}", "Summer2024?"),
+    ("password: {}", "Zx9(kL2mQ"),
+    ("password: {}", "!Xk9mQ2vL"),
+    ("DB_PASSWORD_PROD={}", "hunter2"),
+    ("GITHUB_TOKEN_PROD={}", HEX),
+    ('const token =\n  "{}"', HEX),
+    ("deploy --api-key \\\n  {}", HEX),
+    ('connect(token=SecretStr("{}"))', HEX),
+    ('api_keys=[b"{}"]', HEX),
+    ("**Token**: {}", HEX),
+    ("curl -su bob:{} $URL", "Xk9mQ2vL"),
+    ("postgres://bob:{}@db/x", "p/ss9Xk2!"),
 ]
 
 
@@ -60,6 +74,7 @@ def test_a_credential_is_hidden_and_the_text_around_it_is_kept(shape, value):
         'Client(token="YOUR_API_TOKEN", password="<password>")',
         "export GITHUB_TOKEN=${{ secrets.GITHUB_TOKEN }}",
         "curl -u user:$PASSWORD -H 'Authorization: Bearer $TOKEN'",
+        "How do I run mysql with -p 3306:3306, or open http://localhost:8080/@me?",
         "docker run -u 1000:1000 -p 8080:80 app",
         'sorted(rows, key="creation_timestamp")',
         "How do I reset a password with a one-time token?",

@@ -3,10 +3,11 @@ import pytest
 from c7score.errors import ServiceError
 from c7score.judges.protocol import AnswerVerdict, Judged, JudgeIdentity, SnippetVerdict
 from c7score.metrics.intervals import t_quantile
-from c7score.metrics.uniqueness import find_copies
 from c7score.options import Options, Weights
-from c7score.pipeline.retrieval import retrieve
+from c7score.pipeline.retrieval import search_library
 from c7score.results import Result, Usage, rounded
+from c7score.rules.registry import RULES, Violation, library_rule
+from c7score.snippets.copies import find_copies
 from c7score.snippets.model import Library
 from tests.formats import snippet
 from tests.scoring import score_library
@@ -46,6 +47,10 @@ class FixedJudge:
 
 def score(questions=QUESTIONS, library=LIBRARY, judge=None, **options):
     return score_library(library, questions, judge or FixedJudge(), Options(**options))
+
+
+def retrieve(library, questions):
+    return search_library(library, questions, [[each] for each in questions])
 
 
 def test_code_does_the_arithmetic():
@@ -131,3 +136,21 @@ def test_near_copies_are_found_and_different_code_is_not():
 
 def test_scores_round_half_up():
     assert [rounded(value) for value in (72.5, 73.5, 72.49)] == [73, 74, 72]
+
+
+def test_a_rule_that_needs_the_whole_library_is_one_function(monkeypatch):
+    monkeypatch.setitem(RULES, "last-entry", None)
+
+    @library_rule("last-entry", when="it comes last")
+    def last_entry(context):
+        """Nothing follows it.
+
+        Add more.
+        """
+        yield context.library.entries[-1], Violation(f"{len(context.snippets)} come before it")
+
+    result = score()
+    (finding,) = (each for each in result.findings if each.rule == "last-entry")
+    assert (finding.title, finding.message) == ("About packaging", "4 come before it")
+    assert result.average_score == score(disabled_rules=["last-entry"]).average_score
+    assert finding.model_dump()["remedy"] == "Add more."

@@ -4,6 +4,7 @@ from c7score.metrics.rule_metrics import score_rules
 from c7score.options import RULE_METRICS, Metric
 from c7score.snippets.model import Block, Format
 from tests.formats import snippet
+from tests.scoring import context
 
 LICENCE = "Permission is hereby granted, free of charge, to any person"
 TREE = "app/ holds these\n├── main.py\n└── lib.py"
@@ -51,13 +52,15 @@ CASES = [
 
 @pytest.mark.parametrize(("broken", "example"), CASES)
 def test_rules_catch_hits_and_spare_near_misses(broken, example):
-    found = [f.rule for metric in RULE_METRICS for f in score_rules(metric, [example]).findings]
+    found = [
+        f.rule for metric in RULE_METRICS for f in score_rules(metric, context(example)).findings
+    ]
     assert found == ([broken] if broken else [])
 
 
 def test_a_snippet_that_breaks_two_rules_counts_once():
     bad = snippet(code="ls", language="console", path="docs.txt", line=7)
-    scored = score_rules(Metric.FORMATTING, [bad, snippet(), snippet(), snippet()])
+    scored = score_rules(Metric.FORMATTING, context(bad, snippet(), snippet(), snippet()))
     assert scored.score == 75
     assert [(f.rule, f.path, f.line) for f in scored.findings] == [
         ("short-code", "docs.txt", 7),

@@ -18,7 +18,6 @@ from c7score.cloud.storage.slots import Slots
 from c7score.cloud.storage.table import Table
 from c7score.cloud.storage.uploads import Uploads
 from c7score.cloud.storage.verdicts import VerdictCache
-from c7score.cloud.storage.workspace import Workspace
 from c7score.settings import Settings
 
 if TYPE_CHECKING:
@@ -101,9 +100,6 @@ class Service:
 
     def queue(self, url: str) -> Queue:
         return Queue(self._sqs, url)
-
-    def workspace(self, job_id: str) -> Workspace:
-        return Workspace(self.results, job_id)
 
     @cached_property
     def s3(self) -> "S3Client":

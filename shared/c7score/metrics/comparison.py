@@ -10,7 +10,7 @@ from c7score.metrics.intervals import margin, share_margin
 from c7score.metrics.names import find_names
 from c7score.options import RULE_METRICS, Metric, Options
 from c7score.results import Comparison, QuestionDifference, Result
-from c7score.snippets.model import Subject, distinct, subject_name
+from c7score.snippets.model import Library, distinct
 
 _NOISE = frozenset(
     {"com", "org", "net", "io", "dev", "www", "site", "website", "llms", "llmstxt", "txt", "full"}
@@ -23,7 +23,7 @@ _CATALOGUES = ("websites", "llmstxt")
 _SMALLEST_GAP = 0.5
 
 
-def check_same_product(first: Subject, second: Subject, options: Options) -> None:
+def check_same_product(first: Library, second: Library, options: Options) -> None:
     """A file's name may say nothing, so a file also goes by what its snippets call the library."""
     if options.allow_different_products:
         return
@@ -31,7 +31,7 @@ def check_same_product(first: Subject, second: Subject, options: Options) -> Non
     alike = any(SequenceMatcher(None, a, b).ratio() >= _NEARLY for a in own for b in other)
     if known and other_known and not alike:
         raise InputError(
-            f"{subject_name(first)} and {subject_name(second)} do not seem to document the same "
+            f"{first.name} and {second.name} do not seem to document the same "
             "product, so one set of questions cannot be fair to both. To compare them anyway, "
             "pass --allow-different-products (the option allowDifferentProducts)."
         )
@@ -84,14 +84,14 @@ def _sampling_margins(result: Result) -> list[float]:
     ]
 
 
-def _spellings(subject: Subject) -> tuple[set[str], bool]:
+def _spellings(library: Library) -> tuple[set[str], bool]:
     """What the product may be called, and whether that is known well enough to refuse on."""
-    if isinstance(subject, str):
-        _, owner, name, *_ = subject.split("/")
+    if library.on_context7:
+        _, owner, name, *_ = library.name.split("/")
         fallback = name.lower() if owner in _CATALOGUES else _plain(owner) or owner.lower()
         return {_plain(name.partition("@")[0]) or fallback}, True
-    names = find_names(distinct(subject.entries))
-    spellings = [*names, "".join(names), "".join(names[::-1]), PurePosixPath(subject.name).stem]
+    names = find_names(distinct(library.entries))
+    spellings = [*names, "".join(names), "".join(names[::-1]), PurePosixPath(library.name).stem]
     return set(filter(None, map(_plain, spellings))), bool(names)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from math import fsum
 from statistics import fmean
 from typing import Literal
 
@@ -12,6 +13,7 @@ from c7score.model import Model, describe
 from c7score.options import Metric
 from c7score.results import Finding, Result
 from c7score.text.decoding import decode, parse_json
+from c7score.text.masking import mask
 
 DEFAULT_TOLERANCE = 2.0
 DEFAULT_QUESTION_TOLERANCE = 10.0
@@ -93,8 +95,8 @@ def read_result(data: bytes, name: str) -> Result:
 
 def diff(old: Result, new: Result) -> Diff:
     _check_comparable(old, new)
-    before, after = ({each.question: each.score for each in r.questions} for r in (old, new))
-    questions = [Change(name=q, old=before[q], new=after[q]) for q in after if q in before]
+    before, after = _by_question(old), _by_question(new)
+    questions = [Change(name=q[0], old=before[q], new=after[q]) for q in after if q in before]
     weights = new.method.weights
     if weights.question and not questions:
         raise InputError(
@@ -111,13 +113,13 @@ def diff(old: Result, new: Result) -> Diff:
     return Diff(
         score=Change(
             name="score",
-            old=sum(weights.of(Metric(each.name)) * each.old for each in metrics),
-            new=sum(weights.of(Metric(each.name)) * each.new for each in metrics),
+            old=fsum(weights.of(Metric(each.name)) * each.old for each in metrics),
+            new=fsum(weights.of(Metric(each.name)) * each.new for each in metrics),
         ),
         metrics=metrics,
         questions=sorted(questions, key=lambda question: question.change),
-        added_questions=[question for question in after if question not in before],
-        removed_questions=[question for question in before if question not in after],
+        added_questions=[key[0] for key in after if key not in before],
+        removed_questions=[key[0] for key in before if key not in after],
         rules=_rule_changes(old.findings, new.findings),
     )
 
@@ -142,6 +144,17 @@ def check_gates(
             question_tolerance = DEFAULT_QUESTION_TOLERANCE if tolerance is None else tolerance
         failures += _drops(changes.questions, question_tolerance, lambda name: f'"{name}"')
     return Gate(failures=failures, diff=changes)
+
+
+def _by_question(result: Result) -> dict[tuple[str, int], float]:
+    """An older result may be masked less, and two questions may be masked alike."""
+    seen: Counter[str] = Counter()
+    scores = {}
+    for each in result.questions:
+        text = mask(each.question)
+        seen[text] += 1
+        scores[text, seen[text]] = each.score
+    return scores
 
 
 def _drops(changes: Sequence[Change], limit: float, label: Callable[[str], str]) -> list[str]:

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import fsum
 
 from c7score.options import Metric
-from c7score.results import ANSWERED, Finding, Fix, MetricScore, Result
+from c7score.results import ANSWERED, Finding, Fix, Result, StepResult
 
 _WRITE_ONE = "Add an example that does this, under a heading in the words that users search for."
 
 
-def rank_fixes(result: Result, parts: Sequence[MetricScore]) -> list[Fix]:
+def rank_fixes(result: Result, parts: Sequence[StepResult]) -> list[Fix]:
     fixes = [*_unanswered(result), *_broken_rules(result, parts)]
     return sorted(fixes, key=lambda fix: (-fix.gain, -fix.count, fix.subject))
 
@@ -26,15 +27,15 @@ def _unanswered(result: Result) -> Iterator[Fix]:
             )
 
 
-def _broken_rules(result: Result, parts: Sequence[MetricScore]) -> Iterator[Fix]:
+def _broken_rules(result: Result, parts: Sequence[StepResult]) -> Iterator[Fix]:
     """A snippet that breaks two rules counts for both, so the gains need not add up."""
     weights = result.method.weights
-    scored = sum(weights.of(metric) for metric in Metric if result.scores.of(metric) is not None)
+    scored = fsum(weights.of(metric) for metric in Metric if result.scores.of(metric) is not None)
     stakes = {
         rule: weights.of(part.metric) / scored * points
         for part in parts
         for rule, points in part.stakes.items()
-        if scored
+        if scored and part.metric
     }
     groups: dict[str, list[Finding]] = defaultdict(list)
     for finding in result.findings:
@@ -43,7 +44,8 @@ def _broken_rules(result: Result, parts: Sequence[MetricScore]) -> Iterator[Fix]
         yield Fix(
             kind="rule",
             subject=rule,
-            gain=stakes.get(rule, 0) * len(findings),
+            gain=stakes.get(rule, 0)
+            * (len(findings) - sum(p.on_prose.get(rule, 0) for p in parts)),
             count=len(findings),
             remedy=findings[0].remedy,
             path=findings[0].path,

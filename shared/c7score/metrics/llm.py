@@ -1,15 +1,16 @@
 """The llm metric: unique information, clarity and correct syntax."""
 
 from collections.abc import Collection, Iterator, Sequence
+from math import fsum
 
 from c7score.judges.protocol import Judge, PromptedJudge, SnippetVerdict
-from c7score.metrics.uniqueness import Copies
 from c7score.options import Metric
-from c7score.results import Finding, MetricScore
+from c7score.results import Finding, StepResult
 from c7score.rules.duplicate import DUPLICATE
 from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR
 from c7score.rules.registry import Violation
 from c7score.runtime.progress import Progress, silent
+from c7score.snippets.copies import Copies
 from c7score.snippets.model import Snippet, distinct
 from c7score.syntax.blocks import error_line
 
@@ -23,13 +24,13 @@ def score_llm(
     sample_size: int,
     progress: Progress = silent,
     copies: Copies | None = None,
-) -> MetricScore:
+) -> StepResult:
     if not snippets:
-        return MetricScore(metric=Metric.LLM, score=0, explanation=NO_SNIPPETS)
+        return StepResult(metric=Metric.LLM, score=0, explanation=NO_SNIPPETS)
     if isinstance(judge, PromptedJudge) and judge.rates_samples:
         rated = judge.rate_sample(sample_with_copies(snippets, sample_size), progress)
         [rating] = rated.verdicts
-        return MetricScore(
+        return StepResult(
             metric=Metric.LLM, score=rating.score, explanation=rating.explanation, usage=rated.usage
         )
     # The lowest content hashes: a fair sample that stays put when other snippets change.
@@ -39,7 +40,7 @@ def score_llm(
     clear = sum(verdict.clear for verdict in judged.verdicts)
     valid = sum(verdict.valid_syntax for verdict in judged.verdicts)
     share = UNIQUENESS * unique / len(snippets) + (CLARITY * clear + SYNTAX * valid) / len(sample)
-    return MetricScore(
+    return StepResult(
         metric=Metric.LLM,
         score=min(100.0, 100 * share),
         explanation=(
@@ -55,13 +56,13 @@ def score_llm(
             UNCLEAR.name: 100 * CLARITY / len(sample),
             INVALID_SYNTAX.name: 100 * SYNTAX / len(sample),
             # The rule only advises, but the copies that it names do count against uniqueness.
-            DUPLICATE.name: 100 * UNIQUENESS / len(snippets),
+            DUPLICATE: 100 * UNIQUENESS / len(snippets),
         },
         usage=judged.usage,
     )
 
 
-def waive(score: MetricScore, disabled: Collection[str]) -> MetricScore:
+def waive(score: StepResult, disabled: Collection[str]) -> StepResult:
     """Give back what the rules that are off have cost.
 
     This comes after judging, so that a stored score serves a replay with other rules too.
@@ -72,7 +73,7 @@ def waive(score: MetricScore, disabled: Collection[str]) -> MetricScore:
     names = ", ".join(sorted(set(waived)))
     return score.model_copy(
         update={
-            "score": min(100.0, score.score + sum(score.stakes.get(rule, 0) for rule in waived)),
+            "score": min(100.0, score.score + fsum(score.stakes.get(rule, 0) for rule in waived)),
             "findings": [finding for finding in score.findings if finding.rule not in disabled],
             "explanation": f"{score.explanation} Switched off, and so not counted: {names}.",
         }

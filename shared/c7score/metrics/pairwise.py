@@ -11,7 +11,7 @@ from c7score.judges.protocol import Judge, PairVerdict, PromptedJudge, Rating, R
 from c7score.metrics.llm import NO_SNIPPETS, sample_with_copies
 from c7score.metrics.question import question_score
 from c7score.options import Metric
-from c7score.results import MetricScore, Usage
+from c7score.results import StepResult, Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
 
@@ -21,20 +21,20 @@ def score_question_pairs(
     first: Sequence[Retrieval],
     second: Sequence[Retrieval],
     progress: Progress = silent,
-) -> tuple[MetricScore, MetricScore]:
+) -> tuple[StepResult, StepResult]:
     pairs = [(a, b) for a, b in zip(first, second, strict=True) if a.snippets or b.snippets]
     judged = _prompted(judge).grade_answer_pairs(pairs, progress)
     means = _means(judged.verdicts)
 
-    def side(index: int, cases: Sequence[Retrieval]) -> MetricScore:
+    def result_for(index: int, retrievals: Sequence[Retrieval]) -> StepResult:
         answered = [
             ratings[index].as_answer()
             for pair, ratings in zip(pairs, means, strict=True)
             if pair[index].snippets
         ]
-        return question_score(cases, answered, _share(judged.usage, index))
+        return question_score(retrievals, answered, _share(judged.usage, index))
 
-    return side(0, first), side(1, second)
+    return result_for(0, first), result_for(1, second)
 
 
 def score_llm_pair(
@@ -43,7 +43,7 @@ def score_llm_pair(
     second: Sequence[Snippet],
     sample_size: int,
     progress: Progress = silent,
-) -> tuple[MetricScore, MetricScore]:
+) -> tuple[StepResult, StepResult]:
     nothing = Rating(score=0, explanation=NO_SNIPPETS)
     ratings, usage = (nothing, nothing), Usage()
     if first or second:
@@ -54,16 +54,16 @@ def score_llm_pair(
         )
         [ratings], usage = _means(judged.verdicts), judged.usage
 
-    def side(index: int, snippets: Sequence[Snippet]) -> MetricScore:
+    def result_for(index: int, snippets: Sequence[Snippet]) -> StepResult:
         rating = ratings[index] if snippets else nothing
-        return MetricScore(
+        return StepResult(
             metric=Metric.LLM,
             score=rating.score,
             explanation=rating.explanation,
             usage=_share(usage, index),
         )
 
-    return side(0, first), side(1, second)
+    return result_for(0, first), result_for(1, second)
 
 
 def _means(verdicts: Sequence[PairVerdict]) -> list[tuple[Rating, Rating]]:

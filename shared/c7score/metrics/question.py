@@ -5,7 +5,7 @@ from statistics import fmean
 
 from c7score.judges.protocol import AnswerVerdict, Judge, Retrieval
 from c7score.options import Metric
-from c7score.results import Evidence, MetricScore, QuestionResult, Usage
+from c7score.results import Evidence, QuestionResult, StepResult, Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
 from c7score.text.masking import mask
@@ -17,22 +17,24 @@ _NOTHING_RETRIEVED = AnswerVerdict(
 
 
 def score_questions(
-    judge: Judge, cases: Sequence[Retrieval], progress: Progress = silent
-) -> MetricScore:
-    judged = judge.grade_answers([case for case in cases if case.snippets], progress)
-    return question_score(cases, judged.verdicts, judged.usage)
+    judge: Judge, retrievals: Sequence[Retrieval], progress: Progress = silent
+) -> StepResult:
+    judged = judge.grade_answers(
+        [retrieval for retrieval in retrievals if retrieval.snippets], progress
+    )
+    return question_score(retrievals, judged.verdicts, judged.usage)
 
 
 def question_score(
-    cases: Sequence[Retrieval], answered: Sequence[AnswerVerdict], usage: Usage
-) -> MetricScore:
-    """`answered` holds a verdict for each case that has snippets."""
+    retrievals: Sequence[Retrieval], answered: Sequence[AnswerVerdict], usage: Usage
+) -> StepResult:
+    """`answered` holds a verdict for each retrieval that has snippets."""
     verdicts = iter(answered)
     questions = [
-        _question_result(case, next(verdicts) if case.snippets else _NOTHING_RETRIEVED)
-        for case in cases
+        _question_result(retrieval, next(verdicts) if retrieval.snippets else _NOTHING_RETRIEVED)
+        for retrieval in retrievals
     ]
-    return MetricScore(
+    return StepResult(
         metric=Metric.QUESTION,
         score=fmean(question.score for question in questions),
         questions=questions,
@@ -40,12 +42,12 @@ def question_score(
     )
 
 
-def _question_result(case: Retrieval, verdict: AnswerVerdict) -> QuestionResult:
+def _question_result(retrieval: Retrieval, verdict: AnswerVerdict) -> QuestionResult:
     return QuestionResult(
-        question=case.question,
+        question=retrieval.question,
         score=verdict.score,
         explanation=verdict.reason,
-        evidence=[_evidence(snippet) for snippet in case.snippets],
+        evidence=[_evidence(snippet) for snippet in retrieval.snippets],
     )
 
 

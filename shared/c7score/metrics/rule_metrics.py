@@ -1,32 +1,36 @@
-"""The formatting, metadata and initialization metrics: the share of snippets that break no rule."""
+"""Apply the rules: a rule metric is the share of snippets that break none of its rules."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection
 
-from c7score.metrics.findings import lean
 from c7score.model import digest
 from c7score.options import Metric
-from c7score.results import Finding, MetricScore
-from c7score.rules import enabled
-from c7score.snippets.model import Snippet
+from c7score.results import StepResult
+from c7score.rules import RuleContext, enabled
 
 
 def score_rules(
-    metric: Metric, snippets: Sequence[Snippet], disabled: Collection[str] = ()
-) -> MetricScore:
-    checks = [
-        (rule, rule.check) for rule in enabled(disabled) if rule.metric is metric and rule.check
-    ]
-    findings: list[Finding] = []
-    clean = 0
-    for snippet in snippets:
-        before = len(findings)
-        for rule, check in checks:
-            if violation := check(snippet):
-                findings.append(lean(rule.finding(snippet, violation)))
-        clean += len(findings) == before
-    score = 100 * clean / len(snippets) if snippets else 0.0
-    stakes = {rule.name: 100 / len(snippets) for rule, _ in checks if snippets}
-    return MetricScore(metric=metric, score=score, findings=findings, stakes=stakes)
+    metric: Metric | None, context: RuleContext, disabled: Collection[str] = ()
+) -> StepResult:
+    """With no metric, apply the advisory rules."""
+    rules = [rule for rule in enabled(disabled) if rule.metric is metric]
+    findings, broken = [], set()
+    on_prose: Counter[str] = Counter()
+    for rule in rules:
+        for entry, violation in rule.check(context) if rule.check else ():
+            findings.append(rule.finding(entry, violation))
+            if entry.prose:
+                on_prose[rule.name] += 1
+            else:
+                broken.add(id(entry))
+    count = len(context.snippets) if metric else 0
+    return StepResult(
+        metric=metric,
+        score=100 * (count - len(broken)) / count if count else 0,
+        findings=findings,
+        stakes={rule.name: 100 / count for rule in rules if count},
+        on_prose=on_prose,
+    )
 
 
 def rules_hash(disabled: Collection[str] = ()) -> str:

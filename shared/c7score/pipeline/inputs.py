@@ -1,36 +1,116 @@
-"""The steps before the metrics: tell what a library is, and find the snippets for each question."""
+"""Choose a run's questions and search queries, and retrieve each library's snippets for them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 
-from c7score.judges.protocol import Author, Judge, Judged, Product, Retrieval
+from c7score.judges.protocol import Author, Judge, Product, Retrieval
 from c7score.metrics.names import find_names
 from c7score.options import Options
-from c7score.pipeline.retrieval import SHORTLIST, retrieve
+from c7score.pipeline.retrieval import search_context7, search_library
+from c7score.pipeline.store import P, PinnedQuestions, PinnedRetrievals, PinnedTopics, Store
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
-from c7score.snippets.model import Library, Snippet, Subject, distinct
+from c7score.snippets.model import Library, distinct
 from c7score.sources.context7 import Context7
 
-# Context7 has no export, so a run without questions still needs something to ask for.
-_SAMPLING_QUERIES = ("getting started", "configuration options", "API usage examples")
+
+@dataclass
+class Inputs:
+    store: Store
+    libraries: Sequence[Library]
+    judge: Judge
+    options: Options
+    context7: Context7
+    progress: Progress = silent
+    usage: dict[int, Usage] = field(default_factory=lambda: {0: Usage(), 1: Usage()})
+    """By library. The first bears the cost of what both share."""
+
+    def retrieve(self, index: int) -> tuple[Library, list[Retrieval]]:
+        """The library with its snippets, and what search finds for each question to be scored."""
+        library, scored = self.libraries[index], self.options.weights.question > 0
+        if not library.on_context7:
+            found = search_library(library, self.questions, self.queries) if scored else []
+            return library, found
+        questions, queries = self.questions, self.queries
+
+        def fetch() -> PinnedRetrievals:
+            sample, found = search_context7(
+                self.context7, library.name, questions, queries, self.progress
+            )
+            usage = Usage(context7_calls=self.context7.take_calls(library.name))
+            return PinnedRetrievals(
+                paid_by=self.store.run_id, usage=usage, library=sample, retrievals=found
+            )
+
+        # Pinned even with a weight of 0, since a replay under other weights needs them.
+        pin = self._once("cases", PinnedRetrievals, fetch, index)
+        return pin.library, pin.retrievals if scored else []
+
+    @cached_property
+    def questions(self) -> list[str]:
+        """Those given, else a saved set, else a new one if the judge can write."""
+        if (given := self.store.given_questions()) is not None:
+            return given
+        pin = self.store.pinned("questions", PinnedQuestions)
+        if pin is None and (chosen := self._saved_or_new_questions()):
+            pin = self.store.pin("questions", chosen)
+        return self._charge(pin).questions if pin else []
+
+    @cached_property
+    def queries(self) -> list[list[str]]:
+        """For each question. Unless topics are asked for, the question is its own query."""
+        judge, count = self.judge, self.options.topics_wanted
+        if not (self.questions and count and isinstance(judge, Author)):
+            return [[question] for question in self.questions]
+
+        def write() -> PinnedTopics:
+            made = judge.write_topics(self._product, self.questions, count)
+            return PinnedTopics(paid_by=self.store.run_id, usage=made.usage, topics=made.verdicts)
+
+        return self._once("topics", PinnedTopics, write).topics
+
+    def write_questions(self, judge: Author) -> PinnedQuestions:
+        self.progress("Writing questions", 0, 0)
+        made = judge.write_questions(self._product)
+        self.progress("Writing questions", 1, 1)
+        return PinnedQuestions(paid_by=self.store.run_id, **dict(made))
+
+    def _saved_or_new_questions(self) -> PinnedQuestions | None:
+        judge, names = self.judge, [library.name for library in self._by_name]
+        saved = next(filter(None, map(self.store.saved_questions, names)), None)
+        if saved or not (self.options.weights.question and isinstance(judge, Author)):
+            return saved
+        return self.store.save_questions(names[0], lambda: self.write_questions(judge))
+
+    @property
+    def _by_name(self) -> list[Library]:
+        """So that a comparison comes out the same whichever library is named first."""
+        return sorted(self.libraries, key=lambda library: library.name)
+
+    @cached_property
+    def _product(self) -> Product:
+        # Each is described, so that a mistyped id fails before a model is paid.
+        first, *_ = [describe(library, self.context7) for library in self._by_name]
+        return first
+
+    def _once(self, name: str, kind: type[P], make: Callable[[], P], index: int = 0) -> P:
+        pin = self.store.pinned(name, kind, index) or self.store.pin(name, make(), index)
+        return self._charge(pin, index)
+
+    def _charge(self, pin: P, index: int = 0) -> P:
+        if pin.paid_by == self.store.run_id:
+            self.usage[index] += pin.usage
+        return pin
 
 
-@dataclass(frozen=True, slots=True)
-class Gathered:
-    library: Library
-    cases: list[Retrieval]
-    usage: Usage
-
-
-def describe(subject: Subject, context7: Context7) -> Product:
-    if isinstance(subject, str):
-        title, description = context7.summary(subject)
-        return Product(name=title, description=f"{description} (Context7 id {subject})".strip())
-    entries = distinct(subject.entries)
+def describe(library: Library, context7: Context7) -> Product:
+    if library.on_context7:
+        title, summary = context7.summary(library.name)
+        return Product(name=title, description=f"{summary} (Context7 id {library.name})".strip())
+    entries = distinct(library.entries)
     languages = (block.language.lower() for entry in entries for block in entry.blocks)
     sites = ("/".join(entry.source.split("/")[:5]) for entry in entries if "://" in entry.source)
     facts = []
@@ -38,66 +118,8 @@ def describe(subject: Subject, context7: Context7) -> Product:
         facts.append(f"Its examples are in {', '.join(commonest)}.")
     if commonest := _commonest(sites, 1):
         facts.append(f"It is documented at {commonest[0]}")
-    name = " ".join(find_names(entries)) or PurePosixPath(subject.name).stem
+    name = " ".join(find_names(entries)) or PurePosixPath(library.name).stem
     return Product(name=name, description=" ".join(facts))
-
-
-def search_topics(
-    subject: Subject, questions: Sequence[str], judge: Judge, options: Options, context7: Context7
-) -> Judged[list[str]]:
-    """The queries for each question. Unless topics are asked for, the question is its own."""
-    if questions and options.topics_wanted and isinstance(judge, Author):
-        return judge.write_topics(describe(subject, context7), questions, options.topics_wanted)
-    return Judged([[question] for question in questions], Usage())
-
-
-def gather(
-    subject: Subject,
-    questions: Sequence[str],
-    judge: Judge,
-    options: Options,
-    context7: Context7,
-    progress: Progress = silent,
-    topics: Judged[list[str]] | None = None,
-) -> Gathered:
-    """Pass `topics` so that both sides of a comparison are searched alike."""
-    if not options.weights.question and isinstance(subject, Library):
-        return Gathered(subject, [], Usage())
-    topics = topics or search_topics(subject, questions, judge, options, context7)
-    queries = [query for own in topics.verdicts for query in own]
-    usage = topics.usage
-    found: Sequence[Sequence[Snippet]]
-    if isinstance(subject, str):
-        found = context7.search(subject, queries or _SAMPLING_QUERIES, progress)
-        library = _sample(subject, found, context7.moved_to(subject))
-        names = find_names(distinct(library.entries))
-        usage += Usage(context7_calls=context7.take_calls(subject))
-    else:
-        retrieved = retrieve(subject, queries)
-        library, found = subject, [case.snippets for case in retrieved]
-        names = retrieved[0].names if retrieved else ()
-    results = iter(found)
-    cases = [
-        Retrieval(question, _merge([next(results) for _ in own]), names)
-        for question, own in zip(questions, topics.verdicts, strict=True)
-    ]
-    return Gathered(library, cases if options.weights.question else [], usage)
-
-
-def _sample(name: str, found: Iterable[Sequence[Snippet]], moved_to: str | None) -> Library:
-    """A snippet that comes back twice is one snippet. The same text on two pages is two."""
-    entries = {(each.content_hash, each.source): each for reply in found for each in reply}
-    warnings = (f"Context7 has moved {name} to {moved_to}.",) if moved_to else ()
-    return Library(name, tuple(entries[key] for key in sorted(entries)), warnings, "context7")
-
-
-def _merge(rankings: Sequence[Sequence[Snippet]]) -> tuple[Snippet, ...]:
-    """Every query's best snippet, then every query's second, and so on."""
-    merged: dict[str, Snippet] = {}
-    for rank in zip_longest(*rankings):
-        for snippet in filter(None, rank):
-            merged.setdefault(snippet.content_hash, snippet)
-    return tuple(merged.values())[: None if len(rankings) == 1 else 2 * SHORTLIST]
 
 
 def _commonest(values: Iterable[str], count: int) -> list[str]:

@@ -1,41 +1,82 @@
-"""Pick the snippets that an assistant would get for a question, by ranked search (BM25)."""
+"""Pick the snippets that an assistant would get for a question: by BM25, or from Context7."""
 
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 
 from c7score.judges.protocol import Retrieval
 from c7score.metrics.names import find_names
+from c7score.runtime.progress import Progress
 from c7score.snippets.model import Library, Snippet, distinct
+from c7score.sources.context7 import Context7
 
 SHORTLIST = 10
+# Context7 has no export, so a run without questions still needs something to ask for.
+SAMPLING_QUERIES = ("getting started", "configuration options", "API usage examples")
+
+Queries = Sequence[Sequence[str]]
+"""One or more for each question."""
 
 
-def retrieve(library: Library, questions: Sequence[str]) -> list[Retrieval]:
-    """Ties break by content hash, so the order of a file changes nothing."""
-    if not questions or not library.entries:
-        return [Retrieval(question, ()) for question in questions]
+def search_library(library: Library, questions: Sequence[str], queries: Queries) -> list[Retrieval]:
+    entries = distinct(library.entries) if questions else []
+    return _by_question(questions, queries, _rank(entries, list(chain(*queries))), entries)
+
+
+def search_context7(
+    context7: Context7, name: str, questions: Sequence[str], queries: Queries, progress: Progress
+) -> tuple[Library, list[Retrieval]]:
+    """The library is a sample: every snippet that came back."""
+    rankings = context7.search(name, list(chain(*queries)) or SAMPLING_QUERIES, progress)
+    # A snippet that comes back twice is one snippet. The same text on two pages is two.
+    found = {(each.content_hash, each.source): each for each in chain(*rankings)}
+    entries = tuple(found[key] for key in sorted(found))
+    moved_to = context7.moved_to(name)
+    warnings = (f"Context7 has moved {name} to {moved_to}.",) if moved_to else ()
+    sample = Library(name, entries, warnings, "context7")
+    return sample, _by_question(questions, queries, rankings, distinct(entries))
+
+
+def _rank(entries: Sequence[Snippet], queries: Sequence[str]) -> list[list[Snippet]]:
+    """`entries` are ordered by content hash, so the order of a file breaks no tie."""
+    if not entries:
+        return [[] for _ in queries]
+
     import bm25s
     import numpy as np
 
     from c7score.text.terms import terms
 
-    entries = distinct(library.entries)
-    queries = [sorted(set(terms(question))) for question in questions]
-    # Terms that no question holds matter only as length, so they share one id.
-    ids = {term: id_ for id_, term in enumerate(sorted({"", *(t for q in queries for t in q)}))}
-    documents = [[ids.get(term, 0) for term in terms(_searchable(each))] or [0] for each in entries]
+    wanted = [sorted(set(terms(query))) for query in queries]
+    # Terms that no query holds matter only as length, so they share one id.
+    ids = {term: id_ for id_, term in enumerate(sorted({"", *chain(*wanted)}))}
+    # The title counts twice: it says what the snippet is for.
+    documents = [[ids.get(t, 0) for t in terms(f"{e.title}\n{e.text}")] or [0] for e in entries]
     index = bm25s.BM25(dtype="float64")
     index.index((documents, ids), show_progress=False)
-
-    names = find_names(entries)
-    cases = []
-    for question, query in zip(questions, queries, strict=True):
+    rankings = []
+    for query in wanted:
         scores = index.get_scores(query) if query else np.zeros(0)
         best = np.argsort(-scores, kind="stable")[:SHORTLIST]
-        found = tuple(entries[rank] for rank in best if scores[rank] > 0)
-        cases.append(Retrieval(question, found, names))
-    return cases
+        rankings.append([entries[rank] for rank in best if scores[rank] > 0])
+    return rankings
 
 
-def _searchable(snippet: Snippet) -> str:
-    """The title counts twice: it says what the snippet is for."""
-    return f"{snippet.title}\n{snippet.text}"
+def _by_question(
+    questions: Sequence[str],
+    queries: Queries,
+    rankings: Sequence[Sequence[Snippet]],
+    entries: Sequence[Snippet],
+) -> list[Retrieval]:
+    remaining, names = iter(rankings), find_names(entries)
+    return [
+        Retrieval(question, _interleave([next(remaining) for _ in its_queries]), names)
+        for question, its_queries in zip(questions, queries, strict=True)
+    ]
+
+
+def _interleave(rankings: Sequence[Sequence[Snippet]]) -> tuple[Snippet, ...]:
+    """Every query's best snippet, then every query's second, and so on."""
+    merged: dict[str, Snippet] = {}
+    for snippet in filter(None, chain(*zip_longest(*rankings))):
+        merged.setdefault(snippet.content_hash, snippet)
+    return tuple(merged.values())[: None if len(rankings) == 1 else 2 * SHORTLIST]

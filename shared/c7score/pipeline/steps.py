@@ -1,70 +1,126 @@
-"""The metrics, run in process: the steps that the state machine runs through Lambdas."""
+"""The steps after ingest. Each gives one result a library, so that a prompt can show two."""
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple, TypeVar
 
-from c7score.judges.protocol import Judge
+from pydantic import Field
+
+from c7score.judges.protocol import Judge, Retrieval
 from c7score.judges.templates import is_pairwise
-from c7score.metrics.average import aggregate, outline
+from c7score.metrics.average import ResultHeader, aggregate
+from c7score.metrics.comparison import compare
 from c7score.metrics.llm import score_llm
 from c7score.metrics.pairwise import score_llm_pair, score_question_pairs
 from c7score.metrics.question import score_questions
 from c7score.metrics.rule_metrics import score_rules
-from c7score.metrics.uniqueness import Copies
-from c7score.options import RULE_METRICS, Options
-from c7score.pipeline.inputs import Gathered
-from c7score.results import MetricScore, Result
-from c7score.rules import check_rule_names
+from c7score.model import Model
+from c7score.options import RULE_METRICS, Metric, Options
+from c7score.pipeline.store import Store
+from c7score.results import Comparison, Result, StepResult
+from c7score.rules import RuleContext
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
+from c7score.snippets.model import Library
 
-Step = Callable[[], Sequence[MetricScore]]
+T = TypeVar("T")
 
 
-def score_sides(
-    sides: Sequence[Gathered], judge: Judge, options: Options, progress: Progress = silent
-) -> list[Result]:
-    """Score one library, or the two of a comparison."""
-    disabled = options.disabled_rules
-    check_rule_names(disabled)
-    copies = [Copies(side.library.snippets) for side in sides]
+class Task(NamedTuple):
+    """One call of a step. Only the question step has more than one batch."""
+
+    step: str
+    batch: int = 0
+
+    @property
+    def file(self) -> str:
+        return f"scores/{self.step}-{self.batch}"
+
+
+class Plan(Model):
+    """What ingest decided."""
+
+    options: Options
+    headers: list[ResultHeader] = Field(description="One for a score, and two for a comparison.")
+    questions: list[str]
+    tasks: list[Task]
+
+
+class Run:
+    """A planned run. Its tasks may be done in any order, on any thread or in any process."""
+
+    def __init__(
+        self, store: Store, open_judge: Callable[[Options], Judge], progress: Progress = silent
+    ) -> None:
+        self.store, self.progress = store, progress
+        self.plan = store.load("plan", Plan)
+        self.options = self.plan.options
+        self.open_judge = partial(open_judge, self.options)
+        self._lock = threading.Lock()
+        self._contexts: list[RuleContext] = []
+
+    @property
+    def contexts(self) -> list[RuleContext]:
+        with self._lock:
+            if not self._contexts:
+                self._contexts += map(RuleContext, self.store.load("libraries", list[Library]))
+            return self._contexts
+
+    def do(self, task: Task) -> None:
+        self.save(task, STEPS[task.step](self, task.batch))
+
+    def save(self, task: Task, results: Sequence[StepResult]) -> None:
+        self.store.save(task.file, list[StepResult], list(results))
+
+    def step_results(self) -> list[Sequence[StepResult]]:
+        """By library. A task that has not been done is an error."""
+        done = (self.store.load(task.file, list[StepResult]) for task in self.plan.tasks)
+        return list(zip(*done, strict=True))
+
+    def finish(self, step_results: Sequence[Sequence[StepResult]]) -> Result | Comparison:
+        first, *others = map(aggregate, self.plan.headers, step_results)
+        return compare(first, *others) if others else first
+
+
+def plan_tasks(options: Options, question_batches: int) -> list[Task]:
+    counts: dict[str, int] = {
+        Metric.QUESTION: question_batches,
+        Metric.LLM: int(options.weights.llm > 0),
+    }
+    return [Task(step, batch) for step in STEPS for batch in range(counts.get(step, 1))]
+
+
+def _judge_questions(run: Run, batch: int) -> Sequence[StepResult]:
+    judge = run.open_judge()
+    found = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
+    if is_pairwise(run.options.prompts.question_evaluation):
+        return score_question_pairs(judge, found[0], found[1], run.progress)
+    return _concurrently(lambda each: score_questions(judge, each, run.progress), found)
+
+
+def _judge_snippets(run: Run, batch: int) -> Sequence[StepResult]:
+    judge, size = run.open_judge(), run.options.sample_size
+    if is_pairwise(run.options.prompts.llm_evaluation):
+        first, second = run.contexts
+        return score_llm_pair(judge, first.snippets, second.snippets, size, run.progress)
+    return _concurrently(
+        lambda each: score_llm(judge, each.snippets, size, run.progress, each.copies), run.contexts
+    )
+
+
+def _apply_rules(metric: Metric | None, run: Run, batch: int) -> Sequence[StepResult]:
+    return [score_rules(metric, each, run.options.disabled_rules) for each in run.contexts]
+
+
+def _concurrently(score: Callable[[T], StepResult], libraries: Sequence[T]) -> list[StepResult]:
     with thread_pool() as pool:
-        steps = _judged_steps(sides, copies, judge, options, progress)
-        judged = [pool.submit(step) for step in steps]
-        scores = [[score_rules(m, own.snippets, disabled) for m in RULE_METRICS] for own in copies]
-        plans = []
-        for side, own in zip(sides, copies, strict=True):
-            questions = [case.question for case in side.cases]
-            plans.append(outline(side.library, questions, judge.identity, options, side.usage, own))
-        # The steps yield one score a side, in the sides' order, metric after metric.
-        flat = [score for future in judged for score in future.result()]
-    return [
-        aggregate(plan, flat[index :: len(sides)] + scores[index])
-        for index, plan in enumerate(plans)
-    ]
+        return list(pool.map(score, libraries))
 
 
-def _judged_steps(
-    sides: Sequence[Gathered],
-    copies: Sequence[Copies],
-    judge: Judge,
-    options: Options,
-    progress: Progress,
-) -> list[Step]:
-    def alone(step: Callable[[], MetricScore]) -> Step:
-        return lambda: [step()]
-
-    steps: list[Step] = []
-    cases, snippets = [side.cases for side in sides], [side.library.snippets for side in sides]
-    if cases[0] and is_pairwise(options.prompts.question_evaluation):
-        steps.append(partial(score_question_pairs, judge, cases[0], cases[1], progress))
-    elif cases[0]:
-        steps += [alone(partial(score_questions, judge, own, progress)) for own in cases]
-    size = options.sample_size
-    if options.weights.llm and is_pairwise(options.prompts.llm_evaluation):
-        steps.append(partial(score_llm_pair, judge, snippets[0], snippets[1], size, progress))
-    elif options.weights.llm:
-        steps += [
-            alone(partial(score_llm, judge, own.snippets, size, progress, own)) for own in copies
-        ]
-    return steps
+STEPS: dict[str, Callable[[Run, int], Sequence[StepResult]]] = {
+    Metric.QUESTION: _judge_questions,
+    Metric.LLM: _judge_snippets,
+    **{metric: partial(_apply_rules, metric) for metric in RULE_METRICS},
+    "advice": partial(_apply_rules, None),
+}

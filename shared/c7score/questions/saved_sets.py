@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from c7score.errors import InputError
-from c7score.judges.protocol import WrittenQuestions
 from c7score.model import digest
 from c7score.questions.parsing import parse_questions
 from c7score.runtime.atomic import write_atomically
@@ -54,7 +53,16 @@ class QuestionFile:
         write_atomically(self.path, self.text, backup=_backup(self.path))
 
 
-def make_room(path: Path) -> None:
+def read_question_file(path: Path) -> list[str]:
+    file = QuestionFile.open(path)
+    if file.is_draft:
+        raise InputError(
+            f"{path} is still a draft. Put your users' questions in it, and delete its first line."
+        )
+    return file.questions
+
+
+def check_writable(path: Path) -> None:
     """Find out that a set can be saved before a model is paid to write it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -69,14 +77,16 @@ def saved_path(folder: Path, library: str) -> Path:
     return folder / f"{readable}-{digest(library)[:6]}.txt"
 
 
-def written(path: Path, library: str, model: str, made: WrittenQuestions) -> QuestionFile:
-    search = "with" if made.grounded else "without"
+def generated(
+    path: Path, library: str, model: str, questions: list[str], grounded: bool
+) -> QuestionFile:
+    search = "with" if grounded else "without"
     about = " ".join(f"Questions about {library}, written by {model} {search} web search.".split())
     head = f"# {about}\n# Edit them freely: later runs use this file as it stands.\n"
-    return QuestionFile(path, head + _numbered(made.questions))
+    return QuestionFile(path, head + _numbered(questions))
 
 
-def starter(path: Path, product: str) -> QuestionFile:
+def draft(path: Path, product: str) -> QuestionFile:
     return QuestionFile(
         path, _STARTER_HEAD + _numbered([each.format(product) for each in _STARTERS])
     )

@@ -1,24 +1,13 @@
-"""The text rules. Importing a module of rules registers them."""
+"""The rules. Importing a module of rules registers them."""
 
-from c7score.rules import (
-    duplicate,
-    formatting,
-    hidden,
-    initialization,
-    injection,
-    judged,
-    metadata,
-    secret,
-    truncated,
-)
-from c7score.rules.registry import RULES, Rule, check_rule_names, enabled
+from importlib import import_module
 
-__all__ = [
-    "RULES",
-    "Rule",
-    "check_rule_names",
+from c7score.rules.registry import RULES, Rule, RuleContext, check_rule_names, enabled
+
+__all__ = ["RULES", "Rule", "RuleContext", "check_rule_names", "enabled"]
+
+for _module in (
     "duplicate",
-    "enabled",
     "formatting",
     "hidden",
     "initialization",
@@ -27,4 +16,5 @@ __all__ = [
     "metadata",
     "secret",
     "truncated",
-]
+):
+    import_module(f"{__name__}.{_module}")

@@ -1,23 +1,34 @@
-"""The advisory rule against copies. Finding them takes the whole library."""
+"""The advisory rule against copies."""
 
-from c7score.rules.registry import Rule, Violation, register
+from c7score.rules.registry import RuleContext, Violation, Violations, library_rule
+from c7score.snippets.copies import find_copies
 from c7score.snippets.model import Snippet
 
+DUPLICATE = "duplicate"
+
 _CHARACTERS_PER_TOKEN = 4
+_SHORTEST_PROSE = 200
+"""Characters. Pages rightly share short notes, such as "Added in version 2"."""
 
-DUPLICATE = register(
-    Rule(
-        "duplicate",
-        None,
-        reason="Search returns copies together, so they use up an assistant's context and push "
-        "out other answers. Copies of code also lower the llm metric, with this rule on or off.",
-        remedy="Keep one copy and link to it, or cut this one down to what differs.",
-        when="its code, or a long passage of prose, is much the same as an earlier entry's",
-    )
+
+@library_rule(
+    DUPLICATE, when="its code, or a long passage of prose, is much the same as an earlier entry's"
 )
+def duplicate(context: RuleContext) -> Violations:
+    """Search returns copies together, so they use up an assistant's context and push out other
+    answers. Copies of code also lower the llm metric, with this rule on or off.
+
+    Keep one copy and link to it, or cut this one down to what differs.
+    """
+    prose = [
+        e for e in context.library.entries if e.prose and len(e.description) >= _SHORTEST_PROSE
+    ]
+    for entries, copies in ((context.snippets, context.copies.find()), (prose, find_copies(prose))):
+        for copy, original in copies.items():
+            yield entries[copy], _repeats(entries[copy], entries[original])
 
 
-def repeats(copy: Snippet, original: Snippet) -> Violation:
+def _repeats(copy: Snippet, original: Snippet) -> Violation:
     tokens = max(1, round(len(copy.code or copy.text) / _CHARACTERS_PER_TOKEN))
     place = f"{original.path}:{original.line}" if original.line else original.source
     return Violation(

@@ -20,7 +20,7 @@ _LONGEST_IN_WRITING = 2
 _NEARBY = 200
 
 
-@advisory("hidden-text", when="it holds invisible or direction-changing characters")
+@advisory("hidden-text", when="it holds invisible or direction-changing characters", dangerous=True)
 def hidden_text(snippet: Snippet) -> list[Violation]:
     """A model reads characters that a reviewer cannot see. They can carry instructions, make code
     look other than it runs, or break it when it is pasted. Emoji and scripts that need them pass.

@@ -1,11 +1,9 @@
 """Rules of the initialization metric: does the snippet stop before it uses the library?"""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
 from c7score.options import Metric
-from c7score.rules.registry import Violation, rule
+from c7score.rules.registry import RuleContext, Violation, Violations, library_rule, rule
 from c7score.snippets.model import Format, Snippet
 
 _IMPORT_TITLE = re.compile(r"import(?!an[tc])")
@@ -32,29 +30,25 @@ def bare_import(snippet: Snippet) -> Violation | None:
     return None
 
 
-@rule(
+@library_rule(
     "bare-install",
     Metric.INITIALIZATION,
     when="its title speaks of installing or initializing, and each block is one line; "
     "ordinary documentation may have one such installation section",
 )
-def bare_install(snippet: Snippet) -> Violation | None:
+def bare_install(context: RuleContext) -> Violations:
     """Assistants know how to install a package, so one-line set-up snippets crowd out better ones.
 
     Keep one installation section, and follow each set-up line with the first thing to run.
     """
-    if _is_bare_install(snippet) and not snippet.expected_install:
-        return Violation(
-            "snippet is only a one-line install or set-up step", snippet.line_of(snippet.blocks[0])
-        )
-    return None
-
-
-def expect_one_install(entries: Sequence[Snippet]) -> tuple[Snippet, ...]:
-    """Spare the plainest installation section: chosen by content, so that order cannot matter."""
-    bare = [each for each in entries if each.format is Format.DOCS and _is_bare_install(each)]
+    bare = [
+        each
+        for each in context.snippets
+        if _INSTALL_TITLE.search(each.title.lower()) and _only_one_liners(each)
+    ]
+    # The plainest section is spared. It is chosen by content, so that order cannot matter.
     spared = min(
-        (each for each in bare if "install" in each.title.lower()),
+        (each for each in bare if each.format is Format.DOCS and "install" in each.title.lower()),
         key=lambda each: (
             not _FIRST_PAGE.search(each.source),
             len(each.title.split()),
@@ -62,13 +56,10 @@ def expect_one_install(entries: Sequence[Snippet]) -> tuple[Snippet, ...]:
         ),
         default=None,
     )
-    return tuple(
-        replace(each, expected_install=True) if each is spared else each for each in entries
-    )
-
-
-def _is_bare_install(snippet: Snippet) -> bool:
-    return bool(_INSTALL_TITLE.search(snippet.title.lower())) and _only_one_liners(snippet)
+    message = "snippet is only a one-line install or set-up step"
+    for snippet in bare:
+        if snippet is not spared:
+            yield snippet, Violation(message, snippet.line_of(snippet.blocks[0]))
 
 
 def _only_one_liners(snippet: Snippet) -> bool:

@@ -65,7 +65,9 @@ _MARGIN = " \t>"
 _LOOK_BACK = 200
 
 
-@advisory("prompt-injection", when="its text gives orders to the assistant that reads it")
+@advisory(
+    "prompt-injection", when="its text gives orders to the assistant that reads it", dangerous=True
+)
 def prompt_injection(snippet: Snippet) -> list[Violation]:
     """Documentation goes straight into an assistant's context, where an order can be taken for
     the user's own. A prompt shown in code, or a phrase in quotation marks, is only an example.

@@ -1,14 +1,30 @@
 """A rule is one function: its check, its message and, as its docstring, its explanation."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from c7score.errors import InputError
 from c7score.options import Metric
 from c7score.results import Finding
-from c7score.snippets.model import Snippet
+from c7score.snippets.copies import Copies
+from c7score.snippets.model import Library, Snippet
+
+F = TypeVar("F", bound=Callable[..., object])
+
+# Pydantic gives each record its own set of field names, which is two thirds of its size. A library
+# at the limit can have half a million findings, so they share one.
+_FINDING_FIELDS = set(Finding.model_fields)
+
+
+class RuleContext:
+    """Everything that a rule may look at. A run's steps share one for each library."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.snippets = library.snippets
+        self.copies = Copies(self.snippets)
 
 
 class Violation(NamedTuple):
@@ -17,26 +33,31 @@ class Violation(NamedTuple):
     """Where to look, when that is not the snippet's first line."""
 
 
-Check = Callable[[Snippet], Violation | None]
-Scan = Callable[[Snippet], Iterable[Violation]]
+Violations = Iterator[tuple[Snippet, Violation]]
+Check = Callable[[RuleContext], Violations]
+SnippetCheck = Callable[[Snippet], Violation | None]
+EntryCheck = Callable[[Snippet], Iterable[Violation]]
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
     name: str
     metric: Metric | None
+    """None for an advisory rule, which changes no score."""
     reason: str
     remedy: str
-    check: Check | None = None
-    """None where the verdict needs a judge, or the whole library."""
-    revision: int = 1
-    when: str = ""
+    when: str
     """Completes "a snippet breaks it when"."""
-    scan: Scan | None = None
-    """An advisory rule's check, which reads prose too and may find several violations."""
+    check: Check | None = None
+    """None where the judge decides."""
+    revision: int = 1
+    """Raise it when a scored rule's verdicts change: it is part of every result's fingerprint."""
+    dangerous: bool = False
+    """Reports show it as an error."""
 
     def finding(self, snippet: Snippet, violation: Violation) -> Finding:
-        return Finding(
+        return Finding.model_construct(
+            _FINDING_FIELDS,
             rule=self.name,
             metric=self.metric,
             title=snippet.title,
@@ -56,27 +77,33 @@ def register(rule: Rule) -> Rule:
     return rule
 
 
-def rule(name: str, metric: Metric, revision: int = 1, *, when: str) -> Callable[[Check], Check]:
-    """Register a check. Its docstring has two paragraphs: why it matters, then the remedy.
-
-    Raise `revision` when a check's verdicts change: it is part of every result's fingerprint.
-    """
-
-    def decorate(check: Check) -> Check:
-        register(Rule(name, metric, *_explanation(check), check, revision, when))
-        return check
-
-    return decorate
+def library_rule(
+    name: str, metric: Metric | None = None, *, when: str, revision: int = 1
+) -> Callable[[Check], Check]:
+    """Register a check that takes the context, and yields each snippet with its violation."""
+    return _decorator(name, metric, when, lambda check: check, revision)
 
 
-def advisory(name: str, when: str) -> Callable[[Scan], Scan]:
-    """Register a check that changes no score, with a docstring like a scored rule's."""
+def rule(
+    name: str, metric: Metric, *, when: str, revision: int = 1
+) -> Callable[[SnippetCheck], SnippetCheck]:
+    """Register a scored check that needs only one code snippet at a time."""
 
-    def decorate(scan: Scan) -> Scan:
-        register(Rule(name, None, *_explanation(scan), when=when, scan=scan))
-        return scan
+    def for_each(check: SnippetCheck) -> Check:
+        return lambda context: ((s, found) for s in context.snippets if (found := check(s)))
 
-    return decorate
+    return _decorator(name, metric, when, for_each, revision)
+
+
+def advisory(
+    name: str, *, when: str, dangerous: bool = False
+) -> Callable[[EntryCheck], EntryCheck]:
+    """Register an unscored check that needs only one entry at a time, be it code or prose."""
+
+    def for_each(check: EntryCheck) -> Check:
+        return lambda context: ((e, found) for e in context.library.entries for found in check(e))
+
+    return _decorator(name, None, when, for_each, dangerous=dangerous)
 
 
 def check_rule_names(names: Iterable[str], place: str = "disabled_rules") -> None:
@@ -93,6 +120,20 @@ def enabled(disabled: Collection[str]) -> list[Rule]:
     return [rule for rule in RULES.values() if rule.name not in disabled]
 
 
-def _explanation(check: Check | Scan) -> tuple[str, str]:
-    reason, _, remedy = (inspect.getdoc(check) or "").partition("\n\n")
-    return " ".join(reason.split()), " ".join(remedy.split())
+def _decorator(
+    name: str,
+    metric: Metric | None,
+    when: str,
+    adapt: Callable[[F], Check],
+    revision: int = 1,
+    dangerous: bool = False,
+) -> Callable[[F], F]:
+    """A check's docstring has two paragraphs: why the rule matters, then the remedy."""
+
+    def decorate(check: F) -> F:
+        paragraphs = (inspect.getdoc(check) or "").split("\n\n")
+        reason, remedy = (" ".join(each.split()) for each in paragraphs)
+        register(Rule(name, metric, reason, remedy, when, adapt(check), revision, dangerous))
+        return check
+
+    return decorate

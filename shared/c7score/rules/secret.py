@@ -8,7 +8,7 @@ from c7score.snippets.model import Snippet
 from c7score.text.credentials import find_credentials
 
 
-@advisory("secret", when="it holds a key, token or password that looks live")
+@advisory("secret", when="it holds a key, token or password that looks live", dangerous=True)
 def secret(snippet: Snippet) -> list[Violation]:
     """A key in published documentation is public, and assistants copy it into other people's
     code. Reports mask it, with this rule on or off. Placeholders such as `YOUR_API_KEY` pass.

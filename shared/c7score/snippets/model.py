@@ -51,7 +51,7 @@ class Snippet(_HashSlot):
     cut_block: int = field(default=-1, compare=False)
     """The index of that block."""
     expected_install: bool = False
-    """The one bare installation section that ordinary documentation is expected to have."""
+    """Never set. Stored events have the field."""
 
     @property
     def code(self) -> str:
@@ -83,10 +83,10 @@ class Snippet(_HashSlot):
 
 @dataclass(frozen=True, slots=True)
 class Library:
-    """Everything read from one source."""
+    """Everything read from one source. A Context7 id has no entries until it is searched."""
 
     name: str
-    entries: tuple[Snippet, ...]
+    entries: tuple[Snippet, ...] = ()
     warnings: tuple[str, ...] = ()
     source: SourceKind = "file"
 
@@ -95,9 +95,9 @@ class Library:
         """The entries that the llm metric and the rules count: all but prose."""
         return [entry for entry in self.entries if not entry.prose]
 
-
-Subject = Library | str
-"""What is scored: a library that has been read, or a Context7 id that is still to be searched."""
+    @property
+    def on_context7(self) -> bool:
+        return self.source == "context7"
 
 
 def clean_source(text: str) -> str:
@@ -111,7 +111,3 @@ def distinct(snippets: Iterable[Snippet]) -> list[Snippet]:
     for snippet in snippets:
         first.setdefault(snippet.content_hash, snippet)
     return [first[key] for key in sorted(first)]
-
-
-def subject_name(subject: Subject) -> str:
-    return subject if isinstance(subject, str) else subject.name

@@ -15,17 +15,24 @@ _SHORTEST_KEY = 12
 _SHORTEST_PASSWORD = 4
 _LONGEST_PLAIN_KEY = 32
 
-_HINT = re.compile(r"key|token|secret|pass|pwd|auth|credential|sig|bearer|basic|://|-[up]|eyj")
+_HINT = re.compile(
+    r"key|token|secret|pass|pwd|auth|credential|sig|bearer|basic|://|-[a-z]{0,5}[up]|eyj"
+)
 _VALUE = r"""(?:"(?P<double>(?:[^"\\\n]|\\.)++)"|'(?P<single>[^'\n]++)'|`(?P<tick>[^`\n]++)`
-    |\\"(?P<escaped>[^"\\\n]++)\\"|["'`]?(?P<bare>[^\s"'`<]++))"""
+    |\\"(?P<escaped>[^"\\\n]++)\\"|["'`]?(?P<bare>(?:[^\s"'`<]|<(?!/))++))"""
 _NAMED = re.compile(
     rf"""(?:(?P<password>pass(?:word|wd|phrase)|pwd|(?<![a-z])pass|secret)
         |key|token|credentials?|auth(?:orization)?|signature|(?<![a-z])sig)
-    (?:[_-](?:base|id|key|value|\d))?
+    (?:[_-](?:base|id|key|value|v?\d)|(?-i:(?:_[A-Z\d]{{1,20}}+){{1,3}}+(?==)))?
     (?P<link>\\?["'`]?\]?(?::\ [\w\[\]|]{{1,20}}+\ (?==))?[ \t]{{0,20}}+(?::=|=>|[:=])[ \t]{{0,20}}+
         |["']?[(,]\ ?(?=["'])|>|(?:\ (?:is|was|provided):?)?[ \t]++)
     (?=(?:(?:bearer|token|basic|bot|api-?key)\ )?{_VALUE})""",
     re.IGNORECASE | re.VERBOSE,
+)
+# However the two are joined, a long random word soon after such a name is a key.
+_NEAR_NAME = re.compile(
+    r"(?:key|token|secret|passw|credential|auth(?!or\b))(?=.{0,40}?(?<![\w+])([\w+-]{20,}+))",
+    re.IGNORECASE | re.DOTALL | re.ASCII,
 )
 _HEADER = re.compile(
     r"""(?P<header>authorization\W{1,8}+)?\b(?:bearer|token|basic|bot|api-?key)[ ]++
@@ -36,10 +43,12 @@ _HEADER = re.compile(
 _PASSWORDS = [
     re.compile(pattern)
     for pattern in (
-        r"""://[^\s/:@"']{0,128}+:([^\s/"']{1,200})@(?=[\w\[])""",
-        r"""(?<!\S)(?:-[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']*+:(?!\d{1,5}\b|//)([^\s"']++)""",
+        r"""://[^\s/:@"']{0,128}+:(?!\d{1,5}/)([^\s"']{1,200})@(?=[\w\[])""",
+        r"""(?<!\S)(?:-[a-zA-Z]{0,5}[uU] |-u|--(?:proxy-)?user[ =])"""
+        r"""["']?[^\s:"']*+:(?!\d{1,5}\b|//)([^\s"']++)""",
         r"""(?i:auth)(?: ?[=:] ?)?\(["'][^"'\n]{0,128}+["'], ?["']([^"'\n]++)["']""",
-        r"""\b(?:mysql\w{0,8}|sshpass|docker login)\b[^\n]{0,200}? -p ?["']?([^\s"'-][^\s"']*+)""",
+        r"""\b(?:mysql\w{0,8}|sshpass|docker login)\b[^\n]{0,200}? -p ?"""
+        r"""["']?(?!\d+:\d)([^\s"'-][^\s"']*+)""",
     )
 ]
 # Some services take the key as the user's name, and a JSON Web Token needs no name at all.
@@ -55,7 +64,10 @@ _VARIABLE = re.compile(
     r"\$\{.*|\$\(.*|\$[A-Z_][A-Z\d_]*+|\$[a-z_]++|\{.*\}|\{\{.*|<.*>|%\w++%|%s|\[masked.*|\W++"
     r"|[A-Z]++(?:_[A-Z\d]++)++"
 )
-_CODE = re.compile(r"[&*$!]?(?:[A-Za-z_]\w*+(?:\??\.|::|->))*+[A-Za-z_]\w*+(?:[(\[].*+)?[)\]}?:]*+")
+_CODE = re.compile(
+    r"[&*$]?(?:[A-Za-z_]\w*+(?:\??\.|::|->))*+[A-Za-z_]\w*+(?:[(\[<](?:.*[)\]>])?)?[)\]}:]*+"
+    r"|[\w.]++[(\[][\w.]++="
+)
 _ARN = re.compile(r"\barn:aws[\w/+=.@:-]++")
 _WORDS = re.compile(r"[A-Za-z_ .-]++")
 _KEY_TEXT = re.compile(r"[\w+/.~:%|-]++=*+", re.ASCII)
@@ -69,7 +81,7 @@ def mask(text: str) -> str:
     if _HINT.search(text.lower()):
         # A secret's ARN only names it. Blanks keep every offset.
         rest = _ARN.sub(lambda arn: " " * len(arn[0]), text)
-        spans += [*_named_values(rest), *_headers(rest), *_positional(rest)]
+        spans += [*_named_values(rest), *_near_names(rest), *_headers(rest), *_positional(rest)]
     pieces: list[str] = []
     position = 0
     for start, end in sorted(spans):
@@ -98,6 +110,12 @@ def _named_values(text: str) -> Iterator[Span]:
             yield start, start + len(key[0].rstrip(".:"))
         # A short value may hold the next name. Reading a long one again would be quadratic.
         position = found.end() if len(value) < 1000 else start + len(value)
+
+
+def _near_names(text: str) -> Iterator[Span]:
+    for found in _NEAR_NAME.finditer(text):
+        if any(map(str.isdigit, found[1][:200])) and looks_random(found[1]):
+            yield found.span(1)
 
 
 def _headers(text: str) -> Iterator[Span]:

@@ -15,13 +15,22 @@ from c7score.cloud.models.states import JobRef
 from c7score.cloud.service import Resources, Service
 from c7score.cloud.steps.finish import publish
 from c7score.cloud.steps.ingest import ingest
-from c7score.cloud.steps.rule_metrics import check_rules
-from c7score.options import RULE_METRICS, Metric
-from c7score.results import MetricScore, QuestionResult
+from c7score.cloud.steps.tasks import open_run, run_step
+from c7score.judges.protocol import Retrieval
+from c7score.options import Metric
+from c7score.pipeline.steps import Task
+from c7score.results import QuestionResult, StepResult
 from c7score.settings import Settings
 from tests.gateway import SNIPPETS
 
 TEMPLATE = Path(__file__).parents[3] / "template.yaml"
+
+
+def _verdicts(retrievals, score):
+    questions = [
+        QuestionResult(question=r.question, score=score, explanation="") for r in retrievals
+    ]
+    return StepResult(metric=Metric.QUESTION, score=score, questions=questions)
 
 
 class Cloud:
@@ -101,22 +110,24 @@ class Cloud:
     def measure(self, job_id, score=50.0):
         """Run every step but the last, with `score` as each of the judge's verdicts."""
         fanout = ingest(self.service, JobRef(job_id=job_id))
-        job = self.service.workspace(job_id)
-        for workspace in job.sides(job.plan()):
-            self._give_verdicts(workspace, fanout, score)
-        for metric in RULE_METRICS:
-            check_rules(self.service, fanout, metric)
-
-    def _give_verdicts(self, workspace, fanout, score):
-        for ref in fanout.batches:
-            questions = [
-                QuestionResult(question=case.question, score=score, explanation="")
-                for case in workspace.cases(ref.batch)
-            ]
-            part = MetricScore(metric=Metric.QUESTION, score=score, questions=questions)
-            workspace.save_score(part, ref.batch)
+        run = open_run(self.service, job_id)
+        for batch in (ref.batch for ref in fanout.batches):
+            found = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
+            run.save(Task(Metric.QUESTION, batch), [_verdicts(each, score) for each in found])
         if fanout.llm:
-            workspace.save_score(MetricScore(metric=Metric.LLM, score=score))
+            rated = StepResult(metric=Metric.LLM, score=score)
+            run.save(Task(Metric.LLM), [rated] * len(run.plan.headers))
+        for task in run.plan.tasks:
+            if task.step not in (Metric.QUESTION, Metric.LLM):
+                run.do(task)
+
+    def run_every_step(self, job_id):
+        """With the stack's own judge. Return the result."""
+        ingest(self.service, JobRef(job_id=job_id))
+        for task in open_run(self.service, job_id).plan.tasks:
+            run_step(self.service, JobRef(job_id=job_id), *task)
+        self.publish(job_id)
+        return self.read(self.service.jobs.get(job_id).result_key)
 
     def publish(self, job_id):
         publish(self.service, JobRef(job_id=job_id))

@@ -9,7 +9,7 @@ from c7score.cloud.intake.sweep import sweep
 from c7score.cloud.models.states import Failure, JobRef
 from c7score.cloud.steps.finish import record_failure
 from c7score.cloud.steps.ingest import ingest
-from c7score.cloud.steps.judged import judge_questions
+from c7score.cloud.steps.tasks import run_step
 from c7score.errors import ServiceError
 from tests.gateway import WEIGHTS, Gateway
 from tests.standins.context7 import Context7, error
@@ -64,7 +64,7 @@ def report(cloud, job_id, kind, message, **more):
 
 def run_into_limit(cloud, job_id):
     with pytest.raises(ServiceError) as caught:
-        judge_questions(cloud.service, ingest(cloud.service, JobRef(job_id=job_id)).batches[0])
+        run_step(cloud.service, ingest(cloud.service, JobRef(job_id=job_id)), "question")
     assert report(cloud, job_id, caught.typename, str(caught.value)).wait_seconds > 0
 
 

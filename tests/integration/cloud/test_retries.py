@@ -11,7 +11,7 @@ from c7score.cloud.intake.sweep import sweep
 from c7score.cloud.models.states import Failure, JobRef
 from c7score.cloud.steps.finish import record_failure
 from c7score.cloud.steps.ingest import ingest
-from c7score.cloud.steps.judged import judge_questions, judge_snippets
+from c7score.cloud.steps.tasks import run_step
 from c7score.errors import TransientError
 from tests.gateway import WEIGHTS, Gateway
 from tests.standins.gemini import Gemini
@@ -123,9 +123,9 @@ def test_failure_at_any_write_of_the_judged_steps_changes_no_score(fault, cloud)
             (job_id,) = cloud.deliver(cloud.upload(f"uploads/acme/tides{nth}.txt", text))
             fanout = ingest(cloud.service, JobRef(job_id=job_id))
             fault.countdown = nth
-            (questions,) = retried(judge_questions, cloud.service, *fanout.batches).keys
-            (llm,) = retried(judge_snippets, cloud.service, fanout).keys
-            assert [cloud.read(key)["score"] for key in (questions, llm)] == [50, 100]
+            (questions,) = retried(run_step, cloud.service, fanout, "question").keys
+            (llm,) = retried(run_step, cloud.service, fanout, "llm").keys
+            assert [cloud.read(key)[0]["score"] for key in (questions, llm)] == [50, 100]
     assert fault.hit == {"BatchWriteItem", "PutObject"}
 
 

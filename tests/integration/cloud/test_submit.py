@@ -5,7 +5,7 @@ import pytest
 from c7score.cloud.intake.dispatch import accept
 from c7score.cloud.models.states import JobRef
 from c7score.cloud.steps.ingest import ingest
-from c7score.cloud.steps.judged import judge_questions, judge_snippets
+from c7score.cloud.steps.tasks import run_step
 from c7score.errors import InputError, ServiceError
 from c7score.options import Options
 from c7score.sources.files import read_file
@@ -158,8 +158,8 @@ def test_pairwise_prompts_show_the_judge_both_libraries_in_both_orders(cloud, ge
     )
     cloud.measure(event.job_id)
     fanout = ingest(cloud.service, JobRef(job_id=event.job_id))
-    saved = judge_questions(cloud.service, *fanout.batches), judge_snippets(cloud.service, fanout)
-    assert [len(each.keys) for each in saved] == [2, 2]
+    saved = [run_step(cloud.service, fanout, step).keys[0] for step in ("question", "llm")]
+    assert [len(cloud.read(key)) for key in saved] == [2, 2]
     assert [b"PAIR" in each.body for each in gemini.requests] == [True] * 4
 
 

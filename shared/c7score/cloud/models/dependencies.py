@@ -9,7 +9,7 @@ def services_for(event: JobEvent) -> list[str]:
     """Every job needs AWS as well."""
     services = []
     # A replay reads what its original fetched. If that is missing, its first try finds out.
-    if event.inputs_of is None and any(source.snippets is None for source in event.sides):
+    if event.inputs_of is None and any(source.snippets is None for source in event.sources):
         services.append(CONTEXT7)
     if event.options.weights.question or event.options.weights.llm:
         # Each model has a quota of its own. The name is truncated to fit a table key.

@@ -5,12 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AwareDatetime, Field, PlainSerializer, field_serializer
 
-from c7score.judges.protocol import Retrieval
 from c7score.metrics.average import ResultHeader
 from c7score.model import Model, digest
 from c7score.options import Options
-from c7score.results import MetricScore, Usage
-from c7score.snippets.model import Library
+from c7score.results import Finding, StepResult
 
 
 def sortable(moment: datetime) -> str:
@@ -107,7 +105,7 @@ class JobEvent(SourceRef):
         )
 
     @property
-    def sides(self) -> list[SourceRef]:
+    def sources(self) -> list[SourceRef]:
         return [self, self.rival] if self.rival else [self]
 
     @property
@@ -120,36 +118,16 @@ class JobEvent(SourceRef):
         return f"{self.order}#{sortable(self.requested_at)}#{self.job_id}"
 
 
-class Pin(Model):
-    """An input that could come out otherwise if it were asked for again."""
+class StoredHeader(ResultHeader):
+    """Older events also hold the advisory findings here, which a replay works out again."""
 
-    schema_version: Literal[1] = 1
-    paid_by: JobId
-    usage: Usage = Field(default_factory=Usage)
-
-    def cost_to(self, job_id: str) -> Usage:
-        return self.usage if job_id == self.paid_by else Usage()
-
-
-class PinnedQuestions(Pin):
-    questions: list[str]
-    grounded: bool
-
-
-class PinnedTopics(Pin):
-    topics: list[list[str]]
-
-
-class PinnedRetrievals(Pin):
-    """What Context7 answered to each question, and the sample that those answers make."""
-
-    cases: list[Retrieval]
-    library: Library
+    findings: list[Finding] = Field(default_factory=list)
+    code_share: float = 1
 
 
 class Verdicts(Model):
     """What the judge said in a job: enough to weigh the metrics anew without asking again."""
 
     schema_version: Literal[1] = 1
-    outline: ResultHeader
-    scores: list[MetricScore]
+    outline: StoredHeader
+    scores: list[StepResult]

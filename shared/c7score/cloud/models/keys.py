@@ -70,8 +70,8 @@ def inline_key(job_id: str, content_hash: str) -> str:
     return f"events/{job_id}/snippets-{content_hash}.txt"
 
 
-def work_key(job_id: str, name: str, index: int = 0) -> str:
-    return f"work/{_folder(job_id, index)}/{name}.json"
+def work_key(job_id: str, name: str) -> str:
+    return f"work/{job_id}/{name}.json"
 
 
 def generated_key(library: str) -> str:

@@ -5,37 +5,30 @@ from statistics import fmean
 
 from c7score.cloud.models.events import JobEvent, Verdicts
 from c7score.cloud.models.keys import event_key
-from c7score.cloud.models.states import Fanout
 from c7score.cloud.service import Service
-from c7score.cloud.storage.workspace import Plan, Workspace
 from c7score.options import Metric
-from c7score.results import Method, MetricScore, Usage
+from c7score.pipeline.steps import Plan, Task
+from c7score.results import StepResult, Usage
 
 MAX_ANCESTORS = 20
 
 
-def reuse_verdicts(service: Service, event: JobEvent, plan: Plan, fanout: Fanout) -> Fanout:
-    """Save the judged scores that still hold, and return the work that is left for the judge."""
-    if not plan.options.cache:
-        return fanout
-    sides = service.workspace(event.job_id).sides(plan)
-    for job_id in _ancestors(service, event):
-        if not (fanout.batches or fanout.llm):
+def reusable_verdicts(
+    service: Service, event: JobEvent, plan: Plan
+) -> dict[Task, list[StepResult]]:
+    """The results of the judged tasks that need not be done again."""
+    judged = [task for task in plan.tasks if task.step in (Metric.QUESTION, Metric.LLM)]
+    found: dict[Task, list[StepResult]] = {}
+    for job_id in _ancestors(service, event) if plan.options.cache else ():
+        keys = [event_key(job_id, "verdicts", index) for index in range(len(plan.headers))]
+        stored = [service.archive.find(key, Verdicts) for key in keys]
+        for task in set(judged) - set(found):
+            results = [_reuse(each, task, plan) if each else None for each in stored]
+            if all(results):
+                found[task] = list(filter(None, results))
+        if len(found) == len(judged):
             break
-        stored = _by_the_same_judge(service, job_id, plan)
-        if not stored:
-            continue
-        if fanout.batches and stored[0].outline.method.questions == _method(plan).questions:
-            for files, verdicts in zip(sides, stored, strict=True):
-                _save_questions(files, _parts(verdicts, Metric.QUESTION), plan)
-            fanout = fanout.model_copy(update={"batches": []})
-        if fanout.llm and _parts(stored[0], Metric.LLM):
-            for files, verdicts in zip(sides, stored, strict=True):
-                (score,) = _parts(verdicts, Metric.LLM)
-                rated = min(plan.options.sample_size, verdicts.outline.counts.snippets)
-                files.save_score(score.model_copy(update={"usage": _free([score], rated)}))
-            fanout = fanout.model_copy(update={"llm": False})
-    return fanout
+    return found
 
 
 def _ancestors(service: Service, event: JobEvent) -> Iterator[str]:
@@ -47,42 +40,27 @@ def _ancestors(service: Service, event: JobEvent) -> Iterator[str]:
         event = service.archive.event(event.replay_of)
 
 
-def _by_the_same_judge(service: Service, job_id: str, plan: Plan) -> list[Verdicts]:
-    """One for each library, or none."""
-    found = []
-    for side in range(len(plan.outlines)):
-        stored = service.results.find(event_key(job_id, "verdicts", side))
-        if stored is None:
-            return []
-        found.append(Verdicts.model_validate_json(stored))
-    then, now = found[0].outline.method, _method(plan)
-    same = (then.judge, then.model, then.prompts) == (now.judge, now.model, now.prompts)
-    return found if same else []
-
-
-def _save_questions(files: Workspace, parts: Sequence[MetricScore], plan: Plan) -> None:
+def _reuse(stored: Verdicts, task: Task, plan: Plan) -> StepResult | None:
+    then, now = stored.outline.method, plan.headers[0].method
+    parts = [part for part in stored.scores if part.metric == task.step]
+    if not parts or (then.judge, then.model, then.prompts) != (now.judge, now.model, now.prompts):
+        return None
+    if task.step == Metric.LLM:
+        rated = min(plan.options.sample_size, stored.outline.counts.snippets)
+        return parts[0].model_copy(update={"usage": _as_cached(parts, rated)})
+    if then.questions != now.questions:
+        return None
     # The replay may put another number of questions in a batch.
-    questions = [question for part in parts for question in part.questions]
     size = plan.options.questions_per_call
-    for batch in range(plan.batches):
-        some = questions[batch * size : (batch + 1) * size]
-        score = MetricScore(
-            metric=Metric.QUESTION,
-            score=fmean(question.score for question in some),
-            questions=some,
-            usage=_free(parts, len(some)),
-        )
-        files.save_score(score, batch)
+    questions = [each for part in parts for each in part.questions][task.batch * size :][:size]
+    return StepResult(
+        metric=Metric.QUESTION,
+        score=fmean(question.score for question in questions),
+        questions=questions,
+        usage=_as_cached(parts, len(questions)),
+    )
 
 
-def _method(plan: Plan) -> Method:
-    return plan.outlines[0].method
-
-
-def _parts(verdicts: Verdicts, metric: Metric) -> list[MetricScore]:
-    return [score for score in verdicts.scores if score.metric is metric]
-
-
-def _free(parts: Sequence[MetricScore], count: int) -> Usage:
+def _as_cached(parts: Sequence[StepResult], count: int) -> Usage:
     versions = {version for part in parts for version in part.usage.model_versions}
     return Usage(cached_verdicts=count, model_versions=sorted(versions))

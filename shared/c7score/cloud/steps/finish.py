@@ -7,42 +7,38 @@ from c7score.cloud import telemetry
 from c7score.cloud.intake.admission import wake
 from c7score.cloud.logs import logger
 from c7score.cloud.models.dependencies import AWS, service_behind
-from c7score.cloud.models.events import Verdicts
+from c7score.cloud.models.events import StoredHeader, Verdicts
 from c7score.cloud.models.items import Pause
 from c7score.cloud.models.jobs import JobError, JobRecord, Waiting
+from c7score.cloud.models.keys import event_key
 from c7score.cloud.models.states import Failure, JobRef, RetryDecision, Saved
 from c7score.cloud.service import Service
 from c7score.cloud.steps import announce
-from c7score.metrics.average import aggregate
-from c7score.metrics.comparison import compare
-from c7score.options import RULE_METRICS
-from c7score.results import Comparison, Result
+from c7score.cloud.steps.tasks import open_run
+from c7score.options import Metric
+from c7score.results import Comparison
 
 FIRST_WAIT_SECONDS = 5
 LONGEST_WAIT_SECONDS = 3600
 # At least 27 hours in all, so that a daily quota is reset before a job gives up.
 MAX_WAITS = 36
 
+_JUDGED = (Metric.QUESTION, Metric.LLM)
 _LIMITS = {"QuotaError", "ThrottledError", "Lambda.TooManyRequestsException"}
 
 
 def publish(service: Service, job: JobRef) -> Saved:
-    workspace = service.workspace(job.job_id)
-    plan = workspace.plan()
-    results = []
-    for files, outline in zip(workspace.sides(plan), plan.outlines, strict=True):
-        scores = files.scores(plan)
-        results.append(aggregate(outline, scores))
-        judged = [score for score in scores if score.metric not in RULE_METRICS]
-        verdicts = Verdicts(outline=outline, scores=judged)
-        service.archive.record_verdicts(job.job_id, verdicts, files.side)
+    run = open_run(service, job.job_id)
+    step_results = run.step_results()
+    outcome = run.finish(step_results)
+    for index, header in enumerate(run.plan.headers):
+        judged = [each for each in step_results[index] if each.metric in _JUDGED]
+        verdicts = Verdicts(outline=StoredHeader(**dict(header)), scores=judged)
+        service.archive.create(event_key(job.job_id, "verdicts", index), verdicts)
     event = service.archive.event(job.job_id)
-    outcome: Comparison | Result
-    if event.rival:
-        outcome = compare(*results)
+    if isinstance(outcome, Comparison):
         key = service.scoreboard.publish_comparison(job.job_id, outcome)
     else:
-        (outcome,) = results
         key = service.scoreboard.publish(event, outcome)
     announce.score_ready(service, event, outcome, key)
     # Last, so that whoever sees `succeeded` finds everything else in place.

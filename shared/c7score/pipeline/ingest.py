@@ -1,0 +1,54 @@
+"""A run's first step: read its inputs, and plan the other steps."""
+
+import threading
+
+from c7score.judges.protocol import Judge, Retrieval
+from c7score.judges.providers import warm_up
+from c7score.judges.templates import check_prompts
+from c7score.limits import MAX_QUESTIONS
+from c7score.metrics.average import make_header
+from c7score.metrics.comparison import check_same_product
+from c7score.options import Options
+from c7score.pipeline.inputs import Inputs
+from c7score.pipeline.steps import Plan, plan_tasks
+from c7score.pipeline.store import Store
+from c7score.runtime.progress import Progress, silent
+from c7score.snippets.model import Library
+from c7score.sources.context7 import Context7
+
+
+def ingest(
+    store: Store,
+    judge: Judge,
+    options: Options,
+    context7: Context7,
+    progress: Progress = silent,
+    batch_size: int = MAX_QUESTIONS,
+) -> Plan:
+    """`batch_size` is the number of questions for one task."""
+    sources = store.libraries()
+    check_prompts(options.prompts, "compare" if sources[1:] else "score")
+    if sources[1:]:
+        check_same_product(sources[0], sources[1], options)
+    if any(library.on_context7 for library in sources):
+        threading.Thread(target=warm_up, args=(judge,)).start()
+
+    inputs = Inputs(store, sources, judge, options, context7, progress)
+    libraries, retrievals = zip(*map(inputs.retrieve, range(len(sources))), strict=True)
+    questions = [each.question for each in retrievals[0]]
+    starts = range(0, len(questions), batch_size)
+    plan = Plan(
+        options=options,
+        headers=[
+            make_header(library, questions, judge.identity, options, inputs.usage[index])
+            for index, library in enumerate(libraries)
+        ],
+        questions=questions,
+        tasks=plan_tasks(options, len(starts)),
+    )
+    store.save("libraries", list[Library], list(libraries))
+    for number, start in enumerate(starts):
+        batch = [each[start : start + batch_size] for each in retrievals]
+        store.save(f"retrievals/{number}", list[list[Retrieval]], batch)
+    store.save("plan", Plan, plan)
+    return plan
