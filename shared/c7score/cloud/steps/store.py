@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -12,6 +13,8 @@ from c7score.cloud.service import Service
 from c7score.pipeline.store import P, PinnedQuestions, T
 from c7score.questions.parsing import read_questions
 from c7score.snippets.model import Library
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass
@@ -45,11 +48,12 @@ class JobStore:
         return self.service.archive.create(self._pin_key(name, index), value)
 
     def save(self, name: str, kind: type[T], value: T) -> None:
-        self.service.results.write(work_key(self.run_id, name), TypeAdapter(kind).dump_json(value))
+        self.service.results.write(work_key(self.run_id, name), _adapter(kind).dump_json(value))
 
     def load(self, name: str, kind: type[T]) -> T:
         data = self.service.results.read(work_key(self.run_id, name))
-        return TypeAdapter(kind).validate_json(data)
+        value: T = _adapter(kind).validate_json(data)
+        return value
 
     def _pin_key(self, name: str, index: int) -> str:
         return event_key(self.event.inputs_of or self.run_id, name, index)
