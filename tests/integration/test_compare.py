@@ -4,6 +4,7 @@ import pytest
 
 from c7score import InputError, Options, compare_libraries, get_score
 from c7score.metrics.comparison import check_same_product
+from c7score.snippets.model import Library
 from c7score.sources.files import read_file
 from tests.formats import current
 
@@ -55,7 +56,7 @@ def test_a_pairwise_prompt_runs_in_both_orders(context7, gemini, asked):
     ],
 )
 def test_spellings_of_one_product_are_accepted(first, second):
-    assert check_same_product(first, second, Options()) is None
+    assert check_same_product(on_context7(first), on_context7(second), Options()) is None
 
 
 @pytest.mark.parametrize(
@@ -70,13 +71,15 @@ def test_spellings_of_one_product_are_accepted(first, second):
 )
 def test_different_products_are_refused_unless_allowed(first, second):
     with pytest.raises(InputError, match="--allow-different-products"):
-        check_same_product(first, second, Options())
-    check_same_product(first, second, Options(allow_different_products=True))
+        check_same_product(on_context7(first), on_context7(second), Options())
+    check_same_product(
+        on_context7(first), on_context7(second), Options(allow_different_products=True)
+    )
 
 
 def test_a_file_goes_by_what_its_snippets_call_the_library(libraries):
     file = read_file(libraries["other"].path)
-    check_same_product(file, f"/acme/{libraries['other'].name.lower()}", Options())
+    check_same_product(file, on_context7(f"/acme/{libraries['other'].name.lower()}"), Options())
     with pytest.raises(InputError, match="same product"):
         check_same_product(file, read_file(libraries["python"].path), Options())
 
@@ -87,3 +90,7 @@ def test_a_gap_in_two_small_samples_alone_names_no_winner(context7, gemini):
     comparison = compare_libraries(LIBRARY, WEBSITE, questions, {"weights": weights})
     assert comparison.difference != 0
     assert comparison.too_close_to_call
+
+
+def on_context7(name):
+    return Library(name, source="context7")
