@@ -1,4 +1,4 @@
-"""Make a sample of each stored format by running the product. See docs/development.md."""
+"""Make a sample of each stored format by running the product. See docs/architecture.md."""
 
 import json
 import os
