@@ -52,7 +52,7 @@ _MAX_DOTS = 1000
 _TITLE = re.compile(r"(?:\s*+#.*+)*+\s*+([^=\[\n]++)(?:\n|\Z)")
 
 
-def _check_key(key: SecretStr | None) -> SecretStr | None:
+def _check_key(key: SecretStr) -> SecretStr:
     """An HTTP client would refuse such a header with an error that quotes it."""
     if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
         raise ValueError("the key holds a space or a character outside ASCII. Copy it again")
@@ -65,7 +65,7 @@ def _check_url(url: str) -> str:
     return url.rstrip("/")
 
 
-Key = Annotated[SecretStr | None, AfterValidator(_check_key)]
+Key = Annotated[SecretStr, AfterValidator(_check_key)]
 Url = Annotated[str, AfterValidator(_check_url)]
 
 
@@ -77,16 +77,16 @@ class Settings(Options):
     cache_dir: Path | None = None
     questions_dir: Path = Path(".c7score/questions")
 
-    gemini_api_key: Key = None
+    gemini_api_key: Key | None = None
     gemini_base_url: Url | None = None
     gemini_api_version: str | None = None
     vertex_ai: bool = False
     google_cloud_project: str | None = None
     google_cloud_location: str = "global"
     google_credentials: SecretStr | None = Field(default=None, description="A path, or the JSON.")
-    openai_api_key: Key = None
+    openai_api_key: Key | None = None
     openai_base_url: Url | None = None
-    context7_api_key: Key = None
+    context7_api_key: Key | None = None
     context7_base_url: Url = "https://context7.com/api"
 
     model_concurrency: int = Field(default=8, ge=1)

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from c7score import score_qa
-from c7score.calibration.analysis import word_overlap
-from c7score.calibration.judging import judge_pairs, open_qa_judge
+from c7score.calibration.analysis import judge_pairs, open_qa_judge, word_overlap
 from c7score.calibration.labels import choose, read_labels
 from c7score.calibration.statistics import agreement
 from c7score.errors import InputError

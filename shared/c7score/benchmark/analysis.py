@@ -3,52 +3,29 @@
 import math
 from collections.abc import Callable, Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import Annotated
 
 from pydantic import Field
 
-from c7score.benchmark.estimates import (
-    Difference,
-    Reduction,
-    difference,
-    reduction,
-    reduction_per_unit,
-)
-from c7score.benchmark.pairing import Pair, Run, pair_up
-from c7score.benchmark.records import MEASURES, Arm
+from c7score.benchmark.estimates import Difference, Reduction, difference, reduction
+from c7score.benchmark.records import MEASURES, Arm, Pair, Run, pair_up
 from c7score.model import Model
 from c7score.results import Usage
-
-if TYPE_CHECKING:
-    from c7score.benchmark.grading import Grades
 
 GOOD = 70
 _GRADING_NOTE = (
     "The grades are a model's, not a person's. It was not told which arm gave an answer, ran no "
     "code, and may not know the newest APIs."
 )
-
-
-def _is_none(value: object) -> bool:
-    return value is None
-
-
-class Counts(Model):
-    context7: int
-    search: int
-
-
-class Costs(Model):
-    context7: float
-    search: float
+_IF_GRADED = Field(exclude_if=lambda value: value is None)
 
 
 class Figures(Model):
     question_count: int
-    paired_runs: Counts
-    unpaired_runs: Counts
-    failed_runs: Counts
-    failed_cost: Costs
+    paired_runs: dict[Arm, int]
+    unpaired_runs: dict[Arm, int]
+    failed_runs: dict[Arm, int]
+    failed_cost: dict[Arm, float]
     total_cost: Reduction
     input_tokens: Reduction
     output_tokens: Reduction
@@ -56,9 +33,9 @@ class Figures(Model):
     cache_read_input_tokens: Reduction
     total_tokens: Reduction
     tool_call_count: Reduction
-    quality: Difference | None = Field(default=None, exclude_if=_is_none)
-    good_percent: Difference | None = Field(default=None, exclude_if=_is_none)
-    cost_per_good_answer: Reduction | None = Field(default=None, exclude_if=_is_none)
+    quality: Annotated[Difference | None, _IF_GRADED] = None
+    good_percent: Annotated[Difference | None, _IF_GRADED] = None
+    cost_per_good_answer: Annotated[Reduction | None, _IF_GRADED] = None
 
 
 class GradedAnswer(Model):
@@ -76,26 +53,25 @@ class Grading(Model):
     good_from: int = GOOD
     usage: Usage
     answers: list[GradedAnswer]
+    scores: dict[tuple[str, str], float] = Field(exclude=True)
+    """By `Run.exchange`."""
 
 
 class Report(Model):
     overall: Figures
     sets: dict[str, Figures]
-    grading: Grading | None = Field(default=None, exclude_if=_is_none)
+    grading: Annotated[Grading | None, _IF_GRADED] = None
 
 
-def analyse(runs: Sequence[Run], grades: "Grades | None" = None) -> Report:
-    return Report(
-        overall=_figures(runs, grades),
-        sets={
-            name: _figures([run for run in runs if run.set_name == name], grades)
-            for name in sorted({run.set_name for run in runs})
-        },
-        grading=_grading(pair_up(runs), grades) if grades else None,
-    )
+def analyse(runs: Sequence[Run], grading: Grading | None = None) -> Report:
+    sets = {
+        name: _figures([run for run in runs if run.set_name == name], grading)
+        for name in sorted({run.set_name for run in runs})
+    }
+    return Report(overall=_figures(runs, grading), sets=sets, grading=grading)
 
 
-def _figures(runs: Sequence[Run], grades: "Grades | None") -> Figures:
+def _figures(runs: Sequence[Run], grading: Grading | None) -> Figures:
     pairs = pair_up(runs)
     paired = {arm: sum(len(pair[arm]) for pair in pairs) for arm in Arm}
     answered = {arm: sum(run.arm is arm and not run.failed for run in runs) for arm in Arm}
@@ -108,35 +84,22 @@ def _figures(runs: Sequence[Run], grades: "Grades | None") -> Figures:
         "unpaired_runs": {arm: answered[arm] - paired[arm] for arm in Arm},
         "failed_runs": {arm: len(failed_costs[arm]) for arm in Arm},
         "failed_cost": {arm: math.fsum(failed_costs[arm]) for arm in Arm},
-        **{measure: reduction(*_measured(pairs, measure)) for measure in MEASURES},
+        **{measure: reduction(_measured(pairs, measure)) for measure in MEASURES},
     }
-    if grades and pairs:
-        cost = _measured(pairs, "total_cost")
-        good = _by_question(pairs, lambda run: grades.of(run).score >= GOOD)
+    if grading and pairs:
+        good = _by_question(pairs, lambda run: grading.scores[run.exchange] >= GOOD)
         values |= {
-            "quality": difference(*_by_question(pairs, lambda run: grades.of(run).score)),
+            "quality": difference(*_by_question(pairs, lambda run: grading.scores[run.exchange])),
             "good_percent": difference(*([100 * share for share in arm] for arm in good)),
-            "cost_per_good_answer": reduction_per_unit(cost[0], good[0], cost[1], good[1]),
+            "cost_per_good_answer": reduction(_measured(pairs, "total_cost"), good),
         }
     return Figures.model_validate(values)
 
 
 def _measured(pairs: Sequence[Pair], measure: str) -> list[list[float]]:
-    return _by_question(pairs, lambda run: run.record.of(measure))
+    return _by_question(pairs, lambda run: getattr(run.record, measure))
 
 
 def _by_question(pairs: Sequence[Pair], value: Callable[[Run], float]) -> list[list[float]]:
     """A list for each arm. Repeats are averaged, as they are not independent of one another."""
     return [[fmean(map(value, pair[arm])) for pair in pairs] for arm in Arm]
-
-
-def _grading(pairs: Sequence[Pair], grades: "Grades") -> Grading:
-    answers = [
-        GradedAnswer(set=run.set_name, question=run.question, arm=arm, **dict(grades.of(run)))
-        for pair in pairs
-        for arm in Arm
-        for run in pair[arm]
-    ]
-    return Grading(
-        judge=grades.judge.name, model=grades.judge.model, usage=grades.usage, answers=answers
-    )

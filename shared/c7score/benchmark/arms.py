@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import ConfigDict, SecretStr
+from pydantic import ConfigDict
 
 from c7score.benchmark.records import Arm
 from c7score.errors import InputError
@@ -58,7 +58,7 @@ class Access(StrictModel):
 
     def variables(self, arm: Arm) -> dict[str, str]:
         key = self.anthropic_c7_api_key if arm is Arm.CONTEXT7 else self.anthropic_search_api_key
-        variables = {"ANTHROPIC_API_KEY": _secret_value(key)}
+        variables = {"ANTHROPIC_API_KEY": key.get_secret_value()}
         if self.c7score_anthropic_base_url:
             variables["ANTHROPIC_BASE_URL"] = self.c7score_anthropic_base_url
         return variables
@@ -66,14 +66,10 @@ class Access(StrictModel):
     def servers(self, arm: Arm) -> dict[str, Any]:
         if arm is Arm.SEARCH:
             return {}
-        headers = {"Authorization": f"Bearer {_secret_value(self.context7_api_key)}"}
+        headers = {"Authorization": f"Bearer {self.context7_api_key.get_secret_value()}"}
         return {SERVER: {"type": "http", "url": self.c7score_context7_mcp_url, "headers": headers}}
 
     def without_keys(self, text: str) -> str:
         """A service may quote the key that it refuses, and result files get published."""
         keys = (self.anthropic_c7_api_key, self.anthropic_search_api_key, self.context7_api_key)
         return hide_keys(text, *keys)
-
-
-def _secret_value(key: SecretStr | None) -> str:
-    return key.get_secret_value() if key else ""

@@ -28,15 +28,13 @@ class Difference(Model):
     interval: tuple[float, float] | None
 
 
-def reduction(context7: Values, search: Values) -> Reduction:
-    ones = [1.0] * len(search)
-    return reduction_per_unit(context7, ones, search, ones)
+def reduction(arms: Sequence[Values], units: Sequence[Values] | None = None) -> Reduction:
+    """Compare each arm's sum per unit, which by default is a question.
 
-
-def reduction_per_unit(
-    context7: Values, context7_units: Values, search: Values, search_units: Values
-) -> Reduction:
-    """The delta method, on the ratio's logarithm so that no reduction can pass 100%."""
+    The interval is the delta method's, on the ratio's logarithm so that it cannot pass 100%.
+    """
+    context7, search = arms
+    context7_units, search_units = units or [[1.0] * len(arm) for arm in arms]
     first, second = _rate(context7, context7_units), _rate(search, search_units)
     if first is None or not second:
         return Reduction(context7=first, search=second)

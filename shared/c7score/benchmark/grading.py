@@ -1,19 +1,16 @@
 """Have a hosted model rate the answers, each alone and without knowing its arm."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
+from c7score.benchmark.analysis import GradedAnswer, Grading
 from c7score.benchmark.blinding import blind
-from c7score.benchmark.pairing import Run, pair_up
-from c7score.benchmark.records import Arm
+from c7score.benchmark.records import Arm, Run, pair_up
 from c7score.errors import InputError
 from c7score.judges.hosted.gemini import KEY_VARIABLE
 from c7score.judges.hosted.judge import HostedJudge
-from c7score.judges.protocol import JudgeIdentity, Rating
 from c7score.judges.providers import local_cache, open_judge
 from c7score.model import digest
 from c7score.options import Options, Prompts
-from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 
@@ -34,16 +31,6 @@ how the answer was researched. "[source]" stands for a name that we removed, and
 {{answer}}"""
 
 
-@dataclass(frozen=True)
-class Grades:
-    judge: JudgeIdentity
-    usage: Usage
-    ratings: Mapping[tuple[str, str], Rating]
-
-    def of(self, run: Run) -> Rating:
-        return self.ratings[_rating_key(run)]
-
-
 def open_grader(settings: Settings, options: Options) -> HostedJudge:
     """Sends nothing, so a missing key can be found before anything is spent."""
     # A project's own prompts are for scoring its snippets.
@@ -58,15 +45,18 @@ def open_grader(settings: Settings, options: Options) -> HostedJudge:
     return judge
 
 
-def grade_runs(runs: Sequence[Run], judge: HostedJudge, progress: Progress = silent) -> Grades:
+def grade_runs(runs: Sequence[Run], judge: HostedJudge, progress: Progress = silent) -> Grading:
     """Only the runs that count in the report are paid for."""
-    paired = {_rating_key(run) for pair in pair_up(runs) for arm in Arm for run in pair[arm]}
+    paired = [run for pair in pair_up(runs) for arm in Arm for run in pair[arm]]
     # Hash order is independent of the arm, in case the service changes during grading.
-    keys = sorted(paired, key=digest)
+    keys = sorted({run.exchange for run in paired}, key=digest)
     blinded = [(question, blind(question, answer)) for question, answer in keys]
     judged = judge.rate_responses(PROMPT, blinded, progress)
-    return Grades(judge.identity, judged.usage, dict(zip(keys, judged.verdicts, strict=True)))
-
-
-def _rating_key(run: Run) -> tuple[str, str]:
-    return run.question, run.record.generated_response
+    ratings = dict(zip(keys, judged.verdicts, strict=True))
+    answers = [
+        GradedAnswer(set=r.set_name, question=r.question, arm=r.arm, **dict(ratings[r.exchange]))
+        for r in paired
+    ]
+    scores = {key: rating.score for key, rating in ratings.items()}
+    name, model = judge.identity.name, judge.identity.model
+    return Grading(judge=name, model=model, usage=judged.usage, answers=answers, scores=scores)

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from statistics import fmean
@@ -55,10 +56,6 @@ class Record(Model):
     failed: bool = Field(default=False, exclude_if=lambda failed: not failed)
     error: str | None = Field(default=None, exclude_if=lambda error: error is None)
 
-    def of(self, measure: str) -> float:
-        value: float = getattr(self, measure)
-        return value
-
 
 def result_path(folder: Path, arm: Arm, name: str, repeat: int = 1) -> Path:
     return folder / arm / (f"{name}.json" if repeat == 1 else f"{name}.run{repeat}.json")
@@ -97,14 +94,67 @@ def write_records(path: Path, records: Mapping[str, Record]) -> None:
         for question, record in records.items()
     }
     answered = [record for record in records.values() if not record.failed]
-    data[_SUMMARY] = {
-        "type": _SUMMARY,
-        "questionCount": len(answered),
-        "averages": {
-            to_camel(measure): fmean(each.of(measure) for each in answered) if answered else 0
-            for measure in MEASURES
-        },
+    averages = {
+        to_camel(measure): fmean(getattr(each, measure) for each in answered) if answered else 0
+        for measure in MEASURES
     }
+    data[_SUMMARY] = {"type": _SUMMARY, "questionCount": len(answered), "averages": averages}
     if failures := len(records) - len(answered):
         data[_SUMMARY]["failedCount"] = failures
     write_atomically(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+
+
+@dataclass(frozen=True)
+class Run:
+    set_name: str
+    arm: Arm
+    question: str
+    record: Record
+
+    @property
+    def exchange(self) -> tuple[str, str]:
+        return self.question, self.record.generated_response
+
+    @property
+    def failed(self) -> bool:
+        """Upstream's files do not flag failures, which have no response, tokens or cost."""
+        record = self.record
+        return record.failed or not (
+            record.generated_response or record.total_tokens or record.total_cost
+        )
+
+
+Pair = dict[Arm, list[Run]]
+"""One question's answered runs, of which each arm has at least one."""
+
+
+def result_files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Give the folder of a benchmark's results.")
+    for place in (folder / "results", folder):
+        files = [path for arm in Arm for path in sorted((place / arm).glob("[!.]*.json"))]
+        if files:
+            return files
+    raise InputError(
+        f"{folder} holds no results: neither context7/SET.json nor search/SET.json. "
+        "Make some with `c7score benchmark run`."
+    )
+
+
+def read_runs(files: Iterable[Path]) -> list[Run]:
+    return [
+        Run(set_and_repeat(path)[0], Arm(path.parent.name), question, record)
+        for path in files
+        for question, record in read_records(path).items()
+    ]
+
+
+def pair_up(runs: Sequence[Run]) -> list[Pair]:
+    """Runs pair within a set. A question that two sets share is still one question."""
+    answered = [run for run in runs if not run.failed]
+    present = {(run.set_name, run.question, run.arm) for run in answered}
+    pairs: dict[str, Pair] = {}
+    for run in answered:
+        if all((run.set_name, run.question, arm) in present for arm in Arm):
+            pairs.setdefault(run.question, {arm: [] for arm in Arm})[run.arm].append(run)
+    return list(pairs.values())

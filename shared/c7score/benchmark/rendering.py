@@ -37,7 +37,7 @@ def as_markdown(report: Report) -> str:
 
 
 def as_html(report: Report) -> str:
-    from c7score.reports.html.frame import page
+    from c7score.reports.html import page
 
     return page("benchmark.html", report=report, wording=wording)
 

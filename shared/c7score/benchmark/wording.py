@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from c7score.benchmark.analysis import Counts, Figures, Report
+from c7score.benchmark.analysis import Figures, Report
 from c7score.benchmark.estimates import Difference, Reduction
+from c7score.benchmark.records import Arm
 from c7score.reports.summary import counted
 
 TITLE = "Context7 against web search"
@@ -89,18 +90,17 @@ def _significance(estimate: Reduction | Difference) -> str:
 
 
 def _basis(figures: Figures) -> str:
-    def by_arm(counts: Counts) -> str:
-        return f"{counts.context7:,} Context7, {counts.search:,} web search"
+    def by_arm(counts: dict[Arm, int]) -> str:
+        return f"{counts[Arm.CONTEXT7]:,} Context7, {counts[Arm.SEARCH]:,} web search"
 
     text = f"{counted(figures.question_count, 'question')} answered by both arms."
-    if max(figures.paired_runs.context7, figures.paired_runs.search) > figures.question_count:
+    if max(figures.paired_runs.values()) > figures.question_count:
         text += f" Runs counted: {by_arm(figures.paired_runs)}."
-    failed, unpaired, cost = figures.failed_runs, figures.unpaired_runs, figures.failed_cost
-    if failed.context7 or failed.search:
-        spent = f"${cost.context7:,.4f} and ${cost.search:,.4f} spent"
-        text += f" Failed runs, left out: {by_arm(failed)} ({spent})."
-    if unpaired.context7 or unpaired.search:
-        text += f" Unpaired runs, left out: {by_arm(unpaired)}."
+    if any(figures.failed_runs.values()):
+        spent = " and ".join(map(_DOLLARS.format, figures.failed_cost.values()))
+        text += f" Failed runs, left out: {by_arm(figures.failed_runs)} ({spent} spent)."
+    if any(figures.unpaired_runs.values()):
+        text += f" Unpaired runs, left out: {by_arm(figures.unpaired_runs)}."
     return text
 
 

@@ -1,23 +1,30 @@
 """Compare a judge's scores with the labels, a baseline, recorded verdicts and people."""
 
+import logging
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Literal
 
-from c7score.calibration.judging import judge_pairs, open_qa_judge
 from c7score.calibration.labels import Pair, choose
 from c7score.calibration.statistics import RESAMPLES, Estimate, agreement
 from c7score.errors import InputError
-from c7score.model import Model
+from c7score.judges.hosted.judge import HostedJudge
+from c7score.judges.protocol import Judge, Judged, Retrieval
+from c7score.judges.providers import local_cache, open_judge
+from c7score.judges.templates import qa_options
+from c7score.metrics.question import score_questions
+from c7score.model import Model, digest
 from c7score.options import Options
+from c7score.questions.parsing import check_questions
+from c7score.reports.summary import counted
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
+from c7score.snippets.context import read_context
 from c7score.text.terms import terms
 
 _BAND_WIDTH = 20
-_BANDS = 100 // _BAND_WIDTH
 
 Kind = Literal["judge", "baseline", "recorded", "people"]
 Observation = tuple[float, float, str]
@@ -106,6 +113,37 @@ def calibrate(
     )
 
 
+def open_qa_judge(settings: Settings, options: Options) -> tuple[Judge, int]:
+    """The judge of `score_qa`, and how many pairs it takes in a call."""
+    options = qa_options(options, settings.prompts)
+    per_call = 1 if options.prompts.question_evaluation else options.questions_per_call
+    return open_judge(settings, options, local_cache(settings)), per_call
+
+
+def judge_pairs(
+    pairs: Sequence[Pair], judge: Judge, per_call: int, progress: Progress
+) -> Judged[float]:
+    """Give each pair the score that `score_qa` would, in batches."""
+    keys = [digest(pair.question, pair.code) for pair in pairs]
+    # In hash order, so that rival answers to one question rarely share a call and bias it.
+    distinct = dict(sorted(dict(zip(keys, pairs, strict=True)).items()))
+    retrievals = [
+        Retrieval(check_questions([pair.question], pair.place)[0], read_context(pair.code))
+        for pair in distinct.values()
+    ]
+    if isinstance(judge, HostedJudge):
+        count = sum(bool(retrieval.snippets) for retrieval in retrievals)
+        logging.getLogger("c7score").info(
+            "%s will judge %s in %s, less what is cached and plus any retries.",
+            judge.identity.model,
+            counted(count, "distinct pair"),
+            counted(math.ceil(count / per_call), "call"),
+        )
+    scored = score_questions(judge, retrievals, progress)
+    scores = {key: each.score for key, each in zip(distinct, scored.questions, strict=True)}
+    return Judged([scores[key] for key in keys], scored.usage)
+
+
 def word_overlap(question: str, code: str) -> float:
     """The share of the question's terms that the code holds."""
     asked = set(terms(question))
@@ -156,24 +194,16 @@ def _languages(
     groups: dict[str, list[tuple[Pair, float]]] = {}
     for pair, score in scored:
         groups.setdefault(pair.language or "unnamed", []).append((pair, score))
-    if len(groups) < 2:
-        return []
-    return [
-        Language(language=name, raters=_scorers(judge, groups[name], threshold))
-        for name in sorted(groups)
-    ]
+    names = sorted(groups) if len(groups) > 1 else []
+    return [Language(language=n, raters=_scorers(judge, groups[n], threshold)) for n in names]
 
 
 def _bands(scored: Sequence[tuple[Pair, float]]) -> list[Band]:
-    bands: list[list[float]] = [[] for _ in range(_BANDS)]
+    bands: dict[int, list[float]] = {low: [] for low in range(0, 100, _BAND_WIDTH)}
     for pair, score in scored:
-        bands[min(int(score // _BAND_WIDTH), _BANDS - 1)].append(pair.label)
+        bands[max(low for low in bands if low <= score)].append(pair.label)
+    means = {low: fmean(labels) for low, labels in bands.items() if labels}
     return [
-        Band(
-            low=number * _BAND_WIDTH,
-            high=(number + 1) * _BAND_WIDTH,
-            pairs=len(labels),
-            mean_label=fmean(labels) if labels else None,
-        )
-        for number, labels in enumerate(bands)
+        Band(low=low, high=low + _BAND_WIDTH, pairs=len(labels), mean_label=means.get(low))
+        for low, labels in bands.items()
     ]

@@ -5,6 +5,7 @@ import json
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -109,16 +110,12 @@ def _pair(record: Mapping[str, Any], place: str) -> Pair:
 
 def _verdict_columns(records: Mapping[str, Mapping[str, Any]]) -> set[str]:
     """A field that is mostly numbers holds verdicts, so a non-number in it is an error."""
-    balance: dict[str, int] = {}
+    balance: Counter[str] = Counter()
     for record in records.values():
         for field, value in record.items():
             if value is not None and field not in _KNOWN:
-                balance[field] = balance.get(field, 0) + (
-                    1 if isinstance(value, int | float) else -1
-                )
-    return {
-        field for field, count in balance.items() if count > 0 and not _IDENTIFIER.search(field)
-    }
+                balance[field] += 1 if isinstance(value, int | float) else -1
+    return {field for field in balance if balance[field] > 0 and not _IDENTIFIER.search(field)}
 
 
 def _verdicts(record: Mapping[str, Any], columns: set[str], place: str) -> dict[str, float]:

@@ -7,41 +7,29 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from c7score.calibration.analysis import Calibration, Rater
+from c7score.calibration.analysis import Band, Calibration, Rater
 from c7score.calibration.statistics import Estimate
-from c7score.reports.drawing import heading, paragraph
+from c7score.reports.terminal import heading, paragraph
 from c7score.text.escaping import one_line
 
-_FIGURES = ("pairs", "Spearman (95%)", "AUC (95%)")
+_HEADS = ("", "pairs", "Spearman (95%)", "AUC (95%)")
 
 
 def show(report: Calibration, console: Console) -> None:
     part = "" if report.part == "all" else f", {report.part} part"
     console.print(Text(one_line(f"{report.labels}{part}"), "bold"), soft_wrap=True)
     judge = f"the {report.judge} judge ({report.model})"
-    paragraph(
-        console,
-        f"{report.pairs:,} pairs on {report.questions:,} questions, by {judge}",
-        0,
-    )
+    paragraph(console, f"{report.pairs:,} pairs on {report.questions:,} questions, by {judge}", 0)
 
     heading(console, "Agreement with the labels")
-    _table(console, ("", *_FIGURES), [_row(rater) for rater in report.raters])
+    _table(console, _HEADS, [_row(rater) for rater in report.raters])
     if report.languages:
         heading(console, "By language")
         rows = [_row(rater, each.language) for each in report.languages for rater in each.raters]
-        _table(console, ("", *_FIGURES), rows)
+        _table(console, _HEADS, rows)
 
     heading(console, "What a score means")
-    bands = [
-        (
-            f"{b.low} to {b.high}",
-            f"{b.pairs:,}",
-            "-" if b.mean_label is None else f"{b.mean_label:.2f}",
-        )
-        for b in report.bands
-    ]
-    _table(console, ("score", "pairs", "mean label"), bands)
+    _table(console, ("score", "pairs", "mean label"), [_band(band) for band in report.bands])
 
     low, high = report.label_range
     console.print()
@@ -56,6 +44,11 @@ def _row(rater: Rater, language: str = "") -> tuple[str, ...]:
     name = {"judge": "{} judge", "recorded": "{} (recorded)"}.get(rater.kind, "{}")
     name = (f"{language}: " if language else "") + name.format(rater.name)
     return name, f"{rater.pairs:,}", _figure(rater.spearman), _figure(rater.auc)
+
+
+def _band(band: Band) -> tuple[str, ...]:
+    mean = "-" if band.mean_label is None else f"{band.mean_label:.2f}"
+    return f"{band.low} to {band.high}", f"{band.pairs:,}", mean
 
 
 def _figure(estimate: Estimate | None) -> str:

@@ -9,17 +9,10 @@ from urllib.parse import quote, urlencode
 
 import boto3
 import httpx
+from botocore import exceptions as aws
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.config import Config
-from botocore.exceptions import (
-    BotoCoreError,
-    ClientError,
-    NoCredentialsError,
-    NoRegionError,
-    PartialCredentialsError,
-    ProfileNotFound,
-)
 
 from c7score.errors import C7ScoreError, InputError, ServiceError, ThrottledError, TransientError
 from c7score.judges.registry import DEFAULT_JUDGE
@@ -32,19 +25,11 @@ Json = dict[str, Any]
 
 _FIRST_POLL, _SLOWEST_POLL = 0.2, 5.0
 _POLLED_AT_ONCE = 16
-_NOT_SET_UP = (NoCredentialsError, NoRegionError, PartialCredentialsError, ProfileNotFound)
 
 
 class StackClient:
     def __init__(self, name: str, settings: Settings, endpoint_url: str | None = None) -> None:
-        try:
-            self._session = boto3.Session()
-            stack = _describe(self._session, name, endpoint_url)
-        except _NOT_SET_UP as error:
-            raise InputError(
-                f"AWS is not set up: {error}. Set AWS_PROFILE and AWS_DEFAULT_REGION, "
-                "or the variables that `c7score local` prints."
-            ) from None
+        self._session, stack = _find(name, endpoint_url)
         outputs = {each["OutputKey"]: each["OutputValue"] for each in stack.get("Outputs", [])}
         if "ApiUrl" not in outputs:
             raise InputError(f"the stack {name} has no ApiUrl output. Is it c7score's, and ready?")
@@ -63,8 +48,7 @@ class StackClient:
         """Ask for a score. `file` is the snippets and their extension, if they are not stored."""
         if file is not None:
             request = request | {"upload": self._upload(request["library"], *file)}
-        job_id: str = self.post("/scores", request)["jobId"]
-        return job_id
+        return str(self.post("/scores", request)["jobId"])
 
     def post(self, route: str, body: Json) -> Json:
         # One key for all the tries, so that a retry after a lost response makes no second job.
@@ -112,8 +96,7 @@ class StackClient:
         self._caller.call(
             lambda: self._send("POST", form["url"], data=form["fields"], files={"file": data})
         )
-        key: str = form["key"]
-        return key
+        return str(form["key"])
 
     def _call(
         self, method: str, route: str, body: bytes = b"", headers: Mapping[str, str] | None = None
@@ -140,21 +123,30 @@ class StackClient:
         return reply
 
 
-def _describe(session: boto3.Session, name: str, endpoint_url: str | None) -> Mapping[str, Any]:
+def _find(name: str, endpoint_url: str | None) -> tuple[boto3.Session, Mapping[str, Any]]:
     config = Config(connect_timeout=5, retries={"mode": "standard"})
     try:
+        session = boto3.Session()
         client = session.client("cloudformation", endpoint_url=endpoint_url, config=config)
-        return client.describe_stacks(StackName=name)["Stacks"][0]
-    except _NOT_SET_UP:
-        raise
+        return session, client.describe_stacks(StackName=name)["Stacks"][0]
+    except (
+        aws.NoCredentialsError,
+        aws.NoRegionError,
+        aws.PartialCredentialsError,
+        aws.ProfileNotFound,
+    ) as error:
+        raise InputError(
+            f"AWS is not set up: {error}. Set AWS_PROFILE and AWS_DEFAULT_REGION, "
+            "or the variables that `c7score local` prints."
+        ) from None
     except ValueError as error:
         raise InputError(f"the endpoint cannot be used: {error}") from None
-    except ClientError as error:
+    except aws.ClientError as error:
         raise InputError(
             f"the stack {name} was not found in {session.region_name} ({error}). Check --stack, "
             "the region and your credentials. For a local stack, set AWS_ENDPOINT_URL."
         ) from None
-    except BotoCoreError as error:
+    except aws.BotoCoreError as error:
         raise ServiceError(f"could not look up the stack {name}: {error}") from None
 
 

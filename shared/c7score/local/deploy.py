@@ -1,7 +1,7 @@
 """Deploys the application through CloudFormation, and hands its state machines to moto."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from c7score.errors import ServiceError
@@ -16,11 +16,10 @@ def deploy(
     application: Application,
     parameters: Mapping[str, str],
     environment: Mapping[str, str],
-    *,
-    s3: Any,
-    cloudformation: Any,
+    client: Callable[[str], Any],
 ) -> dict[str, str]:
     """Create the stack, and return its outputs under camelCase names."""
+    s3, cloudformation = client("s3"), client("cloudformation")
     endpoint = s3.meta.endpoint_url
 
     def upload(name: str, content: bytes) -> str:
@@ -39,11 +38,9 @@ def deploy(
         )
     except cloudformation.exceptions.ClientError as error:
         raise ServiceError(f"the emulator refused the template: {error}") from error
-    outputs = {}
-    for output in _created_stack(cloudformation).get("Outputs", []):
-        name = output["OutputKey"]
-        outputs[name[0].lower() + name[1:]] = output["OutputValue"]
-    return outputs
+    outputs = _created_stack(cloudformation).get("Outputs", [])
+    named = ((each["OutputKey"], each["OutputValue"]) for each in outputs)
+    return {name[0].lower() + name[1:]: value for name, value in named}
 
 
 def copy_state_machines(*, source: Any, target: Any) -> None:

@@ -1,18 +1,24 @@
-"""The program of an emulator's process: `python -m c7score.local.serve NAME SOCKET_FD FOLDER`."""
+"""The program of an emulator's process: `python -m c7score.local.serve NAME SOCKET_FD FOLDER`.
+
+An emulator runs whatever code it is sent, and loopback does not stop a page in the user's own
+browser. So the guards check `Origin`, which a browser sends whenever it could change something.
+"""
 
 import asyncio
 import contextlib
 import os
+import re
 import resource
 import shutil
 import signal
 import sys
 import threading
+from typing import Any
 
-from c7score.local.error_names import patch_error_names
-from c7score.local.origins import guard_asgi, guard_wsgi
-from c7score.local.roles import patch_batch_actions, patch_moto_credentials
-from c7score.local.workers import limit_workers
+from c7score.local import patches
+
+_LOOPBACK = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
+_REFUSAL = b"c7score local answers no web page from another machine.\n"
 
 
 def serve_ministack(listener: int) -> None:
@@ -20,9 +26,9 @@ def serve_ministack(listener: int) -> None:
     from hypercorn.config import Config
     from ministack.app import app
 
-    patch_error_names()
-    patch_batch_actions()
-    limit_workers()
+    patches.patch_error_names()
+    patches.patch_batch_actions()
+    patches.limit_workers()
     config = Config()
     config.bind = [f"fd://{listener}"]
     config.backlog = 1024
@@ -36,9 +42,37 @@ def serve_moto(listener: int) -> None:
     from werkzeug.serving import make_server
 
     default_user_config["stepfunctions"]["execute_state_machine"] = True
-    patch_moto_credentials()
+    patches.patch_moto_credentials()
     app = guard_wsgi(DomainDispatcherApplication(create_backend_app))
     make_server("127.0.0.1", 0, app, threaded=True, fd=listener).serve_forever()
+
+
+def guard_asgi(app: Any) -> Any:
+    async def guarded(scope: Any, receive: Any, send: Any) -> None:
+        origin = dict(scope.get("headers", ())).get(b"origin", b"").decode("latin-1")
+        if not _is_foreign(origin):
+            await app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            await send({"type": "http.response.start", "status": 403, "headers": []})
+            await send({"type": "http.response.body", "body": _REFUSAL})
+
+    return guarded
+
+
+def guard_wsgi(app: Any) -> Any:
+    def guarded(environ: Any, start_response: Any) -> Any:
+        if not _is_foreign(environ.get("HTTP_ORIGIN", "")):
+            return app(environ, start_response)
+        start_response("403 Forbidden", [])
+        return [_REFUSAL]
+
+    return guarded
+
+
+def _is_foreign(origin: str) -> bool:
+    return bool(origin) and not _LOOPBACK.fullmatch(origin)
 
 
 def die_with_parent(folder: str) -> None:

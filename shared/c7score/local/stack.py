@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
@@ -15,8 +15,7 @@ from c7score.judges.embedded import download as weights
 from c7score.judges.registry import provider
 from c7score.local.application import Application, bundled_template
 from c7score.local.deploy import copy_state_machines, deploy
-from c7score.local.emulator import Emulator, listen
-from c7score.local.environment import KEY, REGION, emulator_environment
+from c7score.local.emulator import KEY, REGION, Emulator, emulator_environment, listen
 from c7score.local.secrets import split_keys, store_secrets
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
@@ -52,7 +51,7 @@ class LocalStack:
         self._model_dir = model_dir
         self._enforce_roles = enforce_roles
         self._progress = progress
-        self._clients: dict[tuple[str, str], Any] = {}
+        self._clients: dict[str, Any] = {}
         self._clients_lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -64,18 +63,11 @@ class LocalStack:
             self._start_emulators(cleanup)
             environment = self._model_environment(parameters) | variables
             self._ministack.wait_until_serving("/_ministack/health")
-            outputs = deploy(
-                application,
-                self._parameters | store_secrets(self.client("secretsmanager"), secrets),
-                environment,
-                s3=self.client("s3"),
-                cloudformation=self.client("cloudformation"),
-            )
+            arns = store_secrets(self.client("secretsmanager"), secrets)
+            outputs = deploy(application, self._parameters | arns, environment, self.client)
             self._moto.wait_until_serving("/moto-api/")
-            copy_state_machines(
-                source=self._client("stepfunctions", self._ministack.url),
-                target=self.client("stepfunctions"),
-            )
+            with closing(_open_client("stepfunctions", self._ministack.url)) as source:
+                copy_state_machines(source=source, target=self.client("stepfunctions"))
             self.outputs = {
                 "endpoint": self._ministack.url,
                 "stepFunctionsEndpoint": self._moto.url,
@@ -92,7 +84,10 @@ class LocalStack:
     def client(self, service: str) -> Any:
         """A boto3 client for the emulator that serves `service`."""
         emulator = self._moto if service == "stepfunctions" else self._ministack
-        return self._client(service, emulator.url)
+        with self._clients_lock:
+            if service not in self._clients:
+                self._clients[service] = _open_client(service, emulator.url)
+            return self._clients[service]
 
     def check(self) -> None:
         """Raise `ServiceError` if an emulator has died."""
@@ -145,12 +140,6 @@ class LocalStack:
             weights.read_model_file(folder, name)
         return {"C7SCORE_MODEL_DIR": str(folder.absolute())}
 
-    def _client(self, service: str, endpoint: str) -> Any:
-        with self._clients_lock:
-            if (service, endpoint) not in self._clients:
-                self._clients[service, endpoint] = _open_client(service, endpoint)
-            return self._clients[service, endpoint]
-
     def _close_clients(self) -> None:
         while self._clients:
             self._clients.popitem()[1].close()
@@ -185,9 +174,5 @@ def _open_client(service: str, endpoint: str) -> Any:
         region_name=REGION,
         aws_access_key_id=KEY,
         aws_secret_access_key=KEY,
-        config=Config(
-            proxies={},
-            use_fips_endpoint=False,
-            use_dualstack_endpoint=False,
-        ),
+        config=Config(proxies={}, use_fips_endpoint=False, use_dualstack_endpoint=False),
     )

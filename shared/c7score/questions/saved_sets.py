@@ -87,9 +87,8 @@ def generated(
 
 
 def draft(path: Path, product: str) -> QuestionFile:
-    return QuestionFile(
-        path, _STARTER_HEAD + _numbered([each.format(product) for each in _STARTERS])
-    )
+    starters = [each.format(product) for each in _STARTERS]
+    return QuestionFile(path, _STARTER_HEAD + _numbered(starters))
 
 
 def _numbered(questions: list[str]) -> str:

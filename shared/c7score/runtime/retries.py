@@ -7,7 +7,13 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    sleep_using_event,
+    stop_after_attempt,
+)
 
 from c7score.errors import TransientError
 from c7score.runtime.threads import thread_pool
@@ -39,7 +45,7 @@ class Caller:
             retry=retry_if_exception(self._should_retry),
             stop=stop_after_attempt(self._settings.attempts),
             wait=self._wait,
-            sleep=self._sleep,
+            sleep=sleep_using_event(self._stopped),
             reraise=True,
         )
         # The slot is held while waiting, so a throttled service gets no new calls meanwhile.
@@ -80,9 +86,6 @@ class Caller:
         requested = error.retry_after if isinstance(error, TransientError) else None
         backoff = _FIRST_WAIT * 2.0 ** (state.attempt_number - 1) * random.uniform(0.5, 1)
         return max(requested or 0, min(backoff, self._settings.max_wait))
-
-    def _sleep(self, seconds: float) -> None:
-        self._stopped.wait(seconds)
 
 
 def retry_after(header: str | None) -> float | None:

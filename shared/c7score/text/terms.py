@@ -19,6 +19,7 @@ STOP_WORDS = frozenset(
     while who why will with would you your""".split()  # noqa: SIM905
 )
 _LONGEST_WORD = 64
+_stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
 
@@ -44,9 +45,4 @@ def _terms_of(word: str) -> tuple[str, ...]:
     spellings = [word, *parts] if len(parts) > 1 else [word]
     kept = [lower for part in spellings if (lower := part.lower()) not in STOP_WORDS]
     with _stemmer_lock:
-        return tuple(_stemmer().stemWords(kept))
-
-
-@lru_cache(maxsize=1)
-def _stemmer() -> Stemmer.Stemmer:
-    return Stemmer.Stemmer("english", 0)
+        return tuple(_stemmer.stemWords(kept))
