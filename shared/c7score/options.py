@@ -3,7 +3,7 @@
 import math
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 from pydantic.alias_generators import to_snake
@@ -69,8 +69,7 @@ class Weights(StrictModel):
         return cls.parse(values, "weights")
 
     def of(self, metric: Metric) -> float:
-        weight: float = getattr(self, metric)
-        return weight
+        return cast(float, getattr(self, metric))
 
 
 def default_weights() -> Weights:
@@ -101,10 +100,7 @@ class LlmOptions(StrictModel):
 
         It has no return annotation, because pydantic would use that as the JSON schema.
         """
-        values: dict[str, Any] = serialize(self)
-        return {
-            key: value for key, value in values.items() if to_snake(key) in self.model_fields_set
-        }
+        return {k: v for k, v in serialize(self).items() if to_snake(k) in self.model_fields_set}
 
 
 class Prompts(StrictModel):

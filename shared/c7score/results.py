@@ -1,7 +1,7 @@
 """The result of a run: one model for `--format json`, S3 and the API. Nothing here is rounded."""
 
 import math
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 from pydantic import Field
 
@@ -97,8 +97,7 @@ class Scores(Model):
     initialization: float
 
     def of(self, metric: Metric) -> float | None:
-        score: float | None = getattr(self, metric)
-        return score
+        return cast(float | None, getattr(self, metric))
 
 
 class Explanations(Model):

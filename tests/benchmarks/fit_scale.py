@@ -22,7 +22,7 @@ from c7score.sources.files import read_file
 from tests.conftest import ROOT
 
 SHARED = ROOT.parent / "shared"
-encode = open_encoder(None, silent).with_cache()
+encode = open_encoder(None, silent)
 
 
 def similarity(question, snippets, names=()):

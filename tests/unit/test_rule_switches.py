@@ -1,7 +1,7 @@
 import pytest
 
 from c7score.errors import InputError
-from c7score.metrics import uniqueness
+from c7score.snippets import copies
 from tests.unit.test_pipeline import FixedJudge, score
 
 
@@ -36,6 +36,6 @@ def test_an_unknown_rule_is_refused_before_the_judge_is_asked():
 
 def test_one_run_looks_for_copies_once(monkeypatch):
     searches = []
-    monkeypatch.setattr(uniqueness, "find_copies", lambda each: searches.append(each) or {})
+    monkeypatch.setattr(copies, "find_copies", lambda each: searches.append(each) or {})
     score()
     assert len(searches) == 1

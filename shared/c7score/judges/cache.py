@@ -8,7 +8,12 @@ from pathlib import Path
 from typing import Protocol
 
 _log = logging.getLogger("c7score")
-_KEYS_PER_QUERY = 500
+_UNUSABLE = (
+    "the cache at %s cannot be used (%s), so verdicts are not kept. "
+    "Delete it, or set C7SCORE_CACHE_DIR."
+)
+# As bytes, since a row that is not UTF-8 would fail a query for text.
+_SELECT = "SELECT CAST(value AS BLOB) FROM verdicts WHERE key = ?"
 
 
 class Cache(Protocol):
@@ -36,29 +41,17 @@ class DiskCache:
 
     def get_many(self, keys: Sequence[str]) -> dict[str, str]:
         found: dict[str, str] = {}
-        try:
-            with self._connect() as database:
-                for start in range(0, len(keys), _KEYS_PER_QUERY):
-                    chunk = keys[start : start + _KEYS_PER_QUERY]
-                    marks = ",".join("?" * len(chunk))
-                    # As bytes, since one row that is not UTF-8 would fail a query for text.
-                    query = f"SELECT key, CAST(value AS BLOB) FROM verdicts WHERE key IN ({marks})"
-                    for key, value in database.execute(query, chunk):
-                        with suppress(UnicodeDecodeError):
-                            if value:
-                                found[key] = value.decode()
-        except (OSError, sqlite3.Error) as error:
-            self._warn(error)
+        with self._warn_on_error(), self._connect() as database:
+            for key in keys:
+                if (row := database.execute(_SELECT, [key]).fetchone()) and row[0]:
+                    with suppress(UnicodeDecodeError):
+                        found[key] = row[0].decode()
         return found
 
     def put_many(self, values: Mapping[str, str]) -> None:
-        if not values:
-            return
-        try:
-            with self._connect() as database:
+        if values:
+            with self._warn_on_error(), self._connect() as database:
                 database.executemany("REPLACE INTO verdicts VALUES (?, ?)", values.items())
-        except (OSError, sqlite3.Error) as error:
-            self._warn(error)
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
@@ -69,12 +62,11 @@ class DiskCache:
             )
             yield database
 
-    def _warn(self, error: Exception) -> None:
-        if not self._warned:
-            self._warned = True
-            _log.warning(
-                "the cache at %s cannot be used (%s), so verdicts are not kept. "
-                "Delete it, or set C7SCORE_CACHE_DIR.",
-                self._path,
-                error,
-            )
+    @contextmanager
+    def _warn_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            if not self._warned:
+                self._warned = True
+                _log.warning(_UNUSABLE, self._path, error)

@@ -56,7 +56,7 @@ class Rating(Model):
 
 
 class PairVerdict(Model):
-    """Two libraries, in the order in which the prompt showed them."""
+    """Ratings of two libraries that one prompt showed together."""
 
     first: Rating
     second: Rating
@@ -76,44 +76,6 @@ class Judged(Generic[V]):
     usage: Usage
 
 
-class Judge(Protocol):
-    """Gives every item a verdict or raises a `ServiceError`. Safe to call from several threads."""
-
-    @property
-    def identity(self) -> JudgeIdentity: ...
-
-    def grade_answers(
-        self, retrievals: Sequence[Retrieval], progress: Progress = silent
-    ) -> Judged[AnswerVerdict]: ...
-
-    def review_snippets(
-        self, snippets: Sequence[Snippet], progress: Progress = silent
-    ) -> Judged[SnippetVerdict]: ...
-
-
-@runtime_checkable
-class PromptedJudge(Protocol):
-    """A judge that can follow custom prompts. The embedded one cannot."""
-
-    @property
-    def rates_samples(self) -> bool:
-        """Whether a custom prompt gives the llm metric's one score."""
-
-    def rate_sample(
-        self, sample: Sequence[Snippet], progress: Progress = silent
-    ) -> Judged[Rating]: ...
-
-    def grade_answer_pairs(
-        self, pairs: Sequence[tuple[Retrieval, Retrieval]], progress: Progress = silent
-    ) -> Judged[PairVerdict]:
-        """A verdict for each pair as given, then one for each with the libraries swapped."""
-
-    def rate_sample_pair(
-        self, first: Sequence[Snippet], second: Sequence[Snippet], progress: Progress = silent
-    ) -> Judged[PairVerdict]:
-        """The verdict as given, and then the one with the libraries swapped."""
-
-
 class Product(Model):
     """What a library is about. It never holds snippets' titles, which would shape the questions."""
 
@@ -127,9 +89,40 @@ class WrittenQuestions(Model):
     usage: Usage
 
 
+class Judge(Protocol):
+    """Gives every item a verdict or raises a `ServiceError`. Safe to call from several threads."""
+
+    identity: JudgeIdentity
+
+    def grade_answers(
+        self, retrievals: Sequence[Retrieval], progress: Progress = silent
+    ) -> Judged[AnswerVerdict]: ...
+
+    def review_snippets(
+        self, snippets: Sequence[Snippet], progress: Progress = silent
+    ) -> Judged[SnippetVerdict]: ...
+
+
 @runtime_checkable
-class Author(Protocol):
-    """A judge that can write questions and topics. The embedded one cannot."""
+class PromptedJudge(Protocol):
+    """A language model: it follows custom prompts, and writes questions and topics."""
+
+    rates_samples: bool
+    """Whether a custom prompt gives the llm metric's one score."""
+
+    def rate_sample(
+        self, sample: Sequence[Snippet], progress: Progress = silent
+    ) -> Judged[Rating]: ...
+
+    def grade_answer_pairs(
+        self, pairs: Sequence[tuple[Retrieval, Retrieval]], progress: Progress = silent
+    ) -> Judged[PairVerdict]:
+        """Models favour a position, so each verdict is the mean over both orders."""
+
+    def rate_sample_pair(
+        self, first: Sequence[Snippet], second: Sequence[Snippet], progress: Progress = silent
+    ) -> Judged[PairVerdict]:
+        """One verdict: the mean over both orders."""
 
     def write_questions(self, product: Product) -> WrittenQuestions:
         """Ten common questions, then five edge cases. Not cached: the caller saves them."""

@@ -27,9 +27,8 @@ class JudgeModule(Protocol):
 
 
 def open_judge(settings: Settings, options: Options, cache: Cache) -> Judge:
-    return _choose(settings, options).create(
-        settings, options, cache if options.cache else NoCache()
-    )
+    cache = cache if options.cache else NoCache()
+    return _choose(settings, options).create(settings, options, cache)
 
 
 def identify(settings: Settings, options: Options) -> JudgeIdentity:

@@ -1,15 +1,15 @@
-"""Put the metrics together: the weighted average, its interval, and the method behind them."""
+"""Combine the metrics into a result: the weighted average, its interval and the fixes."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from math import fsum
 from statistics import fmean
 
 from pydantic import Field
 
 from c7score.judges.protocol import JudgeIdentity
-from c7score.metrics.fixes import rank_fixes
 from c7score.metrics.intervals import margin
-from c7score.metrics.llm import waive
+from c7score.metrics.llm import drop_disabled_rules
 from c7score.metrics.masking import masked
 from c7score.metrics.rule_metrics import rules_hash
 from c7score.model import Model, digest
@@ -18,6 +18,7 @@ from c7score.results import (
     ANSWERED,
     Counts,
     Explanations,
+    Fix,
     Method,
     QuestionResult,
     Result,
@@ -29,12 +30,13 @@ from c7score.results import (
 )
 from c7score.snippets.model import Library
 
+_ADD_EXAMPLE = "Add an example that does this, under a heading in the words that users search for."
 _NOT_WEIGHTED = "Not scored: its weight is 0."
 _NO_QUESTIONS = "Not scored: no questions were given."
 
 
 class ResultHeader(Model):
-    """What is known of a result before any metric has run."""
+    """The parts of a result that are known before any metric runs."""
 
     library: str
     counts: Counts
@@ -74,23 +76,25 @@ def make_header(
 
 def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
     """A judged metric that was not run is left out of `scores`, and is null in the result."""
-    parts = [
-        waive(each, header.disabled_rules) if each.metric is Metric.LLM else each for each in scores
-    ]
-    weights = header.method.weights
+    disabled, weights = header.disabled_rules, header.method.weights
+    parts = [drop_disabled_rules(s, disabled) if s.metric is Metric.LLM else s for s in scores]
     questions = [question for part in parts for question in part.questions]
     values = {part.metric: part.score for part in parts if part.metric}
     if questions:
         values[Metric.QUESTION] = fmean(question.score for question in questions)
-    covered = math.fsum(weights.of(metric) for metric in values)
-    total = math.fsum(weights.of(metric) * value for metric, value in values.items())
+    covered = fsum(weights.of(metric) for metric in values)
+    total = fsum(weights.of(metric) * value for metric, value in values.items())
     average = min(100.0, total / covered) if covered else None
+    interval, spread = None, margin([question.score for question in questions])
+    if average is not None and spread is not None:
+        half_width = weights.question * spread
+        interval = max(0.0, average - half_width), min(100.0, average + half_width)
     llm = next((part.explanation for part in parts if part.metric is Metric.LLM), _NOT_WEIGHTED)
     findings = [finding for part in parts for finding in part.findings]
     result = Result(
         library=header.library,
         average_score=average,
-        interval=_interval(average, questions, weights.question),
+        interval=interval,
         partial=any(weights.of(metric) and metric not in values for metric in Metric),
         scores=Scores.model_validate({metric: values.get(metric) for metric in Metric}),
         explanations=Explanations(question=_explain(questions, weights), llm=llm),
@@ -102,16 +106,7 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         source=header.source,
         warnings=header.warnings,
     )
-    return masked(result.model_copy(update={"fixes": rank_fixes(result, parts)}))
-
-
-def _interval(
-    average: float | None, questions: Sequence[QuestionResult], weight: float
-) -> tuple[float, float] | None:
-    spread = margin([question.score for question in questions])
-    if average is None or spread is None:
-        return None
-    return max(0.0, average - weight * spread), min(100.0, average + weight * spread)
+    return masked(result.model_copy(update={"fixes": _rank_fixes(result, parts)}))
 
 
 def _explain(questions: Sequence[QuestionResult], weights: Weights) -> str:
@@ -125,3 +120,43 @@ def _explain(questions: Sequence[QuestionResult], weights: Weights) -> str:
         f"{answered} of {len(questions)} questions score {ANSWERED} or more. The weakest, at "
         f'{rounded(weakest.score)}, is "{weakest.question}" {weakest.explanation}'
     )
+
+
+def _rank_fixes(result: Result, parts: Sequence[StepResult]) -> list[Fix]:
+    """What a maintainer could fix, ordered by how much it could add to the average."""
+    unanswered = [
+        Fix(
+            kind="question",
+            subject=each.question,
+            gain=result.method.weights.question / len(result.questions) * (100 - each.score),
+            remedy=f"{_ADD_EXAMPLE} {each.explanation}",
+        )
+        for each in result.questions
+        if each.score < ANSWERED
+    ]
+    fixes = [*unanswered, *_broken_rules(result, parts)]
+    return sorted(fixes, key=lambda fix: (-fix.gain, -fix.count, fix.subject))
+
+
+def _broken_rules(result: Result, parts: Sequence[StepResult]) -> Iterator[Fix]:
+    """A snippet that breaks two rules counts for both, so the gains need not add up."""
+    weights = result.method.weights
+    scored = fsum(weights.of(metric) for metric in Metric if result.scores.of(metric) is not None)
+    gain_per_finding = {
+        rule: weights.of(part.metric) / scored * points
+        for part in parts
+        for rule, points in part.stakes.items()
+        if scored and part.metric
+    }
+    first = {finding.rule: finding for finding in reversed(result.findings)}
+    for rule, count in Counter(finding.rule for finding in result.findings).items():
+        on_code = count - sum(part.on_prose.get(rule, 0) for part in parts)
+        yield Fix(
+            kind="rule",
+            subject=rule,
+            gain=gain_per_finding.get(rule, 0) * on_code,
+            count=count,
+            remedy=first[rule].remedy,
+            path=first[rule].path,
+            line=first[rule].line,
+        )

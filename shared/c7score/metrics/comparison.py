@@ -1,4 +1,4 @@
-"""Set two results side by side, and say whether the gap is more than the choice of questions."""
+"""Compare two results, and test whether their difference is significant."""
 
 import math
 import re
@@ -12,23 +12,23 @@ from c7score.options import RULE_METRICS, Metric, Options
 from c7score.results import Comparison, QuestionDifference, Result
 from c7score.snippets.model import Library, distinct
 
-_NOISE = frozenset(
+_GENERIC_WORDS = frozenset(
     {"com", "org", "net", "io", "dev", "www", "site", "website", "llms", "llmstxt", "txt", "full"}
     | {"doc", "docs", "documentation", "api", "reference", "guide", "readthedocs", "github"}
     | {"en", "latest", "stable", "js", "py", "python"}
 )
 _AFFIX = re.compile(r"^docs|(?<=...)(?:docs|js)$")
-_NEARLY = 0.92
+_SIMILAR = 0.92
 _CATALOGUES = ("websites", "llmstxt")
-_SMALLEST_GAP = 0.5
+_MIN_DIFFERENCE = 0.5
 
 
 def check_same_product(first: Library, second: Library, options: Options) -> None:
-    """A file's name may say nothing, so a file also goes by what its snippets call the library."""
+    """A file's name may mean nothing, so the names in its snippets are compared too."""
     if options.allow_different_products:
         return
-    (own, known), (other, other_known) = _spellings(first), _spellings(second)
-    alike = any(SequenceMatcher(None, a, b).ratio() >= _NEARLY for a in own for b in other)
+    (own, known), (other, other_known) = _product_names(first), _product_names(second)
+    alike = any(SequenceMatcher(None, a, b).ratio() >= _SIMILAR for a in own for b in other)
     if known and other_known and not alike:
         raise InputError(
             f"{first.name} and {second.name} do not seem to document the same "
@@ -40,19 +40,17 @@ def check_same_product(first: Library, second: Library, options: Options) -> Non
 def compare(first: Result, second: Result) -> Comparison:
     questions = [
         QuestionDifference(
-            question=one.question,
-            scores=(one.score, other.score),
-            difference=one.score - other.score,
+            question=a.question, scores=(a.score, b.score), difference=a.score - b.score
         )
-        for one, other in zip(first.questions, second.questions, strict=True)
+        for a, b in zip(first.questions, second.questions, strict=True)
     ]
     difference = interval = winner = None
     if first.average_score is not None and second.average_score is not None:
         difference = first.average_score - second.average_score
-        noise = _noise(first, second, [question.difference for question in questions])
-        if noise is not None:
-            interval = (difference - noise, difference + noise)
-            if abs(difference) > max(noise, _SMALLEST_GAP):
+        spread = _difference_margin(first, second, [question.difference for question in questions])
+        if spread is not None:
+            interval = (difference - spread, difference + spread)
+            if abs(difference) > max(spread, _MIN_DIFFERENCE):
                 winner = (first if difference > 0 else second).library
     return Comparison(
         results=(first, second),
@@ -64,8 +62,8 @@ def compare(first: Result, second: Result) -> Comparison:
     )
 
 
-def _noise(first: Result, second: Result, differences: list[float]) -> float | None:
-    """Half the interval. Pairing cancels how hard each question is."""
+def _difference_margin(first: Result, second: Result, differences: list[float]) -> float | None:
+    """Half the interval's width. Pairing by question cancels differences in difficulty."""
     weight = first.method.weights.question
     paired = margin(differences) if weight else 0
     if paired is None:
@@ -74,7 +72,7 @@ def _noise(first: Result, second: Result, differences: list[float]) -> float | N
 
 
 def _sampling_margins(result: Result) -> list[float]:
-    """From Context7, the other four metrics are shares in a sample, and so uncertain too."""
+    """From Context7, the other four metrics are measured on a sample, so they have margins too."""
     if result.source != "context7":
         return []
     return [
@@ -84,18 +82,18 @@ def _sampling_margins(result: Result) -> list[float]:
     ]
 
 
-def _spellings(library: Library) -> tuple[set[str], bool]:
-    """What the product may be called, and whether that is known well enough to refuse on."""
+def _product_names(library: Library) -> tuple[set[str], bool]:
+    """The product's possible names, and whether they are certain enough to refuse a comparison."""
     if library.on_context7:
         _, owner, name, *_ = library.name.split("/")
-        fallback = name.lower() if owner in _CATALOGUES else _plain(owner) or owner.lower()
-        return {_plain(name.partition("@")[0]) or fallback}, True
+        fallback = name.lower() if owner in _CATALOGUES else _normalize(owner) or owner.lower()
+        return {_normalize(name.partition("@")[0]) or fallback}, True
     names = find_names(distinct(library.entries))
     spellings = [*names, "".join(names), "".join(names[::-1]), PurePosixPath(library.name).stem]
-    return set(filter(None, map(_plain, spellings))), bool(names)
+    return set(filter(None, map(_normalize, spellings))), bool(names)
 
 
-def _plain(name: str) -> str:
+def _normalize(name: str) -> str:
     words = re.findall(r"[^\W_]+", name.lower())
-    kept = [word for word in words if word not in _NOISE and not re.fullmatch(r"v?\d+", word)]
+    kept = [w for w in words if w not in _GENERIC_WORDS and not re.fullmatch(r"v?\d+", w)]
     return _AFFIX.sub("", "".join(kept))

@@ -47,7 +47,7 @@ class RuleChange(Model):
 
 
 class Diff(Model):
-    """The score and the question metric are worked out over the shared questions alone."""
+    """The score and the question metric are computed from the shared questions only."""
 
     schema_version: Literal[1] = 1
     score: Change
@@ -131,23 +131,29 @@ def check_gates(
     tolerance: float | None = None,
     question_tolerance: float | None = None,
 ) -> Gate:
-    """A tolerance that is given serves the questions too, unless they have their own."""
+    """`tolerance`, if given, also applies to each question, unless `question_tolerance` is set."""
     failures = []
     if result.partial or result.average_score is None:
         failures.append("There is no overall score without questions, so no gate can pass.")
     elif fail_under is not None and result.average_score < fail_under - _ROUNDING:
         failures.append(f"The score, {result.average_score:.2f}, is under {fail_under:g}.")
     if changes:
-        limit = DEFAULT_TOLERANCE if tolerance is None else tolerance
-        failures += _drops([changes.score], limit, lambda name: "The score")
         if question_tolerance is None:
             question_tolerance = DEFAULT_QUESTION_TOLERANCE if tolerance is None else tolerance
-        failures += _drops(changes.questions, question_tolerance, lambda name: f'"{name}"')
+        checks = [
+            ("The score", changes.score, DEFAULT_TOLERANCE if tolerance is None else tolerance),
+            *((f'"{each.name}"', each, question_tolerance) for each in changes.questions),
+        ]
+        failures += (
+            f"{label} fell from {each.old:.1f} to {each.new:.1f}, by more than {limit:g}."
+            for label, each, limit in checks
+            if -each.change > limit + _ROUNDING
+        )
     return Gate(failures=failures, diff=changes)
 
 
 def _by_question(result: Result) -> dict[tuple[str, int], float]:
-    """An older result may be masked less, and two questions may be masked alike."""
+    """Scores by masked text and occurrence: old results mask less, and masked texts can collide."""
     seen: Counter[str] = Counter()
     scores = {}
     for each in result.questions:
@@ -155,14 +161,6 @@ def _by_question(result: Result) -> dict[tuple[str, int], float]:
         seen[text] += 1
         scores[text, seen[text]] = each.score
     return scores
-
-
-def _drops(changes: Sequence[Change], limit: float, label: Callable[[str], str]) -> list[str]:
-    return [
-        f"{label(each.name)} fell from {each.old:.1f} to {each.new:.1f}, by more than {limit:g}."
-        for each in changes
-        if -each.change > limit + _ROUNDING
-    ]
 
 
 def _check_comparable(old: Result, new: Result) -> None:
@@ -181,9 +179,9 @@ def _check_comparable(old: Result, new: Result) -> None:
 
 def _rule_changes(old: Sequence[Finding], new: Sequence[Finding]) -> list[RuleChange]:
     before, after = Counter(each.rule for each in old), Counter(each.rule for each in new)
-    # Content first, so that moving a section changes nothing. Then the title, so that editing a
-    # section is not taken for mending one fault and making another. Of a copy and its original,
-    # the order of the pages decides which one is reported, so duplicates are at last only counted.
+    # Match by content, so that moving a section changes nothing. Then by title, so that an edit
+    # does not count as one fixed finding and one new. Page order decides which of two copies is
+    # reported, so the remaining duplicates are matched by count alone.
     for key in (
         lambda each: (each.rule, each.snippet),
         lambda each: (each.rule, each.title),

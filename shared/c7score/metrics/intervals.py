@@ -8,7 +8,7 @@ _BISECTIONS = 60
 
 
 def margin(values: Sequence[float]) -> float | None:
-    """Half the width of Student's 95% interval for the mean. One value has no spread to go by."""
+    """Half the width of Student's 95% interval for the mean. None for fewer than two values."""
     if len(values) < 2:
         return None
     return t_quantile(len(values) - 1) * stdev(values) / math.sqrt(len(values))
@@ -20,21 +20,21 @@ def share_margin(share: float, count: int) -> float:
     return 1.96 * math.sqrt(padded * (1 - padded) / (count + 4))
 
 
-def t_quantile(freedom: int) -> float:
-    """The t that leaves 2.5% in each tail."""
+def t_quantile(degrees: int) -> float:
+    """The t that leaves 2.5% in each tail, at these degrees of freedom."""
     low, high = 0.0, math.pi / 2
     for _ in range(_BISECTIONS):
         angle = (low + high) / 2
-        low, high = (angle, high) if _central_mass(angle, freedom) < 0.95 else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+        low, high = (angle, high) if _central_mass(angle, degrees) < 0.95 else (low, angle)
+    return math.sqrt(degrees) * math.tan(low)
 
 
-def _central_mass(angle: float, freedom: int) -> float:
-    """P(|T| < t) for t = sqrt(freedom) * tan(angle): a finite series in powers of the cosine."""
-    odd = freedom % 2
+def _central_mass(angle: float, degrees: int) -> float:
+    """P(|T| < t) for t = sqrt(degrees) * tan(angle): a finite series in powers of the cosine."""
+    odd = degrees % 2
     cosine = math.cos(angle)
     term, series = cosine if odd else 1.0, 0.0
-    for power in range(odd, freedom - 1, 2):
+    for power in range(odd, degrees - 1, 2):
         series += term
         term *= cosine * cosine * (power + 1) / (power + 2)
     series *= math.sin(angle)

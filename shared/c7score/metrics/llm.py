@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from math import fsum
 
-from c7score.judges.protocol import Judge, PromptedJudge, SnippetVerdict
+from c7score.judges.protocol import Judge, PromptedJudge, Rating, SnippetVerdict
 from c7score.options import Metric
-from c7score.results import Finding, StepResult
+from c7score.results import Finding, StepResult, Usage
 from c7score.rules.duplicate import DUPLICATE
 from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR
 from c7score.rules.registry import Violation
@@ -15,7 +15,7 @@ from c7score.snippets.model import Snippet, distinct
 from c7score.syntax.blocks import error_line
 
 UNIQUENESS, CLARITY, SYNTAX = 0.30, 0.30, 0.40
-NO_SNIPPETS = "There are no code snippets."
+NO_SNIPPETS = Rating(score=0, explanation="There are no code snippets.")
 
 
 def score_llm(
@@ -26,14 +26,11 @@ def score_llm(
     copies: Copies | None = None,
 ) -> StepResult:
     if not snippets:
-        return StepResult(metric=Metric.LLM, score=0, explanation=NO_SNIPPETS)
+        return from_rating(NO_SNIPPETS, Usage())
     if isinstance(judge, PromptedJudge) and judge.rates_samples:
         rated = judge.rate_sample(sample_with_copies(snippets, sample_size), progress)
-        [rating] = rated.verdicts
-        return StepResult(
-            metric=Metric.LLM, score=rating.score, explanation=rating.explanation, usage=rated.usage
-        )
-    # The lowest content hashes: a fair sample that stays put when other snippets change.
+        return from_rating(rated.verdicts[0], rated.usage)
+    # The lowest content hashes: an unbiased sample that is stable when other snippets change.
     sample = distinct(snippets)[:sample_size]
     judged = judge.review_snippets(sample, progress)
     unique = len(snippets) - len((copies or Copies(snippets)).find())
@@ -55,25 +52,29 @@ def score_llm(
         stakes={
             UNCLEAR.name: 100 * CLARITY / len(sample),
             INVALID_SYNTAX.name: 100 * SYNTAX / len(sample),
-            # The rule only advises, but the copies that it names do count against uniqueness.
+            # The rule is advisory, but the copies that it reports do lower uniqueness.
             DUPLICATE: 100 * UNIQUENESS / len(snippets),
         },
         usage=judged.usage,
     )
 
 
-def waive(score: StepResult, disabled: Collection[str]) -> StepResult:
-    """Give back what the rules that are off have cost.
+def from_rating(rating: Rating, usage: Usage) -> StepResult:
+    return StepResult(metric=Metric.LLM, usage=usage, **dict(rating))
 
-    This comes after judging, so that a stored score serves a replay with other rules too.
+
+def drop_disabled_rules(score: StepResult, disabled: Collection[str]) -> StepResult:
+    """Remove the findings of disabled rules, and restore the points that they cost.
+
+    This runs after judging, so that a replay with other rules can reuse a stored score.
     """
-    waived = [finding.rule for finding in score.findings if finding.rule in disabled]
-    if not waived:
+    dropped = [finding.rule for finding in score.findings if finding.rule in disabled]
+    if not dropped:
         return score
-    names = ", ".join(sorted(set(waived)))
+    names = ", ".join(sorted(set(dropped)))
     return score.model_copy(
         update={
-            "score": min(100.0, score.score + fsum(score.stakes.get(rule, 0) for rule in waived)),
+            "score": min(100.0, score.score + fsum(score.stakes.get(rule, 0) for rule in dropped)),
             "findings": [finding for finding in score.findings if finding.rule not in disabled],
             "explanation": f"{score.explanation} Switched off, and so not counted: {names}.",
         }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from c7score.model import Model
 from c7score.results import Finding
@@ -13,8 +13,7 @@ M = TypeVar("M", bound=Model)
 
 def masked(result: M) -> M:
     # Paths, messages and remedies repeat from finding to finding.
-    clean: M = _walk(result, cache(mask))
-    return clean
+    return cast(M, _walk(result, cache(mask)))
 
 
 def _walk(value: Any, hide: Callable[[str], str]) -> Any:

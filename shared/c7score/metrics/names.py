@@ -1,4 +1,4 @@
-"""Find what a library calls itself.
+"""Find a library's name in its snippets.
 
 Its name is in most of its snippets and in many questions, and to an embedding model a rare name
 outweighs the rest of a sentence. Left in, it makes any snippet seem to answer any question.
@@ -21,9 +21,9 @@ _IMPORTED = re.compile(r"""(?:^import |^from |^use | from (?=["'])|require\()["'
 
 
 def find_names(entries: Sequence[Snippet]) -> tuple[str, ...]:
-    """Words in much of the prose that are imported, or are in the sources' address.
+    """Words that are frequent in the prose, and also in imports or source URLs.
 
-    `entries` are distinct and ordered by content hash, so that the first of them are a fair sample.
+    `entries` are distinct and ordered by content hash, so the first ones are an unbiased sample.
     """
     sample = entries[:_SAMPLE]
     mentions: Counter[str] = Counter()

@@ -19,9 +19,7 @@ _NOTHING_RETRIEVED = AnswerVerdict(
 def score_questions(
     judge: Judge, retrievals: Sequence[Retrieval], progress: Progress = silent
 ) -> StepResult:
-    judged = judge.grade_answers(
-        [retrieval for retrieval in retrievals if retrieval.snippets], progress
-    )
+    judged = judge.grade_answers([each for each in retrievals if each.snippets], progress)
     return question_score(retrievals, judged.verdicts, judged.usage)
 
 
@@ -52,7 +50,7 @@ def _question_result(retrieval: Retrieval, verdict: AnswerVerdict) -> QuestionRe
 
 
 def _evidence(snippet: Snippet) -> Evidence:
-    # Masked before the cut, which could leave too little of a key to know it by.
+    # Mask before truncating, or a partial key could go unrecognized.
     body = mask(snippet.code or snippet.description)
     return Evidence(
         title=snippet.title,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from c7score.judges.protocol import Author, Judge, Product, Retrieval
+from c7score.judges.protocol import Judge, Product, PromptedJudge, Retrieval
 from c7score.metrics.names import find_names
 from c7score.options import Options
 from c7score.pipeline.retrieval import search_context7, search_library
@@ -25,7 +25,7 @@ class Inputs:
     options: Options
     context7: Context7
     progress: Progress = silent
-    usage: dict[int, Usage] = field(default_factory=lambda: {0: Usage(), 1: Usage()})
+    usage: list[Usage] = field(default_factory=lambda: [Usage(), Usage()])
     """By library. The first bears the cost of what both share."""
 
     def retrieve(self, index: int) -> tuple[Library, list[Retrieval]]:
@@ -41,9 +41,8 @@ class Inputs:
                 self.context7, library.name, questions, queries, self.progress
             )
             usage = Usage(context7_calls=self.context7.take_calls(library.name))
-            return PinnedRetrievals(
-                paid_by=self.store.run_id, usage=usage, library=sample, retrievals=found
-            )
+            run_id = self.store.run_id
+            return PinnedRetrievals(paid_by=run_id, usage=usage, library=sample, retrievals=found)
 
         # Pinned even with a weight of 0, since a replay under other weights needs them.
         pin = self._once("cases", PinnedRetrievals, fetch, index)
@@ -63,7 +62,7 @@ class Inputs:
     def queries(self) -> list[list[str]]:
         """For each question. Unless topics are asked for, the question is its own query."""
         judge, count = self.judge, self.options.topics_wanted
-        if not (self.questions and count and isinstance(judge, Author)):
+        if not (self.questions and count and isinstance(judge, PromptedJudge)):
             return [[question] for question in self.questions]
 
         def write() -> PinnedTopics:
@@ -72,7 +71,7 @@ class Inputs:
 
         return self._once("topics", PinnedTopics, write).topics
 
-    def write_questions(self, judge: Author) -> PinnedQuestions:
+    def write_questions(self, judge: PromptedJudge) -> PinnedQuestions:
         self.progress("Writing questions", 0, 0)
         made = judge.write_questions(self._product)
         self.progress("Writing questions", 1, 1)
@@ -81,7 +80,7 @@ class Inputs:
     def _saved_or_new_questions(self) -> PinnedQuestions | None:
         judge, names = self.judge, [library.name for library in self._by_name]
         saved = next(filter(None, map(self.store.saved_questions, names)), None)
-        if saved or not (self.options.weights.question and isinstance(judge, Author)):
+        if saved or not (self.options.weights.question and isinstance(judge, PromptedJudge)):
             return saved
         return self.store.save_questions(names[0], lambda: self.write_questions(judge))
 

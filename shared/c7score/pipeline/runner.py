@@ -2,22 +2,22 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
-from c7score.judges.protocol import Author, Judge
+from c7score.judges.protocol import Judge, PromptedJudge
 from c7score.judges.providers import local_cache, open_judge
 from c7score.judges.templates import qa_options
 from c7score.options import Options
 from c7score.pipeline.ingest import ingest
 from c7score.pipeline.inputs import Inputs, describe
-from c7score.pipeline.local_store import LocalStore
 from c7score.pipeline.qa import score_answer
 from c7score.pipeline.steps import Plan, Run
-from c7score.pipeline.store import Store
+from c7score.pipeline.store import P, PinnedQuestions, Store, T
 from c7score.questions import saved_sets
-from c7score.questions.saved_sets import QuestionFile
+from c7score.questions.saved_sets import QuestionFile, read_question_file
 from c7score.results import Comparison, QAResult, Result
 from c7score.rules import check_rule_names
 from c7score.runtime.progress import Progress, silent
@@ -31,6 +31,62 @@ from c7score.sources.ids import locate, project_name
 Source = str | os.PathLike[str] | Library
 
 _log = logging.getLogger("c7score")
+
+
+@dataclass
+class LocalStore:
+    """Question sets are files, and the rest of a run stays in memory."""
+
+    settings: Settings
+    sources: list[Library]
+    questions: Sequence[str] | None = None
+    model: str = ""
+    """Named at the top of a question set that it writes."""
+    run_id: str = "local"
+    drafts: list[Path] = field(default_factory=list)
+    _files: dict[str, Any] = field(default_factory=dict)
+
+    def libraries(self) -> list[Library]:
+        return self.sources
+
+    def given_questions(self) -> list[str] | None:
+        if self.questions is not None:
+            return list(self.questions)
+        return read_question_file(self.settings.questions) if self.settings.questions else None
+
+    def saved_questions(self, library: str) -> PinnedQuestions | None:
+        path = saved_sets.saved_path(self.settings.questions_dir, library)
+        if not path.exists():
+            return None
+        file = QuestionFile.open(path)
+        if file.is_draft:
+            self.drafts.append(path)
+            return None
+        _log.info("Using the questions in %s.", path)
+        return PinnedQuestions(paid_by="", questions=file.questions)
+
+    def save_questions(self, library: str, write: Callable[[], PinnedQuestions]) -> PinnedQuestions:
+        path = saved_sets.saved_path(self.settings.questions_dir, library)
+        saved_sets.check_writable(path)
+        made = write()
+        file = saved_sets.generated(path, library, self.model, made.questions, made.grounded)
+        file.save()
+        _log.info("Wrote questions to %s. Edit them if you like: later runs use them.", path)
+        return made.model_copy(update={"questions": file.questions})
+
+    def pinned(self, name: str, kind: type[P], index: int = 0) -> P | None:
+        """A local run is never retried or replayed."""
+        return None
+
+    def pin(self, name: str, value: P, index: int = 0) -> P:
+        return value
+
+    def save(self, name: str, kind: type[T], value: T) -> None:
+        self._files[name] = value
+
+    def load(self, name: str, kind: type[T]) -> T:
+        value: T = self._files[name]
+        return value
 
 
 def run_pipeline(
@@ -88,17 +144,15 @@ class Runner:
         """Make and save a set, or a draft to edit if the judge cannot write."""
         saved_sets.check_writable(path)
         judge, context7, name = self._judge, self._context7, library.name
-        if isinstance(judge, Author):
+        if isinstance(judge, PromptedJudge):
             store = LocalStore(self.settings, [library])
             inputs = Inputs(store, [library], judge, self.options, context7, self._progress)
             made, model = inputs.write_questions(judge), judge.identity.model
             file = saved_sets.generated(path, name, model, made.questions, made.grounded)
         else:
             # A draft is not worth a call to Context7.
-            product = (
-                project_name(name) if library.on_context7 else describe(library, context7).name
-            )
-            file = saved_sets.draft(path, product)
+            title = project_name(name) if library.on_context7 else describe(library, context7).name
+            file = saved_sets.draft(path, title)
         file.save()
         return file
 

@@ -83,11 +83,8 @@ class Run:
         return compare(first, *others) if others else first
 
 
-def plan_tasks(options: Options, question_batches: int) -> list[Task]:
-    counts: dict[str, int] = {
-        Metric.QUESTION: question_batches,
-        Metric.LLM: int(options.weights.llm > 0),
-    }
+def plan_tasks(options: Options, batches: int) -> list[Task]:
+    counts: dict[str, int] = {Metric.QUESTION: batches, Metric.LLM: int(options.weights.llm > 0)}
     return [Task(step, batch) for step in STEPS for batch in range(counts.get(step, 1))]
 
 

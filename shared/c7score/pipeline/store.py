@@ -43,8 +43,7 @@ P = TypeVar("P", bound=Pin)
 class Store(Protocol):
     """It only reads and writes. What to use, and when, is the pipeline's decision."""
 
-    @property
-    def run_id(self) -> str: ...
+    run_id: str
 
     def libraries(self) -> list[Library]:
         """The one to score, or the two to compare."""

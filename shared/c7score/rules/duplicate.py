@@ -1,4 +1,4 @@
-"""The advisory rule against copies."""
+"""The advisory rule for duplicate entries."""
 
 from c7score.rules.registry import RuleContext, Violation, Violations, library_rule
 from c7score.snippets.copies import find_copies
@@ -7,8 +7,8 @@ from c7score.snippets.model import Snippet
 DUPLICATE = "duplicate"
 
 _CHARACTERS_PER_TOKEN = 4
-_SHORTEST_PROSE = 200
-"""Characters. Pages rightly share short notes, such as "Added in version 2"."""
+_MIN_PROSE = 200
+"""In characters. It is normal for pages to share short notes, such as "Added in version 2"."""
 
 
 @library_rule(
@@ -20,9 +20,7 @@ def duplicate(context: RuleContext) -> Violations:
 
     Keep one copy and link to it, or cut this one down to what differs.
     """
-    prose = [
-        e for e in context.library.entries if e.prose and len(e.description) >= _SHORTEST_PROSE
-    ]
+    prose = [e for e in context.library.entries if e.prose and len(e.description) >= _MIN_PROSE]
     for entries, copies in ((context.snippets, context.copies.find()), (prose, find_copies(prose))):
         for copy, original in copies.items():
             yield entries[copy], _repeats(entries[copy], entries[original])

@@ -1,4 +1,4 @@
-"""Rules of the formatting metric: is the snippet whole, and is its code really code?"""
+"""Rules of the formatting metric: incomplete snippets, and blocks that are not code."""
 
 import re
 
@@ -29,7 +29,7 @@ _SECOND_ITEM = re.compile(r"\n[ \t]*+2\. ")
 )
 def missing_field(snippet: Snippet) -> Violation | None:
     """Search finds a snippet by its title and description, and an assistant needs its language,
-    its code and a source to cite. A placeholder such as "No description" is as good as nothing.
+    its code and a source to cite. A placeholder such as "No description" counts as missing.
 
     Give the example a heading, a sentence on what it does, and a fence with a language tag.
     """
@@ -67,15 +67,13 @@ def short_code(snippet: Snippet) -> Violation | None:
     Show the whole call with realistic arguments, or fold the block into a fuller example.
     """
     if snippet.format is Format.DOCS:
-        # Counted by names, not spaces: a whole call with its arguments may have hardly a space.
+        # Count identifiers too, since a complete call may contain few spaces.
         short = _is_short(snippet.code) and len(_NAME.findall(snippet.code)) < MIN_WORDS
         if snippet.blocks and short and not any(map(_is_command, snippet.blocks)):
             message = f"section's code has fewer than {MIN_WORDS} words"
             return Violation(message, snippet.line_of(snippet.blocks[0]))
-        return None
-    for block in snippet.blocks:
-        if _is_short(block.code):
-            return Violation(f"code block has fewer than {MIN_WORDS} words")
+    elif any(_is_short(block.code) for block in snippet.blocks):
+        return Violation(f"code block has fewer than {MIN_WORDS} words")
     return None
 
 

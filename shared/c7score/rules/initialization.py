@@ -1,4 +1,4 @@
-"""Rules of the initialization metric: does the snippet stop before it uses the library?"""
+"""Rules of the initialization metric: snippets that only import or install the library."""
 
 import re
 
@@ -14,7 +14,7 @@ _FIRST_PAGE = re.compile(r"(?:^|/)(?:install|index|readme|quick|get|intro)[^/]*+
 @rule(
     "bare-import",
     Metric.INITIALIZATION,
-    when="its title speaks of importing, and each block is one line with no `/`",
+    when="its title mentions importing, and each block is one line with no `/`",
 )
 def bare_import(snippet: Snippet) -> Violation | None:
     """An import on its own takes the place of a snippet that would show the import and its use.
@@ -33,7 +33,7 @@ def bare_import(snippet: Snippet) -> Violation | None:
 @library_rule(
     "bare-install",
     Metric.INITIALIZATION,
-    when="its title speaks of installing or initializing, and each block is one line; "
+    when="its title mentions installing or initializing, and each block is one line; "
     "ordinary documentation may have one such installation section",
 )
 def bare_install(context: RuleContext) -> Violations:
@@ -46,8 +46,8 @@ def bare_install(context: RuleContext) -> Violations:
         for each in context.snippets
         if _INSTALL_TITLE.search(each.title.lower()) and _only_one_liners(each)
     ]
-    # The plainest section is spared. It is chosen by content, so that order cannot matter.
-    spared = min(
+    # One installation section is allowed. It is chosen by content, so page order has no effect.
+    exempt = min(
         (each for each in bare if each.format is Format.DOCS and "install" in each.title.lower()),
         key=lambda each: (
             not _FIRST_PAGE.search(each.source),
@@ -58,7 +58,7 @@ def bare_install(context: RuleContext) -> Violations:
     )
     message = "snippet is only a one-line install or set-up step"
     for snippet in bare:
-        if snippet is not spared:
+        if snippet is not exempt:
             yield snippet, Violation(message, snippet.line_of(snippet.blocks[0]))
 
 

@@ -1,7 +1,7 @@
 """The rules' documentation, made from the text that stands beside each check."""
 
 from c7score.options import Metric
-from c7score.rules import RULES, Rule
+from c7score.rules.registry import RULES, Rule
 
 REGENERATE = "c7score rules --markdown > docs/rules.md"
 

@@ -1,4 +1,4 @@
-"""Rules of the metadata metric: is the snippet about the project and not about using it?"""
+"""Rules of the metadata metric: snippets about the project itself, not about using it."""
 
 import re
 
@@ -27,7 +27,7 @@ _COMMENT = re.compile(
     r"/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|^[ \t]*+(?:#|//|--|;|\*)[^\n]*+", re.S | re.M
 )
 _TREE_TITLE = re.compile(r"director(?:y|ies)|structure|workflow|filesystem")
-# `|-` also opens a YAML block and rules a Markdown table. A branch leads its line, up to a name.
+# `|-` also opens a YAML block and divides a Markdown table, so a name must follow it.
 _BRANCH = re.compile(r"[├└]|^[ \t|]*?\|-++ *+[^\s|:+-]", re.MULTILINE)
 
 
@@ -73,11 +73,7 @@ def _has_licence_phrase(code: str) -> bool:
     return any(phrase in words for phrase in _LICENCE_PHRASES)
 
 
-@rule(
-    "directory-tree",
-    Metric.METADATA,
-    when="its title speaks of structure, and a block draws a tree",
-)
+@rule("directory-tree", Metric.METADATA, when="its title mentions structure, and a block is a tree")
 def directory_tree(snippet: Snippet) -> Violation | None:
     """A drawing of folders shows where files live, and nothing that an assistant can run.
 

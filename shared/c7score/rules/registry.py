@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from c7score.errors import InputError
 from c7score.options import Metric
@@ -72,16 +72,16 @@ class Rule:
 RULES: dict[str, Rule] = {}
 
 
-def register(rule: Rule) -> Rule:
-    RULES[rule.name] = rule
-    return rule
+def register(name: str, metric: Metric | None, **fields: Any) -> Rule:
+    RULES[name] = Rule(name, metric, **fields)
+    return RULES[name]
 
 
 def library_rule(
     name: str, metric: Metric | None = None, *, when: str, revision: int = 1
 ) -> Callable[[Check], Check]:
     """Register a check that takes the context, and yields each snippet with its violation."""
-    return _decorator(name, metric, when, lambda check: check, revision)
+    return _decorator(name, metric, lambda check: check, when=when, revision=revision)
 
 
 def rule(
@@ -92,18 +92,18 @@ def rule(
     def for_each(check: SnippetCheck) -> Check:
         return lambda context: ((s, found) for s in context.snippets if (found := check(s)))
 
-    return _decorator(name, metric, when, for_each, revision)
+    return _decorator(name, metric, for_each, when=when, revision=revision)
 
 
 def advisory(
     name: str, *, when: str, dangerous: bool = False
 ) -> Callable[[EntryCheck], EntryCheck]:
-    """Register an unscored check that needs only one entry at a time, be it code or prose."""
+    """Register an unscored check that needs only one entry, code or prose, at a time."""
 
     def for_each(check: EntryCheck) -> Check:
         return lambda context: ((e, found) for e in context.library.entries for found in check(e))
 
-    return _decorator(name, None, when, for_each, dangerous=dangerous)
+    return _decorator(name, None, for_each, when=when, dangerous=dangerous)
 
 
 def check_rule_names(names: Iterable[str], place: str = "disabled_rules") -> None:
@@ -121,19 +121,14 @@ def enabled(disabled: Collection[str]) -> list[Rule]:
 
 
 def _decorator(
-    name: str,
-    metric: Metric | None,
-    when: str,
-    adapt: Callable[[F], Check],
-    revision: int = 1,
-    dangerous: bool = False,
+    name: str, metric: Metric | None, adapt: Callable[[F], Check], **fields: Any
 ) -> Callable[[F], F]:
     """A check's docstring has two paragraphs: why the rule matters, then the remedy."""
 
     def decorate(check: F) -> F:
         paragraphs = (inspect.getdoc(check) or "").split("\n\n")
         reason, remedy = (" ".join(each.split()) for each in paragraphs)
-        register(Rule(name, metric, reason, remedy, when, adapt(check), revision, dangerous))
+        register(name, metric, reason=reason, remedy=remedy, check=adapt(check), **fields)
         return check
 
     return decorate

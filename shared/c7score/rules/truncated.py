@@ -1,9 +1,9 @@
-"""The advisory rule against entries that stop short."""
+"""The advisory rule for truncated entries."""
 
 import re
 from collections.abc import Iterator
 
-from c7score.rules.places import Hit, locate
+from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
 

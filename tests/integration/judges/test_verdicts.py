@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from c7score.errors import TransientError
-from c7score.judges.protocol import Author, Product, Retrieval
+from c7score.judges.protocol import Product, PromptedJudge, Retrieval
 from c7score.judges.providers import warm_up
 from c7score.metrics.llm import score_llm
 from c7score.metrics.question import score_questions
@@ -89,7 +89,7 @@ def test_warming_up_sends_nothing(hosted):
 
 def test_questions_are_searched_for_in_prose_and_then_structured(google):
     judge = google.judge()
-    assert isinstance(judge, Author)
+    assert isinstance(judge, PromptedJudge)
     written = judge.write_questions(PRODUCT)
     assert len(set(written.questions)) == 15
     assert (written.grounded, written.usage.judge_calls) == (True, 2)

@@ -49,10 +49,6 @@ class Encoder:
             read_model_file(folder, NETWORK), options, providers=["CPUExecutionProvider"]
         )
 
-    def with_cache(self) -> Encode:
-        """`encode` with a cache of its own: one batch repeats its questions and snippets."""
-        return lru_cache(maxsize=_CACHE_SIZE)(self.encode)
-
     def encode(self, text: str) -> Encoded:
         """No batching: int8 scales are set per run, so batched texts would affect each other."""
         encoding = self._tokenizer.encode(
@@ -70,15 +66,13 @@ class Encoder:
         return Encoded(_unit(states.mean(axis=0)), pieces[1:-1], _unit(states[1:-1]))
 
 
-def open_encoder(folder: Path | None, progress: Progress) -> Encoder:
-    """The model is loaded once per process, however many judges and threads ask for it."""
+_load = cache(Encoder)
+
+
+def open_encoder(folder: Path | None, progress: Progress) -> Encode:
+    """The model loads once per process. Each caller gets a cache, as a batch repeats its texts."""
     with _load_lock:
-        return _load(folder or fetch_model(progress))
-
-
-@cache
-def _load(folder: Path) -> Encoder:
-    return Encoder(folder)
+        return lru_cache(maxsize=_CACHE_SIZE)(_load(folder or fetch_model(progress)).encode)
 
 
 def _unit(vectors: Vectors) -> Vectors:

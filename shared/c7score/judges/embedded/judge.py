@@ -25,11 +25,10 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound=Model)
 
 MODEL = "all-MiniLM-L6-v2"
-_IDENTITY = JudgeIdentity(name="embedded", model=MODEL, prompts=digest(REVISION))
 
 
 def identify(settings: Settings, options: Options) -> JudgeIdentity:
-    return _IDENTITY
+    return EmbeddedJudge.identity
 
 
 def create(settings: Settings, options: Options, cache: Cache) -> "EmbeddedJudge":
@@ -37,7 +36,7 @@ def create(settings: Settings, options: Options, cache: Cache) -> "EmbeddedJudge
 
 
 class EmbeddedJudge:
-    identity = _IDENTITY
+    identity = JudgeIdentity(name="embedded", model=MODEL, prompts=digest(REVISION))
 
     def __init__(self, model_dir: Path | None, cache: Cache) -> None:
         self._model_dir = model_dir
@@ -46,19 +45,14 @@ class EmbeddedJudge:
     def grade_answers(
         self, retrievals: Sequence[Retrieval], progress: Progress = silent
     ) -> Judged[AnswerVerdict]:
-        def key(retrieval: Retrieval, snippet: Snippet) -> str:
-            question, names = retrieval.question, retrieval.names
-            return digest(MODEL, REVISION, question, names, snippet.content_hash)
-
-        tasks = {
-            key(each, snippet): partial(
-                match, question=each.question, snippet=snippet, names=each.names
-            )
-            for each in retrievals
-            for snippet in each.snippets
-        }
+        tasks, keys = {}, []
+        for each in retrievals:
+            question, names = each.question, each.names
+            hashes = [snippet.content_hash for snippet in each.snippets]
+            keys.append([digest(MODEL, REVISION, question, names, content) for content in hashes])
+            for key, snippet in zip(keys[-1], each.snippets, strict=True):
+                tasks[key] = partial(match, question=question, snippet=snippet, names=names)
         matches, uncached = self._run(tasks, Match, "Judging answers", progress)
-        keys = [[key(each, snippet) for snippet in each.snippets] for each in retrievals]
         verdicts = [
             answer_verdict(retrieval, [matches[each] for each in its_keys])
             for retrieval, its_keys in zip(retrievals, keys, strict=True)
@@ -71,9 +65,8 @@ class EmbeddedJudge:
         keys = [digest(MODEL, REVISION, SYNTAX_REVISION, each.content_hash) for each in snippets]
         tasks = {key: partial(review, snippet=s) for key, s in zip(keys, snippets, strict=True)}
         verdicts, uncached = self._run(tasks, SnippetVerdict, "Reading snippets", progress)
-        return Judged(
-            [verdicts[key] for key in keys], Usage(cached_verdicts=len(tasks) - len(uncached))
-        )
+        usage = Usage(cached_verdicts=len(tasks) - len(uncached))
+        return Judged([verdicts[key] for key in keys], usage)
 
     def _run(
         self,
@@ -91,7 +84,7 @@ class EmbeddedJudge:
         if missing:
             from c7score.judges.embedded.encoder import open_encoder
 
-            encode = open_encoder(self._model_dir, progress).with_cache()
+            encode = open_encoder(self._model_dir, progress)
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 done = pool.map(lambda key: tasks[key](encode), missing)
                 for key, outcome in zip(missing, done, strict=True):

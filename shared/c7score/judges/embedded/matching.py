@@ -35,6 +35,7 @@ _MIN_AGREEMENT = 0.25
 _GOOD, _PARTIAL = 75, 35
 # Adjustments take a cosine a little past -1 or 1. Anything further out is a damaged cache entry.
 _Cosine = Annotated[float, Field(ge=-2, le=2)]
+_Words = list[tuple[str, list[int]]]
 
 
 class Match(Model):
@@ -61,9 +62,8 @@ def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str
         # Repeating a question's names and values looks alike without doing what was asked, so
         # the action and the values are also checked separately.
         action = _cosine(*map(encode, unquoted(question, body)))
-        direct += _ACTION_WEIGHT * (action - direct) - _MISSING_PENALTY * missing_share(
-            question, snippet.text
-        )
+        missing = missing_share(question, snippet.text)
+        direct += _ACTION_WEIGHT * (action - direct) - _MISSING_PENALTY * missing
     whole = direct
     found = _word_matches(query, words, content)
     if head:
@@ -155,9 +155,9 @@ def _share_terms(snippet: Snippet) -> bool:
     return sum(len(term) > 2 for term in shared) >= (1 if snippet.format is Format.DOCS else 3)
 
 
-def _words(query: "Encoded") -> list[tuple[str, list[int]]]:
+def _words(query: "Encoded") -> _Words:
     """The question's words without stop words, each with the positions of its tokens."""
-    words: list[tuple[str, list[int]]] = []
+    words: _Words = []
     for position, piece in enumerate(query.pieces):
         if piece.startswith("##") and words:
             word, positions = words.pop()
@@ -167,9 +167,7 @@ def _words(query: "Encoded") -> list[tuple[str, list[int]]]:
     return [each for each in words if each[0].isalnum() and each[0] not in STOP_WORDS] or words
 
 
-def _word_matches(
-    query: "Encoded", words: list[tuple[str, list[int]]], text: "Encoded"
-) -> list[float]:
+def _word_matches(query: "Encoded", words: _Words, text: "Encoded") -> list[float]:
     """For each word, its similarity to the text's nearest token: a synonym comes close."""
     # The order of the sums depends on the number of threads. In double precision and rounded, the
     # command and the service still agree to the last digit.

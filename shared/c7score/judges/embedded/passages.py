@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from statistics import fmean
-from typing import NamedTuple
 
 from c7score.snippets.model import Snippet
 from c7score.text.terms import terms
@@ -15,15 +14,8 @@ _QUOTED = re.compile(r"""`([^`]++)`|(?<!\w)'([^']++)'(?!\w)|"([^"]++)\"""")
 _WORD = re.compile(r"\w++")
 
 
-class Passages(NamedTuple):
-    question: str
-    head: str
-    """What the snippet claims: its title and description, or a prose entry's title."""
-    body: str
-    """What must support the claim: its code, or a prose entry's text."""
-
-
-def passages(question: str, snippet: Snippet, names: Sequence[str]) -> Passages:
+def passages(question: str, snippet: Snippet, names: Sequence[str]) -> tuple[str, str, str]:
+    """The question, what the snippet claims (its head), and what must support that (its body)."""
     if snippet.code.strip():
         head, body, sentences = snippet.caption, snippet.code, _COMMENT
     else:
@@ -34,7 +26,7 @@ def passages(question: str, snippet: Snippet, names: Sequence[str]) -> Passages:
     head, body = _best_window(head, wanted), _best_window(body, wanted)
     if "?" in question:
         body = sentences.sub(lambda found: "" if _is_question(found[0], wanted) else found[0], body)
-    return Passages(question, head.strip(), body.strip())
+    return question, head.strip(), body.strip()
 
 
 def quoted(question: str) -> list[list[str]]:

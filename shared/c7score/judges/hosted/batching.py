@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -130,11 +131,9 @@ class Batcher:
 
     def _resolve_from_cache(self, task: Task[M], claimed: dict[str, Future[str]]) -> set[str]:
         for key, value in (self._cache.get_many(list(claimed)) if claimed else {}).items():
-            try:
+            with suppress(ValueError):  # A damaged entry is judged again, and replaced.
                 _restore(task, value)
-            except ValueError:
-                continue  # A damaged entry is judged again, and replaced.
-            claimed[key].set_result(value)
+                claimed[key].set_result(value)
         return {key for key, entry in claimed.items() if not entry.done()}
 
     def _judge_batch(self, task: Task[M], batch: Sequence[Item]) -> tuple[list[str], Usage]:

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from pydantic.alias_generators import to_camel
 
 from c7score.errors import ServiceError
+from c7score.judges.protocol import JudgeIdentity
 from c7score.results import Usage
 
 _log = logging.getLogger("c7score")
@@ -40,16 +41,13 @@ class Completion:
 class Client(Protocol):
     """Makes one attempt, and turns every failure into one of `c7score.errors`."""
 
-    @property
-    def label(self) -> str:
-        """The service and the model, for messages."""
-
-    @property
-    def scope(self) -> str:
-        """Separates the cache keys of models that have the same name."""
-
-    @property
-    def can_search(self) -> bool: ...
+    identity: JudgeIdentity
+    sampling: Sampling
+    label: str
+    """The service and the model, for messages."""
+    scope: str
+    """Separates the cache keys of models that have the same name."""
+    can_search: bool
 
     def connect(self) -> object:
         """Import and set up, with no request."""

@@ -4,14 +4,15 @@ import logging
 import math
 import re
 import threading
+from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic.alias_generators import to_camel
 
-from c7score.errors import C7ScoreError, InputError, ServiceError, TransientError
+from c7score.errors import C7ScoreError, InputError, TransientError
 from c7score.judges.cache import Cache
 from c7score.judges.hosted import vertex
 from c7score.judges.hosted.client import Completion, Parameters, Prices, Prompt, Sampling
@@ -43,9 +44,7 @@ def identify(settings: Settings, options: Options) -> JudgeIdentity:
 
 
 def create(settings: Settings, options: Options, cache: Cache) -> HostedJudge:
-    identity = identify(settings, options)
-    client = GeminiClient(settings, identity.model, options.llm)
-    return HostedJudge(client, identity, sampling(options.llm), settings, options, cache)
+    return HostedJudge(GeminiClient(settings, options), settings, options, cache)
 
 
 def default_prices(model: str, day: date) -> Prices:
@@ -64,10 +63,10 @@ class GeminiClient:
     scope = ""
     can_search = True
 
-    def __init__(self, settings: Settings, model: str, llm: LlmOptions) -> None:
-        self.label = f"{'Vertex AI' if settings.vertex_ai else 'Gemini'} ({model})"
+    def __init__(self, settings: Settings, options: Options) -> None:
+        self.identity, self.sampling = identify(settings, options), sampling(options.llm)
+        self.label = f"{'Vertex AI' if settings.vertex_ai else 'Gemini'} ({self.identity.model})"
         self._settings = settings
-        self._model = model
         self._credentials = _check_access(settings)
         self._failures = Failures(
             self.label,
@@ -77,17 +76,17 @@ class GeminiClient:
             else "C7SCORE_GEMINI_BASE_URL",
             settings,
         )
-        default = default_prices(model, datetime.now(UTC).date())
+        default = default_prices(self.identity.model, datetime.now(UTC).date())
         self._prices = Prices(
             default.input if settings.input_price is None else settings.input_price,
             default.output if settings.output_price is None else settings.output_price,
         )
-        sent = {name: value for name, value in sampling(llm).items() if name != "candidate_count"}
+        sent = {name: value for name, value in self.sampling.items() if name != "candidate_count"}
         self._parameters = Parameters(self.label, sent)
         self._refuses_sizes = False
         self._sdk: genai.Client | None = None
         self._lock = threading.Lock()
-        if chosen := [to_camel(name) for name in _DEPRECATED if name in llm.model_fields_set]:
+        if chosen := [to_camel(name) for name in _DEPRECATED if name in sent]:
             _log.warning(
                 "Gemini has deprecated %s, and may ignore what you set. "
                 "It is the cache that makes scores repeat.",
@@ -110,7 +109,8 @@ class GeminiClient:
             try:
                 completion = self._generate(sdk, attempt, sent)
             except errors.APIError as error:
-                if _is_bad_key(error):
+                bad_key = "API_KEY_INVALID" in str(error.details) or "API key" in str(error.message)
+                if error.code == 400 and bad_key:
                     raise self._failures.refused(error.message) from None
                 if error.code == 400 and self._parameters.drop_refused(sent, str(error.details)):
                     continue
@@ -130,9 +130,8 @@ class GeminiClient:
         from google.auth import exceptions as auth
 
         try:
-            reply = sdk.models.generate_content(
-                model=self._model, contents=prompt.text, config=_config(prompt, sent)
-            )
+            model, config = self.identity.model, _config(prompt, sent)
+            reply = sdk.models.generate_content(model=model, contents=prompt.text, config=config)
             return self._completion(reply)
         except httpx2.TimeoutException:
             raise self._failures.timed_out() from None
@@ -177,7 +176,7 @@ class GeminiClient:
         usage = self._prices.usage(
             counts.get("prompt_token_count", 0) + counts.get("tool_use_prompt_token_count", 0),
             counts.get("candidates_token_count", 0) + counts.get("thoughts_token_count", 0),
-            reply.model_version or self._model,
+            reply.model_version or self.identity.model,
         )
         if reply.prompt_feedback and (reason := reply.prompt_feedback.block_reason):
             return Completion("", usage, self._failures.blocked(reason.value))
@@ -187,17 +186,11 @@ class GeminiClient:
         candidate = reply.candidates[0]
         parts = (candidate.content and candidate.content.parts) or []
         grounding = candidate.grounding_metadata
-        return Completion(
-            "".join(part.text or "" for part in parts if not part.thought),
-            usage,
-            self._finish_error(candidate.finish_reason.value if candidate.finish_reason else None),
-            grounded=bool(grounding and grounding.web_search_queries),
-        )
-
-    def _finish_error(self, reason: str | None) -> ServiceError | None:
-        if reason in _BLOCKED:
-            return self._failures.blocked(reason)
-        return None if reason == "STOP" else self._failures.cut_off(reason or "no reason given")
+        text = "".join(part.text or "" for part in parts if not part.thought)
+        finish = candidate.finish_reason.value if candidate.finish_reason else "no reason given"
+        fail = self._failures.blocked if finish in _BLOCKED else self._failures.cut_off
+        grounded = bool(grounding and grounding.web_search_queries)
+        return Completion(text, usage, None if finish == "STOP" else fail(finish), grounded)
 
     def _translate(self, error: "errors.APIError") -> C7ScoreError:
         detail, body = error.message or "", str(error.details)
@@ -206,11 +199,6 @@ class GeminiClient:
         if error.code == 429 and "spending cap" in body:
             return self._failures.quota("spending limit", detail, None)
         return self._failures.from_status(error.code, detail, _wait(error))
-
-
-def _is_bad_key(error: "errors.APIError") -> bool:
-    named = "API_KEY_INVALID" in str(error.details) or "API key" in str(error.message)
-    return error.code == 400 and named
 
 
 def _refuses_search(error: "errors.APIError") -> bool:
@@ -225,8 +213,13 @@ def _refuses_search(error: "errors.APIError") -> bool:
 
 
 def _wait(error: "errors.APIError") -> float | None:
-    header = getattr(error.response, "headers", {}).get("retry-after")
-    return _retry_delay(error.details) or retry_after(header)
+    """The delay in the body, else the one in the header."""
+    with suppress(KeyError, TypeError, AttributeError):
+        details = error.details["error"]["details"]
+        delays = (each["retryDelay"] for each in details if "retryDelay" in each)
+        if delay := retry_after(next(delays, "").removesuffix("s")):
+            return delay
+    return retry_after(getattr(error.response, "headers", {}).get("retry-after"))
 
 
 def _check_access(settings: Settings) -> dict[str, Any] | None:
@@ -273,21 +266,11 @@ def _config(prompt: Prompt, parameters: dict[str, Any]) -> "types.GenerateConten
     )
 
 
-def _retry_delay(body: Any) -> float | None:
-    try:
-        delays = (each["retryDelay"] for each in body["error"]["details"] if "retryDelay" in each)
-        return retry_after(next(delays, "").removesuffix("s"))
-    except (KeyError, TypeError, AttributeError):
-        return None
-
-
 def _until_quota_resets() -> float:
     """Daily quotas reset at midnight, Pacific time, whatever delay the reply suggests."""
-    zone: tzinfo
     try:
-        zone = ZoneInfo("America/Los_Angeles")
+        now = datetime.now(ZoneInfo("America/Los_Angeles"))
     except ZoneInfoNotFoundError:
-        zone = timezone(timedelta(hours=-8))
-    now = datetime.now(zone)
-    midnight = datetime.combine(now.date() + timedelta(days=1), time(), zone)
+        now = datetime.now(timezone(timedelta(hours=-8)))
+    midnight = datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
     return midnight.timestamp() - now.timestamp()

@@ -3,21 +3,13 @@
 import logging
 import math
 from collections.abc import Sequence
+from operator import itemgetter
 
-from c7score.errors import InputError
 from c7score.judges.cache import Cache
-from c7score.judges.hosted import prompts, schemas
+from c7score.judges.hosted import fencing, prompts, schemas
 from c7score.judges.hosted.batching import Batcher, Item, Task
 from c7score.judges.hosted.client import Client, Completion, Prompt, Sampling
-from c7score.judges.hosted.fencing import (
-    CONTEXT_LIMIT,
-    DELIMITER,
-    SAMPLE_LIMIT,
-    fence,
-    fence_snippet,
-    fence_snippets,
-    numbered,
-)
+from c7score.judges.hosted.fencing import CONTEXT_LIMIT, DELIMITER, fence, numbered
 from c7score.judges.protocol import (
     AnswerVerdict,
     Judged,
@@ -29,7 +21,7 @@ from c7score.judges.protocol import (
     SnippetVerdict,
     WrittenQuestions,
 )
-from c7score.judges.templates import fill, is_pairwise, placeholders
+from c7score.judges.templates import fill, placeholders
 from c7score.model import digest
 from c7score.options import Options
 from c7score.results import Usage
@@ -40,6 +32,7 @@ from c7score.snippets.model import Snippet
 _log = logging.getLogger("c7score")
 
 _ANSWERING, _READING = "Judging answers", "Reading snippets"
+_ONLY_ITEM = itemgetter(0)
 _REVIEW_CALLS = 3
 _MIN_REVIEWS_PER_CALL, _MAX_REVIEWS_PER_CALL = 10, 40
 _TOPIC_LISTS_PER_CALL = 25
@@ -65,50 +58,27 @@ def max_model_calls(options: Options, questions: int, *, writes_questions: bool)
 
 
 class HostedJudge:
-    def __init__(
-        self,
-        client: Client,
-        identity: JudgeIdentity,
-        sampling: Sampling,
-        settings: Settings,
-        options: Options,
-        cache: Cache,
-    ) -> None:
+    def __init__(self, client: Client, settings: Settings, options: Options, cache: Cache) -> None:
         self.client = client
-        self.identity = identity
+        self.identity = identity = client.identity
+        self.rates_samples = options.prompts.llm_evaluation is not None
         self._custom = options.prompts
         self._per_call = options.questions_per_call
         # Not `identity.prompts`: a change to one custom prompt must keep the others' verdicts.
-        scope = digest(identity.name, identity.model, client.scope, _normalized(sampling))
+        scope = digest(identity.name, identity.model, client.scope, _normalized(client.sampling))
         self._batcher = Batcher(client, settings, cache, scope)
-
-    @property
-    def rates_samples(self) -> bool:
-        return self._custom.llm_evaluation is not None
 
     def grade_answers(
         self, retrievals: Sequence[Retrieval], progress: Progress = silent
     ) -> Judged[AnswerVerdict]:
-        items = [
-            {"questions": _question(retrieval), "contexts": _context(retrieval)}
-            for retrieval in retrievals
-        ]
-        template = self._custom.question_evaluation
+        items = [{"questions": _question(each), "contexts": _context(each)} for each in retrievals]
+        template, size = self._custom.question_evaluation, self._per_call
         if template is None:
-            task = Task(
-                _ANSWERING,
-                prompts.ANSWERS,
-                _as_items,
-                AnswerVerdict,
-                schemas.ANSWER,
-                self._per_call,
-            )
+            task = Task(_ANSWERING, prompts.ANSWERS, _as_items, AnswerVerdict, schemas.ANSWER, size)
             return self._batcher.judge(task, items, progress=progress)
         is_qa = "context" in placeholders(template)
-        values, per_call = (_as_qa, 1) if is_qa else (_by_placeholder, self._per_call)
-        custom = Task(
-            _ANSWERING, template, values, Rating, schemas.RATING, per_call, prompts.ONE_EACH
-        )
+        values, size = (_as_qa, 1) if is_qa else (_by_placeholder, size)
+        custom = Task(_ANSWERING, template, values, Rating, schemas.RATING, size, prompts.ONE_EACH)
         judged = self._batcher.judge(custom, items, progress=progress)
         return Judged([rating.as_answer() for rating in judged.verdicts], judged.usage)
 
@@ -118,45 +88,43 @@ class HostedJudge:
         share = math.ceil(len(snippets) / _REVIEW_CALLS)
         per_call = min(_MAX_REVIEWS_PER_CALL, max(_MIN_REVIEWS_PER_CALL, share))
         task = Task(_READING, prompts.REVIEWS, _as_items, SnippetVerdict, schemas.REVIEW, per_call)
-        items = [{"snippet": fence_snippet(snippet)} for snippet in snippets]
+        items = [{"snippet": fencing.fence_snippet(snippet)} for snippet in snippets]
         return self._batcher.judge(task, items, progress=progress)
 
     def rate_sample(self, sample: Sequence[Snippet], progress: Progress = silent) -> Judged[Rating]:
         template = self._custom.llm_evaluation or ""
-        task = Task(_READING, template, _first_item, Rating, schemas.RATING, 1, prompts.ONE_FOR_ALL)
+        task = Task(_READING, template, _ONLY_ITEM, Rating, schemas.RATING, 1, prompts.ONE_FOR_ALL)
         item = {"snippets": _sample(sample), "snippetDelimiter": DELIMITER}
         return self._batcher.judge(task, [item], progress=progress)
 
     def grade_answer_pairs(
         self, pairs: Sequence[tuple[Retrieval, Retrieval]], progress: Progress = silent
     ) -> Judged[PairVerdict]:
-        template = _require_pairwise(self._custom.question_evaluation, "questionEvaluation")
+        template = self._custom.question_evaluation or ""
         closing = f"{prompts.ONE_EACH} {prompts.PAIRED}"
         schema, per_call = schemas.PAIR, self._per_call
         task = Task(_ANSWERING, template, _by_placeholder, PairVerdict, schema, per_call, closing)
         shown = [(_question(a), _context(a), _context(b)) for a, b in pairs]
         forward = [{"questions": question} | _pair("contexts", a, b) for question, a, b in shown]
         backward = [{"questions": question} | _pair("contexts", b, a) for question, a, b in shown]
-        return self._batcher.judge(task, forward, backward, progress=progress)
+        return _mean_of_orders(self._batcher.judge(task, forward, backward, progress=progress))
 
     def rate_sample_pair(
         self, first: Sequence[Snippet], second: Sequence[Snippet], progress: Progress = silent
     ) -> Judged[PairVerdict]:
-        template = _require_pairwise(self._custom.llm_evaluation, "llmEvaluation")
+        template = self._custom.llm_evaluation or ""
         closing = f"{prompts.ONE_FOR_ALL} {prompts.PAIRED}"
-        task = Task(_READING, template, _first_item, PairVerdict, schemas.PAIR, 1, closing)
+        task = Task(_READING, template, _ONLY_ITEM, PairVerdict, schemas.PAIR, 1, closing)
         a, b = _sample(first), _sample(second)
-        items = [
-            _pair("snippets", *order) | {"snippetDelimiter": DELIMITER}
-            for order in ((a, b), (b, a))
-        ]
-        return self._batcher.judge(task, items, progress=progress)
+        delimiter = {"snippetDelimiter": DELIMITER}
+        items = [_pair("snippets", a, b) | delimiter, _pair("snippets", b, a) | delimiter]
+        return _mean_of_orders(self._batcher.judge(task, items, progress=progress))
 
     def rate_responses(
         self, template: str, responses: Sequence[tuple[str, str]], progress: Progress = silent
     ) -> Judged[Rating]:
         """Each question and answer gets a call of its own, so no other answer can affect it."""
-        task = Task(_ANSWERING, template, _first_item, Rating, schemas.RATING, 1)
+        task = Task(_ANSWERING, template, _ONLY_ITEM, Rating, schemas.RATING, 1)
         items = [
             {"question": fence("question", q), "answer": fence("answer", answer, CONTEXT_LIMIT)}
             for q, answer in responses
@@ -165,11 +133,11 @@ class HostedJudge:
 
     def write_questions(self, product: Product) -> WrittenQuestions:
         text = fill(prompts.QUESTIONS, {"product": _product(product)})
-        grounded, searching = False, Usage()
+        grounded, usage = False, Usage()
         if self.client.can_search:
             # Asking for JSON can switch the search off, so prose comes first.
             search = Prompt(prompts.SYSTEM, f"{text}\n\n{prompts.SEARCH}", search=True)
-            notes, searching = self._batcher.ask(search, _not_blank)
+            notes, usage = self._batcher.ask(search, _not_blank)
             grounded = notes.grounded
             if notes.search_refused:
                 _log.warning(
@@ -180,19 +148,16 @@ class HostedJudge:
             else:
                 found = fence("notes", notes.text, CONTEXT_LIMIT)
                 text = fill(prompts.SORT_QUESTIONS, {"notes": found})
-        written, usage = self._batcher.ask(
+        written, spent = self._batcher.ask(
             Prompt(prompts.SYSTEM, text, schemas.QUESTIONS),
             lambda reply: schemas.QuestionSet.model_validate_json(reply.text),
         )
-        return WrittenQuestions(
-            questions=written.questions, grounded=grounded, usage=searching + usage
-        )
+        return WrittenQuestions(questions=written.questions, grounded=grounded, usage=usage + spent)
 
     def write_topics(
         self, product: Product, questions: Sequence[str], count: int
     ) -> Judged[list[str]]:
-        def values(batch: Sequence[Item]) -> dict[str, str]:
-            return _by_placeholder(batch) | {"product": _product(product)}
+        about = {"product": _product(product)}
 
         def check(verdict: schemas.Topics) -> None:
             if len(verdict.topics) != count:
@@ -201,17 +166,14 @@ class HostedJudge:
         task = Task(
             "Writing search topics",
             self._custom.search_topics or prompts.TOPICS,
-            values,
+            lambda batch: _by_placeholder(batch) | about,
             schemas.Topics,
             schemas.record(topics=schemas.exactly(count, schemas.TEXT)),
             _TOPIC_LISTS_PER_CALL,
             fill(prompts.TOPIC_COUNT, {"count": str(count)}),
             check,
         )
-        items = [
-            {"product": _product(product), "questions": fence("question", question)}
-            for question in questions
-        ]
+        items = [about | {"questions": fence("question", each)} for each in questions]
         judged = self._batcher.judge(task, items)
         return Judged([verdict.topics for verdict in judged.verdicts], judged.usage)
 
@@ -226,11 +188,11 @@ def _question(retrieval: Retrieval) -> str:
 
 
 def _context(retrieval: Retrieval) -> str:
-    return fence_snippets(retrieval.snippets, CONTEXT_LIMIT)
+    return fencing.fence_snippets(retrieval.snippets, CONTEXT_LIMIT)
 
 
 def _sample(snippets: Sequence[Snippet]) -> str:
-    return fence_snippets(snippets, SAMPLE_LIMIT, f"\n{DELIMITER}\n")
+    return fencing.fence_snippets(snippets, fencing.SAMPLE_LIMIT, f"\n{DELIMITER}\n")
 
 
 def _product(product: Product) -> str:
@@ -244,6 +206,20 @@ def _pair(name: str, first: str, second: str) -> Item:
     }
 
 
+def _mean_of_orders(judged: Judged[PairVerdict]) -> Judged[PairVerdict]:
+    """The second half of the verdicts has the libraries swapped."""
+    half = len(judged.verdicts) // 2
+    means = [
+        PairVerdict(first=_mean(one.first, other.second), second=_mean(other.first, one.second))
+        for one, other in zip(judged.verdicts[:half], judged.verdicts[half:], strict=True)
+    ]
+    return Judged(means, judged.usage)
+
+
+def _mean(leading: Rating, following: Rating) -> Rating:
+    return Rating(score=(leading.score + following.score) / 2, explanation=leading.explanation)
+
+
 def _as_items(batch: Sequence[Item]) -> dict[str, str]:
     return {"items": numbered("\n".join(item.values()) for item in batch)}
 
@@ -254,16 +230,6 @@ def _by_placeholder(batch: Sequence[Item]) -> dict[str, str]:
 
 def _as_qa(batch: Sequence[Item]) -> dict[str, str]:
     return {"question": batch[0]["questions"], "context": batch[0]["contexts"]}
-
-
-def _first_item(batch: Sequence[Item]) -> dict[str, str]:
-    return batch[0]
-
-
-def _require_pairwise(template: str | None, name: str) -> str:
-    if template is None or not is_pairwise(template):
-        raise InputError(f"judging two libraries together needs a pairwise {name} prompt.")
-    return template
 
 
 def _not_blank(completion: Completion) -> Completion:

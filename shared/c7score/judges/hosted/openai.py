@@ -35,9 +35,7 @@ def identify(settings: Settings, options: Options) -> JudgeIdentity:
 
 
 def create(settings: Settings, options: Options, cache: Cache) -> HostedJudge:
-    identity = identify(settings, options)
-    client = OpenAIClient(settings, identity.model, options.llm)
-    return HostedJudge(client, identity, sampling(options.llm), settings, options, cache)
+    return HostedJudge(OpenAIClient(settings, options), settings, options, cache)
 
 
 def sampling(llm: LlmOptions) -> Sampling:
@@ -49,20 +47,20 @@ def sampling(llm: LlmOptions) -> Sampling:
 class OpenAIClient:
     can_search = False
 
-    def __init__(self, settings: Settings, model: str, llm: LlmOptions) -> None:
+    def __init__(self, settings: Settings, options: Options) -> None:
+        self.identity, self.sampling = identify(settings, options), sampling(options.llm)
         if not (settings.openai_base_url or settings.openai_api_key):
             raise InputError(
                 "the openai judge needs a server. Set OPENAI_BASE_URL (for Ollama, "
                 "http://localhost:11434/v1), or OPENAI_API_KEY for OpenAI's own."
             )
-        self.label = f"the OpenAI-compatible service ({model})"
+        self.label = f"the OpenAI-compatible service ({self.identity.model})"
         # Some servers answer to any model name, so the address is part of what the model is.
         self.scope = settings.openai_base_url or _OPENAI
         self._settings = settings
-        self._model = model
         self._failures = Failures(self.label, "OPENAI_API_KEY", "OPENAI_BASE_URL", settings)
         self._prices = Prices(settings.input_price or 0, settings.output_price or 0)
-        self._parameters = Parameters(self.label, sampling(llm) | {"response_format": True})
+        self._parameters = Parameters(self.label, self.sampling | {"response_format": True})
         self._limit = Parameters(self.label, {"max_tokens": 1})
         self._truncation = TruncationDetector()
         self._http: httpx.Client | None = None
@@ -124,23 +122,22 @@ class OpenAIClient:
 
     def _body(self, prompt: Prompt, parameters: dict[str, Any]) -> dict[str, Any]:
         body, system = dict(parameters), prompt.system
-        if body.pop("response_format", False) and prompt.schema:
-            body["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "strict": True, "schema": prompt.schema},
-            }
+        enforced = body.pop("response_format", False)
         if prompt.schema:
+            if enforced:
+                schema = {"name": "reply", "strict": True, "schema": prompt.schema}
+                body["response_format"] = {"type": "json_schema", "json_schema": schema}
             # Local servers enforce the schema without showing it to the model.
             system += f"\n\nReply with JSON alone, in this schema:\n{json.dumps(prompt.schema)}"
         messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt.text}]
-        return {"model": self._model, "messages": messages, **body}
+        return {"model": self.identity.model, "messages": messages, **body}
 
     def _completion(self, reply: Any) -> Completion:
         choice, counts = reply["choices"][0], reply.get("usage") or {}
         usage = self._prices.usage(
             counts.get("prompt_tokens") or 0,
             counts.get("completion_tokens") or 0,
-            reply.get("model") or self._model,
+            reply.get("model") or self.identity.model,
         )
         reason, message = choice.get("finish_reason"), choice["message"]
         failure: ServiceError | None = None

@@ -9,19 +9,19 @@ from c7score.snippets.model import Format, Snippet
 Hit = tuple[int, str]
 """An offset and a message."""
 
-_MOST_PER_ENTRY = 20
+_MAX_PER_ENTRY = 20
 
 
 def locate(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> list[Violation]:
-    """`search` yields its hits in order. What is not in the source text gets the entry's line."""
-    violations = list(islice(_by_line(snippet, search), _MOST_PER_ENTRY))
-    # JSON has no source text, and a page's does not hold the files that it includes.
+    """`search` yields its hits in order. A hit outside the raw text gets the entry's line."""
+    violations = list(islice(_by_line(snippet, search), _MAX_PER_ENTRY))
+    # JSON entries have no raw text, and a page's raw text lacks the files that it includes.
     if not snippet.raw or snippet.format is Format.DOCS:
         seen = {violation.message for violation in violations}
         text = snippet.text if snippet.raw else f"{snippet.source}\n{snippet.text}"
         messages = dict.fromkeys(message for _, message in search(text))
         violations += [Violation(message) for message in messages if message not in seen]
-    return violations[:_MOST_PER_ENTRY]
+    return violations[:_MAX_PER_ENTRY]
 
 
 def _by_line(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> Iterator[Violation]:
