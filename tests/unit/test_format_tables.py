@@ -7,8 +7,7 @@ from pkgutil import resolve_name
 
 import pytest
 
-from c7score.cli.formats import RENDERERS
-from c7score.cli.output import write_report
+from c7score.cli.formats import RENDERERS, write_report
 from c7score.errors import InputError
 from c7score.results import QAResult, Usage
 from c7score.snippets import formats

@@ -2,7 +2,7 @@
 
 import pytest
 
-from c7score.cli.output import write_report
+from c7score.cli.formats import write_report
 from c7score.snippets.model import Library
 from c7score.text.escaping import escape_json_controls
 from c7score.text.terms import terms

@@ -6,22 +6,22 @@ from rich.text import Text
 
 from c7score.benchmark import wording
 from c7score.benchmark.analysis import Report
-from c7score.reports import drawing, markdown
+from c7score.reports import markdown, terminal
 from c7score.text.escaping import one_line
 
 
 def show(report: Report, console: Console) -> None:
     console.print(Text(wording.TITLE, "bold"))
     for verdict in wording.verdicts(report):
-        drawing.paragraph(console, verdict, 0)
+        terminal.paragraph(console, verdict, 0)
     for section in wording.sections(report):
-        drawing.heading(console, one_line(section.title))
-        drawing.paragraph(console, section.basis, 0, "dim")
+        terminal.heading(console, one_line(section.title))
+        terminal.paragraph(console, section.basis, 0, "dim")
         if section.tables:
             console.print(_grid(section))
     console.print()
     for note in wording.notes(report):
-        drawing.paragraph(console, note, 0, "dim")
+        terminal.paragraph(console, note, 0, "dim")
 
 
 def as_markdown(report: Report) -> str:

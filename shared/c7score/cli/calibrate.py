@@ -2,18 +2,13 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from c7score.cli import flags, formats
-from c7score.cli.output import check_output, write_report
 
-
-class Part(StrEnum):
-    ALL = "all"
-    TUNING = "tuning"
-    HELD_OUT = "held-out"
+Part: Any = StrEnum("Part", ["all", "tuning", "held-out"])
 
 
 def calibrate(
@@ -26,11 +21,11 @@ def calibrate(
     ],
     judge: flags.Judge = None,
     model: flags.Model = None,
-    part: Annotated[Part, typer.Option(help="A fixed half of the questions, or all.")] = Part.ALL,
+    part: Annotated[Part, typer.Option(help="A fixed half of the questions, or all.")] = "all",
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=2, help="Judge a fixed sample of N pairs.")
     ] = None,
-    format_: Annotated[formats.Calibrate, formats.FLAG] = "text",
+    format_: formats.Calibrate = "text",
     output: flags.Output = None,
     no_cache: flags.NoCache = False,
 ) -> None:
@@ -38,14 +33,12 @@ def calibrate(
     from c7score.calibration import analysis
     from c7score.calibration.labels import read_labels
     from c7score.cli.display import progress_display
-    from c7score.settings import Settings
     from c7score.sources.files import shown
 
-    check_output(output, labels)
+    formats.check_output(output, labels)
     name = flags.STANDARD_INPUT if labels == "-" else shown(Path(labels))
     pairs = read_labels(flags.read_argument(labels), name)
-    settings = Settings.load()
-    options = settings.options(flags.to_options(no_cache=no_cache, judge=judge, model=model))
+    settings, options = flags.load_settings(no_cache=no_cache, judge=judge, model=model)
     with progress_display() as progress:
-        found = analysis.calibrate(pairs, name, settings, options, part.value, limit, progress)
-    write_report("calibrate", format_, found, output)
+        found = analysis.calibrate(pairs, name, settings, options, str(part), limit, progress)
+    formats.write_report("calibrate", format_, found, output)

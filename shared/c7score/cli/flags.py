@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +14,7 @@ from c7score.judges.registry import DEFAULT_JUDGE, DEFAULT_WITH_GOOGLE_ACCESS, j
 if TYPE_CHECKING:
     from c7score.options import Options
     from c7score.pipeline.runner import Runner, Source
+    from c7score.settings import Settings
 
 STANDARD_INPUT = "standard input"
 
@@ -53,10 +54,7 @@ NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep 
 
 
 def to_options(
-    weights: str | None = None,
-    report_folder: Path | None = None,
-    no_cache: bool = False,
-    **flags: object,
+    weights: str | None = None, folder: Path | None = None, no_cache: bool = False, **flags: object
 ) -> "Options":
     """The options that flags set, and no others."""
     from c7score import options
@@ -64,22 +62,28 @@ def to_options(
     given = {name: value for name, value in flags.items() if value is not None}
     if weights is not None:
         given["weights"] = options.Weights.from_text(weights)
-    if report_folder:
-        given["report"] = {"folder_path": report_folder, "human_readable": True}
+    if folder:
+        given["report"] = {"folder_path": folder, "human_readable": True}
     if no_cache:
         given["cache"] = False
     return options.Options.parse(given, "options")
 
 
-@contextmanager
-def open_runner(overrides: "Options") -> Iterator["Runner"]:
-    """Apply the flags on top of the settings, and show progress while the block runs."""
-    from c7score.cli.display import progress_display
-    from c7score.pipeline.runner import Runner
+def load_settings(**flags: Any) -> tuple["Settings", "Options"]:
+    """The settings, and their options with the flags on top."""
     from c7score.settings import Settings
 
-    settings = Settings.load()
-    options = settings.options(overrides)
+    overrides, settings = to_options(**flags), Settings.load()
+    return settings, settings.options(overrides)
+
+
+@contextmanager
+def open_runner(**flags: Any) -> Iterator["Runner"]:
+    """Show progress while the block runs."""
+    from c7score.cli.display import progress_display
+    from c7score.pipeline.runner import Runner
+
+    settings, options = load_settings(**flags)
     with progress_display() as progress, Runner(settings, options, progress) as runner:
         yield runner
 

@@ -1,12 +1,19 @@
-"""The table of report formats. The choices of `--format` and `--also` come from it."""
+"""The table of report formats, the choices of `--format` and `--also`, and writing a report."""
 
+import os
+import sys
+from collections.abc import Iterable
 from enum import StrEnum
+from inspect import signature
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
+from typing import Annotated, Any
 
 import typer
 
 from c7score.errors import InputError
+from c7score.runtime.atomic import write_atomically
+from c7score.text.escaping import escape_ci_commands
 
 _JSON = "reports.json_report:render"
 # By report and format, the function that renders it. It is imported only when it is used.
@@ -23,13 +30,13 @@ RENDERERS = {
         "github": "reports.github:render",
     },
     "compare": {
-        "text": "reports.differences:show_comparison",
+        "text": "reports.terminal:show_comparison",
         "json": _JSON,
         "html": "reports.html:render_comparison",
         "markdown": "reports.markdown:render_comparison",
     },
     "diff": {
-        "text": "reports.differences:show_diff",
+        "text": "reports.terminal:show_diff",
         "json": _JSON,
         "markdown": "reports.markdown:render_diff",
     },
@@ -45,19 +52,19 @@ RENDERERS = {
 }
 
 
-def _choices(report: str) -> Any:
+def _flag(report: str) -> Any:
     """Typer takes a flag's choices from an enum. To the commands, its members are strings."""
-    return StrEnum("Format", list(RENDERERS[report]))
+    flag = typer.Option("--format", help="The report's format.")
+    return Annotated[StrEnum("Format", list(RENDERERS[report])), flag]
 
 
-Score: Any = _choices("score")
-Compare: Any = _choices("compare")
-Diff: Any = _choices("diff")
-Benchmark: Any = _choices("benchmark")
-QA: Any = _choices("qa")
-Calibrate: Any = _choices("calibrate")
-Service: Any = _choices("service")
-FLAG = typer.Option("--format", help="The report's format.")
+Score: Any = _flag("score")
+Compare: Any = _flag("compare")
+Diff: Any = _flag("diff")
+Benchmark: Any = _flag("benchmark")
+QA: Any = _flag("qa")
+Calibrate: Any = _flag("calibrate")
+Service: Any = _flag("service")
 
 
 def parse_also(text: str) -> tuple[str, Path]:
@@ -66,3 +73,46 @@ def parse_also(text: str) -> tuple[str, Path]:
         names = ", ".join(RENDERERS["score"])
         raise InputError(f"--also takes FORMAT=FILE, where FORMAT is one of {names}.")
     return name, Path(file)
+
+
+def check_output(output: Path | None, *inputs: Path | str | None) -> None:
+    """Reject an unusable output path before the work is done and paid for."""
+    if output is None:
+        return
+    if os.path.isdir(output):  # noqa: PTH112 (Path.is_dir can raise)
+        raise InputError(f"the output {output} is a folder. Give a file's name.")
+    if os.path.realpath(output) in map(os.path.realpath, filter(None, inputs)):
+        raise InputError(f"the output {output} is one of the inputs. Give another name.")
+    if not os.path.isdir(output.parent):  # noqa: PTH112
+        raise InputError(f"the output {output}: the folder {output.parent} does not exist.")
+
+
+def write_report(
+    report: str, format_: str, record: object, output: Path | None = None, **options: object
+) -> None:
+    """The renderer gets only those `options` that it has a parameter for."""
+    render = resolve_name(f"c7score.{RENDERERS[report][format_]}")
+    parameters = signature(render).parameters
+    options = {name: value for name, value in options.items() if name in parameters}
+    if "console" not in parameters:
+        write_output(render(record, **options), output)
+        return
+    from rich.console import Console
+
+    # In colour only if it is going to a terminal.
+    console = Console() if output is None else Console(force_terminal=False, width=100)
+    with console.capture() as captured:
+        render(record, console=console, **options)
+    lines = captured.get().splitlines()
+    write_output(escape_ci_commands("".join(line.rstrip(" ") + "\n" for line in lines)), output)
+
+
+def write_output(text: str | Iterable[str], output: Path | None = None) -> None:
+    sys.stdout.flush()
+    if output is not None:
+        write_atomically(output, text)
+        return
+    # As bytes: reports are UTF-8 whatever the locale is.
+    for piece in [text] if isinstance(text, str) else text:
+        sys.stdout.buffer.write(piece.encode())
+    sys.stdout.buffer.flush()

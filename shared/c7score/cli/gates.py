@@ -1,35 +1,29 @@
 """`c7score diff`, and the gates of `c7score score`."""
 
 import logging
-import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from c7score.cli import flags, formats
 from c7score.cli.failures import GateFailedError
-from c7score.cli.output import check_output, write_report
 from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
     from c7score.metrics.diffs import Gate
-    from c7score.pipeline.runner import Runner
     from c7score.results import Result
     from c7score.snippets.model import Library
 
 
 def _points(value: float | None) -> float | None:
-    if value is not None and not (math.isfinite(value) and 0 <= value <= 100):
+    if value is not None and not 0 <= value <= 100:
         raise typer.BadParameter("it must be from 0 to 100.")
     return value
 
 
-def _points_flag(help_: str, default: str | bool = False) -> typer.models.OptionInfo:
-    flag: typer.models.OptionInfo = typer.Option(
-        metavar="N", callback=_points, help=help_, show_default=default
-    )
-    return flag
+def _points_flag(help_: str, default: str | bool = False) -> Any:
+    return typer.Option(metavar="N", callback=_points, help=help_, show_default=default)
 
 
 FailUnder = Annotated[float | None, _points_flag("Exit 1 if the score is under N.")]
@@ -50,14 +44,14 @@ QuestionTolerance = Annotated[
 def diff(
     old: Annotated[Path, typer.Argument(metavar="OLD", help="A result saved by --format json.")],
     new: Annotated[Path, typer.Argument(metavar="NEW", help="A later one.")],
-    format_: Annotated[formats.Diff, formats.FLAG] = "text",
+    format_: formats.Diff = "text",
     output: flags.Output = None,
 ) -> None:
     """Show what changed between two results, by question and by rule."""
     from c7score.metrics import diffs
 
-    check_output(output, old, new)
-    write_report("diff", format_, diffs.diff(_read_result(old), _read_result(new)), output)
+    formats.check_output(output, old, new)
+    formats.write_report("diff", format_, diffs.diff(_read_result(old), _read_result(new)), output)
 
 
 def read_baseline(
@@ -73,14 +67,6 @@ def read_baseline(
     if not Path(source).exists():
         raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")
     return read_at(revision, Path(source))
-
-
-def score_baseline(baseline: "Result | Library", runner: "Runner") -> "Result":
-    from c7score.results import Result
-
-    if isinstance(baseline, Result):
-        return baseline
-    return runner.score(baseline, runner.questions)
 
 
 def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from c7score.cli import flags, stack
+from c7score.cli import flags, formats, stack
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def history(
     ] = None,
     failed: Annotated[bool, typer.Option("--failed", help="List failed jobs instead.")] = False,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most rows to list.")] = 50,
-    format_: stack.Format = "text",
+    format_: formats.Service = "text",
     name: stack.Name = stack.DEFAULT_NAME,
     endpoint_url: stack.Endpoint = None,
 ) -> None:
@@ -37,16 +37,13 @@ def history(
             items = list(client.items("/history", limit, library=library))
         else:
             items = list(client.items("/libraries", limit))
-    lines = map(_failure_line, items) if failed else _score_lines(items, named=library is None)
-    stack.print_reply(format_, items, lines)
+    failures = (f"{job['jobId']}  {job['library']}  {job['error']['message']}" for job in items)
+    lines = failures if failed else _score_lines(items, named=library is None)
+    formats.write_report("service", format_, items, lines=lines)
     if format_ == "text" and not items:
         _log.info("There are no %s.", "failed jobs" if failed else "scores")
     elif format_ == "text" and library and len({item["fingerprint"] for item in items}) > 1:
         _log.info("Only scores with the same method are comparable.")
-
-
-def _failure_line(job: "Json") -> str:
-    return f"{job['jobId']}  {job['library']}  {job['error']['message']}"
 
 
 def _score_lines(entries: list["Json"], *, named: bool) -> Iterator[str]:
@@ -56,13 +53,10 @@ def _score_lines(entries: list["Json"], *, named: bool) -> Iterator[str]:
     for entry in entries:
         when = entry["scoredAt"][:16].replace("T", " ")
         method = entry["fingerprint"][:6]
-        which = _shown(entry["library"]) if named else entry["jobId"]
+        which = entry["library" if named else "jobId"]
+        if which != which.rstrip():
+            which = f'"{which}"'  # A trailing space could not be seen otherwise.
         yield f"{when}  {stack.headline(entry):>7}  {entry['judge']:<8}  {method}  {which}"
-
-
-def _shown(library: str) -> str:
-    """Quote a name whose trailing space could not be seen otherwise."""
-    return library if library == library.rstrip() else f'"{library}"'
 
 
 def replay(
@@ -79,7 +73,7 @@ def replay(
     weights: flags.Weights = None,
     wait: stack.Wait = False,
     patience: stack.Patience = stack.DEFAULT_PATIENCE,
-    format_: stack.Format = "text",
+    format_: formats.Service = "text",
     name: stack.Name = stack.DEFAULT_NAME,
     endpoint_url: stack.Endpoint = None,
 ) -> None:
@@ -103,7 +97,7 @@ def replay(
         if wait:
             stack.report_jobs(stack.await_jobs(client, job_ids, patience), format_)
         else:
-            stack.print_reply(format_, {"jobIds": job_ids}, job_ids)
+            formats.write_report("service", format_, {"jobIds": job_ids}, lines=job_ids)
 
 
 def _parse_time(text: str) -> str:

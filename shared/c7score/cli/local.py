@@ -5,10 +5,10 @@ import os
 import signal
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -86,7 +86,9 @@ def local(
             running.enter_context(stack)
         print(INSTRUCTIONS.format_map(stack.outputs), flush=True)
         if outputs:
-            running.enter_context(_outputs_file(outputs, stack.outputs))
+            # Scripts wait for this file, so it appears whole, and lasts only as long as the stack.
+            running.callback(outputs.resolve().unlink, missing_ok=True)
+            write_atomically(outputs, json.dumps(stack.outputs, indent=2) + "\n")
         while True:
             time.sleep(0.5)
             stack.check()
@@ -141,14 +143,3 @@ def _check_writable(path: Path) -> None:
         raise InputError(
             f"--outputs {path} cannot be written ({error.strerror}). Choose another place."
         ) from error
-
-
-@contextmanager
-def _outputs_file(path: Path, outputs: Mapping[str, Any]) -> Iterator[None]:
-    """Scripts wait for this file, so it appears whole, and lasts only as long as the stack."""
-    target = path.resolve()
-    try:
-        write_atomically(path, json.dumps(outputs, indent=2) + "\n")
-        yield
-    finally:
-        target.unlink(missing_ok=True)

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from c7score.cli import flags
-from c7score.cli.output import check_output, write_output
+from c7score.cli import flags, formats
 
 
 def questions(
@@ -33,20 +32,19 @@ def questions(
     from c7score.runtime.atomic import is_stream
     from c7score.text.escaping import escape_controls
 
-    check_output(output, source)
-    overrides = flags.to_options(judge=judge, model=model)
-    with flags.open_runner(overrides) as runner:
+    formats.check_output(output, source)
+    with flags.open_runner(judge=judge, model=model) as runner:
         library = runner.open(flags.read_source(source))
         if output and is_stream(output):
             # A pipe or a device cannot be read back or backed up.
             with TemporaryDirectory() as scratch:
                 made = runner.write_questions(library, Path(scratch, "questions.txt"))
-            write_output(escape_controls(made.text), output)
+            formats.write_output(escape_controls(made.text), output)
             return
         path = output or runner.settings.questions or runner.saved_path(library)
         is_new = refresh or not path.exists()
         file = runner.write_questions(library, path) if is_new else QuestionFile.open(path)
-    write_output(escape_controls(file.text.rstrip("\n")) + "\n")
+    formats.write_output(escape_controls(file.text.rstrip("\n")) + "\n")
     log = logging.getLogger("c7score")
     log.info("%s %s.", "Saved to" if is_new else "Read from", path)
     if file.is_draft:

@@ -30,10 +30,8 @@ def rules(
         typer.secho(f"{'rule':18}{'metric':16}a snippet breaks it when", bold=True)
         for rule in manual.ordered():
             head = f"{rule.name:18}{manual.kind(rule):16}"
-            indent = " " * len(head)
-            typer.echo(
-                textwrap.fill(rule.when, width, initial_indent=head, subsequent_indent=indent)
-            )
+            pad = " " * len(head)
+            typer.echo(textwrap.fill(rule.when, width, initial_indent=head, subsequent_indent=pad))
         typer.echo(
             "\n`c7score rules NAME` explains one. The setting disabled_rules turns rules off."
         )

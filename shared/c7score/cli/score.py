@@ -9,7 +9,6 @@ import typer
 
 from c7score.cli import flags, formats, gates
 from c7score.cli.failures import attempt_all
-from c7score.cli.output import check_output, write_report
 from c7score.errors import InputError
 
 
@@ -20,7 +19,7 @@ def score(
     model: flags.Model = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
-    format_: Annotated[formats.Score, formats.FLAG] = "text",
+    format_: formats.Score = "text",
     output: flags.Output = None,
     also: Annotated[
         list[str] | None,
@@ -38,25 +37,24 @@ def score(
     """Score a library's snippets or docs, and show what to fix."""
     from c7score.metrics.diffs import check_gates, diff, mark_not_compared, not_compared
     from c7score.reports import classic
+    from c7score.snippets.model import Library
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
-    overrides = flags.to_options(
-        weights, report_folder, no_cache, judge=judge, model=model, topic_count=topics
-    )
-    with flags.open_runner(overrides) as runner:
+    chosen = {"judge": judge, "model": model, "weights": weights, "topic_count": topics}
+    with flags.open_runner(**chosen, folder=report_folder, no_cache=no_cache) as runner:
         for _, file in reports:
-            check_output(file, source, questions or runner.settings.questions, baseline)
+            formats.check_output(file, source, questions or runner.settings.questions, baseline)
         classic.check_folder(runner.options.report, classic.SCORES)
         earlier = gates.read_baseline(source, baseline, baseline_ref)
         result = runner.score(flags.read_source(source), flags.read_questions(questions))
-        old = earlier and gates.score_baseline(earlier, runner)
+        old = runner.score(earlier, runner.questions) if isinstance(earlier, Library) else earlier
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         logging.getLogger("c7score").warning("%s", *not_compared(result))
     gate = None
 
     def write(name: str, file: Path | None) -> None:
-        write_report("score", name, result, file, gate=gate, details=details)
+        formats.write_report("score", name, result, file, gate=gate, details=details)
 
     try:
         if old or baseline_ref or fail_under is not None:
@@ -83,7 +81,7 @@ def compare(
     allow_different_products: Annotated[
         bool, typer.Option("--allow-different-products", help="Compare unrelated libraries.")
     ] = False,
-    format_: Annotated[formats.Compare, formats.FLAG] = "text",
+    format_: formats.Compare = "text",
     output: flags.Output = None,
     report_folder: flags.ReportFolder = None,
     no_cache: flags.NoCache = False,
@@ -91,22 +89,15 @@ def compare(
     """Score two sources of one product's docs on the same questions."""
     from c7score.reports import classic
 
-    overrides = flags.to_options(
-        weights,
-        report_folder,
-        no_cache,
-        judge=judge,
-        model=model,
-        topic_count=topics,
-        allow_different_products=allow_different_products or None,
-    )
-    with flags.open_runner(overrides) as runner:
-        check_output(output, first, second, questions or runner.settings.questions)
+    chosen = {"judge": judge, "model": model, "weights": weights, "topic_count": topics}
+    allowed = {"allow_different_products": allow_different_products or None}
+    with flags.open_runner(**chosen, **allowed, folder=report_folder, no_cache=no_cache) as runner:
+        formats.check_output(output, first, second, questions or runner.settings.questions)
         classic.check_folder(runner.options.report, classic.COMPARISONS)
         sources = flags.read_source(first), flags.read_source(second)
         comparison = runner.compare(*sources, flags.read_questions(questions))
     writes = (
-        lambda: write_report("compare", format_, comparison, output),
+        lambda: formats.write_report("compare", format_, comparison, output),
         lambda: classic.save(comparison.results, runner.options.report, classic.COMPARISONS),
     )
     raise typer.Exit(attempt_all(writes))
@@ -119,18 +110,17 @@ def qa(
     ],
     judge: flags.Judge = None,
     model: flags.Model = None,
-    format_: Annotated[formats.QA, formats.FLAG] = "text",
+    format_: formats.QA = "text",
     output: flags.Output = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Judge how well a file, as a whole, answers one question."""
     from c7score.text.decoding import decode
 
-    check_output(output, file)
+    formats.check_output(output, file)
     context = decode(flags.read_argument(file), file)
     if not context.strip():
         raise InputError(f"{file} is empty. Put the snippets, code or prose to judge in it.")
-    overrides = flags.to_options(no_cache=no_cache, judge=judge, model=model)
-    with flags.open_runner(overrides) as runner:
+    with flags.open_runner(no_cache=no_cache, judge=judge, model=model) as runner:
         answer = runner.qa(question, context)
-    write_report("qa", format_, answer, output)
+    formats.write_report("qa", format_, answer, output)

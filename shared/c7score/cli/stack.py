@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from c7score.cli import formats
-from c7score.cli.output import write_report
 from c7score.errors import InputError, ServiceError
 from c7score.text.escaping import escape_controls
 
@@ -25,13 +24,10 @@ Endpoint = Annotated[
     str | None,
     typer.Option(metavar="URL", help="A local stack's endpoint.", show_default="AWS_ENDPOINT_URL"),
 ]
-Format = Annotated[formats.Service, formats.FLAG]
 Wait = Annotated[bool, typer.Option("--wait", help="Wait for the result, and show it.")]
 Patience = Annotated[
     float, typer.Option("--timeout", metavar="SECONDS", min=0, help="How long --wait waits.")
 ]
-
-_USERS_FAULT = ("InputError", "LimitError")
 
 
 @contextmanager
@@ -48,11 +44,6 @@ def connected(name: str, endpoint_url: str | None) -> Iterator["StackClient"]:
         yield client
 
 
-def print_reply(format_: str, reply: object, lines: Iterable[str]) -> None:
-    """Print the reply as JSON, or `lines` as text."""
-    write_report("service", format_, reply, lines=lines)
-
-
 def render_json(reply: object) -> str:
     return json.dumps(reply, indent=2, ensure_ascii=False) + "\n"
 
@@ -65,33 +56,27 @@ def await_jobs(client: "StackClient", job_ids: Sequence[str], patience: float) -
     from c7score.cli.display import progress_display
 
     with progress_display() as progress:
-        jobs = []
+        jobs: list[Json] = []
         for job in client.wait(job_ids, patience, progress):
             # A large replay is one job, which ends once it has queued the others.
-            queued = job["kind"] == "replay" and job["status"] == "succeeded"
-            jobs += (
-                client.wait(client.whole_result(job)["jobIds"], patience, progress)
-                if queued
-                else [job]
-            )
+            if job["kind"] == "replay" and job["status"] == "succeeded":
+                jobs += client.wait(client.whole_result(job)["jobIds"], patience, progress)
+            else:
+                jobs.append(job)
         return jobs
 
 
 def report_jobs(jobs: Sequence["Json"], format_: str) -> None:
     """Print a line for each job, then raise if any failed."""
     lines = (f"{job['jobId']}  {job['library']}  {_outcome(job)}" for job in jobs)
-    print_reply(format_, jobs, lines)
+    formats.write_report("service", format_, jobs, lines=lines)
     raise_failures(jobs)
 
 
 def raise_failures(jobs: Sequence["Json"]) -> None:
-    failed = [job for job in jobs if job["status"] == "failed"]
-    if failed:
-        kind = (
-            InputError
-            if all(job["error"]["type"] in _USERS_FAULT for job in failed)
-            else ServiceError
-        )
+    if failed := [job for job in jobs if job["status"] == "failed"]:
+        is_bad_input = all(job["error"]["type"] in ("InputError", "LimitError") for job in failed)
+        kind = InputError if is_bad_input else ServiceError
         others = f" So did {len(failed) - 1} more." if failed[1:] else ""
         raise kind(f"job {failed[0]['jobId']} failed: {failed[0]['error']['message']}{others}")
 

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from c7score.cli import flags, stack
-from c7score.cli.output import write_report
+from c7score.cli import flags, formats, stack
 from c7score.errors import InputError
 
 if TYPE_CHECKING:
     from c7score.client.manifest import Row
     from c7score.client.stack import Json, StackClient
     from c7score.options import Options
+
+_Questions = list[str] | None
 
 
 def submit(
@@ -36,41 +37,46 @@ def submit(
     patience: stack.Patience = stack.DEFAULT_PATIENCE,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before a manifest.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the calls.")] = False,
-    format_: stack.Format = "text",
+    format_: formats.Service = "text",
     name: stack.Name = stack.DEFAULT_NAME,
     endpoint_url: stack.Endpoint = None,
 ) -> None:
     """Have the service score a library, or every library in a manifest."""
     from c7score.client.manifest import read_manifest
+    from c7score.results import Result
 
     if (source is None) == (manifest is None):
         raise InputError("give either a SOURCE or --manifest FILE.")
     options = flags.to_options(weights, model=model, topic_count=topics)
     rows = read_manifest(manifest) if manifest else [_row(source or "", library)]
     # Everything is read first, so that a mistake in the last row does not leave half a batch sent.
-    question_sets = [_check_row(row, questions) for row in rows]
+    batch = [(row, _check_row(row, questions)) for row in rows]
     with stack.connected(name, endpoint_url) as client:
         if manifest or dry_run:
-            _show_calls(rows, question_sets, client.judge, options)
+            _show_calls(batch, client.judge, options)
         if dry_run:
             return
         if manifest and not yes and sys.stdin.isatty():
             typer.confirm("Submit them?", abort=True, err=True)
         job_ids = []
-        for row, row_questions in zip(rows, question_sets, strict=True):
+        for row, row_questions in batch:
             job_ids.append(_send(client, row, row_questions, options))
             # At once, so that an error further on does not lose the ids of the jobs already sent.
             if wait or format_ != "text":
                 logging.getLogger("c7score").info("Job %s: %s", job_ids[-1], row.library)
             else:
                 line = f"{job_ids[-1]}  {row.library}" if manifest else job_ids[-1]
-                stack.print_reply(format_, None, [line])
-        if wait:
-            _report(client, stack.await_jobs(client, job_ids, patience), format_, bool(manifest))
+                formats.write_report("service", format_, None, lines=[line])
+        if not wait:
+            reply = {"jobIds": job_ids} if manifest else {"jobId": job_ids[0]}
+            formats.write_report("service", format_, reply, lines=[])
+        elif manifest:
+            stack.report_jobs(stack.await_jobs(client, job_ids, patience), format_)
         else:
-            stack.print_reply(
-                format_, {"jobIds": job_ids} if manifest else {"jobId": job_ids[0]}, []
-            )
+            jobs = stack.await_jobs(client, job_ids, patience)
+            stack.raise_failures(jobs)
+            result = Result.model_validate(client.whole_result(jobs[0]))
+            formats.write_report("score", format_, result, hint=False)
 
 
 def _row(source: str, library: str | None) -> "Row":
@@ -86,7 +92,7 @@ def _row(source: str, library: str | None) -> "Row":
     return Row(library=library or "", snippets=place)
 
 
-def _check_row(row: "Row", questions: Path | None) -> list[str] | None:
+def _check_row(row: "Row", questions: Path | None) -> _Questions:
     """Check the row's snippets and id, and return its questions."""
     from c7score.sources.files import read_file
     from c7score.sources.ids import check_id
@@ -98,29 +104,23 @@ def _check_row(row: "Row", questions: Path | None) -> list[str] | None:
     return flags.read_questions(row.questions or questions)
 
 
-def _show_calls(
-    rows: list["Row"], question_sets: list[list[str] | None], judge: str, options: "Options"
-) -> None:
+def _show_calls(batch: list[tuple["Row", _Questions]], judge: str, options: "Options") -> None:
     from c7score.client.manifest import most_calls
     from c7score.reports.summary import counted
 
-    calls = [
-        most_calls(row, row_questions, judge, options)
-        for row, row_questions in zip(rows, question_sets, strict=True)
-    ]
+    calls = [most_calls(row, questions, judge, options) for row, questions in batch]
+    any_unknown = any(questions is None for _, questions in batch)
     logging.getLogger("c7score").info(
         "%s will cost at most %s and %s (judge: %s), before retries. Cached verdicts are free.%s",
-        counted(len(rows), "library", "libraries"),
+        counted(len(batch), "library", "libraries"),
         counted(sum(each.context7 for each in calls), "Context7 call"),
         counted(sum(each.model for each in calls), "model call"),
         judge,
-        " A question file in the upload bucket is not counted." if None in question_sets else "",
+        " A question file in the upload bucket is not counted." if any_unknown else "",
     )
 
 
-def _send(
-    client: "StackClient", row: "Row", questions: list[str] | None, options: "Options"
-) -> str:
+def _send(client: "StackClient", row: "Row", questions: _Questions, options: "Options") -> str:
     from c7score.sources.files import load
     from c7score.sources.folders import pack
 
@@ -136,14 +136,3 @@ def _send(
     extension = row.snippets.suffix[1:].lower()
     usable = extension.isascii() and extension.isalnum() and len(extension) <= 8
     return client.submit(request, (load(row.snippets), extension if usable else "txt"))
-
-
-def _report(client: "StackClient", jobs: list["Json"], format_: str, many: bool) -> None:
-    from c7score.results import Result
-
-    if many:
-        stack.report_jobs(jobs, format_)
-        return
-    stack.raise_failures(jobs)
-    result = Result.model_validate(client.whole_result(jobs[0]))
-    write_report("score", format_, result, hint=False)

@@ -112,9 +112,8 @@ def _warn_of_other_judge(old: Any, result: Result, path: Path) -> None:
     new = (result.method.judge, result.method.model)
     if not isinstance(old, dict) or (old.get("judge"), old.get("model", new[1])) == new:
         return
-    before = (
-        f"{old['judge']} ({old.get('model', 'model unknown')})" if "judge" in old else "unnamed"
-    )
+    model = old.get("model", "model unknown")
+    before = f"{old['judge']} ({model})" if "judge" in old else "unnamed"
     logging.getLogger("c7score").warning(
         "%s had a score for %s from another judge: %s. The one that replaces it, from %s (%s), "
         "is not comparable.",

@@ -1,5 +1,7 @@
 """GitHub Actions' workflow commands, which put findings beside their lines in a pull request."""
 
+from pathlib import Path
+
 from c7score.metrics.diffs import Gate, not_compared
 from c7score.reports import summary
 from c7score.results import Result
@@ -15,24 +17,20 @@ def render(result: Result, gate: Gate | None = None) -> str:
     commands += [_command("warning", [each]) for each in not_compared(result)]
     commands += [_command("error", [failure]) for failure in (gate.failures if gate else ())]
     for finding in gate.diff.added_findings if gate and gate.diff else result.findings:
-        place = {"file": summary.from_here(finding.path), "line": str(finding.line)}
-        commands.append(
-            _command(
-                _COMMANDS[summary.level(finding)],
-                [summary.finding_text(finding)],
-                f"c7score {finding.rule}",
-                place if finding.line else {},
-            )
-        )
+        path = finding.path
+        # GitHub wants paths from the working directory, even if the source was given in full.
+        if Path(path).is_relative_to(Path.cwd()):
+            path = Path(path).relative_to(Path.cwd()).as_posix()
+        place = {"file": path, "line": str(finding.line)} if finding.line else {}
+        level, text = _COMMANDS[summary.level(finding)], summary.finding_text(finding)
+        commands.append(_command(level, [text], f"c7score {finding.rule}", **place))
     return "".join(commands)
 
 
-def _command(
-    level: str, lines: list[str], title: str = "c7score", place: dict[str, str] | None = None
-) -> str:
+def _command(level: str, lines: list[str], title: str = "c7score", **place: str) -> str:
     properties = ",".join(
         f"{name}={_escape(value).replace(':', '%3A').replace(',', '%2C')}"
-        for name, value in ((place or {}) | {"title": title}).items()
+        for name, value in (place | {"title": title}).items()
     )
     return f"::{level} {properties}::{'%0A'.join(map(_escape, lines))}\n"
 

@@ -28,15 +28,11 @@ def render(result: Result, gate: Gate | None = None) -> str:
         parts.append(failures or ("" if unused else "The gate passed."))
     if result.fixes:
         rows = [
-            [
-                escaped(summary.gain(fix)),
-                escaped(summary.fix_title(fix)),
-                _place(fix.path, fix.line),
-                escaped(fix.remedy),
-            ]
-            for fix in result.fixes
+            (summary.gain(f), summary.fix_title(f), summary.place(f.path, f.line), f.remedy)
+            for f in result.fixes
         ]
-        parts += ["### What to fix", table(["Points", "Fix", "First at", "How"], rows, _FIXES)]
+        cells = [list(map(escaped, row)) for row in rows]
+        parts += ["### What to fix", table(["Points", "Fix", "First at", "How"], cells, _FIXES)]
     if gate and gate.diff:
         parts.append(render_diff(gate.diff).rstrip())
     metrics = [[m, summary.figure(score), f"{w:g}"] for m, score, w in summary.metric_rows(result)]
@@ -50,7 +46,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
         _folded(summary.counted(len(result.findings), "finding"), _findings(result.findings)),
         escaped(" ".join([f"{summary.contents(result)}.", *notes]), None),
     ]
-    return _join(parts)
+    return _join(*parts)
 
 
 def render_diff(diff: Diff) -> str:
@@ -66,44 +62,32 @@ def render_diff(diff: Diff) -> str:
     uncompared = [["added", escaped(each)] for each in diff.added_questions]
     uncompared += [["removed", escaped(each)] for each in diff.removed_questions]
     return _join(
-        [
-            "### Since the baseline",
-            summary.diff_headline(diff),
-            table(["Metric or question", "Before", "Now", "Change"], rows),
-            table(["Not compared", "Question"], uncompared),
-            table(["Rule", "Before", "Now", "New", "Fixed"], rules),
-            _folded("New findings", _findings(diff.added_findings)),
-        ]
+        "### Since the baseline",
+        summary.diff_headline(diff),
+        table(["Metric or question", "Before", "Now", "Change"], rows),
+        table(["Not compared", "Question"], uncompared),
+        table(["Rule", "Before", "Now", "New", "Fixed"], rules),
+        _folded("New findings", _findings(diff.added_findings)),
     )
 
 
 def render_comparison(comparison: Comparison) -> str:
     first, second = comparison.results
-    rows = [
-        [escaped(label), summary.figure(one), summary.figure(other)]
-        for label, one, other in (
-            *summary.paired_metrics(comparison),
-            *summary.paired_questions(comparison),
-        )
-    ]
+    pairs = summary.paired_metrics(comparison) + summary.paired_questions(comparison)
+    rows = [[escaped(label), summary.figure(a), summary.figure(b)] for label, a, b in pairs]
     return _join(
-        [
-            f"## c7score: {escaped(summary.verdict(comparison), None)}",
-            table(["", escaped(first.library), escaped(second.library)], rows, len(rows)),
-            escaped(" ".join(summary.notes(first, second)), None),
-        ]
+        f"## c7score: {escaped(summary.verdict(comparison), None)}",
+        table(["", escaped(first.library), escaped(second.library)], rows, len(rows)),
+        escaped(" ".join(summary.notes(first, second)), None),
     )
 
 
 def _findings(findings: Iterable[Finding]) -> str:
     rows = [
-        [f.rule, _place(f.path, f.line), escaped(f.title), escaped(f.message)] for f in findings
+        [f.rule, *map(escaped, (summary.place(f.path, f.line), f.title, f.message))]
+        for f in findings
     ]
     return table(["Rule", "Where", "Snippet", "Finding"], rows)
-
-
-def _place(path: str, line: int) -> str:
-    return escaped(summary.place(path, line))
 
 
 def escaped(text: str, limit: int | None = _CELL_LENGTH) -> str:
@@ -126,5 +110,5 @@ def _folded(title: str, body: str) -> str:
     return body and f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
 
 
-def _join(parts: Iterable[str]) -> str:
+def _join(*parts: str) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"

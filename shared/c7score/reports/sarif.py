@@ -37,11 +37,13 @@ def render(result: Result, gate: Gate | None = None) -> str:
         )
         logging.getLogger("c7score").warning("%s", notices[-1])
         del findings[MAX_RESULTS:]
-    top, is_remote = _repository_root(), result.source == "context7"
-    uris = {
-        path: _library_uri(result.library) if is_remote else _file_uri(path, top)
-        for path in {finding.path for finding in findings}
-    }
+    here, is_remote = Path.cwd(), result.source == "context7"
+    # Code scanning reads a relative path from the top of the repository.
+    top = next((up for up in (here, *here.parents) if os.path.lexists(up / ".git")), here)
+    # Code scanning refuses a web address, and takes a path that the repository does not have.
+    library_uri = quote(f"context7/{result.library.strip('/')}")
+    paths = {finding.path for finding in findings}
+    uris = {path: library_uri if is_remote else _file_uri(path, top) for path in paths}
     for finding in findings:
         seen[finding.rule, finding.snippet] += 1
         entry = _result(finding, uris[finding.path], is_remote, seen[finding.rule, finding.snippet])
@@ -99,20 +101,9 @@ def _message(text: str) -> dict[str, str]:
     return {"text": one_line(text)}
 
 
-def _repository_root() -> Path:
-    """Code scanning reads a relative path from the top of the repository."""
-    here = Path.cwd()
-    return next((up for up in (here, *here.parents) if os.path.lexists(up / ".git")), here)
-
-
 def _file_uri(path: str, top: Path) -> str:
     # Git knows a file by its real path, and not by one through a link.
     for place in (Path(os.path.realpath(path)), Path(os.path.normpath(Path(path).absolute()))):
         if place.is_relative_to(top):
             return quote(os.fsencode(place.relative_to(top).as_posix()))
     return place.as_uri()
-
-
-def _library_uri(library: str) -> str:
-    """Code scanning refuses a web address, and takes a path that the repository does not have."""
-    return quote(f"context7/{library.strip('/')}")

@@ -1,8 +1,6 @@
 """Wording and ordering that all human-readable reports share."""
 
 from collections import defaultdict
-from contextlib import suppress
-from pathlib import Path
 
 from c7score.judges.registry import judge_caveat
 from c7score.metrics.diffs import Change, Diff, not_compared
@@ -130,19 +128,6 @@ def finding_line(finding: Finding) -> str:
 def finding_text(finding: Finding) -> str:
     title = f' in "{finding.title}"' if finding.title else ""
     return f"{finding.rule}{title}: {finding.message.rstrip('.')}. {finding.remedy}"
-
-
-def from_here(path: str) -> str:
-    """CI tools want paths from the working directory, even if the source was given in full."""
-    with suppress(ValueError):
-        return Path(path).relative_to(Path.cwd()).as_posix()
-    return path
-
-
-def short_place(result: Result, path: str, line: int) -> str:
-    if not line:
-        return ""
-    return f"line {line}" if path == result.library else f"{path.rpartition('/')[2]}:{line}"
 
 
 def place(path: str, line: int) -> str:

@@ -1,16 +1,15 @@
-"""The text report. Its summary fits one 80 by 24 screen; --details shows the rest."""
+"""Text reports for the terminal. Untrusted text is always a `Text`, never rich markup."""
 
 from collections.abc import Sequence
 
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from c7score.metrics.diffs import Gate
+from c7score.metrics.diffs import Diff, Gate, not_compared
 from c7score.reports import summary
-from c7score.reports.differences import show_diff
-from c7score.reports.drawing import colour, figure, heading, notes, paragraph, row
-from c7score.results import ANSWERED, Fix, QuestionResult, Result, rounded
+from c7score.results import ANSWERED, Comparison, Fix, QuestionResult, Result, rounded
 from c7score.text.escaping import one_line
 
 _BAR_WIDTH = 25
@@ -25,6 +24,7 @@ def show(
     details: bool = False,
     hint: bool = True,
 ) -> None:
+    """The summary fits one 80 by 24 screen; `details` shows the rest."""
     _headline(result, console)
     worst = summary.worst_first(result)
     fixes = result.fixes if details else _first_fixes(result)
@@ -80,10 +80,11 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
             scored = (f"scored {summary.figure(scores[fix.subject])}: ", colour(0))
             row(console, gain, scored, one_line(fix.subject))
         else:
-            place = one_line(summary.short_place(result, fix.path, fix.line))
+            file = "line " if fix.path == result.library else f"{fix.path.rpartition('/')[2]}:"
+            place = one_line(f"{file}{fix.line}") + ": " if fix.line else ""
             name = (f"{fix.subject}{f' ({fix.count:,})' if fix.count > 1 else ''}: ", "cyan")
             message = one_line(first[fix.subject].message)
-            row(console, gain, name, (place and f"{place}: ", "dim"), message)
+            row(console, gain, name, (place, "dim"), message)
 
 
 def _metrics(result: Result, console: Console) -> None:
@@ -116,3 +117,77 @@ def _findings(result: Result, console: Console) -> None:
         paragraph(console, group[0].remedy, 2, "cyan")
         lines = (summary.finding_line(f) for f in group)
         console.out("\n".join("  " + one_line(line) for line in lines), highlight=False)
+
+
+def show_comparison(comparison: Comparison, console: Console) -> None:
+    for label, result in zip("AB", comparison.results, strict=True):
+        name = (f"{label}  {one_line(result.library)}", "bold")
+        console.print(Text.assemble(name, (f"  {summary.contents(result)}", "dim")), soft_wrap=True)
+    console.print(Text(one_line(summary.verdict(comparison)), "bold"), soft_wrap=True)
+    for title, pairs in (
+        ("    A    B   A-B", summary.paired_metrics(comparison)),
+        ("Questions, widest gap first", summary.paired_questions(comparison)),
+    ):
+        if pairs:
+            heading(console, title)
+        for label, one, other in pairs:
+            gap = "" if one is None or other is None else f"{rounded(one) - rounded(other):+}"
+            row(console, figure(one, 3), figure(other, 5), f"  {gap:>4}  ", one_line(label))
+    notes(console, *comparison.results)
+
+
+def show_diff(diff: Diff, console: Console) -> None:
+    console.print(Text(summary.diff_headline(diff), "bold"), soft_wrap=True)
+    for title, changes in (("Metrics", diff.metrics), ("Questions", diff.questions)):
+        if visible := list(filter(summary.is_visible, changes)):
+            heading(console, title)
+        for each in visible:
+            change = (f"{each.change:>+6.1f}", "bold green" if each.change > 0 else "bold red")
+            scores = f"  {each.old:>5.1f} to {each.new:>5.1f}  "
+            row(console, change, scores, one_line(each.name), cut=False)
+    if diff.added_questions or diff.removed_questions:
+        heading(console, "Questions that were not compared")
+    for label, questions in (("added", diff.added_questions), ("removed", diff.removed_questions)):
+        for question in questions:
+            row(console, f"{label:<9}", one_line(question), cut=False)
+    for rule in diff.rules:
+        heading(console, f"{rule.rule}: {rule.old:,} before, {rule.new:,} now")
+        for added in rule.added:
+            row(console, ("new    ", "red"), one_line(summary.finding_line(added)), cut=False)
+        for fixed in rule.fixed:
+            row(console, ("fixed  ", "green"), one_line(summary.finding_line(fixed)), cut=False)
+
+
+def colour(score: float | None) -> str:
+    if score is None:
+        return "dim"
+    return "green" if score >= summary.GOOD else "yellow" if score >= ANSWERED else "red"
+
+
+def figure(score: float | None, width: int = 0) -> Text:
+    return Text(summary.figure(score).rjust(width), f"bold {colour(score)}")
+
+
+def heading(console: Console, text: str) -> None:
+    console.print()
+    console.print(Text(text, "bold"))
+
+
+def row(console: Console, *parts: str | Text | tuple[str, str], cut: bool = True) -> None:
+    """One line, cut to a terminal's width. A file or a pipe gets all of it."""
+    line = Text.assemble("  ", *parts)
+    if cut and console.is_terminal:
+        console.print(line, no_wrap=True, overflow="ellipsis")
+    else:
+        console.print(line, soft_wrap=True)
+
+
+def paragraph(console: Console, text: str, indent: int, style: str = "") -> None:
+    console.print(Padding(Text(one_line(text), style), (0, 0, 0, indent), expand=False))
+
+
+def notes(console: Console, *results: Result) -> None:
+    console.print()
+    for note in summary.notes(*results):
+        style = "yellow" if note in not_compared(results[0]) else "dim"
+        console.print(Text(one_line(note), style), soft_wrap=not console.is_terminal)

@@ -49,8 +49,5 @@ def _is_prose(text: str) -> bool:
     words = text.split()
     plain = sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words)
     has_code_lines = "\n  " in text and any(mark in text for mark in "={(")
-    return (
-        plain >= _MIN_PLAIN_SHARE * len(words)
-        and bool(_SENTENCE_END.search(text))
-        and not has_code_lines
-    )
+    is_plain = plain >= _MIN_PLAIN_SHARE * len(words)
+    return is_plain and bool(_SENTENCE_END.search(text)) and not has_code_lines

@@ -1,10 +1,11 @@
 """Detect which of Context7's formats a text is in, and read it."""
 
 from dataclasses import replace
+from itertools import islice
 
-from c7score.limits import check_snippet_count
+from c7score.limits import MAX_SNIPPETS, check_snippet_count
 from c7score.snippets import fields, headings
-from c7score.snippets.entries import Entry, split_entries
+from c7score.snippets.entries import split_entries
 from c7score.snippets.fences import ends_inside_block
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.snippets.records import mcp_text, read_records
@@ -30,17 +31,14 @@ def read_context7(text: str, *, name: str, path: str) -> Library | None:
     inner = mcp_text(data, path)
     if inner is None:
         return Library(name, tuple(read_records(data, path, saved)))
-    library = _read_text(inner, name, path)
-    if library is None:
-        raise no_snippets(inner, path)
-    return library
+    if library := _read_text(inner, name, path):
+        return library
+    raise no_snippets(inner, path)
 
 
 def _read_text(text: str, name: str, path: str) -> Library | None:
-    entries: list[Entry] = []
-    for entry in split_entries(text):
-        entries.append(entry)
-        check_snippet_count(len(entries), path)
+    entries = list(islice(split_entries(text), MAX_SNIPPETS + 1))
+    check_snippet_count(len(entries), path)
     if not entries:
         return None
     snippets = [_READERS.get(entry.head, fields.read_snippet)(entry, path) for entry in entries]
@@ -55,11 +53,7 @@ def _read_text(text: str, name: str, path: str) -> Library | None:
 
 def _unify_format(snippets: list[Snippet]) -> list[Snippet]:
     """Choose EARLY or FIELDS for the whole file by majority: one unfenced block proves little."""
-    if not any(snippet.format is Format.EARLY for snippet in snippets):
-        return snippets
     bare = sum(snippet.format is Format.EARLY and not snippet.source for snippet in snippets)
-    if bare * 2 > len(snippets):
-        old, new = Format.FIELDS, Format.EARLY
-    else:
-        old, new = Format.EARLY, Format.FIELDS
+    is_early = bare * 2 > len(snippets)
+    old, new = (Format.FIELDS, Format.EARLY) if is_early else (Format.EARLY, Format.FIELDS)
     return [replace(each, format=new) if each.format is old else each for each in snippets]

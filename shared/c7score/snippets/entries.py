@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from c7score.snippets.fences import FENCE, Nesting
@@ -36,17 +37,10 @@ class Entry(NamedTuple):
 def split_entries(text: str) -> Iterator[Entry]:
     """Yield each entry, without the separators and banners after it. A preamble is skipped."""
     text = _undo_pasting("\n" + text)
-    heads = _Scanner(text).heads()
-    first = next(heads, None)
-    if first is None:
-        return
-    head, start = first
-    line = text.count("\n", 0, start)
-    for next_head, end in heads:
+    line = counted = 0
+    for (head, start), (_, end) in pairwise(chain(_Scanner(text).heads(), [("", len(text))])):
+        line, counted = line + text.count("\n", counted, start), start
         yield Entry(head, _trim(text, start, end), line)
-        line += text.count("\n", start, end)
-        head, start = next_head, end
-    yield Entry(head, _trim(text, start, len(text)), line)
 
 
 def _undo_pasting(text: str) -> str:

@@ -156,9 +156,8 @@ class Markdown:
         elif directive and directive[1] not in _EXECUTABLE:
             name = directive[1]
             default = "python" if name == "code-cell" and self.language == PLAIN else self.language
-            for part in read_directive(
-                name, directive[2], body, line, includes, self.page, default
-            ):
+            parts = read_directive(name, directive[2], body, line, includes, self.page, default)
+            for part in parts:
                 yield part._replace(cut_off=True) if cut_off and isinstance(part, Code) else part
         elif info == "mdx-code-block":
             yield from self.parts(body, line + 1, includes)

@@ -18,9 +18,8 @@ _CELL_MAGIC = re.compile(r"%%(bash|sh|sql|html|javascript|js)\b")
 
 
 def is_notebook(text: str) -> bool:
-    return (
-        bool(re.match(r'\s*+\{\s*+"', text)) and '"nbformat"' in text and '"codeList"' not in text
-    )
+    is_object = bool(re.match(r'\s*+\{\s*+"', text))
+    return is_object and '"nbformat"' in text and '"codeList"' not in text
 
 
 def read_notebook(text: str, path: str, includes: Includes) -> Iterator[Part]:
@@ -39,12 +38,10 @@ def read_notebook(text: str, path: str, includes: Includes) -> Iterator[Part]:
             continue
         source = cell["source"]
         pieces = source if isinstance(source, list) else [source]
-        line, multiline = next(
-            (place for place in places if _starts_at(text, place[2], pieces)), (1, False, 0)
-        )[:2]
+        matches = ((line, split) for line, split, at in places if _starts_at(text, at, pieces))
+        line, multiline = next(matches, (1, False))
         body = tidy("".join(piece for piece in pieces if isinstance(piece, str)))
         multiline = multiline and body.rstrip("\n").count("\n") < len(pieces)
-        parts: Iterator[Part]
         if cell.get("cell_type") == "markdown":
             parts = Markdown().parts(body, line, includes)
             yield from parts if multiline else at_line(parts, line)
@@ -81,10 +78,9 @@ def _source_positions(text: str) -> Iterator[tuple[int, bool, int]]:
 
 def _starts_at(text: str, at: int, pieces: list[Any]) -> bool:
     """Whether this cell's source is at `at`. Outputs and metadata may have a `source` too."""
-    first = pieces[0] if pieces and isinstance(pieces[0], str) else None
-    if first is None:
+    if not pieces or not isinstance(pieces[0], str):
         return True
-    start = re.match(r"[A-Za-z0-9 #_.(]{0,40}", first)
+    start = re.match(r"[A-Za-z0-9 #_.(]{0,40}", pieces[0])
     return start is not None and text.startswith(f'"{start[0]}', at)
 
 

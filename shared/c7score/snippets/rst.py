@@ -38,10 +38,8 @@ FORMAT = PageFormat("reStructuredText", (".rst",), read_rst, is_likely=is_rst, h
 
 
 def _plain(text: str) -> str:
-    def shown(role: re.Match[str]) -> str:
-        return role[0] if role[1] == "``" else role[2].strip()
-
-    return _unmask(_ROLE.sub(shown, text).replace("``", "`"))
+    shown = _ROLE.sub(lambda role: role[0] if role[1] == "``" else role[2].strip(), text)
+    return _unmask(shown.replace("``", "`"))
 
 
 def _unmask(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -52,6 +52,11 @@ class Checkout:
 
     def fill(self, tree: str) -> None:
         self._copy(Path(git(self.top, "rev-parse", "--absolute-git-dir")), tree, Path())
+
+    def require(self, is_needed: Callable[[Path], bool]) -> None:
+        """Raise if a submodule that could not be copied is needed."""
+        for path in filter(is_needed, self.missing):
+            raise InputError(f"it needs the submodule {path}, but {self.missing[path]}")
 
     def _copy(self, store: Path, tree: str, at: Path) -> None:
         folder = self.copy / at

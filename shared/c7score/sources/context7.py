@@ -97,15 +97,15 @@ class Context7:
 
     def _context(self, library: str, query: str) -> list[Snippet]:
         for _ in range(_MAX_MOVES + 1):
-            wanted = {
-                "libraryId": self._moved.get(library, library),
-                "query": query,
-                "type": "json",
-            }
-            reply = self._get("context", wanted, library)
+            wanted = {"libraryId": self._moved.get(library, library), "query": query}
+            reply = self._get("context", wanted | {"type": "json"}, library)
             if reply.status_code != 301:
                 return self._snippets(reply, library)
-            self._moved[library] = self._new_id(reply, library)
+            # Only the id is taken from a redirect, so the key never follows one to another host.
+            target = urlsplit(str(_error_body(reply).get("redirectUrl", ""))).path.removesuffix("/")
+            if not is_id(target):
+                raise ServiceError(f"Context7 says that {library} has moved, but not where to.")
+            self._moved[library] = target
         raise ServiceError(f"Context7 keeps redirecting {library}. Look up its current id.")
 
     def _get(self, route: str, parameters: dict[str, str], library: str) -> "httpx.Response":
@@ -155,13 +155,6 @@ class Context7:
         except InputError:
             raise self._unusable(reply) from None
 
-    def _new_id(self, reply: "httpx.Response", library: str) -> str:
-        """Only the id is taken from a redirect, so the key never follows one to another host."""
-        target = urlsplit(str(_error_body(reply).get("redirectUrl", ""))).path.removesuffix("/")
-        if not is_id(target):
-            raise ServiceError(f"Context7 says that {library} has moved, but not where to.")
-        return target
-
     def _unusable(self, reply: "httpx.Response") -> TransientError:
         return TransientError(f"Context7's reply is not snippets: {self._reply_text(reply)}.")
 
@@ -180,15 +173,13 @@ class Context7:
             if wait and wait >= _QUOTA_WAIT:
                 cause = f"Context7's quota is used up for another {wait / 3600:.0f} hours {detail}."
                 return QuotaError(cause + raise_it, wait)
-            return ThrottledError(
-                f"Context7 is limiting our calls {detail}. Try later.{raise_it}", wait
-            )
+            cause = f"Context7 is limiting our calls {detail}. Try later."
+            return ThrottledError(cause + raise_it, wait)
         if status == 202:
             return TransientError(f"Context7 has not finished indexing {library}. Try later.", wait)
         if status == 402:
-            return QuotaError(
-                f"Context7's spending limit is reached {detail}. Raise it and run again."
-            )
+            cause = f"Context7's spending limit is reached {detail}."
+            return QuotaError(f"{cause} Raise it and run again.")
         if status >= 500 or status == 408:
             return TransientError(f"Context7 failed {detail}. Try later.", wait)
         refusals = {

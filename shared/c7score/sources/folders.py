@@ -37,8 +37,7 @@ def read_zip(data: bytes, name: str, path: str) -> Library:
         start, pages = _manifest(tree, path)
     else:
         start, pages = "", Selection(tree, "", tree.warnings).pages()
-    files = Files(tree, path, pages)
-    return _read(files, start, name, tree.warnings)
+    return _read(Files(tree, path, pages), start, name, tree.warnings)
 
 
 def pack(path: Path) -> bytes:
@@ -99,9 +98,8 @@ def _read(files: Files, start: str, name: str, warnings: list[str]) -> Library:
         warnings += found[page].warnings
         count += len(found[page].entries)
         check_snippet_count(count, files.name)
-    entries = [
-        each for page in found if page not in files.fragments for each in found[page].entries
-    ]
+    pages = [page for page in found if page not in files.fragments]
+    entries = [entry for page in pages for entry in found[page].entries]
     if not entries:
         raise (InputError if warnings else NoDocumentationError)(
             f"{files.name} holds no documentation. Expected {format_names()} "

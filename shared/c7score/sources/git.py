@@ -70,15 +70,11 @@ def _relative_to_top(path: Path, top: Path) -> Path | None:
 
 
 def _read_in_place(checkout: Checkout, path: Path) -> Library | None:
-    places = (_relative_to_top(path, checkout.top), _relative_to_top(path.resolve(), checkout.top))
-    for place in dict.fromkeys(filter(None, places)):
-        if library := _read(checkout, place, path):
-            return _with_merged(library, checkout, path)
-    return None
-
-
-def _with_merged(library: Library, checkout: Checkout, path: Path) -> Library:
-    place = _relative_to_top(path.resolve(), checkout.top)
+    typed, place = (_relative_to_top(each, checkout.top) for each in (path, path.resolve()))
+    found = (_read(checkout, each, path) for each in dict.fromkeys((typed, place)) if each)
+    library = next(filter(None, found), None)
+    if library is None:
+        return None
     for folder in find_merged(checkout, place) if place else ():
         if merged := _read(checkout, folder, folder):
             _log.info("%s was moved into %s, and counts in the baseline.", folder, shown(path))
@@ -95,18 +91,13 @@ def _read_moved(checkout: Checkout, path: Path, revision: str) -> Library | None
         raise UnclearOriginError("it is a link out of the repository")
     if try_git(checkout.top, "check-ignore", "--", f"./{place}"):
         raise UnclearOriginError("git ignores it, so no revision holds it")
-    for submodule in checkout.missing:
-        if not (checkout.top / submodule / ".git").exists():
-            raise _missing(checkout, submodule)
+    checkout.require(lambda submodule: not (checkout.top / submodule / ".git").exists())
     origin = find_origin(checkout, place)
     if origin is None:
         return None
     library = _read(checkout, origin.path, path)
-    stayed = {
-        shown(path / page.relative_to(origin.path))
-        for page in origin.stayed
-        if page.is_relative_to(origin.path)
-    }
+    inside = (page for page in origin.stayed if page.is_relative_to(origin.path))
+    stayed = {shown(path / page.relative_to(origin.path)) for page in inside}
     entries = tuple(e for e in library.entries if e.path not in stayed) if library else ()
     if not (library and entries):
         raise UnclearOriginError(f"it came from {origin.path}, where it was not read as docs")
@@ -123,20 +114,16 @@ def _read(checkout: Checkout, place: Path, path: Path) -> Library | None:
     real = Path(os.path.realpath(old))
     if not real.is_relative_to(checkout.copy):
         raise UnclearOriginError("it was a link out of the repository")
-    for submodule in checkout.missing:
-        folder = checkout.copy / submodule
-        if folder.is_relative_to(real) or real.is_relative_to(folder):
-            raise _missing(checkout, submodule)
+    target = real.relative_to(checkout.copy)
+    checkout.require(lambda each: each.is_relative_to(target) or target.is_relative_to(each))
     if not real.exists() or (real.is_file() and not real.stat().st_size):
         return None
     try:
         library = read_file(old)
     except NoDocumentationError:
         return None
-    for submodule in checkout.missing:
-        # The warning of an include that was not followed.
-        if any(f"{submodule.name}/" in warning for warning in library.warnings):
-            raise _missing(checkout, submodule)
+    # The warning of an include that was not followed names its submodule.
+    checkout.require(lambda each: any(f"{each.name}/" in text for text in library.warnings))
     entries = tuple(
         replace(entry, path=shown(path / Path(entry.path).relative_to(shown(old))))
         if Path(entry.path).is_relative_to(shown(old))
@@ -144,7 +131,3 @@ def _read(checkout: Checkout, place: Path, path: Path) -> Library | None:
         for entry in library.entries
     )
     return replace(library, entries=entries)
-
-
-def _missing(checkout: Checkout, submodule: Path) -> InputError:
-    return InputError(f"it needs the submodule {submodule}, but {checkout.missing[submodule]}")

@@ -85,9 +85,7 @@ def find_merged(checkout: Checkout, source: Path) -> list[Path]:
     moves |= {page: found[0] for page, found in _matches(new, gone).items()}
     stayed = set(old) - gone.keys()
     origins = _old_folders(source, moves) - set(source.parents)
-    whole = {
-        folder for folder in origins if not any(page.is_relative_to(folder) for page in stayed)
-    }
+    whole = {each for each in origins if not any(page.is_relative_to(each) for page in stayed)}
     # A deleted page may have been lost in the move, unless its folder played no part in it.
     involved = {path.parent for path in moves.values()}
     involved |= _emptied_folders([path for path in old if path.stem.lower() != "readme"], gone)
@@ -122,7 +120,8 @@ def _old_folders(source: Path, moves: dict[Path, Path]) -> set[Path]:
 def _file_origin(found: list[Path], lines: _Lines, gone: dict[Path, _Lines]) -> Origin:
     best = gone[found[0]]
     # Copies of the best match, such as other versions of the page, leave no doubt.
-    parts = [path for path in found if _similarity(gone[path], best) < _SIMILAR]
+    smaller = {path: max(1, min(_size(gone[path]), _size(best))) for path in found}
+    parts = [path for path in found if _size(gone[path] & best) < _SIMILAR * smaller[path]]
     if parts and _size(best & lines) < _NEARLY_EQUAL * _size(lines):
         raise UnclearOriginError(f"it has text from both {found[0]} and {parts[0]}")
     return Origin(found[0])
@@ -195,9 +194,8 @@ def _is_documentation(path: Path) -> bool:
 def _is_gone(checkout: Checkout, path: Path, source: Path) -> bool:
     """A page also counts as gone if only a link or a redirect notice was left in its place."""
     now = checkout.top / path
-    if not now.is_file() or now.resolve().is_relative_to(checkout.top / source):
-        return True
-    return _is_rewritten(checkout, path)
+    is_moved = not now.is_file() or now.resolve().is_relative_to(checkout.top / source)
+    return is_moved or _is_rewritten(checkout, path)
 
 
 def _is_rewritten(checkout: Checkout, path: Path) -> bool:
@@ -222,10 +220,6 @@ def _lines(path: Path) -> _Lines:
 
 def _size(lines: Iterable[bytes]) -> int:
     return sum(map(len, lines))
-
-
-def _similarity(one: _Lines, other: _Lines) -> float:
-    return _size(one & other) / max(1, min(_size(one), _size(other)))
 
 
 def _common_suffix_length(one: Path, other: Path) -> int:

@@ -42,13 +42,9 @@ class Selection:
     def __init__(self, tree: Tree, start: str, warnings: list[str]) -> None:
         self._tree, self._start, self._warnings = tree, start, warnings
         self._patterns = 0
-        above = _path_from_root(start)
-        self._config_folder = next(
-            (up for up in above[::-1] if tree.is_file(posixpath.join(up, CONFIG))), None
-        )
-        self.config = (
-            None if self._config_folder is None else posixpath.join(self._config_folder, CONFIG)
-        )
+        configs = (posixpath.join(folder, CONFIG) for folder in reversed(_path_from_root(start)))
+        self.config = next(filter(tree.is_file, configs), None)
+        self._config_folder = posixpath.dirname(self.config or "")
         lists = self._read_config(self.config) if self.config else {}
         self._folders = {posixpath.normpath(each).strip("/") for each in lists.get("folders", [])}
         self._default_files = not lists.get("excludeFiles")
@@ -57,7 +53,7 @@ class Selection:
             each.removeprefix(".") if each.startswith("./") else each
             for each in lists.get("excludeFolders", []) + lists.get("excludeFiles", [])
         ]
-        self._excluded = [self._spec(self._config_folder or "", excluded, self.config or "")]
+        self._excluded = [self._spec(self._config_folder, excluded, self.config or "")]
 
     def pages(self) -> list[str]:
         ignores: _Ignores = []
@@ -76,9 +72,8 @@ class Selection:
             english = any(map(_ENGLISH.fullmatch, folders))
             for name in folders:
                 path = posixpath.join(folder, name)
-                if self._includes_folder(path, english) and not self._is_ignored(
-                    f"{path}/", ignores
-                ):
+                wanted = self._includes_folder(path, english)
+                if wanted and not self._is_ignored(f"{path}/", ignores):
                     waiting.append((path, ignores))
             siblings = {name.lower() for name in files}
             for name in files:

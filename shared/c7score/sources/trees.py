@@ -8,7 +8,6 @@ import zipfile
 import zlib
 from collections import defaultdict
 from pathlib import Path
-from typing import Protocol
 
 from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_file_count, check_size
@@ -18,19 +17,6 @@ ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _PROJECT_FILES = ("context7.json", "mkdocs.yml", "pyproject.toml", "setup.py", "package.json")
 _MAX_NAME = 1024
 _MAX_FOLDER_DEPTH = 40
-
-
-class Tree(Protocol):
-    def children(self, folder: str) -> tuple[list[str], list[str]]:
-        """The names of its folders and of its files, sorted."""
-
-    def is_file(self, path: str) -> bool: ...
-
-    def read(self, path: str, size: int = MAX_SOURCE_BYTES + 1) -> bytes:
-        """Raises InputError, with the cause."""
-
-    def shown(self, path: str) -> str:
-        """The path as the user would open it."""
 
 
 def shown(path: Path) -> str:
@@ -44,15 +30,13 @@ class DiskTree:
     def __init__(self, folder: Path) -> None:
         self._given, real = folder, folder.resolve()
         upward = [real, *real.parents]
-        roots = [each for each in upward if os.path.lexists(each / ".git")] or [
-            each
-            for each in upward[:3]
-            if any(os.path.lexists(each / name) for name in _PROJECT_FILES)
-        ]
-        self.root = roots[0] if roots else real
+        repositories = [each for each in upward if os.path.lexists(each / ".git")]
+        projects = [up for up in upward[:3] if any(os.path.lexists(up / f) for f in _PROJECT_FILES)]
+        self.root = [*repositories, *projects, real][0]
         self.start = "/".join(real.relative_to(self.root).parts)
 
     def children(self, folder: str) -> tuple[list[str], list[str]]:
+        """The names of its folders and of its files, sorted."""
         try:
             with os.scandir(self.root / folder) as listing:
                 entries = {each.name: each.is_dir(follow_symlinks=False) for each in listing}
@@ -84,6 +68,7 @@ class DiskTree:
             raise cannot_read(self.shown(path), error) from None
 
     def shown(self, path: str) -> str:
+        """The path as the user would open it."""
         return shown(self._given / posixpath.relpath(f"/{path}", f"/{self.start}"))
 
 
@@ -105,9 +90,8 @@ class ZipTree:
             if member.filename.endswith(("/", "\\")) or path.startswith("__MACOSX/"):
                 continue
             if path.startswith(("/", "../")) or stat.S_ISLNK(member.external_attr >> 16):
-                self.warnings.append(
-                    f"{name}: {path!r} was skipped: it is a link, or lies outside."
-                )
+                cause = "it is a link, or lies outside"
+                self.warnings.append(f"{name}: {path!r} was skipped: {cause}.")
             elif len(path) > _MAX_NAME or path.count("/") > _MAX_FOLDER_DEPTH:
                 self.warnings.append(f"{name}: {path[:80]!r} was skipped: its path is too long.")
             else:
@@ -146,3 +130,6 @@ class ZipTree:
 
     def shown(self, path: str) -> str:
         return self._top + path
+
+
+Tree = DiskTree | ZipTree

@@ -191,7 +191,7 @@ def test_spending_limit_stops_the_runs_and_resume_retries_a_failure(run, claude)
 
 def test_repeats_get_their_own_files_and_a_pause_between_arms(run, claude, monkeypatch):
     pauses = []
-    monkeypatch.setattr("c7score.cli.benchmark_run._count_down", pauses.append)
+    monkeypatch.setattr("c7score.cli.benchmark._count_down", pauses.append)
     assert run(["Why?"], "--repeats", 2, "--wait", 330).status == 0
     names = sorted(str(path.relative_to("results")) for path in Path("results").glob("*/*"))
     assert names == [f"{arm}/own{n}.json" for arm in ("context7", "search") for n in ("", ".run2")]
@@ -213,7 +213,7 @@ def test_grade_hands_the_folder_to_the_report(run, monkeypatch):
     answered(SEARCH, "Why?")
     reports = []
     monkeypatch.setattr(
-        "c7score.cli.benchmark_report.report", lambda *given, grade: reports.append((*given, grade))
+        "c7score.cli.benchmark.report", lambda *given, grade: reports.append((*given, grade))
     )
     monkeypatch.setenv("GEMINI_API_KEY", "never-sent")
     assert run(["Why?"], "--resume", "--grade").status == 0

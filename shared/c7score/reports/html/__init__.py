@@ -1,10 +1,20 @@
 """The HTML report: one file that needs no network, and no script to be read."""
 
-from c7score.metrics.diffs import not_compared
-from c7score.reports.html.frame import page
-from c7score.results import Comparison, Result
+import base64
+import hashlib
+import re
+from functools import cache
+from importlib.resources import files
 
-__all__ = ["render", "render_comparison"]
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from c7score.metrics.diffs import not_compared
+from c7score.reports import summary
+from c7score.results import ANSWERED, Comparison, Result, rounded
+from c7score.text.escaping import escape_controls
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s/\\][^\s\\]*", re.IGNORECASE)
 
 
 def render(result: Result) -> str:
@@ -15,3 +25,58 @@ def render_comparison(comparison: Comparison) -> str:
     pairs = zip(*(result.questions for result in comparison.results), strict=True)
     widest_first = sorted(pairs, key=lambda pair: -abs(pair[0].score - pair[1].score))
     return page("comparison.html", comparison=comparison, pairs=widest_first)
+
+
+def page(template: str, **values: object) -> str:
+    """Fill a template that extends `base.html`. Text is escaped as it is written."""
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        extensions=["jinja2.ext.do"],
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    style, script = _asset("page.css"), _asset("page.js")
+    policy = (
+        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    environment.globals.update(
+        style=style, script=script, policy=Markup(policy), summary=summary, ANSWERED=ANSWERED
+    )
+    environment.filters.update(band=_band, rounded=rounded)
+    environment.tests["web_address"] = _is_web_address
+    return environment
+
+
+def _shown(value: object) -> object:
+    # Markup is a macro's output, whose text has been through here already.
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return escape_controls(value)
+    return value
+
+
+def _asset(name: str) -> Markup:
+    return Markup((files(__name__) / "templates" / name).read_text(encoding="utf-8"))
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _band(score: float | None) -> str:
+    if score is None:
+        return "unscored"
+    return "good" if score >= summary.GOOD else "fair" if score >= ANSWERED else "poor"
+
+
+def _is_web_address(text: str) -> bool:
+    return bool(_WEB_ADDRESS.fullmatch(text)) and escape_controls(text) == text
