@@ -2,13 +2,13 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from c7score.cli import flags, formats
 
-Part: Any = StrEnum("Part", ["all", "tuning", "held-out"])
+Part = StrEnum("Part", ["all", "tuning", "held-out"])
 
 
 def calibrate(
@@ -21,7 +21,7 @@ def calibrate(
     ],
     judge: flags.Judge = None,
     model: flags.Model = None,
-    part: Annotated[Part, typer.Option(help="A fixed half of the questions, or all.")] = "all",
+    part: Annotated[Part, typer.Option(help="A fixed half of the questions, or all.")] = Part.all,
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=2, help="Judge a fixed sample of N pairs.")
     ] = None,
@@ -40,5 +40,5 @@ def calibrate(
     pairs = read_labels(flags.read_argument(labels), name)
     settings, options = flags.load_settings(no_cache=no_cache, judge=judge, model=model)
     with progress_display() as progress:
-        found = analysis.calibrate(pairs, name, settings, options, str(part), limit, progress)
+        found = analysis.calibrate(pairs, name, settings, options, part.value, limit, progress)
     formats.write_report("calibrate", format_, found, output)
