@@ -1,11 +1,7 @@
 """Weigh the metrics and publish the result."""
 
-from c7score.cloud.logs import task
-from c7score.cloud.models.states import JobRef, Saved
-from c7score.cloud.service import open_service
+from c7score.cloud.models.states import JobRef
 from c7score.cloud.steps.finish import publish
+from c7score.cloud.steps.tasks import state_handler
 
-
-@task(JobRef)
-def handler(job: JobRef) -> Saved:
-    return publish(open_service(), job)
+handler = state_handler(JobRef, publish)

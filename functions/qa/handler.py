@@ -1,12 +1,5 @@
 """Answer `POST /qa`, apart from the other routes because it needs the judge."""
 
-from typing import Any
+from c7score.cloud.api.app import handle
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
-from c7score.cloud.api.app import serve
-from c7score.cloud.service import open_service
-
-
-def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-    return serve(open_service(), event, context)
+handler = handle

@@ -1,11 +1,8 @@
 """Have the judge grade one batch of questions."""
 
-from c7score.cloud.logs import task
-from c7score.cloud.models.states import BatchRef, Saved
-from c7score.cloud.service import open_service
-from c7score.cloud.steps.tasks import run_step
+from c7score.cloud.models.states import BatchRef
+from c7score.cloud.steps.tasks import run_step, state_handler
 
-
-@task(BatchRef)
-def handler(job: BatchRef) -> Saved:
-    return run_step(open_service(), job, "question", job.batch)
+handler = state_handler(
+    BatchRef, lambda service, job: run_step(service, job, "question", job.batch)
+)

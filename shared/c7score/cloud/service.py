@@ -7,8 +7,7 @@ import boto3
 from botocore.config import Config
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from c7score.cloud.storage.archive import Archive
-from c7score.cloud.storage.bucket import Bucket
+from c7score.cloud.storage.bucket import Archive, Bucket
 from c7score.cloud.storage.executions import Executions
 from c7score.cloud.storage.jobs import Jobs
 from c7score.cloud.storage.queues import Queue
@@ -21,6 +20,7 @@ from c7score.cloud.storage.verdicts import VerdictCache
 from c7score.settings import Settings
 
 if TYPE_CHECKING:
+    from mypy_boto3_events import EventBridgeClient
     from mypy_boto3_s3 import S3Client
     from mypy_boto3_sqs import SQSClient
 
@@ -58,10 +58,9 @@ class Service:
         self.resources = resources
         self.settings = settings
         self.session = session
-        self.connection: dict[str, Any] = {
-            "endpoint_url": endpoint_url,
-            "config": Config(retries={"mode": "standard"}, connect_timeout=5),
-        }
+        self._endpoint = endpoint_url
+        self._config = Config(retries={"mode": "standard"}, connect_timeout=5)
+        self._connection: dict[str, Any] = {"endpoint_url": endpoint_url, "config": self._config}
 
     @cached_property
     def uploads(self) -> Uploads:
@@ -85,17 +84,17 @@ class Service:
 
     @cached_property
     def verdicts(self) -> VerdictCache:
-        client = self.session.client("dynamodb", **self.connection)
+        client = self.session.client("dynamodb", **self._connection)
         return VerdictCache(client, self.resources.verdict_table)
 
     @cached_property
     def executions(self) -> Executions:
-        client = self.session.client("stepfunctions", **self.connection)
+        client = self.session.client("stepfunctions", **self._connection)
         return Executions(client, self.resources.state_machine)
 
     @cached_property
     def secrets(self) -> Secrets:
-        client = self.session.client("secretsmanager", **self.connection)
+        client = self.session.client("secretsmanager", **self._connection)
         return Secrets(client, self.resources.judge_secret, self.resources.context7_secret)
 
     def queue(self, url: str) -> Queue:
@@ -103,11 +102,26 @@ class Service:
 
     @cached_property
     def s3(self) -> "S3Client":
-        return self.session.client("s3", **self.connection)
+        return self.session.client("s3", **self._connection)
+
+    @cached_property
+    def signer(self) -> "S3Client":
+        # By default boto3 presigns with version 2, which new buckets refuse, and for the global
+        # endpoint, which redirects for a day after a bucket is made.
+        config = Config(signature_version="s3v4")
+        if self.s3.meta.endpoint_url.endswith(".amazonaws.com"):
+            config = config.merge(Config(s3={"addressing_style": "virtual"}))
+        return self.session.client("s3", endpoint_url=self._endpoint, config=config)
+
+    @cached_property
+    def event_bridge(self) -> "EventBridgeClient":
+        # A bus that hangs must not use up the function's time.
+        config = self._config.merge(Config(read_timeout=5))
+        return self.session.client("events", endpoint_url=self._endpoint, config=config)
 
     @cached_property
     def _sqs(self) -> "SQSClient":
-        return self.session.client("sqs", **self.connection)
+        return self.session.client("sqs", **self._connection)
 
     @cached_property
     def results(self) -> Bucket:
@@ -115,7 +129,7 @@ class Service:
 
     @cached_property
     def table(self) -> Table:
-        dynamodb = self.session.resource("dynamodb", **self.connection)
+        dynamodb = self.session.resource("dynamodb", **self._connection)
         return Table(dynamodb.Table(self.resources.table))
 
 

@@ -121,4 +121,5 @@ def test_upload_waits_only_while_its_other_file_may_be_coming(snippets_age, ques
         return ObjectVersion(key="k", version_id="v", size=1, time=time)
 
     questions = None if questions_age is None else file(questions_age)
-    assert delay_for(JobEvent.for_upload("/a/b", file(snippets_age), questions), 60) == delay
+    event = JobEvent.model_construct(snippets=file(snippets_age), questions=questions)
+    assert delay_for(event, 60) == delay

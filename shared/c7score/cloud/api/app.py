@@ -13,7 +13,7 @@ from c7score.cloud.api import qa, reading, starting, uploading
 from c7score.cloud.api.problems import MalformedError, NotFoundError, TooLargeError, respond
 from c7score.cloud.logs import logger
 from c7score.cloud.models.keys import control_character
-from c7score.cloud.service import Service
+from c7score.cloud.service import Service, open_service
 from c7score.limits import MEGABYTE
 
 # Lambda takes 6 MB, and the body is escaped once more on its way there.
@@ -33,6 +33,10 @@ def resolver() -> APIGatewayRestResolver:
         return respond(NotFoundError(f"there is no route {event.http_method} {event.path}."))
 
     return app
+
+
+def handle(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    return serve(open_service(), event, context)
 
 
 def serve(service: Service, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:

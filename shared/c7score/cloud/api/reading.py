@@ -7,7 +7,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from pydantic import Field, TypeAdapter, ValidationError
 
 from c7score.cloud.api.routing import Routes
-from c7score.cloud.api.uploading import result_url
+from c7score.cloud.api.uploading import LIFETIME_SECONDS
 from c7score.cloud.models.items import Entry
 from c7score.cloud.models.jobs import REPLAY_KIND, Job, ListedJob, Status
 from c7score.cloud.models.keys import LibraryName
@@ -51,9 +51,8 @@ class ScorePage(Model):
 @router.get("/jobs/<jobId>", summary="Read a job and its result", operation_id="getJob")
 def get_job(jobId: str) -> JobView:  # noqa: N803 - Powertools matches it to the path by name
     job = router.job(jobId)
-    view = JobView.model_validate(job.model_dump())
     if job.status is not Status.SUCCEEDED or job.result_key is None:
-        return view
+        return JobView(**job.model_dump())
     data = json.loads(router.service.results.read(job.result_key))
     truncated = False
     for result in data.get("results", [data]):
@@ -61,12 +60,13 @@ def get_job(jobId: str) -> JobView:  # noqa: N803 - Powertools matches it to the
             del result["findings"][MAX_INLINE_FINDINGS:]
             truncated = True
     fits = len(json.dumps(data)) <= MAX_INLINE_BYTES
-    return view.model_copy(
-        update={
-            "result": _OUTCOMES[job.kind].model_validate(data) if fits else None,
-            "result_url": result_url(router.service, job.result_key),
-            "findings_truncated": truncated or not fits,
-        }
+    file = {"Bucket": router.service.resources.result_bucket, "Key": job.result_key}
+    url = router.service.signer.generate_presigned_url("get_object", file, LIFETIME_SECONDS)
+    return JobView(
+        **job.model_dump(),
+        result=_OUTCOMES[job.kind].model_validate(data) if fits else None,
+        result_url=url,
+        findings_truncated=truncated or not fits,
     )
 
 
@@ -89,7 +89,7 @@ def list_jobs(
 
 @router.get("/libraries", summary="List each library's latest score", operation_id="listLibraries")
 def list_libraries(cursor: str | None = None, limit: Limit = 50) -> ScorePage:
-    items, cursor = listing.latest_scores().page(router.service.table, cursor, limit)
+    items, cursor = listing.LATEST_SCORES.page(router.service.table, cursor, limit)
     return ScorePage(items=items, cursor=cursor)
 
 

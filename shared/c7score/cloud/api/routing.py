@@ -6,7 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 from c7score.cloud.api.problems import NotFoundError
 from c7score.cloud.models.events import JobId
 from c7score.cloud.models.jobs import Job
-from c7score.cloud.models.keys import Folder, UploadKey
+from c7score.cloud.models.keys import Folder
 from c7score.cloud.service import Service
 from c7score.cloud.storage import listing
 
@@ -25,7 +25,7 @@ class Routes(Router):
         if name == name.rstrip():
             return name
         jobs, _ = listing.jobs_of(name).page(self.service.table, None, 1)
-        known = jobs or any(self.service.uploads.current(UploadKey(each, name)) for each in Folder)
+        known = jobs or any(self.service.uploads.current(each, name) for each in Folder)
         return name if known else name.rstrip()
 
     def job(self, job_id: str) -> Job:

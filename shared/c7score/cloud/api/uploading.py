@@ -3,10 +3,7 @@
 import re
 import uuid
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from botocore.config import Config
 from pydantic import Field
 
 from c7score.cloud.api.routing import Routes
@@ -18,10 +15,7 @@ from c7score.errors import InputError
 from c7score.limits import MAX_SOURCE_BYTES, check_size
 from c7score.model import Model, StrictModel
 
-if TYPE_CHECKING:
-    from mypy_boto3_s3 import S3Client
-
-LIFETIME = timedelta(minutes=15)
+LIFETIME_SECONDS = 15 * 60
 _STAGED = re.compile(rf"{STAGED}/[0-9a-f]{{32}}/[^/]+/[^/]+")
 
 router = Routes()
@@ -52,18 +46,18 @@ def upload(body: UploadRequest) -> Upload:
         raise InputError("a library's name cannot hold ${filename}. Choose another.")
     folder = Folder.SNIPPETS if body.start else f"{STAGED}/{uuid.uuid4().hex}"
     key = f"{folder}{library}.{body.extension}"
-    form = _signer(router.service).generate_presigned_post(
+    form = router.service.signer.generate_presigned_post(
         router.service.resources.upload_bucket,
         key,
         Conditions=[["content-length-range", 1, MAX_SOURCE_BYTES]],
-        ExpiresIn=int(LIFETIME.total_seconds()),
+        ExpiresIn=LIFETIME_SECONDS,
     )
     return Upload(
         url=form["url"],
         fields=form["fields"],
         key=key,
         max_bytes=MAX_SOURCE_BYTES,
-        expires_at=datetime.now(UTC) + LIFETIME,
+        expires_at=datetime.now(UTC) + timedelta(seconds=LIFETIME_SECONDS),
     )
 
 
@@ -78,22 +72,3 @@ def staged(service: Service, key: str) -> ObjectVersion:
         f"no file is staged at {key[:200]!r}. Call POST /uploads with start: false, "
         "send the file, and then pass that key."
     )
-
-
-def result_url(service: Service, key: str) -> str:
-    return _signer(service).generate_presigned_url(
-        "get_object",
-        {"Bucket": service.resources.result_bucket, "Key": key},
-        ExpiresIn=int(LIFETIME.total_seconds()),
-    )
-
-
-@lru_cache(maxsize=1)
-def _signer(service: Service) -> "S3Client":
-    # By default boto3 presigns with version 2, which new buckets refuse, and for the global
-    # endpoint, which redirects for a day after a bucket is made.
-    config = Config(signature_version="s3v4")
-    if service.s3.meta.endpoint_url.endswith(".amazonaws.com"):
-        config = config.merge(Config(s3={"addressing_style": "virtual"}))
-    endpoint = service.connection["endpoint_url"]
-    return service.session.client("s3", endpoint_url=endpoint, config=config)

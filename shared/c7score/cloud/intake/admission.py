@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from c7score.cloud import telemetry
-from c7score.cloud.logs import logger
+from c7score.cloud.logs import count, logger
 from c7score.cloud.models.jobs import JobError, JobRecord, Status
 from c7score.cloud.models.messages import WAKE_UP, JobQueued, queued
 from c7score.cloud.service import Service
@@ -24,9 +23,12 @@ def start_or_wait(service: Service, job_id: str) -> None:
     job, slots = service.jobs.get(job_id), service.slots.occupancy()
     if job is None:
         return
-    may_start = job_id in slots.running or (slots.free and _first_in_line(service, slots, job_id))
-    if may_start and service.slots.take(job, slots):
-        start(service, job)
+    may_start = job_id in slots.running or (
+        slots.free
+        and _next_waiting(service, slots) in (None, job_id)
+        and not any(_ready_to_retry(service, slots))
+    )
+    if may_start and try_start(service, job, slots):
         return
     send_to_waiting_queue(service, [job_id])
     if not slots.seconds_to_wait(job):
@@ -52,8 +54,7 @@ def admit(service: Service, *, always_poll: bool = False) -> None:
             return
         # Retries go first, so that the same few jobs find out whether a limit has lifted.
         if job := next(_ready_to_retry(service, slots), None):
-            if service.slots.take(job, slots):
-                start(service, job)
+            try_start(service, job, slots)
             continue
         if not ((always_poll and not slots.paused) or _next_waiting(service, slots)):
             return
@@ -65,8 +66,10 @@ def admit(service: Service, *, always_poll: bool = False) -> None:
     wake(service)
 
 
-def start(service: Service, job: JobRecord) -> None:
-    """Run a job that holds a slot. Safe to repeat."""
+def try_start(service: Service, job: JobRecord, slots: Occupancy) -> bool:
+    """Run a job if it holds a slot or can take one, and return whether so. Safe to repeat."""
+    if not service.slots.take(job, slots):
+        return False
     job_id = job.job_id
     try:
         service.executions.start(job_id, job.execution)
@@ -75,9 +78,10 @@ def start(service: Service, job: JobRecord) -> None:
     except ServiceError as error:
         logger().exception("job not started", job_id=job_id)
         if service.jobs.fail(job_id, JobError(type="NeverStarted", message=str(error))):
-            telemetry.count("JobsFailed")
+            count("JobsFailed")
     else:
         logger().info("job started", job_id=job_id)
+    return True
 
 
 def wake(service: Service, delay: int = 0) -> None:
@@ -96,18 +100,11 @@ def _start_or_put_back(service: Service, waiting: Queue, message: Received) -> N
         job = None
     if job and job.status is Status.QUEUED:
         slots = service.slots.occupancy()
-        if not service.slots.take(job, slots):
+        if not try_start(service, job, slots):
             # A paused job's message is hidden, so that the jobs behind it can be reached.
             waiting.put_back(message, min(slots.seconds_to_wait(job), LONGEST_DELAY_SECONDS))
             return
-        start(service, job)
     waiting.delete(message)
-
-
-def _first_in_line(service: Service, slots: Occupancy, job_id: str) -> bool:
-    return _next_waiting(service, slots) in (None, job_id) and not any(
-        _ready_to_retry(service, slots)
-    )
 
 
 def _ready_to_retry(service: Service, slots: Occupancy) -> Iterator[JobRecord]:

@@ -2,9 +2,8 @@
 
 from datetime import UTC, datetime
 
-from c7score.cloud.intake import sent_snippets
 from c7score.cloud.intake.admission import admit, start_or_wait
-from c7score.cloud.intake.pairing import delay_for, pair
+from c7score.cloud.intake.pairing import delay_for, pair, record_sent
 from c7score.cloud.logs import logger
 from c7score.cloud.models.events import JobEvent
 from c7score.cloud.models.jobs import Status
@@ -35,7 +34,7 @@ def dispatch(service: Service, body: str) -> list[str]:
 def accept(service: Service, event: JobEvent) -> JobEvent:
     """Record a request. The event goes first, so that every job in the table can be replayed."""
     stored = service.archive.record(event)
-    sent_snippets.record(service, stored)
+    record_sent(service, stored)
     service.jobs.create(stored)
     return stored
 

@@ -4,18 +4,10 @@ import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from c7score.cloud.intake import sent_snippets
+from c7score.cloud.intake import pairing
 from c7score.cloud.intake.dispatch import accept
-from c7score.cloud.intake.pairing import rescore_sent, snippets_order
-from c7score.cloud.models.events import (
-    Inline,
-    JobEvent,
-    ObjectVersion,
-    SourceRef,
-    job_order,
-    order_at,
-)
-from c7score.cloud.models.keys import Folder, UploadKey, can_be_uploaded
+from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, SourceRef, order_at
+from c7score.cloud.models.keys import Folder, can_be_uploaded
 from c7score.cloud.models.messages import queued
 from c7score.cloud.service import Service
 from c7score.errors import InputError
@@ -35,13 +27,13 @@ _NOT_OVERRIDES = {"report", "cache", "allow_different_products"}
 def record(service: Service, event: JobEvent) -> JobEvent:
     """Accept a request, and queue a second job if a question file arrived in the meantime."""
     stored = accept(service, event)
-    if sent_snippets.of_event(stored) and not isinstance(stored.questions, list):
+    if pairing.sent_with(stored) and not isinstance(stored.questions, list):
         # Its notification may have been handled just before these snippets were recorded.
         library = stored.library
         questions = _uploaded(service, Folder.QUESTIONS, library)
         if questions and questions != stored.questions:
             uploaded = _uploaded(service, Folder.SNIPPETS, library)
-            if rescore := rescore_sent(service, library, uploaded, questions):
+            if rescore := pairing.rescore_sent(service, library, uploaded, questions):
                 send_to_job_queue(service, [accept(service, rescore).job_id])
     return stored
 
@@ -80,10 +72,10 @@ def draft(
 
     order = order_at(now)
     if snippets is None and isinstance(file := first.snippets, ObjectVersion):
-        order = snippets_order(service, first.library, file)
+        order = pairing.snippets_order(service, first.library, file)
         # New questions rescore the newest snippets, or their result could never be the latest.
         rescore = given and not second
-        if rescore and (sent := sent_snippets.newer_than(service, first.library, file)):
+        if rescore and (sent := pairing.sent_after(service, first.library, file)):
             first, order = SourceRef(library=first.library, snippets=sent.snippets), sent.order
     questions_order = chosen.order if isinstance(chosen, ObjectVersion) else order_at(now)
 
@@ -98,7 +90,7 @@ def draft(
         questions=chosen,
         options=options,
         overridden=overrides(service.settings, options),
-        order=job_order(order, questions_order if chosen else None, job_id),
+        order=pairing.job_order(order, questions_order if chosen else None, job_id),
     )
 
 
@@ -155,4 +147,4 @@ def _pin(
 
 
 def _uploaded(service: Service, folder: Folder, library: str) -> ObjectVersion | None:
-    return service.uploads.current(UploadKey(folder, library)) if can_be_uploaded(library) else None
+    return service.uploads.current(folder, library) if can_be_uploaded(library) else None

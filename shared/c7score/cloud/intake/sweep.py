@@ -3,9 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
-from c7score.cloud import telemetry
-from c7score.cloud.intake.admission import admit, send_to_waiting_queue, start
-from c7score.cloud.logs import logger
+from c7score.cloud.intake.admission import admit, send_to_waiting_queue, try_start
+from c7score.cloud.logs import count, logger
 from c7score.cloud.models.jobs import Job, JobError, JobRecord, Status
 from c7score.cloud.service import Service
 from c7score.cloud.steps import announce
@@ -79,8 +78,7 @@ def _check_execution(service: Service, job: JobRecord, now: datetime) -> None:
     if service.jobs.get(job.job_id) != job:
         return
     if execution is None and (job.status is Status.QUEUED or job.waiting):
-        if service.slots.take(job, service.slots.occupancy()):
-            start(service, job)
+        try_start(service, job, service.slots.occupancy())
     elif execution is None:
         # DescribeExecution is eventually consistent, and may not know of one that has just begun.
         if now - job.updated_at > OVERDUE:
@@ -97,5 +95,5 @@ def _fail(service: Service, job: Job, kind: str, cause: str) -> None:
     # Refused if the job has ended by itself since it was listed.
     if service.jobs.fail(job.job_id, error):
         logger().error("job failed", job_id=job.job_id, error=error.model_dump())
-        telemetry.count("JobsSwept")
-        telemetry.count("JobsFailed")
+        count("JobsSwept")
+        count("JobsFailed")

@@ -1,12 +1,12 @@
 """What is kept for ever about a job, so that it can be run again. Never changed once written."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, Field, PlainSerializer, field_serializer
+from pydantic import AwareDatetime, Field, PlainSerializer
 
 from c7score.metrics.average import ResultHeader
-from c7score.model import Model, digest
+from c7score.model import Model
 from c7score.options import Options
 from c7score.results import Finding, StepResult
 
@@ -16,7 +16,13 @@ def sortable(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
+def _only_what_was_set(options: Options) -> dict[str, Any]:
+    """A stored default would come back as a choice, and hide the stack's own setting."""
+    return options.model_dump(mode="json", exclude_unset=True)
+
+
 Timestamp = Annotated[AwareDatetime, PlainSerializer(sortable)]
+ChosenOptions = Annotated[Options, PlainSerializer(_only_what_was_set)]
 
 # Also a legal execution name, and safe inside a key.
 JobId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
@@ -40,11 +46,6 @@ class ObjectVersion(Model):
 
 def order_at(moment: datetime, sequence: int = 0) -> str:
     return f"{sortable(moment)}.{sequence:06}"
-
-
-def job_order(snippets: str, questions: str | None, job_id: str) -> str:
-    # "#" sorts before any digit, so a job without questions comes before one with them.
-    return f"{snippets}#{questions or ''}#{job_id}"
 
 
 class Inline(Model):
@@ -74,7 +75,7 @@ class JobEvent(SourceRef):
     questions: ObjectVersion | list[str] | None = Field(
         default=None, description="Without any, they are generated if the judge can write."
     )
-    options: Options = Field(default_factory=Options, description="Only those that were set.")
+    options: ChosenOptions = Field(default_factory=Options, description="Only those that were set.")
     overridden: bool = Field(
         default=False, description="The request chose its options, so it is never the latest."
     )
@@ -83,26 +84,6 @@ class JobEvent(SourceRef):
     inputs_of: JobId | None = Field(
         default=None, description="The earlier job whose questions and fetched snippets it shares."
     )
-
-    @field_serializer("options")
-    def _only_what_was_set(self, options: Options) -> dict[str, Any]:
-        """A stored default would come back as a choice, and hide the stack's own setting."""
-        return options.model_dump(mode="json", exclude_unset=True)
-
-    @classmethod
-    def for_upload(
-        cls, library: str, snippets: ObjectVersion, questions: ObjectVersion | None
-    ) -> Self:
-        job_id = digest([(file.key, file.version_id) for file in (snippets, questions) if file])
-        return cls(
-            job_id=job_id,
-            origin="upload",
-            requested_at=datetime.now(UTC),
-            library=library,
-            snippets=snippets,
-            questions=questions,
-            order=job_order(snippets.order, questions.order if questions else None, job_id),
-        )
 
     @property
     def sources(self) -> list[SourceRef]:

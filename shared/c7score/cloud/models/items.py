@@ -2,9 +2,8 @@
 
 from pydantic import Field
 
-from c7score.cloud.models.dependencies import AWS
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, Timestamp
-from c7score.cloud.models.jobs import JobError
+from c7score.cloud.models.jobs import AWS, JobError
 from c7score.cloud.models.keys import Folder
 from c7score.model import Model
 from c7score.results import Scores

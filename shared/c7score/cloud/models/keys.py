@@ -1,9 +1,8 @@
-"""Library names, and the keys of the two buckets."""
+"""Library names, and the keys of uploads, events and working files."""
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator
 
@@ -24,8 +23,7 @@ class Folder(StrEnum):
         return f"{self}{library}."
 
 
-@dataclass(frozen=True, slots=True)
-class UploadKey:
+class UploadKey(NamedTuple):
     folder: Folder
     library: str
 
@@ -63,11 +61,8 @@ def can_be_uploaded(library: str) -> bool:
 
 
 def event_key(job_id: str, name: str, index: int = 0) -> str:
-    return f"events/{_folder(job_id, index)}/{name}.json"
-
-
-def inline_key(job_id: str, content_hash: str) -> str:
-    return f"events/{job_id}/snippets-{content_hash}.txt"
+    folder = f"{job_id}/rival" if index else job_id
+    return f"events/{folder}/{name}.json"
 
 
 def work_key(job_id: str, name: str) -> str:
@@ -76,19 +71,3 @@ def work_key(job_id: str, name: str) -> str:
 
 def generated_key(library: str) -> str:
     return f"generated{library}/questions.json"
-
-
-def comparison_key(job_id: str) -> str:
-    return f"comparisons/{job_id}.json"
-
-
-def result_key(library: str, job_id: str) -> str:
-    return f"results{library}/{job_id}.json"
-
-
-def latest_key(library: str) -> str:
-    return f"results{library}/latest.json"
-
-
-def _folder(job_id: str, index: int) -> str:
-    return f"{job_id}/rival" if index else job_id

@@ -3,12 +3,11 @@
 from datetime import UTC, datetime
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, field_serializer, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from c7score.cloud.models.events import JobId, Timestamp
+from c7score.cloud.models.events import ChosenOptions, JobId, Timestamp
 from c7score.cloud.models.keys import LibraryName
 from c7score.model import Model, StrictModel, digest
-from c7score.options import Options
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -29,26 +28,19 @@ class ReplayRequest(StrictModel):
     until: UtcTime | None = None
     failed: bool = Field(default=False, description="The failed jobs that have no replay yet.")
     dead_letters: bool = False
-    options: Options | None = Field(default=None, description="Merged into each job's options.")
+    options: ChosenOptions | None = Field(
+        default=None, description="Merged into each job's options."
+    )
 
     @model_validator(mode="after")
     def _one_selector(self) -> Self:
-        given = (
-            self.job_id,
-            self.library,
-            self.since or self.until,
-            self.failed,
-            self.dead_letters,
-        )
+        period = self.since or self.until
+        given = (self.job_id, self.library, period, self.failed, self.dead_letters)
         if sum(map(bool, given)) != 1:
             raise ValueError("give exactly one of jobId, library, since/until, failed, deadLetters")
         if self.since and self.until and self.since > self.until:
             raise ValueError("since is later than until. Swap them")
         return self
-
-    @field_serializer("options")
-    def _only_what_was_set(self, options: Options | None) -> dict[str, object] | None:
-        return options.model_dump(mode="json", exclude_unset=True) if options else None
 
 
 class Bookmark(Model):

@@ -1,14 +1,16 @@
-"""Run a stored event again, as a new job that refers to the original."""
+"""Run a stored event again, as a new job that refers to the original, or a dead letter's job."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from c7score.cloud.intake.dispatch import accept
+from c7score.cloud.intake.pairing import pair
 from c7score.cloud.intake.requests import check_options, overrides, send_to_job_queue
 from c7score.cloud.logs import logger
-from c7score.cloud.models.events import JobEvent
+from c7score.cloud.models.jobs import Status
+from c7score.cloud.models.messages import JobQueued, read_message
 from c7score.cloud.models.replays import Replay, ReplayRequest
 from c7score.cloud.service import Service
+from c7score.cloud.storage.uploads import UnlistedError
 from c7score.errors import InputError
 from c7score.options import Options, merge_options
 
@@ -37,7 +39,17 @@ def replay_jobs(service: Service, replay: Replay, originals: Sequence[str]) -> l
     job_ids = [replay.id_for(original) for original in originals]
     for original, job_id in zip(originals, job_ids, strict=True):
         event = service.archive.event(original)
-        accept(service, _new_event(service, event, job_id, replay.asked_at, replay.request.options))
+        options = _merge(event.options, replay.request.options or Options())
+        changes = {
+            "job_id": job_id,
+            "origin": "replay",
+            "requested_at": replay.asked_at,
+            "options": options,
+            "overridden": overrides(service.settings, options),
+            "replay_of": event.job_id,
+            "inputs_of": event.inputs_of or event.job_id,
+        }
+        accept(service, event.model_copy(update=changes))
         logger().info("replay recorded", job_id=job_id, replay_of=original)
     send_to_job_queue(service, job_ids)
     # Last, because a failed job with `replayedBy` is not selected again.
@@ -46,21 +58,32 @@ def replay_jobs(service: Service, replay: Replay, originals: Sequence[str]) -> l
     return job_ids
 
 
-def _new_event(
-    service: Service, original: JobEvent, job_id: str, now: datetime, changes: Options | None
-) -> JobEvent:
-    options = _merge(original.options, changes or Options())
-    return original.model_copy(
-        update={
-            "job_id": job_id,
-            "origin": "replay",
-            "requested_at": now,
-            "options": options,
-            "overridden": overrides(service.settings, options),
-            "replay_of": original.job_id,
-            "inputs_of": original.inputs_of or original.job_id,
-        }
-    )
+def redrive(service: Service, replay: Replay, body: str) -> list[str]:
+    """Return the jobs that now run for this message. `InputError` if it is unreadable."""
+    job_ids = []
+    for message in read_message(body):
+        if isinstance(message, JobQueued):
+            job_ids += _revive(service, replay, message.job_id)
+            continue
+        try:
+            event = pair(service, message)
+        except UnlistedError:
+            continue
+        if event:
+            event = accept(service, service.uploads.first_pairing(message, event))
+            job_ids += _revive(service, replay, event.job_id)
+    return job_ids
+
+
+def _revive(service: Service, replay: Replay, job_id: str) -> list[str]:
+    job = service.jobs.get(job_id)
+    if job is None or not job.has_execution:
+        raise InputError(f"job {job_id} is not a score or a comparison in the table.")
+    # A job that never started keeps its id, whatever the options: it may be a library's latest.
+    waiting = [job_id] if job.status is Status.QUEUED else []
+    send_to_job_queue(service, waiting)
+    needs_replay = job.status is Status.FAILED or replay.request.options is not None
+    return waiting + replay_jobs(service, replay, [job_id] if needs_replay else [])
 
 
 def _merge(original: Options, changes: Options) -> Options:

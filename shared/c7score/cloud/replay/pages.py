@@ -13,8 +13,7 @@ from c7score.cloud.models.events import sortable
 from c7score.cloud.models.jobs import REPLAY_KIND, Job, Status
 from c7score.cloud.models.keys import event_key
 from c7score.cloud.models.replays import Bookmark, Page, PageDue, Replay, ReplaySummary
-from c7score.cloud.replay.dead_letters import redrive
-from c7score.cloud.replay.jobs import replay_jobs
+from c7score.cloud.replay.jobs import redrive, replay_jobs
 from c7score.cloud.replay.selection import select
 from c7score.cloud.service import Service
 from c7score.cloud.storage.queues import Received
@@ -43,7 +42,7 @@ def resume(service: Service, body: str) -> None:
     due = PageDue.model_validate_json(body)
     job_id = due.replay_id
     with logger().append_context_keys(job_id=job_id):
-        replay = Replay.model_validate_json(service.results.read(event_key(job_id, "replay")))
+        replay = service.archive.read(event_key(job_id, "replay"), Replay)
         service.jobs.start(job_id)
         page = _load_or_make_page(service, replay, due.page)
         replay_jobs(service, replay, page.originals)
@@ -57,8 +56,8 @@ def resume(service: Service, body: str) -> None:
 
 def _load_or_make_page(service: Service, replay: Replay, number: int) -> Page:
     key = _page_key(replay, number)
-    if stored := service.results.find(key):
-        return Page.model_validate_json(stored)
+    if stored := service.archive.find(key, Page):
+        return stored
     dead_letters = service.queue(service.resources.dead_letter_queue)
     letters: list[Received] = []
     if replay.request.dead_letters:
@@ -66,11 +65,12 @@ def _load_or_make_page(service: Service, replay: Replay, number: int) -> Page:
             letters += more
         page = _redrive_all(service, replay, letters)
     else:
-        bookmark = (_read(service, replay, number - 1).next if number else None) or Bookmark()
+        last = service.archive.read(_page_key(replay, number - 1), Page) if number else None
+        bookmark = last.next if last and last.next else Bookmark()
         ids, after = select(service.table, replay.request, replay.asked_at, bookmark, JOBS_PER_PAGE)
         page = Page(originals=ids, next=after)
     if not service.results.create(key, page.model_dump_json()):
-        return _read(service, replay, number)
+        return service.archive.read(key, Page)
     # Deleted last, once the stored page holds the text of the unreadable ones.
     for letter in letters:
         dead_letters.delete(letter)
@@ -92,7 +92,7 @@ def _redrive_all(service: Service, replay: Replay, letters: list[Received]) -> P
 
 
 def _finish(service: Service, replay: Replay, count: int) -> None:
-    pages = [_read(service, replay, number) for number in range(count)]
+    pages = [service.archive.read(_page_key(replay, number), Page) for number in range(count)]
     ids = [each for page in pages for each in (*page.revived, *map(replay.id_for, page.originals))]
     summary = ReplaySummary(
         job_ids=list(dict.fromkeys(ids)),
@@ -105,10 +105,6 @@ def _finish(service: Service, replay: Replay, count: int) -> None:
 
 def _send(service: Service, due: PageDue) -> None:
     service.queue(service.resources.replay_queue).send([due.model_dump_json()])
-
-
-def _read(service: Service, replay: Replay, number: int) -> Page:
-    return Page.model_validate_json(service.results.read(_page_key(replay, number)))
 
 
 def _page_key(replay: Replay, number: int) -> str:

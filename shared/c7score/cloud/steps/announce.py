@@ -1,13 +1,10 @@
 """Tell other systems, through EventBridge, that a job has its result."""
 
-from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal
 
 from boto3.dynamodb.conditions import Key
-from botocore.config import Config
 
-from c7score.cloud import telemetry
-from c7score.cloud.logs import logger
+from c7score.cloud.logs import count, logger
 from c7score.cloud.models.events import JobEvent
 from c7score.cloud.service import Service
 from c7score.cloud.storage.aws import calling
@@ -15,9 +12,6 @@ from c7score.cloud.storage.table import ABSENT, ItemKey
 from c7score.errors import ServiceError, TransientError
 from c7score.model import Model
 from c7score.results import Comparison, Result
-
-if TYPE_CHECKING:
-    from mypy_boto3_events import EventBridgeClient
 
 SOURCE = "c7score"
 _DETAIL_TYPES = {"score": "Score Ready", "comparison": "Comparison Ready"}
@@ -31,16 +25,6 @@ class Headline(Model):
     partial: bool
     judge: str
     fingerprint: str
-
-    @classmethod
-    def of(cls, result: Result) -> Self:
-        return cls(
-            library=result.library,
-            average_score=result.average_score,
-            partial=result.partial,
-            judge=result.method.judge,
-            fingerprint=result.method.fingerprint,
-        )
 
 
 class Ready(Model):
@@ -74,7 +58,7 @@ def score_ready(service: Service, event: JobEvent, outcome: Result | Comparison,
         replay_of=event.replay_of,
         bucket=service.resources.result_bucket,
         key=key,
-        results=[Headline.of(result) for result in results],
+        results=[Headline.model_validate(dict(each) | dict(each.method)) for each in results],
     )
     announcement = Announcement(
         job_id=event.job_id, detail_type=_DETAIL_TYPES[event.kind], detail=detail.model_dump_json()
@@ -95,7 +79,7 @@ def resend(service: Service) -> None:
 def _send(service: Service, announcement: Announcement) -> bool:
     try:
         with calling("announce the result"):
-            reply = _client(service).put_events(
+            reply = service.event_bridge.put_events(
                 Entries=[
                     {
                         "EventBusName": service.resources.event_bus,
@@ -111,13 +95,6 @@ def _send(service: Service, announcement: Announcement) -> bool:
             raise TransientError(f"could not announce the result: {code}")
     except ServiceError:
         logger().warning("announcement delayed", job_id=announcement.job_id, exc_info=True)
-        telemetry.count("AnnouncementsDelayed")
+        count("AnnouncementsDelayed")
         return False
     return True
-
-
-@lru_cache(maxsize=1)
-def _client(service: Service) -> "EventBridgeClient":
-    # A bus that hangs must not use up the function's time.
-    config = service.connection["config"].merge(Config(read_timeout=5))
-    return service.session.client("events", **service.connection | {"config": config})

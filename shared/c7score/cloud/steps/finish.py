@@ -3,13 +3,11 @@
 import random
 from datetime import UTC, datetime, timedelta
 
-from c7score.cloud import telemetry
 from c7score.cloud.intake.admission import wake
-from c7score.cloud.logs import logger
-from c7score.cloud.models.dependencies import AWS, service_behind
+from c7score.cloud.logs import count, logger
 from c7score.cloud.models.events import StoredHeader, Verdicts
 from c7score.cloud.models.items import Pause
-from c7score.cloud.models.jobs import JobError, JobRecord, Waiting
+from c7score.cloud.models.jobs import AWS, JobError, JobRecord, Waiting, service_behind
 from c7score.cloud.models.keys import event_key
 from c7score.cloud.models.states import Failure, JobRef, RetryDecision, Saved
 from c7score.cloud.service import Service
@@ -43,7 +41,7 @@ def publish(service: Service, job: JobRef) -> Saved:
     announce.score_ready(service, event, outcome, key)
     # Last, so that whoever sees `succeeded` finds everything else in place.
     if service.jobs.succeed(job.job_id, key):
-        telemetry.count("JobsSucceeded")
+        count("JobsSucceeded")
     wake(service)
     return Saved(keys=[key])
 
@@ -64,7 +62,7 @@ def record_failure(service: Service, failure: Failure) -> RetryDecision:
         error = JobError(type=error.type, message=gave_up)
     logger().error("job failed", error=error.model_dump())
     if service.jobs.fail(failure.job_id, error):
-        telemetry.count("JobsFailed")
+        count("JobsFailed")
     wake(service)
     return RetryDecision(job_id=failure.job_id)
 
@@ -76,7 +74,7 @@ def _wait(service: Service, job: JobRecord, cause: JobError, culprit: str) -> Re
     until = datetime.now(UTC) + timedelta(seconds=seconds)
     if cause.type in _LIMITS:
         service.slots.pause(Pause(until=until, cause=cause, service=culprit))
-        telemetry.count("AdmissionPaused")
+        count("AdmissionPaused")
     service.jobs.wait(job, Waiting(cause=cause, until=until), culprit)
     logger().warning("job waits", seconds=seconds, waits_for=culprit, cause=cause.message)
     wake(service)

@@ -6,8 +6,7 @@ from c7score.cloud.intake.requests import check_options
 from c7score.cloud.models.states import BatchRef, Fanout, JobRef
 from c7score.cloud.replay.verdicts import reusable_verdicts
 from c7score.cloud.service import Service
-from c7score.cloud.steps.store import JobStore
-from c7score.cloud.steps.tasks import deployed_judge
+from c7score.cloud.steps.tasks import JobStore, deployed_judge
 from c7score.options import Metric
 from c7score.pipeline import ingest as pipeline
 from c7score.pipeline.steps import Task

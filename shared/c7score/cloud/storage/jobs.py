@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 
 from boto3.dynamodb.conditions import Attr, Key
 
-from c7score.cloud.models.dependencies import services_for
 from c7score.cloud.models.events import JobEvent, sortable
-from c7score.cloud.models.jobs import Job, JobError, JobRecord, Status, Waiting
+from c7score.cloud.models.jobs import Job, JobError, JobRecord, Status, Waiting, services_for
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 
 _ALLOWED_FROM = {

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from c7score.cloud.models.events import sortable
 from c7score.cloud.models.items import Entry
 from c7score.cloud.models.jobs import ListedJob, Status
+from c7score.cloud.storage.scoreboard import LATEST
 from c7score.cloud.storage.table import Table
 from c7score.errors import InputError
 from c7score.model import Model
@@ -76,5 +77,4 @@ def history_of(library: str) -> Listing[Entry]:
     return Listing(Entry, "pk", f"LIBRARY#{library}")
 
 
-def latest_scores() -> Listing[Entry]:
-    return Listing(Entry, "pk", "LATEST", descending=False)
+LATEST_SCORES = Listing(Entry, "pk", LATEST, descending=False)

@@ -7,13 +7,14 @@ from boto3.dynamodb.conditions import Attr
 
 from c7score.cloud.models.events import JobEvent
 from c7score.cloud.models.items import Entry
-from c7score.cloud.models.keys import comparison_key, latest_key, result_key
 from c7score.cloud.storage.bucket import Bucket
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 from c7score.errors import TransientError
 from c7score.results import Comparison, Result
 
 SWAP_ATTEMPTS = 5
+# One partition for all, so that listing the libraries is a query.
+LATEST = "LATEST"
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Scoreboard:
     bucket: Bucket
 
     def latest(self, library: str) -> Entry | None:
-        return self.table.get(_latest_item(library), Entry)
+        return self.table.get(ItemKey(LATEST, library), Entry)
 
     def publish(self, event: JobEvent, result: Result) -> str:
         """Return the result's key. Safe to repeat after a crash at any point."""
@@ -38,7 +39,7 @@ class Scoreboard:
             judge=result.method.judge,
             model=result.method.model,
             fingerprint=result.method.fingerprint,
-            result_key=result_key(event.library, event.job_id),
+            result_key=f"results{event.library}/{event.job_id}.json",
         )
         self.bucket.create(entry.result_key, result.model_dump_json())
         history = ItemKey(f"LIBRARY#{entry.library}", f"SCORE#{entry.rank}")
@@ -50,7 +51,7 @@ class Scoreboard:
 
     def publish_comparison(self, job_id: str, comparison: Comparison) -> str:
         """Kept out of the history: its scores depend on shared questions or the other library."""
-        key = comparison_key(job_id)
+        key = f"comparisons/{job_id}.json"
         self.bucket.create(key, comparison.model_dump_json())
         return key
 
@@ -58,10 +59,10 @@ class Scoreboard:
         current_is_older = Attr("rank").lt(entry.rank)
         current_is_partial = Attr("partial").eq(True)
         replaces = current_is_older & current_is_partial if entry.partial else current_is_older
-        self.table.put(_latest_item(entry.library), entry, when=ABSENT | replaces)
+        self.table.put(ItemKey(LATEST, entry.library), entry, when=ABSENT | replaces)
 
     def _update_latest_file(self, library: str) -> None:
-        key = latest_key(library)
+        key = f"results{library}/latest.json"
         for _ in range(SWAP_ATTEMPTS):
             # Read the file's ETag before the table. If a newer job writes both after that, the
             # swap is refused, so a slow job cannot restore an outdated result.
@@ -74,8 +75,3 @@ class Scoreboard:
             if swapped and self.latest(library) == latest:
                 return
         raise TransientError(f"could not write {key}: other jobs keep changing it")
-
-
-def _latest_item(library: str) -> ItemKey:
-    # One partition for all, so that listing the libraries is a query.
-    return ItemKey("LATEST", library)

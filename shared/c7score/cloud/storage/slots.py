@@ -10,10 +10,9 @@ from datetime import UTC, datetime
 
 from boto3.dynamodb.conditions import Attr, Key
 
-from c7score.cloud.models.dependencies import AWS
 from c7score.cloud.models.events import sortable
 from c7score.cloud.models.items import Pause, Slot
-from c7score.cloud.models.jobs import JobRecord
+from c7score.cloud.models.jobs import AWS, JobRecord
 from c7score.cloud.storage.jobs import Jobs
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 

@@ -10,7 +10,7 @@ from botocore.exceptions import ClientError
 
 from c7score.cloud.models.events import JobEvent, ObjectVersion
 from c7score.cloud.models.items import Receipt
-from c7score.cloud.models.keys import UploadKey
+from c7score.cloud.models.keys import Folder, UploadKey
 from c7score.cloud.models.messages import Uploaded
 from c7score.cloud.storage.aws import calling
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
@@ -90,13 +90,13 @@ class Uploads:
         first = self.table.get(key, Receipt)
         return first.event if first else event
 
-    def current(self, wanted: UploadKey) -> ObjectVersion | None:
+    def current(self, folder: Folder, library: str) -> ObjectVersion | None:
         """The newest of the library's files, under any extension."""
         files = (
             file
-            for file, is_current in self._versions(wanted.folder.prefix(wanted.library))
+            for file, is_current in self._versions(folder.prefix(library))
             # The prefix of /vercel/next also matches the files of /vercel/next.js.
-            if is_current and UploadKey.parse(file.key) == wanted
+            if is_current and UploadKey.parse(file.key) == UploadKey(folder, library)
         )
         return max(files, key=lambda file: (file.order, file.key), default=None)
 

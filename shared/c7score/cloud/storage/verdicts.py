@@ -46,15 +46,11 @@ class VerdictCache:
             return reply.get("UnprocessedItems", {}).get(self.table, [])
 
         expiry = {"N": str(int(time.time() + LIFETIME.total_seconds()))}
-        requests = [
-            {
-                "PutRequest": {
-                    "Item": {"pk": {"S": key}, "verdict": {"S": value}, "expiresAt": expiry}
-                }
-            }
+        items = (
+            {"pk": {"S": key}, "verdict": {"S": value}, "expiresAt": expiry}
             for key, value in values.items()
-        ]
-        _in_batches(write, requests, WRITES_PER_CALL)
+        )
+        _in_batches(write, [{"PutRequest": {"Item": item}} for item in items], WRITES_PER_CALL)
 
 
 def _in_batches(
