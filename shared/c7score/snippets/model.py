@@ -1,11 +1,12 @@
 """The one shape that every format is read into."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from c7score.results import SourceKind
+from c7score.snippets.places import Span, cut
 
 
 class Format(StrEnum):
@@ -21,6 +22,15 @@ class Block:
     language: str
     code: str
     line: int = 0
+    """Where the code starts in the snippet's file, or 0 if it does not stand there line by line."""
+    spans: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    """Where its lines are, if `line` cannot say."""
+    info: str = field(default="", compare=False)
+    """The fence's whole info string or the directive's options, then the label of its tab."""
+    offset: int = field(default=-1, compare=False)
+    """How many characters of the snippet's description stand above it. All of them, if negative."""
+    comment: str = field(default="", compare=False)
+    """The comments addressed to c7score that stand just above it in the page's markup."""
 
 
 class _HashSlot:
@@ -52,6 +62,10 @@ class Snippet(_HashSlot):
     """The index of that block."""
     expected_install: bool = False
     """Never set. Stored events have the field."""
+    headings: tuple[str, ...] = field(default=(), compare=False)
+    """The page's title and the headings above this one, outermost first."""
+    comments: tuple[str, ...] = field(default=(), compare=False)
+    """The comments addressed to c7score in a page's markup. Its first section has them all."""
 
     @property
     def code(self) -> str:
@@ -60,6 +74,24 @@ class Snippet(_HashSlot):
     def line_of(self, block: Block) -> int:
         """Where a finding on a block points. A section can be long; a Context7 entry is not."""
         return (self.format is Format.DOCS and block.line) or self.line
+
+    def place(self, block: Block, line_in_block: int) -> tuple[str, int]:
+        """The file and line where a line of a block, counted from 1, was written."""
+        for span in cut(block.spans, max(1, line_in_block), 1):
+            return span.path or self.path, span.line
+        return self.path, block.line + max(0, line_in_block - 1) if block.line else self.line
+
+    def parts(self) -> Iterator[str | Block]:
+        """The prose and the blocks, in the order of the page."""
+        start = 0
+        for block in self.blocks:
+            end = max(start, block.offset) if block.offset >= 0 else len(self.description)
+            if prose := self.description[start:end].strip():
+                yield prose
+            yield block
+            start = end
+        if prose := self.description[start:].strip():
+            yield prose
 
     @property
     def caption(self) -> str:

@@ -1,0 +1,65 @@
+"""Where each line of a text came from, once it has been cut from files and joined again.
+
+A reader that takes text from another file builds an `Excerpt` of it. `sections.included_code` and
+`sections.included` then give every block its true place.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """Lines that follow each other in one file."""
+
+    path: str
+    """Empty for the text that is being read."""
+    line: int
+    length: int
+
+
+class Excerpt(NamedTuple):
+    text: str
+    spans: tuple[Span, ...]
+    """They cover the text's lines in order. Any further lines are on the last span's last line."""
+
+
+def excerpt(text: str, path: str, line: int) -> Excerpt:
+    """Text that stands in one piece, from `line` on."""
+    return Excerpt(text, (Span(path, line, text.count("\n") + 1),))
+
+
+def spans_of(path: str, numbers: Iterable[int]) -> tuple[Span, ...]:
+    """The spans of a text that is made of these lines of one file."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][1] == number:
+            runs[-1][1] += 1
+        else:
+            runs.append([number, number + 1])
+    return tuple(Span(path, start, end - start) for start, end in runs)
+
+
+def cut(spans: tuple[Span, ...], first: int, length: int) -> Iterator[Span]:
+    """The spans of `length` lines, of which the first is line `first` of the text."""
+    skip = first - 1
+    for span in spans:
+        if skip < span.length:
+            taken = min(length, span.length - skip)
+            yield Span(span.path, span.line + skip, taken)
+            length -= taken
+            if not length:
+                return
+        skip = max(0, skip - span.length)
+    if spans:
+        last = spans[-1]
+        yield from [Span(last.path, last.line + last.length - 1, 1)] * length
+
+
+def join(pieces: Iterable[Excerpt]) -> Excerpt:
+    """One piece under the other."""
+    texts: list[str] = []
+    spans: list[Span] = []
+    for text, own in pieces:
+        texts.append(text)
+        spans += cut(own, 1, text.count("\n") + 1)
+    return Excerpt("\n".join(texts), tuple(spans))
