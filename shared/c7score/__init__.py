@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from c7score.errors import C7ScoreError, InputError, QuotaError, ServiceError
 
 if TYPE_CHECKING:
-    from c7score.api import compare_libraries, get_score, score_qa
+    from c7score.api import check_examples, compare_libraries, get_score, score_qa
     from c7score.options import LlmOptions, Options, Prompts, ReportOptions, Weights
-    from c7score.results import Comparison, QAResult, Result
+    from c7score.results import CheckResult, Comparison, QAResult, Result
 
 __all__ = [
     "C7ScoreError",
+    "CheckResult",
     "Comparison",
     "InputError",
     "LlmOptions",
@@ -23,6 +24,7 @@ __all__ = [
     "Result",
     "ServiceError",
     "Weights",
+    "check_examples",
     "compare_libraries",
     "get_score",
     "score_qa",

@@ -3,16 +3,19 @@
 import logging
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from c7score.errors import InputError
 from c7score.options import Options
+from c7score.pipeline.check import check_source
+from c7score.pipeline.opening import PackageChoice
 from c7score.pipeline.runner import Runner
 from c7score.questions.parsing import check_questions, parse_questions
 from c7score.questions.saved_sets import read_question_file
 from c7score.reports import classic, summary
-from c7score.results import Comparison, QAResult, Result, rounded
+from c7score.results import CheckResult, Comparison, QAResult, Result, rounded
 from c7score.settings import Settings
 from c7score.text.escaping import one_line
 
@@ -24,14 +27,19 @@ _WORDS_IN_A_PATH = 3
 
 
 def get_score(
-    library: str | os.PathLike[str], questions: Questions = None, options: AnyOptions = None
+    library: str | os.PathLike[str],
+    questions: Questions = None,
+    options: AnyOptions = None,
+    *,
+    package: PackageChoice = None,
 ) -> Result | int | None:
     """Score a Context7 library id or a path on the five metrics.
 
     `questions` is a list, a text with one a line, or a file. Without them the saved set is used,
     or a hosted judge writes one. With `report.returnScore`, only the rounded average is returned.
+    `package` is as for `check_examples`.
     """
-    with _runner(options) as runner:
+    with _runner(options, package) as runner:
         report = runner.options.report
         classic.check_folder(report, classic.SCORES)
         result = runner.score(library, _questions(questions))
@@ -48,12 +56,14 @@ def compare_libraries(
     b: str | os.PathLike[str],
     questions: Questions = None,
     options: AnyOptions = None,
+    *,
+    package: PackageChoice = None,
 ) -> Comparison | dict[str, int | None]:
     """Score two sources of one product's documentation on the same questions.
 
     With `report.returnScore`, return each library's rounded average.
     """
-    with _runner(options) as runner:
+    with _runner(options, package) as runner:
         report = runner.options.report
         classic.check_folder(report, classic.COMPARISONS)
         comparison = runner.compare(a, b, _questions(questions))
@@ -80,11 +90,29 @@ def score_qa(question: str, context: str, options: AnyOptions = None) -> QAResul
     return answer
 
 
-def _runner(options: AnyOptions) -> Runner:
+def check_examples(
+    source: str | os.PathLike[str], package: PackageChoice = None, options: AnyOptions = None
+) -> CheckResult:
+    """Find the examples that have a syntax error or misuse the library's API. Nothing is run.
+
+    `package` is a project folder, a wheel, an npm tarball or an installed name. Without it, the
+    project that the docs lie in is used, and with False, none.
+    """
+    settings, chosen = _settings(options)
+    settings = settings.model_copy(update={"disabled_rules": chosen.disabled_rules})
+    with ExitStack() as stack:
+        return check_source(source, package, settings, stack)[0]
+
+
+def _settings(options: AnyOptions) -> tuple[Settings, Options]:
     if not isinstance(options, Options):
         options = Options.parse({} if options is None else options, "options")
     settings = Settings.load()
-    return Runner(settings, settings.options(options))
+    return settings, settings.options(options)
+
+
+def _runner(options: AnyOptions, package: PackageChoice = None) -> Runner:
+    return Runner(*_settings(options), package=package)
 
 
 def _questions(given: Questions) -> list[str] | None:

@@ -42,12 +42,14 @@ class Finding(Model):
     message: str
     remedy: str = ""
     snippet: str = Field(default="", description="The snippet's content hash.")
+    code: str = Field(default="", description="The line of code with the mistake.")
+    suggestion: str = Field(default="", description="The nearest real name.")
 
 
 class Fix(Model):
-    """An unanswered question, or all the findings of one rule."""
+    """An unanswered question, all the findings of one rule, or the API that has no example."""
 
-    kind: Literal["question", "rule"]
+    kind: Literal["question", "rule", "coverage"]
     subject: str = Field(description="The question, or the rule's name.")
     gain: float = Field(description="The most that the average could rise by.")
     count: int = 1
@@ -72,6 +74,35 @@ class Usage(Model):
         return type(self)(**sums | {"model_versions": sorted(set(sums["model_versions"]))})
 
 
+class ExampleCounts(Model):
+    """Code blocks. Every block is either checked against the library's API, or unchecked."""
+
+    checked: int = 0
+    broken: int = Field(default=0, description="Those of the checked that misuse the API.")
+    unchecked: int = 0
+
+
+class Coverage(Model):
+    """The library's public classes and functions, and how many of them an example shows."""
+
+    public: int = 0
+    shown: int = 0
+    missing: list[str] = Field(default_factory=list)
+
+
+class ExampleCheck(Model):
+    """What the check step learns, beside its findings."""
+
+    packages: list[str] = Field(default_factory=list)
+    examples: ExampleCounts
+    coverage: Coverage = Field(default_factory=Coverage)
+    broken: dict[str, list[int]] = Field(
+        default_factory=dict, description="By a snippet's content hash, its broken blocks."
+    )
+    rules: str = ""
+    notes: list[str] = Field(default_factory=list)
+
+
 class StepResult(Model):
     """What one step hands to the aggregate. The question metric may come in several of these."""
 
@@ -83,9 +114,10 @@ class StepResult(Model):
     stakes: dict[str, float] = Field(
         default_factory=dict, description="By rule, this metric's points for each finding fixed."
     )
-    on_prose: dict[str, int] = Field(
-        default_factory=dict, description="By rule, the findings on prose, which cost no points."
+    unscored: dict[str, int] = Field(
+        default_factory=dict, description="By rule, how many of the findings cost no points."
     )
+    check: ExampleCheck | None = None
     usage: Usage = Field(default_factory=Usage)
 
 
@@ -119,6 +151,7 @@ class Method(Model):
     prompts: str = Field(default="", description="A hash of the judge's prompts and settings.")
     rules: str = Field(default="", description="A hash of the scored rules.")
     questions: str = Field(default="", description="A hash of the set of questions.")
+    api: str = Field(default="", description="A hash of the API rules, if there was a package.")
     fingerprint: str
 
 
@@ -137,8 +170,25 @@ class Result(Model):
     fixes: list[Fix] = Field(default_factory=list, description="The most points first.")
     questions: list[QuestionResult]
     findings: list[Finding]
+    packages: list[str] = Field(default_factory=list, description="Each with its version.")
+    examples: ExampleCounts = Field(default_factory=ExampleCounts)
+    coverage: Coverage = Field(default_factory=Coverage)
     method: Method
     usage: Usage
+    warnings: list[str] = Field(default_factory=list)
+
+
+class CheckResult(Model):
+    schema_version: Literal[1] = 1
+    library: str
+    source: SourceKind = "file"
+    packages: list[str] = Field(description="Each with its version.")
+    examples: ExampleCounts
+    coverage: Coverage
+    findings: list[Finding]
+    accepted: list[Finding] = Field(
+        default_factory=list, description="The findings that the baseline has too."
+    )
     warnings: list[str] = Field(default_factory=list)
 
 

@@ -11,7 +11,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, SecretStr
 from pydantic.alias_generators import to_snake
@@ -73,6 +73,7 @@ class Settings(Options):
     """The default options, plus machine and account settings, which are never stored."""
 
     questions: Path | None = None
+    package: str | Literal[False] | None = Field(default=None, description="False for none.")
     model_dir: Path | None = None
     cache_dir: Path | None = None
     questions_dir: Path = Path(".c7score/questions")
@@ -177,6 +178,9 @@ def _from_toml(path: Path, table: dict[str, Any]) -> dict[str, Any]:
         raise InputError(
             f"{path} sets {key}. Keys and addresses belong in the environment or .env."
         )
+    # A package is a path only if there is one. Otherwise it is an installed name.
+    if values.get("package") and os.path.lexists(path.parent / values["package"]):
+        values["package"] = str(path.parent / values["package"])
     return values | {key: path.parent / values[key] for key in _PATHS if key in values}
 
 

@@ -51,7 +51,7 @@ def test_two_context7_libraries_are_compared_on_generated_questions(hosted, exam
     assert [each.question for each in comparison.questions] == generated
     assert len(generated) == 15
     calls = hosted.context7.requests
-    assert sum(each.usage.context7_calls for each in comparison.results) == len(calls) == 31
+    assert sum(each.usage.context7_calls for each in comparison.results) == len(calls) == 32
     assert {each.headers["authorization"] for each in calls} == {f"Bearer {hosted.context7.KEY}"}
 
 

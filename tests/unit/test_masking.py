@@ -75,6 +75,7 @@ def test_a_credential_is_hidden_and_the_text_around_it_is_kept(shape, value):
         "export GITHUB_TOKEN=${{ secrets.GITHUB_TOKEN }}",
         "curl -u user:$PASSWORD -H 'Authorization: Bearer $TOKEN'",
         "How do I run mysql with -p 3306:3306, or open http://localhost:8080/@me?",
+        f"https://github.com/acme/next-auth/blob/{HEX}/docs/a.md",
         "docker run -u 1000:1000 -p 8080:80 app",
         'sorted(rows, key="creation_timestamp")',
         "How do I reset a password with a one-time token?",

@@ -9,6 +9,7 @@ import typer
 from c7score.cli import failures
 from c7score.cli.benchmark import benchmark
 from c7score.cli.calibrate import calibrate
+from c7score.cli.check import check
 from c7score.cli.gates import diff
 from c7score.cli.jobs import history, replay
 from c7score.cli.local import local
@@ -30,9 +31,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (score, compare, diff, qa, questions, rules, model, local, submit, history, replay):
+for command in (score, check, compare, diff, qa, questions, rules, calibrate, model):
     app.command()(command)
-app.command()(calibrate)
+for command in (local, submit, history, replay):
+    app.command()(command)
 app.add_typer(benchmark, name="benchmark")
 
 

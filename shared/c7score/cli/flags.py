@@ -13,7 +13,8 @@ from c7score.judges.registry import DEFAULT_JUDGE, DEFAULT_WITH_GOOGLE_ACCESS, j
 
 if TYPE_CHECKING:
     from c7score.options import Options
-    from c7score.pipeline.runner import Runner, Source
+    from c7score.pipeline.opening import PackageChoice, Source
+    from c7score.pipeline.runner import Runner
     from c7score.settings import Settings
 
 STANDARD_INPUT = "standard input"
@@ -49,6 +50,19 @@ ReportFolder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Also keep the TypeScript package's result files here."),
 ]
+Also = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FORMAT=FILE", help="Write another report too. May be repeated."),
+]
+Package = Annotated[
+    str | None,
+    typer.Option(
+        metavar="P",
+        help="The library's code: a project folder, a wheel, an npm tarball or an installed name.",
+        show_default="the project that the docs lie in",
+    ),
+]
+NoPackage = Annotated[bool, typer.Option("--no-package", help="Check no example against the API.")]
 Details = Annotated[bool, typer.Option("--details", help="List every question and finding.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep verdicts.")]
 
@@ -78,14 +92,20 @@ def load_settings(**flags: Any) -> tuple["Settings", "Options"]:
 
 
 @contextmanager
-def open_runner(**flags: Any) -> Iterator["Runner"]:
+def open_runner(package: "PackageChoice" = None, **flags: Any) -> Iterator["Runner"]:
     """Show progress while the block runs."""
     from c7score.cli.display import progress_display
     from c7score.pipeline.runner import Runner
 
     settings, options = load_settings(**flags)
-    with progress_display() as progress, Runner(settings, options, progress) as runner:
+    with progress_display() as progress, Runner(settings, options, progress, package) as runner:
         yield runner
+
+
+def package_choice(package: str | None, no_package: bool) -> "PackageChoice":
+    if package is not None and no_package:
+        raise InputError("give --package or --no-package, not both.")
+    return False if no_package else package
 
 
 def read_source(argument: str) -> "Source":

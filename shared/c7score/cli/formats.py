@@ -29,6 +29,15 @@ RENDERERS = {
         "markdown": "reports.markdown:render",
         "github": "reports.github:render",
     },
+    "check": {
+        "text": "reports.check_terminal:show",
+        "json": _JSON,
+        "html": "reports.html:render_check",
+        "sarif": "reports.sarif:render_check",
+        "junit": "reports.junit:render_check",
+        "markdown": "reports.markdown:render_check",
+        "github": "reports.github:render_check",
+    },
     "compare": {
         "text": "reports.terminal:show_comparison",
         "json": _JSON,
@@ -59,6 +68,7 @@ def _flag(report: str) -> Any:
 
 
 Score: Any = _flag("score")
+Check: Any = _flag("check")
 Compare: Any = _flag("compare")
 Diff: Any = _flag("diff")
 Benchmark: Any = _flag("benchmark")

@@ -1,6 +1,8 @@
 """`c7score diff`, and the gates of `c7score score`."""
 
 import logging
+import shlex
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,8 +14,9 @@ from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
     from c7score.metrics.diffs import Gate
+    from c7score.pipeline.runner import Runner
     from c7score.results import Result
-    from c7score.snippets.model import Library
+    from c7score.sources.git import Revision
 
 
 def _points(value: float | None) -> float | None:
@@ -51,22 +54,40 @@ def diff(
     from c7score.metrics import diffs
 
     formats.check_output(output, old, new)
-    formats.write_report("diff", format_, diffs.diff(_read_result(old), _read_result(new)), output)
+    formats.write_report("diff", format_, diffs.diff(read_result(old), read_result(new)), output)
 
 
-def read_baseline(
-    source: str, file: Path | None, revision: str | None
-) -> "Result | Library | None":
+def open_baseline_ref(
+    source: str, file: Path | None, revision: str | None, stack: ExitStack
+) -> "Revision | None":
     """Called before scoring, so that a bad baseline costs no calls."""
-    from c7score.sources.git import read_at
-
     if file and revision:
         raise InputError("give --baseline or --baseline-ref, not both.")
     if not revision:
-        return _read_result(file) if file else None
+        return None
+    from c7score.sources.git import open_revision
+
     if not Path(source).exists():
         raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")
-    return read_at(revision, Path(source))
+    return stack.enter_context(open_revision(revision, Path(source)))
+
+
+def score_revision(revision: "Revision", result: "Result", runner: "Runner") -> "Result | None":
+    """The old docs against the old code, on the questions of `result`."""
+    if revision.library is None:
+        return None
+    old = runner.score(revision.library, runner.questions, revision.packages(runner.packages))
+    # The package may be newer than the docs, which is no reason to compare nothing.
+    return old.model_copy(update={"method": result.method})
+
+
+def renewal(source: str, baseline: Path, **given: object) -> str:
+    """The command that scores as this run does, and saves the result as the baseline."""
+    words = ["c7score", "score", source]
+    for name, value in given.items():
+        flag = f"--{name.replace('_', '-')}"
+        words += [flag] if value is True else [flag, str(value)] if value else []
+    return shlex.join([*words, "--format", "json", "--output", str(baseline)])
 
 
 def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
@@ -83,12 +104,16 @@ def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
     raise typer.Exit(status)
 
 
-def _read_result(path: Path) -> "Result":
-    from c7score.metrics.diffs import read_result
+def read_result(path: Path) -> "Result":
+    from c7score.metrics import diffs
 
+    return diffs.read_result(read_saved(path), str(path))
+
+
+def read_saved(path: Path) -> bytes:
     # Not through `load`: a result with many findings may be larger than its source.
     try:
-        return read_result(path.read_bytes(), str(path))
+        return path.read_bytes()
     except FileNotFoundError:
         raise InputError(
             f"{path}: file not found. Save a result there with --format json."

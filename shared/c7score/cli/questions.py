@@ -28,13 +28,14 @@ def questions(
     """
     from tempfile import TemporaryDirectory
 
+    from c7score.pipeline.opening import open_source
     from c7score.questions.saved_sets import QuestionFile
     from c7score.runtime.atomic import is_stream
     from c7score.text.escaping import escape_controls
 
     formats.check_output(output, source)
     with flags.open_runner(judge=judge, model=model) as runner:
-        library = runner.open(flags.read_source(source))
+        library = open_source(flags.read_source(source))
         if output and is_stream(output):
             # A pipe or a device cannot be read back or backed up.
             with TemporaryDirectory() as scratch:

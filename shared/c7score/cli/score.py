@@ -1,6 +1,7 @@
 """`c7score score`, `compare` and `qa`."""
 
 import logging
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -19,12 +20,11 @@ def score(
     model: flags.Model = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
+    package: flags.Package = None,
+    no_package: flags.NoPackage = False,
     format_: formats.Score = "text",
     output: flags.Output = None,
-    also: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FORMAT=FILE", help="Write another report too. May be repeated."),
-    ] = None,
+    also: flags.Also = None,
     report_folder: flags.ReportFolder = None,
     details: flags.Details = False,
     fail_under: gates.FailUnder = None,
@@ -37,20 +37,31 @@ def score(
     """Score a library's snippets or docs, and show what to fix."""
     from c7score.metrics.diffs import check_gates, diff, mark_not_compared, not_compared
     from c7score.reports import classic
-    from c7score.snippets.model import Library
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
-    chosen = {"judge": judge, "model": model, "weights": weights, "topic_count": topics}
-    with flags.open_runner(**chosen, folder=report_folder, no_cache=no_cache) as runner:
+    chosen = {"judge": judge, "model": model, "weights": weights}
+    choice, log = flags.package_choice(package, no_package), logging.getLogger("c7score")
+    given = {"questions": questions, "topics": topics, "package": package, "no_package": no_package}
+    renewal = gates.renewal(source, baseline, **chosen, **given) if baseline else ""
+    with (
+        flags.open_runner(
+            choice, **chosen, topic_count=topics, folder=report_folder, no_cache=no_cache
+        ) as runner,
+        ExitStack() as stack,
+    ):
         for _, file in reports:
             formats.check_output(file, source, questions or runner.settings.questions, baseline)
         classic.check_folder(runner.options.report, classic.SCORES)
-        earlier = gates.read_baseline(source, baseline, baseline_ref)
+        revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
+        old = gates.read_result(baseline) if baseline else None
+        if old and not old.method.api and runner.package is None:
+            runner.skip_found_package(f"{baseline} was scored without it. Renew that: {renewal}")
         result = runner.score(flags.read_source(source), flags.read_questions(questions))
-        old = runner.score(earlier, runner.questions) if isinstance(earlier, Library) else earlier
+        if revision:
+            old = gates.score_revision(revision, result, runner)
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
-        logging.getLogger("c7score").warning("%s", *not_compared(result))
+        log.warning("%s", *not_compared(result))
     gate = None
 
     def write(name: str, file: Path | None) -> None:
@@ -58,7 +69,7 @@ def score(
 
     try:
         if old or baseline_ref or fail_under is not None:
-            changes = diff(old, result) if old else None
+            changes = diff(old, result, renewal) if old else None
             gate = check_gates(result, fail_under, changes, tolerance, question_tolerance)
     except InputError:
         result = mark_not_compared(result, "the baseline was not scored in the same way.")
@@ -78,6 +89,8 @@ def compare(
     model: flags.Model = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
+    package: flags.Package = None,
+    no_package: flags.NoPackage = False,
     allow_different_products: Annotated[
         bool, typer.Option("--allow-different-products", help="Compare unrelated libraries.")
     ] = False,
@@ -91,7 +104,10 @@ def compare(
 
     chosen = {"judge": judge, "model": model, "weights": weights, "topic_count": topics}
     allowed = {"allow_different_products": allow_different_products or None}
-    with flags.open_runner(**chosen, **allowed, folder=report_folder, no_cache=no_cache) as runner:
+    choice = flags.package_choice(package, no_package)
+    with flags.open_runner(
+        choice, **chosen, **allowed, folder=report_folder, no_cache=no_cache
+    ) as runner:
         formats.check_output(output, first, second, questions or runner.settings.questions)
         classic.check_folder(runner.options.report, classic.COMPARISONS)
         sources = flags.read_source(first), flags.read_source(second)

@@ -62,7 +62,9 @@ def most_calls(row: Row, questions: Sequence[str] | None, judge: str, options: O
     topics = options.topics_wanted
     context7 = 0
     if row.snippets is None:
-        context7 = count * (topics or 1) or len(SAMPLING_QUERIES)
+        # A set that was generated for an earlier job is searched with, whatever the judge.
+        searched = COMMON_QUESTIONS + EDGE_CASES if questions is None else count
+        context7 = searched * (topics or 1) or len(SAMPLING_QUERIES)
         context7 += SUMMARY_CALLS * (generates + bool(topics))
     model = max_model_calls(options, count, writes_questions=generates) if hosted else 0
     return Calls(context7, model)

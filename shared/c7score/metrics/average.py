@@ -8,6 +8,7 @@ from statistics import fmean
 from pydantic import Field
 
 from c7score.judges.protocol import JudgeIdentity
+from c7score.metrics.examples import charge_broken_examples, coverage_fixes, merge_findings
 from c7score.metrics.intervals import margin
 from c7score.metrics.llm import drop_disabled_rules
 from c7score.metrics.masking import masked
@@ -17,6 +18,8 @@ from c7score.options import Metric, Options, Weights
 from c7score.results import (
     ANSWERED,
     Counts,
+    ExampleCheck,
+    ExampleCounts,
     Explanations,
     Fix,
     Method,
@@ -78,6 +81,18 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
     """A judged metric that was not run is left out of `scores`, and is null in the result."""
     disabled, weights = header.disabled_rules, header.method.weights
     parts = [drop_disabled_rules(s, disabled) if s.metric is Metric.LLM else s for s in scores]
+    checked = next((part for part in parts if part.check), StepResult(metric=None, score=0))
+    check = checked.check or ExampleCheck(examples=ExampleCounts())
+    parts = [
+        charge_broken_examples(part, checked, header.counts.snippets)
+        if part.metric is Metric.LLM
+        else part
+        for part in parts
+    ]
+    method = header.method
+    if check.rules:
+        fingerprint = digest(method.fingerprint, check.rules)
+        method = method.model_copy(update={"api": check.rules, "fingerprint": fingerprint})
     questions = [question for part in parts for question in part.questions]
     values = {part.metric: part.score for part in parts if part.metric}
     if questions:
@@ -90,7 +105,6 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         half_width = weights.question * spread
         interval = max(0.0, average - half_width), min(100.0, average + half_width)
     llm = next((part.explanation for part in parts if part.metric is Metric.LLM), _NOT_WEIGHTED)
-    findings = [finding for part in parts for finding in part.findings]
     result = Result(
         library=header.library,
         average_score=average,
@@ -100,11 +114,14 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         explanations=Explanations(question=_explain(questions, weights), llm=llm),
         counts=header.counts,
         questions=questions,
-        findings=sorted(findings, key=lambda finding: (finding.path, finding.line, finding.rule)),
-        method=header.method,
+        findings=merge_findings(parts),
+        packages=check.packages,
+        examples=check.examples,
+        coverage=check.coverage,
+        method=method,
         usage=sum((part.usage for part in parts), header.usage),
         source=header.source,
-        warnings=header.warnings,
+        warnings=header.warnings + check.notes,
     )
     return masked(result.model_copy(update={"fixes": _rank_fixes(result, parts)}))
 
@@ -134,8 +151,10 @@ def _rank_fixes(result: Result, parts: Sequence[StepResult]) -> list[Fix]:
         for each in result.questions
         if each.score < ANSWERED
     ]
-    fixes = [*unanswered, *_broken_rules(result, parts)]
-    return sorted(fixes, key=lambda fix: (-fix.gain, -fix.count, fix.subject))
+    fixes = [*unanswered, *_broken_rules(result, parts), *coverage_fixes(result.coverage)]
+    return sorted(
+        fixes, key=lambda fix: (-fix.gain, fix.kind == "coverage", -fix.count, fix.subject)
+    )
 
 
 def _broken_rules(result: Result, parts: Sequence[StepResult]) -> Iterator[Fix]:
@@ -149,12 +168,13 @@ def _broken_rules(result: Result, parts: Sequence[StepResult]) -> Iterator[Fix]:
         if scored and part.metric
     }
     first = {finding.rule: finding for finding in reversed(result.findings)}
+    found = Counter(finding.rule for part in parts for finding in part.findings)
     for rule, count in Counter(finding.rule for finding in result.findings).items():
-        on_code = count - sum(part.on_prose.get(rule, 0) for part in parts)
+        costly = found[rule] - sum(part.unscored.get(rule, 0) for part in parts)
         yield Fix(
             kind="rule",
             subject=rule,
-            gain=gain_per_finding.get(rule, 0) * on_code,
+            gain=gain_per_finding.get(rule, 0) * costly,
             count=count,
             remedy=first[rule].remedy,
             path=first[rule].path,

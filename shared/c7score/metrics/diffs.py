@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from math import fsum
 from statistics import fmean
-from typing import Literal
+from typing import Literal, TypeVar
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from c7score.errors import InputError
 from c7score.model import Model, describe
 from c7score.options import Metric
 from c7score.results import Finding, Result
+from c7score.rules import RULES
 from c7score.text.decoding import decode, parse_json
 from c7score.text.masking import mask
+
+M = TypeVar("M", bound=Model)
 
 DEFAULT_TOLERANCE = 2.0
 DEFAULT_QUESTION_TOLERANCE = 10.0
@@ -25,6 +28,7 @@ _METHOD_PARTS = {
     "prompts": "prompts or judge settings",
     "rules": "rule sets",
     "weights": "weights",
+    "api": "checks against a package",
 }
 
 
@@ -69,6 +73,11 @@ class Gate(Model):
     diff: Diff | None = None
 
 
+class _SavedFindings(Model):
+    findings: list[Finding]
+    accepted: list[Finding] = Field(default_factory=list)
+
+
 def mark_not_compared(result: Result, cause: str) -> Result:
     """Record that a baseline was asked for and not used, so that every report can say so."""
     return result.model_copy(update={"warnings": [_NOT_COMPARED + cause, *result.warnings]})
@@ -80,7 +89,30 @@ def not_compared(result: Result) -> list[str]:
 
 
 def read_result(data: bytes, name: str) -> Result:
-    advice = "Save one with `c7score score SOURCE --format json --output FILE`."
+    return _read(Result, "score", data, name)
+
+
+def read_findings(data: bytes, name: str) -> list[Finding]:
+    """From the result of a check, or of a score."""
+    saved = _read(_SavedFindings, "check", data, name)
+    return saved.findings + saved.accepted
+
+
+def breaks_example(finding: Finding) -> bool:
+    return finding.rule in RULES and RULES[finding.rule].breaks_example
+
+
+def split_known(
+    findings: Sequence[Finding], known: Sequence[Finding]
+) -> tuple[list[Finding], list[Finding]]:
+    """The new findings, and those that are `known`, wherever they have moved."""
+    new = _compare(known, findings)[1]
+    identities = set(map(id, new))
+    return new, [each for each in findings if id(each) not in identities]
+
+
+def _read(kind: type[M], command: str, data: bytes, name: str) -> M:
+    advice = f"Save one with `c7score {command} SOURCE --format json --output FILE`."
     text = decode(data, name)
     if not text.lstrip().startswith("{"):
         raise InputError(f"{name} is not a JSON result. {advice}")
@@ -88,13 +120,14 @@ def read_result(data: bytes, name: str) -> Result:
     if saved.get("schemaVersion", 1) != 1:
         raise InputError(f"{name} is in a newer format than this c7score reads. Upgrade c7score.")
     try:
-        return Result.model_validate(saved)
+        return kind.model_validate(saved)
     except ValidationError as error:
         raise InputError(f"{name} is not a result ({describe(error)[:80]}). {advice}") from None
 
 
-def diff(old: Result, new: Result) -> Diff:
-    _check_comparable(old, new)
+def diff(old: Result, new: Result, renewal: str = "") -> Diff:
+    """`renewal` is the command that replaces `old` with a comparable result."""
+    _check_comparable(old, new, renewal)
     before, after = _by_question(old), _by_question(new)
     questions = [Change(name=q[0], old=before[q], new=after[q]) for q in after if q in before]
     weights = new.method.weights
@@ -149,6 +182,11 @@ def check_gates(
             for label, each, limit in checks
             if -each.change > limit + _ROUNDING
         )
+        failures += (
+            f"An example is newly broken: {each.path}:{each.line}: {each.message.rstrip('.')}."
+            for each in changes.added_findings
+            if breaks_example(each)
+        )
     return Gate(failures=failures, diff=changes)
 
 
@@ -163,7 +201,7 @@ def _by_question(result: Result) -> dict[tuple[str, int], float]:
     return scores
 
 
-def _check_comparable(old: Result, new: Result) -> None:
+def _check_comparable(old: Result, new: Result, renewal: str) -> None:
     differences = []
     for part, label in _METHOD_PARTS.items():
         was, now = getattr(old.method, part), getattr(new.method, part)
@@ -173,21 +211,13 @@ def _check_comparable(old: Result, new: Result) -> None:
     if differences:
         raise InputError(
             f"the results cannot be compared: they have different {', '.join(differences)}. "
-            "Score both in the same way."
+            f"Score both in the same way{renewal and f', or renew the baseline: {renewal}'}."
         )
 
 
 def _rule_changes(old: Sequence[Finding], new: Sequence[Finding]) -> list[RuleChange]:
     before, after = Counter(each.rule for each in old), Counter(each.rule for each in new)
-    # Match by content, so that moving a section changes nothing. Then by title, so that an edit
-    # does not count as one fixed finding and one new. Page order decides which of two copies is
-    # reported, so the remaining duplicates are matched by count alone.
-    for key in (
-        lambda each: (each.rule, each.snippet),
-        lambda each: (each.rule, each.title),
-        lambda each: each.rule if each.rule == "duplicate" else id(each),
-    ):
-        old, new = _unmatched(old, new, key), _unmatched(new, old, key)
+    old, new = _compare(old, new)
     return [
         RuleChange(
             rule=rule,
@@ -198,6 +228,26 @@ def _rule_changes(old: Sequence[Finding], new: Sequence[Finding]) -> list[RuleCh
         )
         for rule in sorted({each.rule for each in (*old, *new)})
     ]
+
+
+def _compare(old: Sequence[Finding], new: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """The findings that are fixed, and those that are new."""
+
+    def misuse(each: Finding) -> Hashable:
+        """A misuse is known by its line of code, so fixing one never excuses another."""
+        return (each.rule, each.code) if breaks_example(each) else each.rule
+
+    # Match by content, so that moving a section changes nothing. Then by title, so that an edit
+    # does not count as one fixed finding and one new. Page order decides which of two copies is
+    # reported, so the remaining duplicates are matched by count alone.
+    fixed, added = list(old), list(new)
+    for key in (
+        lambda each: (misuse(each), each.snippet),
+        lambda each: (misuse(each), each.title),
+        lambda each: misuse(each) if breaks_example(each) or each.rule == "duplicate" else id(each),
+    ):
+        fixed, added = _unmatched(fixed, added, key), _unmatched(added, fixed, key)
+    return fixed, added
 
 
 def _unmatched(

@@ -8,7 +8,7 @@ from c7score.options import Metric
 from c7score.results import Finding, StepResult, Usage
 from c7score.rules.duplicate import DUPLICATE
 from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR
-from c7score.rules.registry import Violation
+from c7score.rules.registry import RULES, Violation
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.copies import Copies
 from c7score.snippets.model import Snippet, distinct
@@ -51,7 +51,7 @@ def score_llm(
         ],
         stakes={
             UNCLEAR.name: 100 * CLARITY / len(sample),
-            INVALID_SYNTAX.name: 100 * SYNTAX / len(sample),
+            INVALID_SYNTAX: 100 * SYNTAX / len(sample),
             # The rule is advisory, but the copies that it reports do lower uniqueness.
             DUPLICATE: 100 * UNIQUENESS / len(snippets),
         },
@@ -90,5 +90,5 @@ def _findings(snippet: Snippet, verdict: SnippetVerdict) -> Iterator[Finding]:
     if not verdict.clear:
         yield UNCLEAR.finding(snippet, Violation(verdict.reason or UNCLEAR.reason))
     if not verdict.valid_syntax:
-        violation = Violation(verdict.reason or INVALID_SYNTAX.reason, error_line(snippet))
-        yield INVALID_SYNTAX.finding(snippet, violation)
+        violation = Violation(verdict.reason or RULES[INVALID_SYNTAX].reason, error_line(snippet))
+        yield RULES[INVALID_SYNTAX].finding(snippet, violation)

@@ -22,7 +22,7 @@ def _walk(value: Any, hide: Callable[[str], str]) -> Any:
         return value if hidden == value else hidden
     if isinstance(value, Finding):
         # There may be hundreds of thousands. Their other fields hold nothing that users wrote.
-        texts = (value.title, value.path, value.message, value.remedy)
+        texts = (value.title, value.path, value.message, value.remedy, value.code)
         if tuple(map(hide, texts)) == texts:
             return value
     if isinstance(value, list | tuple):

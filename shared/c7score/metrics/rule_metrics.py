@@ -29,9 +29,10 @@ def score_rules(
         score=100 * (count - len(broken)) / count if count else 0,
         findings=findings,
         stakes={rule.name: 100 / count for rule in rules if count},
-        on_prose=on_prose,
+        unscored=on_prose,
     )
 
 
 def rules_hash(disabled: Collection[str] = ()) -> str:
-    return digest(sorted((rule.name, rule.revision) for rule in enabled(disabled) if rule.metric))
+    scored = (rule for rule in enabled(disabled) if rule.metric and not rule.needs_package)
+    return digest(sorted((rule.name, rule.revision) for rule in scored))

@@ -34,7 +34,7 @@ def ingest(
         threading.Thread(target=warm_up, args=(judge,)).start()
 
     inputs = Inputs(store, sources, judge, options, context7, progress)
-    libraries, retrievals = zip(*map(inputs.retrieve, range(len(sources))), strict=True)
+    libraries, retrievals = zip(*inputs.retrieve(), strict=True)
     questions = [each.question for each in retrievals[0]]
     starts = range(0, len(questions), batch_size)
     plan = Plan(

@@ -13,6 +13,7 @@ from c7score.pipeline.retrieval import search_context7, search_library
 from c7score.pipeline.store import P, PinnedQuestions, PinnedRetrievals, PinnedTopics, Store
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
+from c7score.runtime.threads import thread_pool
 from c7score.snippets.model import Library, distinct
 from c7score.sources.context7 import Context7
 
@@ -28,17 +29,22 @@ class Inputs:
     usage: list[Usage] = field(default_factory=lambda: [Usage(), Usage()])
     """By library. The first bears the cost of what both share."""
 
-    def retrieve(self, index: int) -> tuple[Library, list[Retrieval]]:
+    def retrieve(self) -> list[tuple[Library, list[Retrieval]]]:
+        if self.options.weights.question or any(each.on_context7 for each in self.libraries):
+            _ = self.queries  # Chosen once, before the threads start.
+        with thread_pool() as pool:
+            return list(pool.map(self._retrieve, range(len(self.libraries))))
+
+    def _retrieve(self, index: int) -> tuple[Library, list[Retrieval]]:
         """The library with its snippets, and what search finds for each question to be scored."""
         library, scored = self.libraries[index], self.options.weights.question > 0
         if not library.on_context7:
             found = search_library(library, self.questions, self.queries) if scored else []
             return library, found
-        questions, queries = self.questions, self.queries
 
         def fetch() -> PinnedRetrievals:
             sample, found = search_context7(
-                self.context7, library.name, questions, queries, self.progress
+                self.context7, library.name, self.questions, self.queries, self.progress
             )
             usage = Usage(context7_calls=self.context7.take_calls(library.name))
             run_id = self.store.run_id

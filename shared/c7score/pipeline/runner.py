@@ -1,8 +1,8 @@
 """Run the pipeline in this process, for the command and the Python API."""
 
 import logging
-import os
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, cast
@@ -11,10 +11,19 @@ from c7score.judges.protocol import Judge, PromptedJudge
 from c7score.judges.providers import local_cache, open_judge
 from c7score.judges.templates import qa_options
 from c7score.options import Options
+from c7score.packages.model import Package
 from c7score.pipeline.ingest import ingest
 from c7score.pipeline.inputs import Inputs, describe
+from c7score.pipeline.opening import (
+    PackageChoice,
+    Source,
+    announce,
+    find_packages,
+    is_mentioned,
+    open_source,
+)
 from c7score.pipeline.qa import score_answer
-from c7score.pipeline.steps import Plan, Run
+from c7score.pipeline.steps import CHECK, Plan, Run
 from c7score.pipeline.store import P, PinnedQuestions, Store, T
 from c7score.questions import saved_sets
 from c7score.questions.saved_sets import QuestionFile, read_question_file
@@ -25,10 +34,7 @@ from c7score.runtime.threads import thread_pool
 from c7score.settings import Settings
 from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
-from c7score.sources.files import read_file
-from c7score.sources.ids import locate, project_name
-
-Source = str | os.PathLike[str] | Library
+from c7score.sources.ids import project_name
 
 _log = logging.getLogger("c7score")
 
@@ -42,12 +48,16 @@ class LocalStore:
     questions: Sequence[str] | None = None
     model: str = ""
     """Named at the top of a question set that it writes."""
+    code: Sequence[list[Package]] = ([], [])
     run_id: str = "local"
     drafts: list[Path] = field(default_factory=list)
     _files: dict[str, Any] = field(default_factory=dict)
 
     def libraries(self) -> list[Library]:
         return self.sources
+
+    def packages(self, index: int) -> AbstractContextManager[list[Package]]:
+        return nullcontext(self.code[index])
 
     def given_questions(self) -> list[str] | None:
         if self.questions is not None:
@@ -95,18 +105,30 @@ def run_pipeline(
     """What the state machine does, on threads."""
     plan = ingest(store, judge, options, context7, progress)
     run = Run(store, lambda _: judge, progress)
+    run.do(CHECK)
     with thread_pool(len(plan.tasks)) as pool:
-        list(pool.map(run.do, plan.tasks))
+        list(pool.map(run.do, [task for task in plan.tasks if task != CHECK]))
     return run.finish(run.step_results())
 
 
 class Runner:
-    def __init__(self, settings: Settings, options: Options, progress: Progress = silent) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        options: Options,
+        progress: Progress = silent,
+        package: PackageChoice = None,
+    ) -> None:
         check_rule_names(options.disabled_rules)
         self.settings = settings
         self.options = options
         self.questions: list[str] = []
         """Those of the last run. A result has them only with their credentials masked."""
+        self.package = settings.package if package is None else package
+        self.packages: list[Package] = []
+        """Those of the last run's first library."""
+        self._skip_reason = ""
+        self._stack = ExitStack()
         self._progress = progress
         self._judge = open_judge(settings, options, local_cache(settings))
         self._context7 = Context7(settings)
@@ -116,9 +138,15 @@ class Runner:
 
     def __exit__(self, *error: object) -> None:
         self._context7.close()
+        self._stack.close()
 
-    def score(self, source: Source, questions: Sequence[str] | None = None) -> Result:
-        return cast(Result, self._run([source], questions))
+    def score(
+        self,
+        source: Source,
+        questions: Sequence[str] | None = None,
+        packages: list[Package] | None = None,
+    ) -> Result:
+        return cast(Result, self._run([source], questions, packages))
 
     def compare(
         self, first: Source, second: Source, questions: Sequence[str] | None = None
@@ -130,12 +158,6 @@ class Runner:
         if options is not self.options:
             judge = open_judge(self.settings, options, local_cache(self.settings))
         return score_answer(judge, question, context, self._progress)
-
-    def open(self, source: Source) -> Library:
-        if isinstance(source, Library):
-            return source
-        place = locate(source)
-        return read_file(place) if isinstance(place, Path) else Library(place, source="context7")
 
     def saved_path(self, library: Library) -> Path:
         return saved_sets.saved_path(self.settings.questions_dir, library.name)
@@ -156,11 +178,31 @@ class Runner:
         file.save()
         return file
 
+    def skip_found_package(self, reason: str) -> None:
+        """Where a package is found unasked, warn and score without it."""
+        self._skip_reason = reason
+
+    def _packages(self, source: Source, library: Library) -> list[Package]:
+        packages = find_packages(self.package, source, self._stack)
+        # A file may only happen to lie in a project, and be about something else.
+        if self.package is None and not any(is_mentioned(each, library) for each in packages):
+            return []
+        if self._skip_reason:
+            _log.warning("%s is not used, since %s", packages[0].name, self._skip_reason)
+            return []
+        announce(packages)
+        return packages
+
     def _run(
-        self, sources: Sequence[Source], questions: Sequence[str] | None
+        self,
+        sources: Sequence[Source],
+        questions: Sequence[str] | None,
+        packages: list[Package] | None = None,
     ) -> Result | Comparison:
-        libraries = [self.open(source) for source in sources]
-        store = LocalStore(self.settings, libraries, questions, self._judge.identity.model)
+        libraries = list(map(open_source, sources))
+        code = list(map(self._packages, sources, libraries)) if packages is None else [packages]
+        self.packages = code[0]
+        store = LocalStore(self.settings, libraries, questions, self._judge.identity.model, code)
         outcome = run_pipeline(store, self._judge, self.options, self._context7, self._progress)
         self.questions = store.load("plan", Plan).questions
         results = outcome.results if isinstance(outcome, Comparison) else [outcome]

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +13,7 @@ from c7score.judges.protocol import Judge, Retrieval
 from c7score.judges.templates import is_pairwise
 from c7score.metrics.average import ResultHeader, aggregate
 from c7score.metrics.comparison import compare
+from c7score.metrics.examples import check_examples, without_broken_blocks
 from c7score.metrics.llm import score_llm
 from c7score.metrics.pairwise import score_llm_pair, score_question_pairs
 from c7score.metrics.question import score_questions
@@ -20,6 +23,7 @@ from c7score.options import RULE_METRICS, Metric, Options
 from c7score.pipeline.store import Store
 from c7score.results import Comparison, Result, StepResult
 from c7score.rules import RuleContext
+from c7score.rules.judged import INVALID_SYNTAX
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
 from c7score.snippets.model import Library
@@ -38,6 +42,9 @@ class Task(NamedTuple):
         return f"scores/{self.step}-{self.batch}"
 
 
+CHECK = Task("check")
+
+
 class Plan(Model):
     """What ingest decided."""
 
@@ -48,7 +55,7 @@ class Plan(Model):
 
 
 class Run:
-    """A planned run. Its tasks may be done in any order, on any thread or in any process."""
+    """A planned run. After `CHECK`, its tasks may be done in any order, thread or process."""
 
     def __init__(
         self, store: Store, open_judge: Callable[[Options], Judge], progress: Progress = silent
@@ -88,9 +95,27 @@ def plan_tasks(options: Options, batches: int) -> list[Task]:
     return [Task(step, batch) for step in STEPS for batch in range(counts.get(step, 1))]
 
 
+def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
+    disabled = run.options.disabled_rules
+    if not run.options.weights.llm:
+        disabled = [*disabled, INVALID_SYNTAX]
+    with ExitStack() as stack:
+        found = [stack.enter_context(run.store.packages(n)) for n in range(len(run.contexts))]
+        # A comparison is fair only if both libraries are checked.
+        either = next(filter(None, found), [])
+        return [
+            check_examples(RuleContext(context.library, packages or either), disabled)
+            for context, packages in zip(run.contexts, found, strict=True)
+        ]
+
+
 def _judge_questions(run: Run, batch: int) -> Sequence[StepResult]:
     judge = run.open_judge()
-    found = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
+    retrieved = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
+    found = [
+        [replace(each, snippets=without_broken_blocks(each.snippets, step.check)) for each in some]
+        for some, step in zip(retrieved, run.store.load(CHECK.file, list[StepResult]), strict=True)
+    ]
     if is_pairwise(run.options.prompts.question_evaluation):
         return score_question_pairs(judge, found[0], found[1], run.progress)
     return _concurrently(lambda each: score_questions(judge, each, run.progress), found)
@@ -116,6 +141,7 @@ def _concurrently(score: Callable[[T], StepResult], libraries: Sequence[T]) -> l
 
 
 STEPS: dict[str, Callable[[Run, int], Sequence[StepResult]]] = {
+    CHECK.step: _check_examples,
     Metric.QUESTION: _judge_questions,
     Metric.LLM: _judge_snippets,
     **{metric: partial(_apply_rules, metric) for metric in RULE_METRICS},

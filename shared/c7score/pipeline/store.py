@@ -1,12 +1,14 @@
 """Where a run gets its inputs and keeps its files: this machine, or the service's buckets."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Literal, Protocol, TypeVar
 
 from pydantic import Field
 
 from c7score.judges.protocol import Retrieval
 from c7score.model import Model
+from c7score.packages.model import Package
 from c7score.results import Usage
 from c7score.snippets.model import Library
 
@@ -47,6 +49,9 @@ class Store(Protocol):
 
     def libraries(self) -> list[Library]:
         """The one to score, or the two to compare."""
+
+    def packages(self, index: int) -> AbstractContextManager[list[Package]]:
+        """The code that a library's examples are checked against, as files while it is open."""
 
     def given_questions(self) -> list[str] | None: ...
 

@@ -1,7 +1,7 @@
 """Rules of the llm metric. The judge gives the verdicts, on a sample of the snippets."""
 
 from c7score.options import Metric
-from c7score.rules.registry import register
+from c7score.rules.registry import RuleContext, Violations, in_example, library_rule, register
 
 UNCLEAR = register(
     "unclear",
@@ -12,11 +12,23 @@ UNCLEAR = register(
     when="the judge finds that its title and description do not match its code",
 )
 
-INVALID_SYNTAX = register(
-    "invalid-syntax",
+INVALID_SYNTAX = "invalid-syntax"
+
+
+@library_rule(
+    INVALID_SYNTAX,
     Metric.LLM,
-    reason="An assistant copies a syntax error along with the code. Fragments, "
-    "signatures and elisions are not errors.",
-    remedy="Fix the code, or tag the block with the language that it is really in.",
-    when="the judge finds a syntax error in its code",
+    when="its code has a syntax error. Every block is checked, and the judge's sample is scored",
 )
+def invalid_syntax(context: RuleContext) -> Violations:
+    """An assistant copies a syntax error along with the code. Fragments, signatures and elisions
+    are not errors.
+
+    Fix the code, or tag the block with the language that it is really in.
+    """
+    for example in context.examples:
+        mistake = example.syntax_error()
+        if mistake and not (
+            example.wrong_on_purpose or example.ignores(INVALID_SYNTAX, mistake.line)
+        ):
+            yield in_example(example, mistake.line, mistake.message)

@@ -1,36 +1,69 @@
 """A rule is one function: its check, its message and, as its docstring, its explanation."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from c7score.errors import InputError
 from c7score.options import Metric
+from c7score.packages.checking import ApiCheck, check_api
+from c7score.packages.examples import DocExample, examples_of
+from c7score.packages.model import Package
 from c7score.results import Finding
 from c7score.snippets.copies import Copies
 from c7score.snippets.model import Library, Snippet
+from c7score.text.masking import mask
 
 F = TypeVar("F", bound=Callable[..., object])
 
 # Pydantic gives each record its own set of field names, which is two thirds of its size. A library
 # at the limit can have half a million findings, so they share one.
 _FINDING_FIELDS = set(Finding.model_fields)
+_LONGEST_CODE = 300
 
 
 class RuleContext:
     """Everything that a rule may look at. A run's steps share one for each library."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, packages: Sequence[Package] = ()) -> None:
         self.library = library
+        self.packages = packages
         self.snippets = library.snippets
         self.copies = Copies(self.snippets)
+
+    @cached_property
+    def examples(self) -> list[DocExample]:
+        return examples_of(self.library)
+
+    @cached_property
+    def api(self) -> ApiCheck:
+        return check_api(self.examples, self.packages)
 
 
 class Violation(NamedTuple):
     message: str
     line: int = 0
     """Where to look, when that is not the snippet's first line."""
+    path: str = ""
+    """The file, when that is not the snippet's."""
+    block: int = 0
+    code: str = ""
+    suggestion: str = ""
+
+
+def in_example(
+    example: DocExample, line: int, message: str, suggestion: str = ""
+) -> tuple[Snippet, Violation]:
+    """A violation at a `line` of the example's code, counted from 1."""
+    snippet = example.snippet
+    block = snippet.blocks[example.index]
+    path, at = snippet.place(block, line)
+    written = "".join(block.code.split("\n")[line - 1 : line]).strip()
+    # Masked before it is cut, or half of a key could be left.
+    code = mask(written)[:_LONGEST_CODE]
+    return snippet, Violation(message, at, path, example.index, code, suggestion)
 
 
 Violations = Iterator[tuple[Snippet, Violation]]
@@ -54,6 +87,11 @@ class Rule:
     """Raise it when a scored rule's verdicts change: it is part of every result's fingerprint."""
     dangerous: bool = False
     """Reports show it as an error."""
+    needs_package: bool = False
+
+    @property
+    def breaks_example(self) -> bool:
+        return self.needs_package and self.metric is not None
 
     def finding(self, snippet: Snippet, violation: Violation) -> Finding:
         return Finding.model_construct(
@@ -61,11 +99,13 @@ class Rule:
             rule=self.name,
             metric=self.metric,
             title=snippet.title,
-            path=snippet.path,
+            path=violation.path or snippet.path,
             line=violation.line or snippet.line,
             message=violation.message,
             remedy=self.remedy,
             snippet=snippet.content_hash,
+            code=violation.code,
+            suggestion=violation.suggestion,
         )
 
 
@@ -78,10 +118,10 @@ def register(name: str, metric: Metric | None, **fields: Any) -> Rule:
 
 
 def library_rule(
-    name: str, metric: Metric | None = None, *, when: str, revision: int = 1
+    name: str, metric: Metric | None = None, *, when: str, **fields: Any
 ) -> Callable[[Check], Check]:
     """Register a check that takes the context, and yields each snippet with its violation."""
-    return _decorator(name, metric, lambda check: check, when=when, revision=revision)
+    return _decorator(name, metric, lambda check: check, when=when, **fields)
 
 
 def rule(

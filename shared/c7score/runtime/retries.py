@@ -39,6 +39,12 @@ class Caller:
         self._stopped = threading.Event()
         self._failure: BaseException | None = None
 
+    def sibling(self) -> "Caller":
+        """Another that shares this one's limit on calls in flight, but stops by itself."""
+        other = Caller(self._settings, self._concurrency)
+        other._slots = self._slots
+        return other
+
     def call(self, attempt: Callable[[], T]) -> T:
         """Run `attempt`, again after each `TransientError`, waiting as long as the server asks."""
         retrying = Retrying(

@@ -1,6 +1,7 @@
 """Snippets from Context7's API, version 2."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -42,7 +43,9 @@ class Context7:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._caller = Caller(settings, settings.context7_concurrency)
+        # One for each library, so that what is paid for on one side of a comparison is finished.
+        shared = Caller(settings, settings.context7_concurrency)
+        self._callers: dict[str, Caller] = defaultdict(shared.sibling)
         self._lock = threading.Lock()
         self._moved: dict[str, str] = {}
         self._located: set[str] = set()
@@ -56,21 +59,21 @@ class Context7:
         found: dict[str, list[Snippet]] = {}
 
         def fetch(query: str) -> None:
-            found[query] = self._caller.call(lambda: self._context(library, query))
+            found[query] = self._callers[library].call(lambda: self._context(library, query))
             progress(f"Searching {library}", len(found), len(wanted))
 
         if wanted and library not in self._located:
             # One call goes first: if the id has moved, parallel calls would all be wasted.
             fetch(wanted[0])
             self._located.add(library)
-        self._caller.map(fetch, [query for query in wanted if query not in found])
+        self._callers[library].map(fetch, [query for query in wanted if query not in found])
         return [found[query[:MAX_QUERY_LENGTH]] for query in queries]
 
     def summary(self, library: str) -> tuple[str, str]:
         """The library's title and description, or its bare name if the search does not list it."""
         name = project_name(library)
         unversioned = f"/{library.split('/')[1]}/{name}".lower()
-        for result in self._caller.call(lambda: self._libraries_named(name, library)):
+        for result in self._callers[library].call(lambda: self._libraries_named(name, library)):
             if isinstance(result, dict) and str(result.get("id")).lower() == unversioned:
                 return str(result.get("title") or name), str(result.get("description") or "")
         # A model is about to be paid to write about it, so make sure that it exists.

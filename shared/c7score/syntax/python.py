@@ -10,7 +10,9 @@ from c7score.text.python_source import UNREAD, Statement, statements
 _SESSION = re.compile(r"^[ \t]*+(?:>>>|[$%!>]|In \[|pip |python3? |uv )", re.MULTILINE)
 _HEAD = re.compile(r"(?:async )?(if|elif|else|for|while|with|try|except|def|class)\b")
 _KEYWORD = r"(?:def|class|import|return|raise|while|with|elif|try:|pass$)(?![\w=]| ?[=:,])"
-_ACTION = re.compile(r"(?:return|raise|await|assert)\b|@?[\w.]++(?:, \w++)*+(?: ?=|[(\[])")
+_ACTION = re.compile(
+    r"(?:return|raise|await|assert|from [\w.]++ import)\b|@?[\w.]++(?:, \w++)*+(?: ?=|[(\[])"
+)
 _ADJACENT = re.compile(r'(\b\w++|[])}"])\s++(?=(\w++"?|"))')
 _WORDS = {*keyword.kwlist, "match", "case", "type", "lazy"} - {"True", "False", "None"}
 _NO_OPERAND = re.compile(r"[\w\])\"](?: ?, ?,|(?<=\w)\( ?,| [-+] (?:[*/%] |\)))")

@@ -31,7 +31,7 @@ _NAMED = re.compile(
 )
 # However the two are joined, a long random word soon after such a name is a key.
 _NEAR_NAME = re.compile(
-    r"(?:key|token|secret|passw|credential|auth(?!or\b))(?=.{0,40}?(?<![\w+])([\w+-]{20,}+))",
+    r"(?:key|token|secret|passw|credential|auth(?!or\b))(?=.{0,40}?(?<![\w+/])([\w+-]{20,}+))",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
 _HEADER = re.compile(

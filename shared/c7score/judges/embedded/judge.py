@@ -36,7 +36,9 @@ def create(settings: Settings, options: Options, cache: Cache) -> "EmbeddedJudge
 
 
 class EmbeddedJudge:
-    identity = JudgeIdentity(name="embedded", model=MODEL, prompts=digest(REVISION))
+    identity = JudgeIdentity(
+        name="embedded", model=MODEL, prompts=digest(REVISION, SYNTAX_REVISION)
+    )
 
     def __init__(self, model_dir: Path | None, cache: Cache) -> None:
         self._model_dir = model_dir

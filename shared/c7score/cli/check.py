@@ -1,0 +1,62 @@
+"""`c7score check`."""
+
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from c7score.cli import flags, formats, gates
+from c7score.cli.failures import GateFailedError, attempt_all
+
+
+def check(
+    source: flags.SourceArgument,
+    package: flags.Package = None,
+    no_package: flags.NoPackage = False,
+    format_: formats.Check = "text",
+    output: flags.Output = None,
+    also: flags.Also = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Also list accepted findings and all unshown names.")
+    ] = False,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="RESULT.json", help="Accept the findings that --format json saved here."
+        ),
+    ] = None,
+    baseline_ref: Annotated[
+        str | None,
+        typer.Option(metavar="REV", help="Accept the findings that there were at a git revision."),
+    ] = None,
+) -> None:
+    """Find the examples that misuse the library's API, and exit 1 if there are any.
+
+    It needs no questions and no model, and runs neither the examples nor the library.
+    """
+    from c7score.cli.display import progress_display
+    from c7score.metrics.diffs import breaks_example, read_findings
+    from c7score.pipeline.check import accept_known, check_library, check_source
+
+    reports = [(format_, output), *map(formats.parse_also, also or ())]
+    for _, file in reports:
+        formats.check_output(file, source, baseline)
+    choice = flags.package_choice(package, no_package)
+    settings, _ = flags.load_settings()
+    with ExitStack() as stack, progress_display() as progress:
+        revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
+        known = read_findings(gates.read_saved(baseline), str(baseline)) if baseline else []
+        result, packages = check_source(
+            flags.read_source(source), choice, settings, stack, progress
+        )
+        if revision and revision.library and result.findings:
+            old = revision.packages(packages)
+            known = check_library(revision.library, old, settings.disabled_rules).findings
+    result = accept_known(result, known)
+    write = partial(formats.write_report, "check", details=details)
+    status = attempt_all([partial(write, name, result, file) for name, file in reports])
+    if any(map(breaks_example, result.findings)):
+        raise GateFailedError
+    raise typer.Exit(status)

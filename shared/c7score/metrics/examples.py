@@ -1,0 +1,110 @@
+"""Check every example for syntax and against the API, and apply the outcome to the metrics."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from c7score.metrics.llm import SYNTAX
+from c7score.model import digest
+from c7score.options import Metric
+from c7score.results import Coverage, ExampleCheck, ExampleCounts, Finding, Fix, StepResult
+from c7score.rules import RuleContext, enabled
+from c7score.rules.judged import INVALID_SYNTAX
+from c7score.snippets.model import Snippet
+
+_NAMES_IN_A_FIX = 8
+
+
+def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> StepResult:
+    rules = [
+        rule for rule in enabled(disabled) if rule.needs_package or rule.name == INVALID_SYNTAX
+    ]
+    findings, broken_blocks = [], set()
+    broken: dict[str, set[int]] = defaultdict(set)
+    for rule in rules:
+        for snippet, violation in rule.check(context) if rule.check else ():
+            findings.append(rule.finding(snippet, violation))
+            if rule.breaks_example:
+                broken[snippet.content_hash].add(violation.block)
+                broken_blocks.add((id(snippet), violation.block))
+    blocks = sum(len(snippet.blocks) for snippet in context.snippets)
+    check = ExampleCheck(examples=ExampleCounts(unchecked=blocks))
+    if context.packages:
+        api = context.api
+        missing = sorted(api.public - api.shown)
+        check = ExampleCheck(
+            packages=[f"{each.name} {each.version}".strip() for each in context.packages],
+            examples=ExampleCounts(
+                checked=api.checked, broken=len(broken_blocks), unchecked=blocks - api.checked
+            ),
+            coverage=Coverage(
+                public=len(api.public), shown=len(api.public) - len(missing), missing=missing
+            ),
+            broken={key: sorted(indexes) for key, indexes in broken.items()},
+            rules=digest(
+                sorted((each.name, each.revision) for each in rules if each.breaks_example)
+            ),
+            notes=api.notes,
+        )
+    # The llm metric counts syntax errors in its sample alone.
+    unscored = sum(finding.rule == INVALID_SYNTAX for finding in findings)
+    return StepResult(
+        metric=None, score=0, findings=findings, unscored={INVALID_SYNTAX: unscored}, check=check
+    )
+
+
+def without_broken_blocks(
+    snippets: Sequence[Snippet], check: ExampleCheck | None
+) -> tuple[Snippet, ...]:
+    """A snippet whose every block is broken goes whole, since its prose describes that code."""
+    kept = []
+    for snippet in snippets:
+        broken = check.broken.get(snippet.content_hash) if check and check.broken else None
+        if not broken:
+            kept.append(snippet)
+        elif blocks := tuple(b for index, b in enumerate(snippet.blocks) if index not in broken):
+            kept.append(replace(snippet, blocks=blocks))
+    return tuple(kept)
+
+
+def charge_broken_examples(llm: StepResult, checked: StepResult, snippets: int) -> StepResult:
+    """A snippet with a broken block fails the syntax part, whether or not it is in the sample.
+
+    This runs after judging, so that a stored score does not depend on the package.
+    """
+    broken = set(checked.check.broken if checked.check else ())
+    invalid = [finding for finding in llm.findings if finding.rule == INVALID_SYNTAX]
+    count = len(broken - {finding.snippet for finding in invalid})
+    if not count:
+        return llm
+    left = 100 * SYNTAX - len(invalid) * llm.stakes.get(INVALID_SYNTAX, 0)
+    points = max(0.0, min(100 * SYNTAX * count / snippets, left, llm.score))
+    misuses = Counter(f.rule for f in checked.findings if f.metric and f.rule != INVALID_SYNTAX)
+    return llm.model_copy(
+        update={
+            "score": llm.score - points,
+            "stakes": llm.stakes | dict.fromkeys(misuses, points / misuses.total()),
+            "explanation": f"{llm.explanation} {len(broken)} of {snippets} misuse the API.",
+        }
+    )
+
+
+def merge_findings(parts: Sequence[StepResult]) -> list[Finding]:
+    """Where the syntax check has found an error on its very line, the judge's is a repeat."""
+    exact = {(f.rule, f.snippet) for part in parts if part.check for f in part.findings}
+    findings = [
+        finding
+        for part in parts
+        for finding in part.findings
+        if part.metric is not Metric.LLM or (finding.rule, finding.snippet) not in exact
+    ]
+    return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.rule))
+
+
+def coverage_fixes(coverage: Coverage) -> list[Fix]:
+    if not coverage.missing:
+        return []
+    count, names = len(coverage.missing), ", ".join(coverage.missing[:_NAMES_IN_A_FIX])
+    more = f" and {count - _NAMES_IN_A_FIX} more" if count > _NAMES_IN_A_FIX else ""
+    remedy = f"Add an example of {names}{more}."
+    return [Fix(kind="coverage", subject="public API", gain=0, count=count, remedy=remedy)]

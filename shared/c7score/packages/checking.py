@@ -1,0 +1,51 @@
+"""Give a library's examples to the checker of each language that it has a package in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+
+from c7score.packages.examples import DocExample
+from c7score.packages.model import Checker, Language, Misuse, Outcome, Package
+from c7score.runtime.threads import thread_pool
+
+CHECKERS = {
+    Language.PYTHON: "c7score.packages.python.checker:check",
+    Language.JAVASCRIPT: "c7score.packages.javascript.checker:check",
+}
+
+
+@dataclass
+class ApiCheck:
+    """The outcomes of all the checkers, less what is wrong on purpose or switched off."""
+
+    checked: int = 0
+    misuses: list[tuple[DocExample, Misuse]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    public: set[str] = field(default_factory=set)
+    shown: set[str] = field(default_factory=set)
+
+
+def check_api(examples: Sequence[DocExample], packages: Sequence[Package]) -> ApiCheck:
+    by_example = {each.example: each for each in examples}
+
+    def check(language: Language) -> Outcome:
+        checker: Checker = resolve_name(CHECKERS[language])
+        return checker(list(by_example), [each for each in packages if each.language is language])
+
+    with thread_pool() as pool:
+        outcomes = list(pool.map(check, sorted({each.language for each in packages})))
+    found = ApiCheck()
+    checked = {example for outcome in outcomes for example in outcome.checked}
+    for outcome in outcomes:
+        for misuse in dict.fromkeys(outcome.misuses):
+            example = by_example[misuse.example]
+            if example.wrong_on_purpose:
+                checked.discard(misuse.example)
+            elif not example.ignores(misuse.rule, misuse.line):
+                checked.add(misuse.example)
+                found.misuses.append((example, misuse))
+        found.notes += outcome.notes
+        found.public |= outcome.public
+        found.shown |= outcome.shown
+    found.checked = len(checked)
+    return found

@@ -1,0 +1,67 @@
+"""What passes between finding a package, choosing its examples, and a language's checker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+
+class Language(StrEnum):
+    PYTHON = "python"
+    JAVASCRIPT = "javascript"  # TypeScript and JSX too
+
+
+@dataclass(frozen=True)
+class Package:
+    """One distribution, as files on disk."""
+
+    language: Language
+    name: str
+    version: str
+    root: Path
+    """Python: the folder that its modules are imported from. JavaScript: that of package.json."""
+    modules: tuple[str, ...]
+    """The names that it is imported by."""
+    dependencies: tuple[Path, ...] = ()
+    """The site-packages or node_modules folders in which to look for what it imports."""
+    origin: str = ""
+    """Where it was found, for people."""
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A code block as it was written, prompts and output included."""
+
+    code: str
+    tag: str
+    """Its language tag in lower case, such as `pycon` or `tsx`. Empty or `text` if it has none."""
+    page: str
+    """The examples of one page come in order, and may build on each other."""
+
+
+class Misuse(NamedTuple):
+    example: Example
+    line: int
+    """Within the example's code, from 1."""
+    rule: str
+    message: str
+    suggestion: str = ""
+    """The nearest real name."""
+
+
+@dataclass
+class Outcome:
+    checked: set[Example] = field(default_factory=set)
+    misuses: list[Misuse] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Why examples went unchecked, and what to do about it. One sentence or two for each cause."""
+    public: set[str] = field(default_factory=set)
+    """The public classes and functions, as in `flask.Flask`."""
+    shown: set[str] = field(default_factory=set)
+    """Those of them that an example uses."""
+
+
+class Checker(Protocol):
+    def __call__(self, examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+        """It is given every example, and takes those that are in its language."""

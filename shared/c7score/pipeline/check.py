@@ -1,0 +1,71 @@
+"""Run the check step by itself, with no questions and no judge."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+
+from c7score.metrics.diffs import split_known
+from c7score.metrics.examples import check_examples, merge_findings
+from c7score.metrics.masking import masked
+from c7score.packages.model import Package
+from c7score.pipeline.opening import PackageChoice, Source, announce, find_packages, open_source
+from c7score.results import CheckResult, Finding
+from c7score.rules import RuleContext
+from c7score.runtime.progress import Progress, silent
+from c7score.settings import Settings
+from c7score.snippets.model import Library
+
+_NO_PACKAGE = (
+    "No package was found, so only syntax was checked. "
+    "Name the library with --package: a folder, a wheel, an npm tarball or an installed name."
+)
+
+
+def check_source(
+    source: Source,
+    choice: PackageChoice,
+    settings: Settings,
+    stack: ExitStack,
+    progress: Progress = silent,
+) -> tuple[CheckResult, list[Package]]:
+    library = open_source(source)
+    packages = find_packages(settings.package if choice is None else choice, source, stack)
+    announce(packages)
+    if library.on_context7:
+        library = _sample(library.name, settings, progress)
+    progress("Checking examples", 0, 0)
+    result = check_library(library, packages, settings.disabled_rules)
+    for warning in result.warnings:
+        logging.getLogger("c7score").warning("%s", warning)
+    return result, packages
+
+
+def check_library(
+    library: Library, packages: Sequence[Package], disabled: Sequence[str]
+) -> CheckResult:
+    step = check_examples(RuleContext(library, packages), disabled)
+    assert step.check is not None
+    result = CheckResult(
+        library=library.name,
+        source=library.source,
+        packages=step.check.packages,
+        examples=step.check.examples,
+        coverage=step.check.coverage,
+        findings=merge_findings([step]),
+        warnings=[*library.warnings, *(step.check.notes if packages else [_NO_PACKAGE])],
+    )
+    return masked(result)
+
+
+def accept_known(result: CheckResult, known: Sequence[Finding]) -> CheckResult:
+    new, accepted = split_known(result.findings, known)
+    return result.model_copy(update={"findings": new, "accepted": accepted})
+
+
+def _sample(name: str, settings: Settings, progress: Progress) -> Library:
+    # Imported here, so that checking files starts without them.
+    from c7score.pipeline.retrieval import search_context7
+    from c7score.sources.context7 import Context7
+
+    with closing(Context7(settings)) as context7:
+        return search_context7(context7, name, [], [], progress)[0]

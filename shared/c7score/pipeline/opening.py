@@ -1,0 +1,47 @@
+"""Open what a user names on this machine: a source, and the package that it documents."""
+
+import logging
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Literal
+
+from c7score.packages.finding import open_packages
+from c7score.packages.model import Package
+from c7score.snippets.model import Library
+from c7score.sources.files import read_file
+from c7score.sources.ids import locate
+
+Source = str | os.PathLike[str] | Library
+PackageChoice = str | os.PathLike[str] | Literal[False] | None
+"""False for no package, and None for the project that the docs lie in."""
+
+
+def open_source(source: Source) -> Library:
+    if isinstance(source, Library):
+        return source
+    place = locate(source)
+    return read_file(place) if isinstance(place, Path) else Library(place, source="context7")
+
+
+def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> list[Package]:
+    """What is unpacked lasts as long as `stack`."""
+    if choice is False:
+        return []
+    place = None if isinstance(source, Library) else locate(source)
+    docs = place if isinstance(place, Path) else None
+    if choice is None and docs is None:
+        return []
+    return stack.enter_context(open_packages(None if choice is None else os.fspath(choice), docs))
+
+
+def is_mentioned(package: Package, library: Library) -> bool:
+    names = {name.lower() for name in (package.name, *package.modules)}
+    texts = (entry.text.lower() for entry in library.entries)
+    return any(name in text for text in texts for name in names)
+
+
+def announce(packages: list[Package]) -> None:
+    for each in packages:
+        name = f"{each.name} {each.version}".strip()
+        logging.getLogger("c7score").info("Checking examples against %s (%s).", name, each.origin)
