@@ -1,7 +1,10 @@
 """Scores the example library by uploading it to the service, which runs on emulators."""
 
+import io
 import sys
 import time
+import tomllib
+import zipfile
 from pathlib import Path
 
 from rich.console import Console
@@ -12,11 +15,6 @@ from c7score.reports.terminal import show
 from c7score.results import Result
 
 EXAMPLES = Path(__file__).parent
-# The questions go first, because it is the snippets that start a job.
-UPLOADS = {
-    "questions/example/tidewatch.txt": EXAMPLES / "tidewatch-questions.txt",
-    "uploads/example/tidewatch.txt": EXAMPLES / "tidewatch.txt",
-}
 RESULT = "results/example/tidewatch/latest.json"
 WAIT_SECONDS = 180
 
@@ -26,12 +24,34 @@ def main() -> None:
     progress.print("Deploying the stack to the emulators")
     with LocalStack() as stack:
         bucket = stack.outputs["uploadBucket"]
-        for key, path in UPLOADS.items():
+        for key, body in uploads().items():
             progress.print(f"Uploading s3://{bucket}/{key}")
-            stack.client("s3").put_object(Bucket=bucket, Key=key, Body=path.read_bytes())
+            stack.client("s3").put_object(Bucket=bucket, Key=key, Body=body)
         progress.print(f"Waiting for s3://{stack.outputs['resultBucket']}/{RESULT}\n")
         show(wait_for_result(stack), Console())
     progress.print("\nStopped the stack")
+
+
+def uploads() -> dict[str, bytes]:
+    """The snippets go last, because it is they that start a job."""
+    return {
+        "questions/example/tidewatch.txt": (EXAMPLES / "tidewatch-questions.txt").read_bytes(),
+        "packages/example/tidewatch.whl": wheel(EXAMPLES / "tidewatch-package"),
+        "uploads/example/tidewatch.txt": (EXAMPLES / "tidewatch.txt").read_bytes(),
+    }
+
+
+def wheel(folder: Path) -> bytes:
+    """The parts of a wheel that c7score reads, so that the demo needs no build tool."""
+    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+    name, version = project["name"], project["version"]
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for path in sorted(folder.glob("src/**/*.py")):
+            archive.write(path, path.relative_to(folder / "src"))
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        archive.writestr(f"{name}-{version}.dist-info/METADATA", metadata)
+    return data.getvalue()
 
 
 def wait_for_result(stack: LocalStack) -> Result:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from c7score.metrics.diffs import Gate, not_compared
-from c7score.reports import summary
-from c7score.results import Result
+from c7score.reports import checks, summary
+from c7score.results import CheckResult, Finding, Result
 from c7score.text.escaping import one_line
 
 _FIXES = 5
@@ -16,15 +16,24 @@ def render(result: Result, gate: Gate | None = None) -> str:
     commands = [_command("notice", summary.overview(result, _FIXES))]
     commands += [_command("warning", [each]) for each in not_compared(result)]
     commands += [_command("error", [failure]) for failure in (gate.failures if gate else ())]
-    for finding in gate.diff.added_findings if gate and gate.diff else result.findings:
-        path = finding.path
-        # GitHub wants paths from the working directory, even if the source was given in full.
-        if Path(path).is_relative_to(Path.cwd()):
-            path = Path(path).relative_to(Path.cwd()).as_posix()
-        place = {"file": path, "line": str(finding.line)} if finding.line else {}
-        level, text = _COMMANDS[summary.level(finding)], summary.finding_text(finding)
-        commands.append(_command(level, [text], f"c7score {finding.rule}", **place))
-    return "".join(commands)
+    findings = gate.diff.added_findings if gate and gate.diff else result.findings
+    return "".join([*commands, *map(_annotation, findings)])
+
+
+def render_check(result: CheckResult) -> str:
+    commands = [_command("notice", checks.overview(result))]
+    commands += [_command("warning", result.warnings)] if result.warnings else []
+    return "".join([*commands, *map(_annotation, checks.errors_first(result.findings))])
+
+
+def _annotation(finding: Finding) -> str:
+    path = finding.path
+    # GitHub wants paths from the working directory, even if the source was given in full.
+    if Path(path).is_relative_to(Path.cwd()):
+        path = Path(path).relative_to(Path.cwd()).as_posix()
+    place = {"file": path, "line": str(finding.line)} if finding.line else {}
+    lines = summary.with_code(summary.finding_text(finding), finding)
+    return _command(_COMMANDS[summary.level(finding)], lines, f"c7score {finding.rule}", **place)
 
 
 def _command(level: str, lines: list[str], title: str = "c7score", **place: str) -> str:

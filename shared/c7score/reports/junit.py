@@ -1,10 +1,10 @@
-"""JUnit XML: one test case for the gate, for each question and for each broken rule."""
+"""JUnit XML: a score has a case for its gate, questions and rules, and a check for each finding."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from c7score.metrics.diffs import Gate, not_compared
-from c7score.reports import summary
-from c7score.results import ANSWERED, Result
+from c7score.reports import checks, summary
+from c7score.results import ANSWERED, CheckResult, Result
 from c7score.text.escaping import one_line
 
 
@@ -19,15 +19,38 @@ def render(result: Result, gate: Gate | None = None) -> str:
     overall = _case(suite, "score", "overall", gate.failures if gate else [])
     SubElement(overall, "system-out").text = _lines(summary.overview(result))
     for warning in not_compared(result):
-        SubElement(_case(suite, "score", "baseline", []), "skipped", message=one_line(warning))
+        _skip(suite, "score", "baseline", warning)
     for question in summary.worst_first(result):
         failure = f"Scored {summary.figure(question.score)}. {question.explanation}"
         _case(suite, "questions", question.question, [failure] * (question.score < ANSWERED))
     for group in summary.findings_by_rule(result):
-        places = [summary.finding_line(f) for f in group]
+        places = [line for f in group for line in summary.with_code(summary.finding_line(f), f)]
         head = f"{summary.counted(len(group), 'finding')}. {group[0].remedy}"
         _case(suite, "rules", group[0].rule, [head, *places])
+    return _document(suite)
 
+
+def render_check(result: CheckResult) -> str:
+    """What was not checked, or was accepted, is skipped and does not pass."""
+    suite = Element("testsuite", name=one_line(f"c7score check {result.library}"))
+    if result.examples.checked:
+        failures = [checks.headline(result)] * (checks.tone(result) == "poor")
+        _case(suite, "examples", "checked", failures)
+    if result.examples.unchecked or not result.examples.checked:
+        _skip(suite, "examples", "unchecked", summary.examples_note(result))
+    for finding in checks.errors_first(result.findings):
+        lines = summary.with_code(summary.finding_text(finding), finding)
+        case = _case(suite, finding.rule, summary.place(finding.path, finding.line), lines)
+        case.attrib |= {"file": one_line(finding.path), "line": str(finding.line)}
+        case[0].set("type", summary.level(finding))
+    for finding in result.accepted:
+        reason = f"Accepted by the baseline: {summary.problem(finding)}"
+        _skip(suite, finding.rule, summary.place(finding.path, finding.line), reason)
+    SubElement(suite, "system-out").text = _lines([*checks.overview(result), *result.warnings])
+    return _document(suite)
+
+
+def _document(suite: Element) -> str:
     counts = {
         "tests": str(len(suite.findall("testcase"))),
         "failures": str(len(suite.findall("testcase/failure"))),
@@ -46,6 +69,10 @@ def _case(suite: Element, group: str, name: str, failures: list[str]) -> Element
     if failures:
         SubElement(case, "failure", message=one_line(failures[0])).text = _lines(failures)
     return case
+
+
+def _skip(suite: Element, group: str, name: str, reason: str) -> None:
+    SubElement(_case(suite, group, name, []), "skipped", message=one_line(reason))
 
 
 def _lines(lines: list[str]) -> str:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from c7score.metrics.diffs import Diff, Gate, not_compared
-from c7score.reports import summary
-from c7score.results import Comparison, Finding, Result
+from c7score.reports import checks, summary
+from c7score.results import CheckResult, Comparison, Finding, Result
 from c7score.text.escaping import one_line
 
 _FIXES, _ROWS, _CELL_LENGTH = 10, 30, 200
+_NOTES, _NOTE_LENGTH = 10, 600
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$]")
 # GitHub makes mentions, references, links and emoji of these even when they are escaped.
 _LINKS = re.compile(r"@|#(?=\d)|:(?=[/a-zA-Z:])|www(?=\.)")
@@ -29,7 +30,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
     if result.fixes:
         rows = [
             (summary.gain(f), summary.fix_title(f), summary.place(f.path, f.line), f.remedy)
-            for f in result.fixes
+            for f in summary.ranked_fixes(result)
         ]
         cells = [list(map(escaped, row)) for row in rows]
         parts += ["### What to fix", table(["Points", "Fix", "First at", "How"], cells, _FIXES)]
@@ -47,6 +48,20 @@ def render(result: Result, gate: Gate | None = None) -> str:
         escaped(" ".join([f"{summary.contents(result)}.", *notes]), None),
     ]
     return _join(*parts)
+
+
+def render_check(result: CheckResult) -> str:
+    remedies = {each.rule: each.remedy for each in checks.errors_first(result.findings)}
+    return _join(
+        f"## c7score check: {escaped(result.library)}",
+        f"**{checks.headline(result)}**",
+        escaped(" ".join(checks.facts(result)), None),
+        _findings(checks.errors_first(result.findings)),
+        table(["Rule", "What to do"], [[rule, escaped(how)] for rule, how in remedies.items()]),
+        _folded("Accepted by the baseline", _findings(checks.errors_first(result.accepted))),
+        escaped(" ".join(checks.coverage(result)), None),
+        table(["Notes"], [[escaped(each, _NOTE_LENGTH)] for each in result.warnings], _NOTES),
+    )
 
 
 def render_diff(diff: Diff) -> str:
@@ -84,8 +99,13 @@ def render_comparison(comparison: Comparison) -> str:
 
 def _findings(findings: Iterable[Finding]) -> str:
     rows = [
-        [f.rule, *map(escaped, (summary.place(f.path, f.line), f.title, f.message))]
-        for f in findings
+        [
+            f"**error** {f.rule}" if summary.level(f) == "error" else f.rule,
+            *map(escaped, (summary.place(f.path, f.line), f.title)),
+            escaped(summary.problem(f)) + (f.code and f"<br><code>{escaped(f.code)}</code>"),
+        ]
+        # The table is cut short, and must not lose the errors.
+        for f in sorted(findings, key=lambda each: summary.level(each) != "error")
     ]
     return table(["Rule", "Where", "Snippet", "Finding"], rows)
 

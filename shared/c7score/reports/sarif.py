@@ -11,14 +11,15 @@ from urllib.parse import quote
 
 from c7score.metrics.diffs import Gate, not_compared
 from c7score.model import digest
-from c7score.reports import summary
-from c7score.results import Finding, Result
+from c7score.reports import checks, summary
+from c7score.results import CheckResult, Finding, Result
 from c7score.rules import RULES
 from c7score.text.escaping import one_line
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_FIELDS = {"library", "packages", "examples", "coverage"}
 MAX_RESULTS = 25_000
 """Code scanning refuses a run with more."""
 
@@ -27,8 +28,32 @@ def render(result: Result, gate: Gate | None = None) -> str:
     rank = {fix.subject: place for place, fix in enumerate(result.fixes) if fix.kind == "rule"}
     findings = sorted(result.findings, key=lambda finding: rank.get(finding.rule, 0))
     added = set(gate.diff.added_findings) if gate and gate.diff else None
+    # A question has no line to point to, and code scanning refuses a result without one.
+    fields = _FIELDS | {"average_score", "partial", "scores", "fixes", "method"}
+    properties = result.model_dump(mode="json", include=fields)
+    properties |= {"notes": summary.notes(result), "gateFailures": gate.failures if gate else []}
+    return _log(result, findings, added, properties, not_compared(result))
+
+
+def render_check(result: CheckResult) -> str:
+    """Accepted findings are listed too, or code scanning would close their alerts as fixed."""
+    findings = checks.errors_first([*result.findings, *result.accepted])
+    added = set(result.findings) if result.accepted else None
+    properties = result.model_dump(mode="json", include=_FIELDS) | {
+        "notes": checks.overview(result)
+    }
+    return _log(result, findings, added, properties, list(result.warnings))
+
+
+def _log(
+    result: Result | CheckResult,
+    findings: list[Finding],
+    added: set[Finding] | None,
+    properties: dict[str, Any],
+    notices: list[str],
+) -> str:
     seen: Counter[tuple[str, str]] = Counter()
-    notices, results = not_compared(result), []
+    rules, results = {finding.rule: finding for finding in findings}, []
     if len(findings) > MAX_RESULTS:
         findings.sort(key=lambda finding: summary.level(finding) != "error")
         notices.append(
@@ -53,12 +78,8 @@ def render(result: Result, gate: Gate | None = None) -> str:
     driver = {
         "name": "c7score",
         "version": version("c7score"),
-        "rules": [_rule(group[0]) for group in summary.findings_by_rule(result)],
+        "rules": [_rule(finding) for finding in rules.values()],
     }
-    # A question has no line to point to, and code scanning refuses a result without one.
-    properties = result.model_dump(
-        mode="json", include={"library", "average_score", "partial", "scores", "fixes", "method"}
-    ) | {"notes": summary.notes(result), "gateFailures": gate.failures if gate else []}
     run = {"tool": {"driver": driver}, "properties": properties, "results": results}
     if notices:
         notifications = [{"level": "warning", "message": _message(each)} for each in notices]
@@ -81,7 +102,10 @@ def _rule(finding: Finding) -> dict[str, Any]:
 
 
 def _result(finding: Finding, uri: str, is_remote: bool, occurrence: int) -> dict[str, Any]:
-    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}}
+    region: dict[str, Any] = {"startLine": finding.line or 1}
+    if finding.code:
+        region["snippet"] = {"text": finding.code}
+    location = {"artifactLocation": {"uri": uri}, "region": region}
     source = f" Source: {finding.path}" if is_remote else ""
     # The only fingerprint that code scanning reads. It stays the same when the snippet moves.
     fingerprint = f"{digest(finding.rule, finding.snippet)[:16]}:{occurrence}"

@@ -1,16 +1,27 @@
 """Wording and ordering that all human-readable reports share."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from c7score.judges.registry import judge_caveat
-from c7score.metrics.diffs import Change, Diff, not_compared
+from c7score.metrics.diffs import Change, Diff, breaks_example, not_compared
 from c7score.options import Metric
-from c7score.results import Comparison, Finding, Fix, QuestionResult, Result, Usage, rounded
+from c7score.results import (
+    CheckResult,
+    Comparison,
+    Finding,
+    Fix,
+    QuestionResult,
+    Result,
+    Usage,
+    rounded,
+)
 from c7score.rules import RULES
 
 Pair = tuple[str, float | None, float | None]
 
 GOOD = 75
+LEVELS = ("error", "warning", "note")
 NO_HEADLINE = (
     "No overall score: no questions were given, and they carry most of the weight. Write what "
     "your users ask in a file, one question a line, and pass it with --questions FILE. "
@@ -38,6 +49,10 @@ def notes(*results: Result) -> list[str]:
         tokens = counted(usage.input_tokens + usage.output_tokens, "token")
         cost = f", about ${usage.cost_usd:.4f}" if usage.cost_usd else ""
         lines[0] += f" {counted(usage.judge_calls, 'call')}, {tokens}{cost}."
+    for result in results:
+        if result.packages:
+            side = f"{result.library}: " if len(results) > 1 else ""
+            lines.append(side + examples_note(result))
     if any(result.source == "context7" for result in results):
         lines.append(
             "All but the question metric rest on a sample: the snippets that Context7 sent."
@@ -45,6 +60,25 @@ def notes(*results: Result) -> list[str]:
     if any(result.source == "docs" for result in results):
         lines.append(NO_PREDICTION)
     return lines + not_compared(results[0])
+
+
+def examples_note(result: Result | CheckResult) -> str:
+    examples = result.examples
+    unchecked = f"{examples.unchecked:,} unchecked."
+    if not result.packages:
+        return f"Examples: no package to check them against, so {unchecked}"
+    checked = f"{examples.checked:,} checked against {listed(result.packages, 3)}"
+    return f"Examples: {checked}, {examples.broken:,} of them broken; {unchecked}"
+
+
+def coverage_note(result: Result | CheckResult) -> str:
+    shown, public = result.coverage.shown, result.coverage.public
+    return f"Coverage: examples show {shown:,} of {public:,} public classes and functions."
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def verdict(comparison: Comparison) -> str:
@@ -67,7 +101,15 @@ def verdict(comparison: Comparison) -> str:
 def fix_title(fix: Fix) -> str:
     if fix.kind == "question":
         return f"Answer: {fix.subject}"
+    if fix.kind == "coverage":
+        return f"{counted(fix.count, 'public name')} with no example"
     return f"{fix.subject}: {counted(fix.count, 'finding')}"
+
+
+def ranked_fixes(result: Result) -> list[Fix]:
+    """Broken examples lead, since they are certain, and then the most points."""
+    broken = {finding.rule for finding in result.findings if breaks_example(finding)}
+    return sorted(result.fixes, key=lambda fix: fix.kind != "rule" or fix.subject not in broken)
 
 
 def gain(fix: Fix) -> str:
@@ -86,7 +128,7 @@ def headline(result: Result) -> str:
 
 
 def overview(result: Result, most_fixes: int | None = None) -> list[str]:
-    fixes = [f"{gain(fix)} {fix_title(fix)}" for fix in result.fixes[:most_fixes]]
+    fixes = [f"{gain(fix)} {fix_title(fix)}" for fix in ranked_fixes(result)[:most_fixes]]
     return [headline(result), *fixes, *notes(result)]
 
 
@@ -116,18 +158,39 @@ def is_visible(change: Change) -> bool:
 
 
 def level(finding: Finding) -> str:
-    if finding.rule in RULES and RULES[finding.rule].dangerous:
+    if breaks_example(finding) or (finding.rule in RULES and RULES[finding.rule].dangerous):
         return "error"
     return "warning" if finding.metric else "note"
 
 
+def suggestion(finding: Finding) -> str:
+    return finding.suggestion and f"Did you mean `{finding.suggestion}`?"
+
+
+def problem(finding: Finding) -> str:
+    """The message, and the nearest real name if there is one."""
+    return (
+        f"{_sentence(finding.message)} {suggestion(finding)}"
+        if finding.suggestion
+        else finding.message
+    )
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith("?") else text.rstrip(".") + "."
+
+
 def finding_line(finding: Finding) -> str:
-    return f"{place(finding.path, finding.line)}: {finding.title}: {finding.message}"
+    return f"{place(finding.path, finding.line)}: {finding.title}: {problem(finding)}"
 
 
 def finding_text(finding: Finding) -> str:
     title = f' in "{finding.title}"' if finding.title else ""
-    return f"{finding.rule}{title}: {finding.message.rstrip('.')}. {finding.remedy}"
+    return f"{finding.rule}{title}: {_sentence(problem(finding))} {finding.remedy}"
+
+
+def with_code(text: str, finding: Finding) -> list[str]:
+    return [text, f"Code: {finding.code}"] if finding.code else [text]
 
 
 def place(path: str, line: int) -> str:
@@ -156,9 +219,12 @@ def worst_first(result: Result) -> list[QuestionResult]:
     return sorted(result.questions, key=lambda question: question.score)
 
 
-def findings_by_rule(result: Result) -> list[list[Finding]]:
-    """The commonest rule first."""
+def findings_by_rule(result: Result | CheckResult) -> list[list[Finding]]:
+    """Broken examples first, and then the commonest rule."""
     groups: dict[str, list[Finding]] = defaultdict(list)
     for finding in result.findings:
         groups[finding.rule].append(finding)
-    return sorted(groups.values(), key=lambda group: (-len(group), group[0].rule))
+    return sorted(
+        groups.values(),
+        key=lambda group: (not breaks_example(group[0]), -len(group), group[0].rule),
+    )

@@ -14,6 +14,7 @@ from c7score.text.escaping import one_line
 
 _BAR_WIDTH = 25
 _QUESTION_ROWS, _RULE_ROWS = 3, 4
+LEVEL_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 def show(
@@ -27,7 +28,7 @@ def show(
     """The summary fits one 80 by 24 screen; `details` shows the rest."""
     _headline(result, console)
     worst = summary.worst_first(result)
-    fixes = result.fixes if details else _first_fixes(result)
+    fixes = summary.ranked_fixes(result) if details else _first_fixes(result)
     _fixes(result, fixes, console)
     _metrics(result, console)
     if details:
@@ -63,15 +64,23 @@ def _headline(result: Result, console: Console) -> None:
 
 
 def _first_fixes(result: Result) -> list[Fix]:
-    """The worst-answered questions and the commonest findings, after any that are dangerous."""
+    """The worst-answered questions and the commonest findings, after any that are errors."""
     groups = sorted(summary.findings_by_rule(result), key=lambda g: summary.level(g[0]) != "error")
     rules = {group[0].rule for group in groups[:_RULE_ROWS]}
     questions = [fix for fix in result.fixes if fix.kind == "question"][:_QUESTION_ROWS]
-    return [f for f in result.fixes if f in questions or (f.kind == "rule" and f.subject in rules)]
+    return [
+        fix
+        for fix in summary.ranked_fixes(result)
+        if fix in questions
+        or fix.kind == "coverage"
+        or (fix.kind == "rule" and fix.subject in rules)
+    ]
 
 
 def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
-    heading(console, "What to fix, by the points that it could gain" if fixes else "Nothing to fix")
+    order = ": broken examples, then" if result.examples.broken else ","
+    title = f"What to fix{order} by the points that it could gain"
+    heading(console, title if fixes else "Nothing to fix")
     scores = {each.question: each.score for each in result.questions}
     first = {group[0].rule: group[0] for group in summary.findings_by_rule(result)}
     for fix in fixes:
@@ -79,11 +88,14 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
         if fix.kind == "question":
             scored = (f"scored {summary.figure(scores[fix.subject])}: ", colour(0))
             row(console, gain, scored, one_line(fix.subject))
+        elif fix.kind == "coverage":
+            row(console, gain, (f"no example ({fix.count:,}): ", "cyan"), one_line(fix.remedy))
         else:
             file = "line " if fix.path == result.library else f"{fix.path.rpartition('/')[2]}:"
             place = one_line(f"{file}{fix.line}") + ": " if fix.line else ""
-            name = (f"{fix.subject}{f' ({fix.count:,})' if fix.count > 1 else ''}: ", "cyan")
-            message = one_line(first[fix.subject].message)
+            style = "red" if summary.level(first[fix.subject]) == "error" else "cyan"
+            name = (f"{fix.subject}{f' ({fix.count:,})' if fix.count > 1 else ''}: ", style)
+            message = one_line(summary.problem(first[fix.subject]))
             row(console, gain, name, (place, "dim"), message)
 
 
@@ -115,8 +127,14 @@ def _findings(result: Result, console: Console) -> None:
     for group in summary.findings_by_rule(result):
         heading(console, f"{group[0].rule} ({len(group):,})")
         paragraph(console, group[0].remedy, 2, "cyan")
-        lines = (summary.finding_line(f) for f in group)
-        console.out("\n".join("  " + one_line(line) for line in lines), highlight=False)
+        lines = (
+            f"  {one_line(summary.finding_line(f))}" + (f.code and f"\n    | {one_line(f.code)}")
+            for f in group
+        )
+        console.out("\n".join(lines), highlight=False)
+    if result.coverage.missing:
+        heading(console, summary.coverage_note(result))
+        paragraph(console, f"No example shows {', '.join(result.coverage.missing)}.", 2)
 
 
 def show_comparison(comparison: Comparison, console: Console) -> None:

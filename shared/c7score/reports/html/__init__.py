@@ -10,8 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from c7score.metrics.diffs import not_compared
-from c7score.reports import summary
-from c7score.results import ANSWERED, Comparison, Result, rounded
+from c7score.reports import checks, summary
+from c7score.results import ANSWERED, CheckResult, Comparison, Result, rounded
 from c7score.text.escaping import escape_controls
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\][^\s\\]*", re.IGNORECASE)
@@ -19,6 +19,10 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s/\\][^\s\\]*", re.IGNORECASE)
 
 def render(result: Result) -> str:
     return page("result.html", result=result, not_compared=not_compared(result))
+
+
+def render_check(result: CheckResult) -> str:
+    return page("check.html", result=result, checks=checks)
 
 
 def render_comparison(comparison: Comparison) -> str:

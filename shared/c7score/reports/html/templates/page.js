@@ -17,7 +17,7 @@ function startFilters(filters) {
       })),
     })),
   }));
-  const total = document.querySelectorAll(".batch > li").length;
+  const total = document.querySelectorAll(".rule .batch > li").length;
   const number = (value) => value.toLocaleString("en");
 
   function filterBatch({ list, rows }, terms) {

@@ -1,0 +1,63 @@
+"""Wording and ordering for the outcome of checking examples, in any report."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from c7score.reports.summary import (
+    LEVELS,
+    counted,
+    coverage_note,
+    examples_note,
+    level,
+    listed,
+)
+from c7score.results import CheckResult, Finding
+
+_NAMES_SHOWN = 8
+
+
+def headline(result: CheckResult) -> str:
+    """It speaks only for the examples that were checked."""
+    examples = result.examples
+    levels = Counter(map(level, result.findings))
+    if levels:
+        new = "new " if result.accepted else ""
+        found = (counted(levels[each], new + each) for each in LEVELS if levels[each])
+        return f"Found {', '.join(found)}."
+    if not examples.checked:
+        return "No example was checked against the library's API."
+    if result.accepted:
+        return "No new findings."
+    return f"No mistakes in the {counted(examples.checked, 'checked example')}."
+
+
+def facts(result: CheckResult) -> list[str]:
+    lines = [examples_note(result)]
+    if result.source == "context7":
+        lines.append("These are a sample: the snippets that Context7 sent.")
+    if result.accepted:
+        lines.append(f"The baseline accepts {counted(len(result.accepted), 'finding')}.")
+    return lines
+
+
+def coverage(result: CheckResult, *, all_names: bool = False) -> list[str]:
+    if not result.coverage.public:
+        return []
+    missing = result.coverage.missing
+    names = listed(missing, len(missing) if all_names else _NAMES_SHOWN)
+    return [coverage_note(result), *([f"No example shows {names}."] if missing else [])]
+
+
+def overview(result: CheckResult) -> list[str]:
+    return [headline(result), *facts(result), *coverage(result)]
+
+
+def errors_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: (LEVELS.index(level(each)), each.path, each.line))
+
+
+def tone(result: CheckResult) -> str:
+    """`poor`, `fair` or `good`. With nothing checked it is never good."""
+    if any(level(each) == "error" for each in result.findings):
+        return "poor"
+    return "fair" if result.findings or not result.examples.checked else "good"
