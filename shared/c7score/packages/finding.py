@@ -14,6 +14,7 @@ from c7score.packages.manifests import children, is_file, is_folder, real, shown
 from c7score.packages.model import Language, Package
 from c7score.packages.modules import canonical, has_init, is_library, modules_in
 from c7score.packages.projects import MANIFESTS, own_packages, project_packages
+from c7score.packages.python_manifests import MANIFESTS as PYTHON_MANIFESTS
 from c7score.packages.python_projects import written_version
 
 _ARCHIVE_SUFFIXES = (".whl", ".tgz", ".tar.gz", ".zip")
@@ -37,7 +38,8 @@ def _around(docs: Path) -> list[Package]:
     found: list[Package] = []
     for folder in environments.upward(docs):
         found = project_packages(folder, problems)
-        if found:
+        # Past a broken Python project lies another library. A package.json may be the site's.
+        if found or (problems and any(is_file(folder / each) for each in PYTHON_MANIFESTS)):
             break
     _warn(problems)
     return found

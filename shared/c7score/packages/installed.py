@@ -3,14 +3,15 @@
 import csv
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from email.message import Message
 from email.parser import HeaderParser
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
+from c7score.errors import InputError
 from c7score.packages.manifests import (
     at,
     children,
@@ -73,7 +74,9 @@ class Distribution:
     def package(self, modules: list[str]) -> Package:
         site = self.info.parent
         kept = [each for each in modules if is_library(each) or canonical(each) == self.key]
-        ordered = sorted(kept or modules, key=lambda each: (canonical(each) != self.key, each))
+        ordered = sorted(
+            kept or modules, key=lambda each: (canonical(each) != self.key, each[0] == "_")
+        )
         return Package(
             Language.PYTHON, self.name, self.version, site, tuple(ordered), (site,), shown(site)
         )
@@ -95,7 +98,7 @@ def installed_python(name: str, sites: Iterable[Path]) -> list[Package]:
 def by_import(name: str, site: Path) -> list[Package]:
     modules = modules_in(site, name)
     if not modules:
-        return []
+        return _editable_by_import(name, site)
     known = sorted(distributions(site), key=lambda each: each.key != canonical(name))
     owned = ((each, each.modules) for each in known)
     for owner, its in owned:
@@ -136,9 +139,19 @@ def _by_distribution(name: str, site: Path) -> list[Package]:
     return parts
 
 
+def _editable_by_import(name: str, site: Path) -> list[Package]:
+    for distribution in distributions(site):
+        with suppress(InputError):  # Another project's broken manifest is no concern of ours.
+            if any(name in each.modules for each in _editable(distribution)):
+                return _by_distribution(distribution.key, site)
+    return []
+
+
 def _editable(distribution: Distribution) -> list[Package]:
     source = read_json(distribution.info / "direct_url.json")
     if at(source, "dir_info", "editable") is not True:
         return []
+    from urllib.request import url2pathname  # Slow to import.
+
     folder = real(Path(url2pathname(urlsplit(text(source, "url")).path)))
     return [each for each in own_packages(folder) if each.language is Language.PYTHON]

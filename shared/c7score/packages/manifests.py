@@ -1,6 +1,7 @@
 """Read manifests as data, and list the folders that they name."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
@@ -82,9 +83,17 @@ def members(folder: Path, patterns: Iterable[str], excluded: Iterable[str] = ())
     """The folders below this one that a workspace's patterns match."""
 
     def matching(group: Iterable[str]) -> set[Path]:
-        return {path for each in group for path in _matches(folder, Path(each).parts)}
+        spelled = (each for pattern in group for each in _alternatives(pattern))
+        return {path for each in spelled for path in _matches(folder, Path(each).parts)}
 
     return sorted(matching(patterns) - matching(excluded) - {folder})
+
+
+def _alternatives(pattern: str) -> list[str]:
+    braces = re.search(r"\{([^{}]*)\}", pattern)
+    if braces is None:
+        return [pattern]
+    return [pattern.replace(braces[0], each, 1) for each in braces[1].split(",")]
 
 
 def _matches(folder: Path, parts: tuple[str, ...]) -> Iterator[Path]:

@@ -29,7 +29,7 @@ def is_library(module: str) -> bool:
 
 
 def modules_of(files: Iterable[str], depth: int = 0) -> list[str]:
-    """Others may share a namespace, so its parts are named one by one, as `google.cloud.storage`."""
+    """Others may share a namespace, so each part is named, as in `google.cloud.storage`."""
     found, folders = set(), defaultdict(list)
     for file in files:
         head, slash, rest = file.partition("/")

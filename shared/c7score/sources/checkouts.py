@@ -58,6 +58,9 @@ class Checkout:
         for path in filter(is_needed, self.missing):
             raise InputError(f"it needs the submodule {path}, but {self.missing[path]}")
 
+    def is_submodule(self, path: Path) -> bool:
+        return path in self._submodules
+
     def _copy(self, store: Path, tree: str, at: Path) -> None:
         folder = self.copy / at
         folder.mkdir(parents=True, exist_ok=True)

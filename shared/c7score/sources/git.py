@@ -1,16 +1,20 @@
-"""A source as it stood at a git revision, wherever it was then."""
+"""A source and its library as they stood at a git revision, wherever they were then."""
 
 import logging
 import os
 import tempfile
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from c7score.errors import InputError
+from c7score.packages.model import Package
 from c7score.snippets.model import Library
 from c7score.sources.checkouts import Checkout, git, try_git
 from c7score.sources.files import read_file, shown
 from c7score.sources.folders import NoDocumentationError
+from c7score.sources.old_packages import packages_at
 from c7score.sources.renames import UnclearOriginError, find_merged, find_origin
 
 _ADVICE = "Save a result of the old docs with --format json, and pass it with --baseline."
@@ -18,8 +22,24 @@ _ADVICE = "Save a result of the old docs with --format json, and pass it with --
 _log = logging.getLogger("c7score")
 
 
-def read_at(revision: str, path: Path) -> Library | None:
-    """Return None only if there were no such docs then. Where that is in doubt, it is an error."""
+@dataclass(frozen=True)
+class Revision:
+    name: str
+    library: Library | None
+    """None only if there were no such docs then. Where that is in doubt, opening is an error."""
+    checkout: Checkout
+
+    def packages(self, current: Sequence[Package]) -> list[Package]:
+        """Those of this repository as they were, if they existed, and the others unchanged."""
+        try:
+            return packages_at(self.checkout, current, self.name)
+        except InputError as error:
+            cause = str(error).replace(f"{shown(self.checkout.copy)}/", "")
+            raise type(error)(f"the library at {self.name} cannot be read: {cause}") from None
+
+
+@contextmanager
+def open_revision(revision: str, path: Path) -> Iterator[Revision]:
     top = _repository(path, revision)
     tree = try_git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     if tree is None:
@@ -38,7 +58,7 @@ def read_at(revision: str, path: Path) -> Library | None:
         except InputError as error:
             cause = str(error).replace(f"{shown(checkout.copy)}/", "")
             raise type(error)(f"{name} cannot be read: {cause}") from None
-    return library and replace(library, name=name, warnings=())
+        yield Revision(revision, library and replace(library, name=name, warnings=()), checkout)
 
 
 def _repository(path: Path, revision: str) -> Path:
@@ -124,10 +144,20 @@ def _read(checkout: Checkout, place: Path, path: Path) -> Library | None:
         return None
     # The warning of an include that was not followed names its submodule.
     checkout.require(lambda each: any(f"{each.name}/" in text for text in library.warnings))
-    entries = tuple(
-        replace(entry, path=shown(path / Path(entry.path).relative_to(shown(old))))
-        if Path(entry.path).is_relative_to(shown(old))
-        else entry
-        for entry in library.entries
-    )
-    return replace(library, entries=entries)
+    is_folder = real.is_dir()
+    start, today = (real, path) if is_folder else (old.parent.resolve(), path.parent)
+
+    def rename(name: str) -> str:
+        if name == shown(old):
+            return shown(path)
+        given = shown(old if is_folder else old.parent)
+        if not Path(name).is_relative_to(given):
+            return name
+        relative = Path(name).relative_to(given)
+        if is_folder and ".." not in relative.parts:
+            return shown(path / relative)
+        # An included file outside the docs did not move with them.
+        inside = os.path.relpath(start / relative, checkout.copy)
+        return shown(today / os.path.relpath(checkout.top / inside, today.resolve()))
+
+    return replace(library, entries=tuple(entry.moved(rename) for entry in library.entries))
