@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from c7score.snippets.includes import Includes, language_of
-from c7score.snippets.sections import Part, Text, at_line, code
+from c7score.snippets.parts import Failure, Part, Text, code, included, included_code, labelled
 from c7score.text.indentation import dedent
 
 Parse = Callable[[str, int, Includes], Iterator[Part]]
@@ -17,6 +17,7 @@ NOT_TEXT = frozenset(
     | {"autosummary", "testsetup", "testcleanup", "testoutput", "currentmodule", "module"}
     | {"highlight", "bibliography", "role", "raw-cell", "tabularcolumns", "default-role"}
 )
+_CONTAINERS = frozenset({"tab", "tab-item", "group-tab", "dropdown", "admonition", "topic"})
 # Projects define directives of their own to run their examples.
 _PROGRAM = re.compile(r"\s*+(?:@[\w.]++[(\n]|import [\w.]++\n|from [\w.]++ import |def \w++\()")
 _OPTION = re.compile(r"[ \t]*+:([\w-]++):(?: ([^\n]*+))?(?:\n|\Z)")
@@ -31,23 +32,26 @@ def read_directive(
     options, start = _options(body)
     first = line + 1 + body.count("\n", 0, start)
     body = dedent(body[start:])
+    settings = " ".join(f":{key}: {value}".strip() for key, value in options.items())
     if name == "literalinclude" or (name == "include" and options.keys() & {"code", "literal"}):
-        if text := includes.code(argument, options, line):
+        if (source := includes.code(argument, options, line)) and source.text:
             tag = options.get("language") or options.get("code") or language_of(argument)
-            yield code(tag, text, 0)
+            yield included_code(tag, source, info=settings)
     elif name in ("include", "mdinclude"):
         # In angle brackets are the character tables that ship with docutils.
         if not argument.startswith("<") and (page := includes.page(argument, options, line)):
-            yield from at_line(parse(page[0], 1, page[1]), line)
+            yield from included(parse(page[0].text, 1, page[1]), page[0], line)
     elif name in CODE or name in _PYTHON or (name not in NOT_TEXT and _PROGRAM.match(body)):
         tag = (argument.partition(" ")[0] or language) if name in CODE else "python"
         if body.strip():
-            yield code(tag, body, first)
+            yield code(tag, body, first, info=f"{argument} {settings}".strip())
+    elif name == "testoutput" and body.lstrip().startswith("Traceback"):
+        yield Failure(body.strip().rpartition("\n")[2], line)
     elif name not in NOT_TEXT:
         if " " in argument or "(" in argument:
             yield Text(argument, line)
-        if body.strip():
-            yield from parse(body, first, includes)
+        parts = parse(body, first, includes) if body.strip() else ()
+        yield from labelled(parts, argument if name in _CONTAINERS else "")
 
 
 def _options(body: str) -> tuple[dict[str, str], int]:

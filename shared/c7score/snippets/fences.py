@@ -34,7 +34,7 @@ def ends_inside_block(text: str) -> bool:
     return nesting.depth > 0 and (len(fences) == 1 or fences[-1].end() < len(text))
 
 
-def make_block(language: str, code: str, line: int = 0) -> Block:
+def make_block(language: str, code: str, line: int = 0, info: str = "", offset: int = -1) -> Block:
     """Build a block, the same in every format. `line` is where `code` starts, or 0 if unknown."""
     language = language.strip()
     body = code.lstrip("\n")
@@ -43,5 +43,5 @@ def make_block(language: str, code: str, line: int = 0) -> Block:
     if body.startswith("```") and body.endswith("\n```") and language.lower() not in MARKDOWN:
         inner = body[body.index("\n") + 1 : -4]
         if "```" not in inner:
-            return make_block(language, inner, line and line + skipped + 1)
-    return Block(language, body, line and line + skipped)
+            return make_block(language, inner, line and line + skipped + 1, info, offset)
+    return Block(language, body, line and line + skipped, info=info, offset=offset)

@@ -69,4 +69,6 @@ def _fenced_block(language: str, body: str, line: int) -> Block | None:
     end = body.rfind("\n" + opening[1], opening.end())
     is_open = end < 0 or (not body.endswith(opening[1]) and ends_inside_block(body))
     code = body[opening.end() + 1 : None if is_open else end]
-    return make_block(language.strip() or opening[2], code, line + blank_lines + 1)
+    return make_block(
+        language.strip() or opening[2], code, line + blank_lines + 1, opening[2].strip()
+    )

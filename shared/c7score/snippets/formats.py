@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
 from c7score.snippets.includes import Includes
-from c7score.snippets.sections import Part
+from c7score.snippets.parts import Part
 
 # Where each `PageFormat` is defined. The first reads any text that no other format claims.
 FORMATS = [

@@ -16,14 +16,15 @@ def read_snippet(entry: Entry, path: str) -> Snippet:
     head = _HEAD.match(text)
     assert head is not None
     prose, blocks = [], []
-    cut_off = False
+    cut_off, length = False, 0
     position, line, counted = head.end(), entry.line, 0
     for opening, closing in _fence_pairs(text, position):
         prose.append(text[position : opening.start()].strip())
+        length += len(prose[-1]) + 2 * bool(length and prose[-1])
         line += text.count("\n", counted, opening.end())
         counted = opening.end()
         code = text[opening.end() + 1 : closing.start() if closing else None]
-        blocks.append(make_block(opening[2], code, line + 1))
+        blocks.append(make_block(opening[2], code, line + 1, opening[2].strip(), length))
         cut_off = closing is None and ends_inside_block(text)
         position = closing.end() if closing else len(text)
     prose.append(text[position:].strip())

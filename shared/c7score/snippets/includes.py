@@ -1,10 +1,11 @@
 """The interface for following includes, and selecting part of an included file."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Protocol
 
+from c7score.snippets.places import Excerpt, spans_of
 from c7score.text.indentation import dedent
 from c7score.text.python_source import definition
 
@@ -18,9 +19,11 @@ _LANGUAGES = {"py": "python", "sh": "bash", "yml": "yaml", "txt": "text", "": "t
 class Includes(Protocol):
     """Each method warns of what it cannot follow, and then returns None."""
 
-    def code(self, target: str, selection: Selection, line: int) -> str | None: ...
+    def code(self, target: str, selection: Selection, line: int) -> Excerpt | None: ...
 
-    def page(self, target: str, selection: Selection, line: int) -> "tuple[str, Includes] | None":
+    def page(
+        self, target: str, selection: Selection, line: int
+    ) -> "tuple[Excerpt, Includes] | None":
         """The text, and the way to follow the includes within it."""
 
 
@@ -45,27 +48,43 @@ def language_of(target: str) -> str:
     return _LANGUAGES.get(suffix, suffix)
 
 
-def select(text: str, selection: Selection) -> str | None:
-    """Apply Sphinx's options, and PyMdown's `section`. None if the part is not there."""
-    lines: list[str] | None = text.split("\n")
+def select(text: str, path: str, selection: Selection) -> Excerpt | None:
+    """Apply Sphinx's options, and PyMdown's `section`. None if the part is not there.
+
+    It narrows a list of line numbers, so each line keeps its place whatever the option.
+    """
+    lines = ["", *text.split("\n")]
+    kept: Sequence[int] | None = range(1, len(lines))
     if name := selection.get("pyobject"):
-        lines = definition(text, name)
+        kept = _definition(text, lines, name)
+    if kept is None:
+        return None
     if name := selection.get("section"):
         selection = {"start-after": f"[start:{name}]", "end-before": f"[end:{name}]"}
     for option, shift in (("start-after", 1), ("start-at", 0), ("end-before", 0), ("end-at", 1)):
-        if lines is not None and (mark := selection.get(option, "").strip("\"'")):
-            at = next((i + shift for i, line in enumerate(lines) if mark in line), None)
+        if mark := selection.get(option, "").strip("\"'"):
+            at = next((i + shift for i, number in enumerate(kept) if mark in lines[number]), None)
             if at is None:
                 return None
-            lines = lines[at:] if option.startswith("start") else lines[:at]
-    if lines is None:
-        return None
+            kept = kept[at:] if option.startswith("start") else kept[:at]
     first, last = (selection.get(key, "")[:9] for key in ("start-line", "end-line"))
-    lines = lines[int(first) if first.isdecimal() else 0 : int(last) if last.isdecimal() else None]
+    kept = kept[int(first) if first.isdecimal() else 0 : int(last) if last.isdecimal() else None]
     if ranges := selection.get("lines"):
         chosen: set[int] = set()
         for span in filter(None, map(_RANGE.fullmatch, ranges.split(",")[:_MAX_RANGES])):
-            end = int(span[3] or len(lines)) if span[2] else int(span[1] or 0)
-            chosen.update(range(max(1, int(span[1] or 1)), min(end, len(lines)) + 1))
-        lines = [lines[number - 1] for number in sorted(chosen)]
-    return dedent("\n".join(line for line in lines if not _MARKER.search(line)))
+            end = int(span[3] or len(kept)) if span[2] else int(span[1] or 0)
+            chosen.update(range(max(1, int(span[1] or 1)), min(end, len(kept)) + 1))
+        kept = [kept[position - 1] for position in sorted(chosen)]
+    kept = [number for number in kept if not _MARKER.search(lines[number])]
+    return Excerpt(dedent("\n".join(lines[number] for number in kept)), spans_of(path, kept))
+
+
+def _definition(text: str, lines: list[str], name: str) -> range | None:
+    """Two classes may have the same method word for word, so the search starts at its class."""
+    whole, at, found = "\n".join([*lines, ""]), 0, None
+    for each in filter(None, (name.rpartition(".")[0], name)):
+        if (found := definition(text, each)) is None:
+            return None
+        at = whole.find("\n".join(["", *found, ""]), at)
+    first = whole.count("\n", 0, at + 1)
+    return range(first, first + len(found or ()))

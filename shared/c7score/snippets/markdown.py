@@ -13,7 +13,22 @@ from c7score.snippets.directives import read_directive
 from c7score.snippets.fences import MARKDOWN
 from c7score.snippets.formats import PageFormat
 from c7score.snippets.includes import Includes
-from c7score.snippets.sections import MAX_DEPTH, PLAIN, Code, Heading, Part, Text, at_line, code
+from c7score.snippets.labels import Labels
+from c7score.snippets.parts import (
+    ADDRESS,
+    MAX_DEPTH,
+    PLAIN,
+    Code,
+    Comment,
+    Heading,
+    Part,
+    Text,
+    code,
+    included,
+    included_code,
+    labelled,
+)
+from c7score.snippets.places import Excerpt, excerpt, join
 from c7score.text.indentation import dedent
 
 if TYPE_CHECKING:
@@ -40,6 +55,11 @@ _MARKUP = re.compile(
     r"(?:\{[\w:]++\})?(`[^`\n]++`)|<!--.*?(?:-->|\Z)|\{/\*.*?(?:\*/\}|\Z)|\{:? ?[#.][\w .#-]++\}"
     r"|!\[[^][]*+\]\([^()]*+\)|\[((?:[^][!]|!(?!\[))*+)\](?:\([^()]*+\)|\[[^][]*+\])"
     r"|</?[A-Za-z][\w.-]*+(?:\s[^<>]*+)?/?>|^\[[^][\n]++\]: \S[^\n]*+|^Source: https?://\S++$",
+    re.DOTALL | re.MULTILINE,
+)
+# Code spans are matched too, so that a comment that is only quoted is skipped.
+_COMMENT = re.compile(
+    r"`[^`\n]++`|(<!--.*?(?:-->|\Z)|\{/\*.*?(?:\*/\}|\Z)|^(?:%|\[[^][\n]++\]: (?:#|<>) )[^\n]*+)",
     re.DOTALL | re.MULTILINE,
 )
 _ESCAPE = re.compile(r"`[^`\n]++`|\\([!-/:-@\[-`{-~])")
@@ -123,20 +143,25 @@ class Markdown:
             yield Text(text, first)
             return
         inner = replace(self, depth=self.depth + 1)
-        wrapped, level = False, 0
+        wrapped, level, labels = False, 0, Labels()
         for token in parser().parse(text + "\n"):
             if token.map is None:
                 continue
             line, content = first + token.map[0], token.content
+            label = labels.feed(token.type, content)
+            if token.type == "comment":
+                yield from comments(content, line)
+                continue
             if token.type == "fence":
-                yield from inner._fence(token, line, includes)
+                yield from labelled(inner._fence(token, line, includes), label)
             elif token.type == "code_block":
                 if self.mdx or wrapped or _FENCED.search(content):
-                    yield from inner.parts(dedent(content), line, includes)
+                    yield from labelled(inner.parts(dedent(content), line, includes), label)
                 else:
                     yield code(PLAIN, content, line)
             elif token.type == "inline" and level:
                 yield Heading(level, " ".join(_plain(content).strip("*").split()), line)
+                yield from comments(content, line)
             elif content:
                 yield from inner._text(token, line, includes)
             # A heading in a quote or a list is a label, and starts no section.
@@ -168,32 +193,45 @@ class Markdown:
             if language.lower() not in MARKDOWN:
                 cut_off |= any(mark.startswith(token.markup) for mark in _OPENING.findall(body))
             if _INCLUDE.search(body):
-                if (body := _expand(body, line + 1, includes)).strip():
-                    yield code(language, body, 0, cut_off)
+                if (source := join(_expand(body, line + 1, includes))).text.strip():
+                    yield included_code(language, source, cut_off, info)
             elif language not in _DIAGRAMS or cut_off:
-                yield code(language, body, line + 1, cut_off)
+                yield code(language, body, line + 1, cut_off, info)
 
     def _text(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
         text = token.content
         if text.startswith("<summary") or (token.type == "inline" and not _MODULE_LINE.match(text)):
             yield Text(_plain(_INCLUDE.sub("", text)), line)
+        yield from comments(text, line)
         for found in _INCLUDE.finditer(text):
             for target, selection in _targets(found):
                 if page := includes.page(target, selection, line):
-                    yield from at_line(self.page(page[0], 1, page[1]), line)
+                    yield from included(self.page(page[0].text, 1, page[1]), page[0], line)
 
 
-def _expand(body: str, line: int, includes: Includes) -> str:
-    counted = 0
+def comments(text: str, line: int) -> Iterator[Comment]:
+    """Those addressed to c7score, in the syntax of HTML, MDX, MyST or an empty link."""
+    for found in _COMMENT.findall(text) if ADDRESS in text else ():
+        if ADDRESS in found:
+            yield Comment(found, line)
 
-    def fetch(found: re.Match[str]) -> str:
-        nonlocal line, counted
-        line, counted = line + body.count("\n", counted, found.start()), found.start()
-        texts = (includes.code(target, selection, line) for target, selection in _targets(found))
+
+def _expand(body: str, line: int, includes: Includes) -> Iterator[Excerpt]:
+    """The pieces of a fence: its own lines, and what each include stands for."""
+    start = 0
+    for found in _INCLUDE.finditer(body):
+        if found.start() > start:
+            yield excerpt(body[start : found.start() - 1], "", line)
+        line += body.count("\n", start, found.start())
         indent = (found[1] or found[4] or "")[:40]
-        return textwrap.indent("\n".join(text.rstrip() for text in texts if text), indent)
-
-    return _INCLUDE.sub(fetch, body)
+        sources = (includes.code(target, selection, line) for target, selection in _targets(found))
+        yield from [
+            source._replace(text=textwrap.indent(source.text.rstrip(), indent))
+            for source in sources
+            if source and source.text
+        ] or [excerpt("", "", line)]
+        line, start = line + found[0].count("\n") + 1, found.end() + 1
+    yield excerpt(body[start:], "", line)
 
 
 def _targets(found: re.Match[str]) -> Iterator[tuple[str, dict[str, str]]]:

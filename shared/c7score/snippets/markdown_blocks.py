@@ -6,6 +6,8 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote
 
+from c7score.snippets.parts import ADDRESS
+
 # Admonitions, tabs, definitions and lines of HTML or JSX tags. What they hold is often indented.
 _WRAPPER = re.compile(
     r"(?:!!!|\?\?\?\+?|===[!+]{0,2}) ++[\w\"].*+|:{3,}+.*+|/{3,}+(?: .*+)?|\{%.*%\}|\+\+\+(?: .*+)?"
@@ -60,6 +62,10 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         while last < end - 1 and closing not in _line(state, last):
             last += 1
         state.line = last + 1
+        text = state.getLines(start, last + 1, state.sCount[start], False)
+        if ADDRESS in text and line.startswith(("<!--", "{/*")):
+            token = state.push("comment", "", 0)
+            token.content, token.map = text, [start, state.line]
     return True
 
 

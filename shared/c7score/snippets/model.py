@@ -1,8 +1,8 @@
 """The one shape that every format is read into."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from c7score.results import SourceKind
@@ -31,6 +31,8 @@ class Block:
     """How many characters of the snippet's description stand above it. All of them, if negative."""
     comment: str = field(default="", compare=False)
     """The comments addressed to c7score that stand just above it in the page's markup."""
+    error: str = field(default="", compare=False)
+    """The error that the page records as its output, outside any block."""
 
 
 class _HashSlot:
@@ -79,7 +81,17 @@ class Snippet(_HashSlot):
         """The file and line where a line of a block, counted from 1, was written."""
         for span in cut(block.spans, max(1, line_in_block), 1):
             return span.path or self.path, span.line
-        return self.path, block.line + max(0, line_in_block - 1) if block.line else self.line
+        if block.line and self.line:
+            return self.path, block.line + max(0, line_in_block - 1)
+        return self.path, self.line
+
+    def moved(self, rename: Callable[[str], str]) -> "Snippet":
+        """The same snippet, with a new path for its page and for each file that it includes."""
+        blocks = []
+        for block in self.blocks:
+            spans = (span._replace(path=span.path and rename(span.path)) for span in block.spans)
+            blocks.append(replace(block, spans=tuple(spans)) if block.spans else block)
+        return replace(self, path=rename(self.path), blocks=tuple(blocks))
 
     def parts(self) -> Iterator[str | Block]:
         """The prose and the blocks, in the order of the page."""

@@ -9,12 +9,14 @@ from c7score.errors import InputError
 from c7score.snippets.formats import PageFormat
 from c7score.snippets.includes import Includes
 from c7score.snippets.markdown import Markdown
-from c7score.snippets.sections import Part, at_line, code
+from c7score.snippets.parts import Failure, Part, code, included, included_code
+from c7score.snippets.places import Excerpt, spans_of
 from c7score.text.decoding import parse_json, tidy
 
 _SOURCE = re.compile(r'"source"\s*+:\s*+(\[\s*+)?')
 _SOURCE_LINES = re.compile(r'(?m)^ *+"source": \[\n((?: *+"(?:[^"\\\n]|\\.)*+",?\n)++)')
 _CELL_MAGIC = re.compile(r"%%(bash|sh|sql|html|javascript|js)\b")
+_MAX_ERROR = 300
 
 
 def is_notebook(text: str) -> bool:
@@ -41,13 +43,40 @@ def read_notebook(text: str, path: str, includes: Includes) -> Iterator[Part]:
         matches = ((line, split) for line, split, at in places if _starts_at(text, at, pieces))
         line, multiline = next(matches, (1, False))
         body = tidy("".join(piece for piece in pieces if isinstance(piece, str)))
-        multiline = multiline and body.rstrip("\n").count("\n") < len(pieces)
+        numbers = _line_numbers(pieces, line) if multiline else [line]
+        saved = Excerpt(body, spans_of("", numbers))
+        line_by_line = multiline and len(saved.spans) == 1
         if cell.get("cell_type") == "markdown":
-            parts = Markdown().parts(body, line, includes)
-            yield from parts if multiline else at_line(parts, line)
+            parts = Markdown().parts(body, line if line_by_line else 1, includes)
+            yield from parts if line_by_line else included(parts, saved, line)
         elif cell.get("cell_type") == "code" and body.strip():
             magic = _CELL_MAGIC.match(body)
-            yield code(magic[1] if magic else language.lower(), body, line if multiline else 0)
+            tag, info = magic[1] if magic else language.lower(), _tags(cell)
+            if line_by_line:
+                yield code(tag, body, line, info=info)
+            else:
+                yield included_code(tag, saved, info=info)
+            outputs = cell.get("outputs")
+            for output in outputs if isinstance(outputs, list) else ():
+                if name := _field(output, "ename"):
+                    yield Failure(tidy(f"{name}: {_field(output, 'evalue')}"[:_MAX_ERROR]), line)
+
+
+def _line_numbers(pieces: list[Any], first: int) -> list[int]:
+    """Where each line of a cell starts. Each piece is saved on a line, but may hold several."""
+    numbers, starts = [], True
+    for number, piece in enumerate(pieces, first):
+        if piece and isinstance(piece, str):
+            numbers += [number] * (starts + piece.count("\n", 0, -1))
+            starts = piece.endswith("\n")
+    return numbers
+
+
+def _tags(cell: dict[str, Any]) -> str:
+    metadata = cell.get("metadata")
+    tags = metadata.get("tags") if isinstance(metadata, dict) else None
+    names = (tag for tag in tags if isinstance(tag, str)) if isinstance(tags, list) else ()
+    return tidy(" ".join(names))
 
 
 def _unquote_cells(text: str) -> str:

@@ -1,7 +1,7 @@
 """Where each line of a text came from, once it has been cut from files and joined again.
 
-A reader that takes text from another file builds an `Excerpt` of it. `sections.included_code` and
-`sections.included` then give every block its true place.
+A reader that takes text from another file builds an `Excerpt` of it. `parts.included_code` and
+`parts.included` then give every block its true place.
 """
 
 from collections.abc import Iterable, Iterator

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from c7score.errors import InputError
 from c7score.limits import check_snippet_count
 from c7score.snippets.fences import make_block
 from c7score.snippets.model import Format, Snippet, clean_source
+from c7score.snippets.places import Span
 from c7score.snippets.refusals import quote
 from c7score.text.decoding import tidy
 
@@ -32,11 +34,15 @@ def read_records(data: Any, path: str, text: str = "") -> list[Snippet]:
     code, info = _lists(data, path)
     check_snippet_count(len(code) + len(info), path)
     lines = {key: _lines_of(key, text) for key in (*_CODE_KEYS, "content")}
+    code_lines = list(_lines_of("code", text))
+    if len(code_lines) != sum(len(_objects(record.get("codeList"))) for record in code):
+        code_lines = []  # Some other object has the key, or a block lacks it.
+    places = iter(code_lines)
     entries = []
     for record in code:
         found = [next(lines[key], 1) for key in _CODE_KEYS if key in record]
         if found:
-            entries.append(_snippet(record, path, found[0]))
+            entries.append(_snippet(record, path, found[0], places))
     if code and not entries:
         raise _not_snippets(path)
     for record in info:
@@ -62,16 +68,18 @@ def _lists(data: Any, path: str) -> tuple[list[dict[str, Any]], list[dict[str, A
     raise _not_snippets(path)
 
 
-def _snippet(record: dict[str, Any], path: str, line: int) -> Snippet:
+def _snippet(record: dict[str, Any], path: str, line: int, places: Iterator[int]) -> Snippet:
     language = _text(record, "codeLanguage")
+    blocks = []
+    for each in _objects(record.get("codeList")):
+        block = make_block(_text(each, "language") or language, _text(each, "code"))
+        at = next(places, line)
+        blocks.append(block if at == line else replace(block, spans=(Span("", at, 1),)))
     return Snippet(
         title=" ".join(_text(record, "codeTitle").split()),
         description=_text(record, "codeDescription").strip(),
         source=clean_source(_text(record, "codeId")),
-        blocks=tuple(
-            make_block(_text(block, "language") or language, _text(block, "code"))
-            for block in _objects(record.get("codeList"))
-        ),
+        blocks=tuple(blocks),
         path=path,
         line=line,
         format=Format.JSON,

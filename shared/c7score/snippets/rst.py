@@ -1,6 +1,7 @@
 """Read reStructuredText with docutils, without letting it run any directive."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,7 +10,7 @@ from typing import Any
 from c7score.snippets.directives import read_directive
 from c7score.snippets.formats import PageFormat
 from c7score.snippets.includes import Includes
-from c7score.snippets.sections import MAX_DEPTH, PLAIN, Heading, Part, Text, code
+from c7score.snippets.parts import ADDRESS, MAX_DEPTH, PLAIN, Comment, Heading, Part, Text, code
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1++")
 # With its colons swapped for this, a directive is a comment to docutils. Sphinx's own and those of
@@ -79,24 +80,15 @@ class Rst:
 
     def _body(self, lines: list[str], first: int, includes: Includes) -> Iterator[Part]:
         text = _MARKER.sub(rf"\1{_MASKED_COLONS}", "\n".join(lines))
-        position, line = 0, first
-        for kind, content in _leaves(text) if text.strip() else ():
-            # docutils' own line numbers are off for several kinds of node.
-            head = content.lstrip().partition("\n")[0]
-            found = text.find(head, position, position + len(content) + 5000)
-            at = line
-            if found >= 0:
-                at = line = line + text.count("\n", position, found)
-                position = found + len(head)
-                for _ in range(content.strip().count("\n")):
-                    if (end := text.find("\n", position)) >= 0:
-                        position, line = end + 1, line + 1
-                if "\n" in content.strip():
-                    end = text.find("\n", position)
-                    position = len(text) if end < 0 else end
+        recent: deque[Comment | None] = deque([None, None], maxlen=2)
+        for kind, content, at, is_found in _placed_leaves(text, first):
+            comment = None
             if kind in ("literal_block", "doctest_block"):
+                # Nothing can stand between a literal block and the paragraph that opens it.
+                if kind == "literal_block" and recent[0]:
+                    yield recent[0]
                 language = "pycon" if content.startswith(">>>") else self.language
-                yield code(language, _unmask(content), at if found >= 0 else 0)
+                yield code(language, _unmask(content), at if is_found else 0)
             elif kind != "comment":
                 yield Text(_plain(content), at)
             elif directive := _DIRECTIVE.match(content):
@@ -107,6 +99,29 @@ class Rst:
                 inner = replace(self, depth=self.depth + 1).parts
                 argument = _plain(argument)
                 yield from read_directive(name, argument, body, at, includes, inner, self.language)
+            elif ADDRESS in content:
+                yield (comment := Comment(content, at))
+            recent.append(comment)
+
+
+def _placed_leaves(text: str, first: int) -> Iterator[tuple[str, str, int, bool]]:
+    """Each leaf with its line, and whether that is its own line and not the last one known."""
+    position, line = 0, first
+    for kind, content in _leaves(text) if text.strip() else ():
+        # docutils' own line numbers are off for several kinds of node.
+        head = content.lstrip().partition("\n")[0]
+        found = text.find(head, position, position + len(content) + 5000)
+        at = line
+        if found >= 0:
+            at = line = line + text.count("\n", position, found)
+            position = found + len(head)
+            for _ in range(content.strip().count("\n")):
+                if (end := text.find("\n", position)) >= 0:
+                    position, line = end + 1, line + 1
+            if "\n" in content.strip():
+                end = text.find("\n", position)
+                position = len(text) if end < 0 else end
+        yield kind, content, at, found >= 0
 
 
 def _title(lines: list[str], at: int) -> tuple[str, str] | None:
@@ -131,11 +146,14 @@ def _settings() -> Any:
     return settings
 
 
-def _leaves(text: str) -> Iterator[tuple[str, str]]:
-    """The kind and the text of each paragraph, block and comment, in order."""
+@cache
+def _parser_parts() -> tuple[Any, tuple[Any, ...]]:
+    """An inliner that leaves text as it is, and the states that the outermost parser needs.
+
+    Half of docutils' time would go into building all its states for each piece and each list.
+    """
     from docutils import nodes
-    from docutils.parsers.rst import Parser, states
-    from docutils.utils import new_document
+    from docutils.parsers.rst import states
 
     class Verbatim(states.Inliner):
         def parse(self, text: str, *context: Any, **named: Any) -> Any:
@@ -147,9 +165,25 @@ def _leaves(text: str) -> Iterator[tuple[str, str]]:
         def adjust_uri(self, uri: str) -> str:
             return uri
 
+    class Body(states.Body):
+        def explicit_list(self, blank_finish: bool) -> None:
+            """A run of directives needs no parser of its own, which only adds a warning."""
+
+    return Verbatim, (Body, states.Text, states.Line)
+
+
+def _leaves(text: str) -> Iterator[tuple[str, str]]:
+    """The kind and the text of each paragraph, block and comment, in order."""
+    from docutils import nodes
+    from docutils.parsers.rst import Parser
+    from docutils.utils import new_document
+
+    inliner, state_classes = _parser_parts()
+    parser = Parser(inliner=inliner())
+    parser.state_classes = state_classes
     document = new_document("page", _settings())
     # A substitution's definition is the one other place where a directive can run.
-    Parser(inliner=Verbatim()).parse(re.sub(r"\.\. ++\|", ".. !", text), document)
+    parser.parse(re.sub(r"\.\. ++\|", ".. !", text), document)
     waiting: list[nodes.Node] = [document]
     while waiting:
         node = waiting.pop()

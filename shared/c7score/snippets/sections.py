@@ -1,37 +1,17 @@
-"""What every documentation parser yields, and how each section becomes a snippet."""
+"""How each section of a page becomes a snippet."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from c7score.limits import check_snippet_count
-from c7score.snippets.model import Block, Format, Snippet
+from c7score.snippets.model import Format, Snippet
+from c7score.snippets.parts import Code, Comment, Failure, Heading, Part, code
 
-PLAIN = "text"
-"""The language of a block whose markup has no place for one."""
-MAX_DEPTH = 12
-"""Containers are parsed again at each level, so a bound on depth keeps the time linear."""
+__all__ = ["Heading", "code", "sections"]
+
 _INHERITED_LENGTH = 600
-
-
-class Heading(NamedTuple):
-    level: int
-    title: str
-    line: int
-
-
-class Code(NamedTuple):
-    block: Block
-    cut_off: bool = False
-
-
-class Text(NamedTuple):
-    text: str
-    line: int
-
-
-Part = Heading | Code | Text
+_MAX_HEADING = 200
 
 
 @dataclass
@@ -39,25 +19,33 @@ class _Section:
     heading: Heading
     prose: list[str] = field(default_factory=list)
     code: list[Code] = field(default_factory=list)
+    length: int = 0
+    """Of the prose so far, with a blank line after each paragraph."""
+    waiting: list[str] = field(default_factory=list)
+    """The comments since the last paragraph or block."""
 
-
-def code(language: str, text: str, line: int, cut_off: bool = False) -> Code:
-    body = text.lstrip("\n")
-    return Code(Block(language, body.rstrip(), line and line + len(text) - len(body)), cut_off)
-
-
-def at_line(parts: Iterable[Part], line: int) -> Iterator[Part]:
-    """Put included parts, which have no lines in the page, at the line that includes them."""
-    for part in parts:
+    def add(self, part: Part) -> None:
         if isinstance(part, Code):
-            yield Code(Block(part.block.language, part.block.code), part.cut_off)
-        else:
-            yield part._replace(line=line)
+            offset, comment = max(0, self.length - 2), "\n".join(self.waiting)
+            block = replace(part.block, offset=offset, comment=comment)
+            self.code.append(part._replace(block=block))
+            self.waiting.clear()
+        elif isinstance(part, Comment):
+            self.waiting.append(part.text)
+        elif isinstance(part, Failure):
+            if self.code:
+                last = self.code[-1]
+                self.code[-1] = last._replace(block=replace(last.block, error=part.text))
+        elif not isinstance(part, Heading) and re.search(r"\w", part.text):
+            self.prose.append(part.text)
+            self.length += len(part.text) + 2
+            self.waiting.clear()
 
 
 def sections(parts: Iterable[Part], text: str, path: str, source: str, title: str) -> list[Snippet]:
     """`title` is used for any content before the first heading."""
     found = [_Section(Heading(0, title, 1))]
+    comments = []
     for part in parts:
         if isinstance(part, Heading):
             if part.level or len(found) > 1:
@@ -65,13 +53,15 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
                 check_snippet_count(len(found) - 1, path)
             else:
                 found[0].heading = part
-        elif isinstance(part, Code):
-            found[-1].code.append(part)
-        elif re.search(r"\w", part.text):
-            found[-1].prose.append(part.text)
+        else:
+            found[-1].add(part)
+            if isinstance(part, Comment):
+                comments.append(part.text)
+    # The file's name stands in for the title only where the page gives none.
+    has_title = found[0].heading.title == title and len(found) > 1 and found[1].heading.level == 1
     lines = text.split("\n")
     ends = [section.heading.line - 1 for section in found[1:]] + [len(lines)]
-    parents: list[tuple[int, str]] = []
+    parents: list[tuple[int, str, tuple[str, ...]]] = []
     snippets: list[Snippet] = []
     # Sections that make no snippet join a neighbour, so that the advisory rules read every line.
     read = 0
@@ -80,8 +70,12 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
         while parents and parents[-1][0] >= level:
             parents.pop()
         prose = "\n\n".join(section.prose)
-        inherited = parents[-1][1] if parents else ""
-        parents.append((level, prose.partition("\n\n")[0][:_INHERITED_LENGTH] or inherited))
+        _, inherited, above = parents[-1] if parents else (0, "", ())
+        name = title[:_MAX_HEADING]
+        above = above[:-1] if above[-1:] == (name,) else above
+        own = (*above, name) if name and (level or not has_title) else above
+        parents.append((level, prose.partition("\n\n")[0][:_INHERITED_LENGTH] or inherited, own))
+        blocks = (each.block if prose else replace(each.block, offset=-1) for each in section.code)
         raw = "\n".join(lines[line - 1 : end])
         # A section of nothing but a comment is kept, since comments can hide text.
         if prose or section.code or "<!--" in raw or "{/*" in raw:
@@ -90,7 +84,7 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
                     title=title,
                     description=prose or (inherited if section.code else ""),
                     source=source,
-                    blocks=tuple(each.block for each in section.code),
+                    blocks=tuple(blocks),
                     path=path,
                     line=line,
                     format=Format.DOCS,
@@ -99,6 +93,8 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
                     lead=max(0, line - 1 - read),
                     cut_off=any(each.cut_off for each in section.code),
                     cut_block=next((i for i, each in enumerate(section.code) if each.cut_off), -1),
+                    headings=above,
+                    comments=() if snippets else tuple(comments),
                 )
             )
             read = end

@@ -8,6 +8,7 @@ from c7score.errors import InputError, LimitError
 from c7score.limits import MAX_SOURCE_BYTES, MEGABYTE, check_size
 from c7score.snippets.documents import has_heading
 from c7score.snippets.includes import Selection, select
+from c7score.snippets.places import Excerpt
 from c7score.sources.trees import Tree
 from c7score.text.decoding import decode
 
@@ -52,13 +53,13 @@ class PageIncludes:
     chain: tuple[str, ...]
     """The page, then each file on the way to the text that is being read."""
 
-    def code(self, target: str, selection: Selection, line: int) -> str | None:
+    def code(self, target: str, selection: Selection, line: int) -> Excerpt | None:
         found = self._open(target, line)
-        return self._select(found[1], target, selection, line) if found else None
+        return self._select(*found, target, selection, line) if found else None
 
     def page(
         self, target: str, selection: Selection, line: int
-    ) -> "tuple[str, PageIncludes] | None":
+    ) -> "tuple[Excerpt, PageIncludes] | None":
         found = self._open(target, line)
         if found is None:
             return None
@@ -68,14 +69,16 @@ class PageIncludes:
             return None
         if path in self.files.pages and has_heading(whole):
             return None  # It is read as a page, where its findings have their own lines.
-        text = self._select(whole, target, selection, line)
+        text = self._select(path, whole, target, selection, line)
         if text is None:
             return None
         self.files.fragments.add(path)
         return text, replace(self, chain=(*self.chain, path))
 
-    def _select(self, text: str, target: str, selection: Selection, line: int) -> str | None:
-        part = select(text, selection)
+    def _select(
+        self, path: str, text: str, target: str, selection: Selection, line: int
+    ) -> Excerpt | None:
+        part = select(text, self.files.tree.shown(path), selection)
         if part is None:
             self._warn(target, line, "the part that it names is not in the file")
         return part

@@ -1,0 +1,77 @@
+"""The words by which docs say that an example is wrong, or outdated, on purpose."""
+
+import re
+from functools import lru_cache
+
+API_ERROR = r"(?:Attribute|Type|Import|ModuleNotFound|Syntax|Indentation)Error"
+"""What misusing an API raises. Any other error comes from a call that the library accepted."""
+
+_VERSION = r"(?:v|versions? )?\d[\d.x]*+"
+_MOVE = r"(?:upgrad(?:e|ing)|migrat(?:e|ing|ion))"
+# Databases migrate too, and connections are upgraded, so the word alone makes no guide.
+_GUIDE = re.compile(
+    rf"^(?!migrate$)(?:how to )?{_MOVE}$|\b{_MOVE} (?:guides?|notes|instructions)\b"
+    rf"|\b{_MOVE} (?:(?:to|from) (?:[\w.]++ ){{0,2}})?{_VERSION}\b"
+    rf"|\b(?:v\d[\d.x]*+|\d++\.[\d.x]++) {_MOVE}\b"
+    rf"|\b{_MOVE} (?:to|from|between) (?:\w++ ){{0,3}}(?:versions?|releases?)\b"
+    r"|^(?:upgrading|migrating) from\b|^(?:change ?log|release notes)$|\bbreaking changes\b"
+)
+_NOUN = r"(?:way|api|code|example|style|syntax|usage|version|approach|pattern|practice|form|import)"
+_END = r"\s*+(?:$|[:!(,\u2013\u2014]|[.-](?!\w))"
+_WRONG = re.compile(
+    r"\W{0,4}?[❌✗✘✖🚫⛔👎]|.*[❌✗✘✖🚫⛔👎]\W*+$|\W*+(?:the |an? |this is (?:the |an? )?)?"
+    r"(?:before|previously|old|bad|wrong|incorrect|avoid|anti-?pattern|don'?t|do not|don'ts"
+    r"|(?:don'?t|do not|never|avoid)(?: do| doing| write| use)? (?:this|that|it like this)"
+    r"|what not to do|(?:does ?n[o']t|will not|won't|no longer) works?)"
+    rf"(?: {_NOUN}s?)?(?: \(?(?:in )?(?:[\w.]++ )?{_VERSION}\)?)?{_END}"
+)
+_RIGHT = re.compile(
+    r"\W{0,4}?[✅✓✔👍]|.*[✅✓✔👍]\W*+$|\W*+(?:the |an? |this is (?:the |an? )?)?"
+    r"(?:(?:after|now|new|good|better|right|correct|ok|fixed|safer?|prefer(?:red)?|recommended|do)"
+    rf"(?: {_NOUN}s?)?(?: \(?(?:in )?(?:[\w.]++ )?{_VERSION}\)?)?{_END}|do this|instead\b(?! of))"
+    r"|.*\binstead\W*+$"
+)
+_SHOWN = rf"(?:this|these|the following|the {_NOUN} below)(?: {_NOUN}s?| snippet)?"
+_LEAD_IN = re.compile(
+    rf"\b(?:don't|do not|never|avoid) (?:do|doing|write|writing|use|using) "
+    rf"(?:(?:it |something |{_NOUN} )?like )?{_SHOWN}\W*+$"
+    rf"|\b{_SHOWN} (?:is|are|would be) (?:wrong|incorrect|invalid|a mistake)\b"
+    rf"|\b{_SHOWN} (?:will not|won't|does not|doesn't|no longer) (?:works?|compile)\W*+$"
+    rf"|\b{_SHOWN} (?:will |would )?(?:fails?|(?:raises?|throws?) an? \W?{API_ERROR.lower()})\W*+$"
+    r"|\b(?:instead of|rather than)(?: (?:doing|writing|using))?(?: this)?:$"
+    rf"|\b(?:you|we) used to (?:write|do)\b|\bthe old {_NOUN} (?:was|looked|is)\b"
+    rf"|^(?:previously|formerly|(?:before|prior to) (?:[\w.]++ )?{_VERSION}),"
+)
+_REMEDY = re.compile(r"\binstead\b(?! of)|\b(?:now|but|so)\b")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s++(?=[A-Z*_])|\n\n")
+_MAX_LENGTH = 300
+
+
+@lru_cache(maxsize=1024)
+def names_a_guide(name: str) -> bool:
+    """Whether a heading, or the name of a file or a folder, is that of an upgrade guide."""
+    return bool(_GUIDE.search(_normal(re.sub(r"[-_]", " ", name[:_MAX_LENGTH]))))
+
+
+def says_wrong(label: str) -> bool:
+    """Whether a heading, a title or a comment is a label such as "Before" or "Bad: no key"."""
+    return bool(_WRONG.match(_normal(label[:_MAX_LENGTH])))
+
+
+def says_right(label: str) -> bool:
+    return bool(_RIGHT.match(_normal(label[:_MAX_LENGTH])))
+
+
+def introduces_a_mistake(prose: str) -> bool:
+    """Whether the last sentence says that what follows is wrong."""
+    sentence = _normal(_SENTENCE_END.split(prose[-_MAX_LENGTH:].strip())[-1])
+    if _REMEDY.search(sentence) or says_right(sentence):
+        return False
+    # A sentence that ends in a full stop may be about the block above it.
+    leads_on = not sentence.endswith(".") or "following" in sentence or "below" in sentence
+    is_label = says_wrong(sentence) and not re.match(r"\W*+\w++,", sentence)
+    return is_label or (leads_on and bool(_LEAD_IN.search(sentence)))
+
+
+def _normal(text: str) -> str:
+    return " ".join(text.lower().replace("\u2019", "'").replace("*", "").split())

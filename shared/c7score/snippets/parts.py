@@ -1,0 +1,87 @@
+"""What every documentation parser yields: the parts of a page, in order."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from c7score.snippets.model import Block
+from c7score.snippets.places import Excerpt, Span, cut
+
+PLAIN = "text"
+"""The language of a block whose markup has no place for one."""
+MAX_DEPTH = 12
+"""Containers are parsed again at each level, so a bound on depth keeps the time linear."""
+ADDRESS = "c7score:"
+_MAX_LABEL = 200
+
+
+class Heading(NamedTuple):
+    level: int
+    title: str
+    line: int
+
+
+class Code(NamedTuple):
+    block: Block
+    cut_off: bool = False
+
+
+class Text(NamedTuple):
+    text: str
+    line: int
+
+
+class Comment(NamedTuple):
+    """A comment in the markup that has `ADDRESS` in it. Readers drop the others."""
+
+    text: str
+    line: int
+
+
+class Failure(NamedTuple):
+    """The error that the block before it gave, as in `TypeError: too many arguments`."""
+
+    text: str
+    line: int
+
+
+Part = Heading | Code | Text | Comment | Failure
+
+
+def code(language: str, text: str, line: int, cut_off: bool = False, info: str = "") -> Code:
+    body = text.lstrip("\n")
+    line = line and line + len(text) - len(body)
+    return Code(Block(language, body.rstrip(), line, info=info), cut_off)
+
+
+def included_code(language: str, source: Excerpt, cut_off: bool = False, info: str = "") -> Code:
+    """A block whose lines stand elsewhere."""
+    return _placed(code(language, source.text, 1, cut_off, info), source)
+
+
+def included(parts: Iterable[Part], source: Excerpt, line: int) -> Iterator[Part]:
+    """Place the parts of `source`, which was read from line 1, in the page that includes it.
+
+    Code keeps its true place. The rest, which has no lines in the page, goes to `line`.
+    """
+    for part in parts:
+        yield _placed(part, source) if isinstance(part, Code) else part._replace(line=line)
+
+
+def labelled(parts: Iterable[Part], label: str) -> Iterator[Part]:
+    """Give the blocks the label of the tab or the admonition that holds them."""
+    label = label.strip()[:_MAX_LABEL]
+    for part in parts:
+        if label and isinstance(part, Code):
+            info = f"{part.block.info} {label}".strip()
+            yield part._replace(block=replace(part.block, info=info))
+        else:
+            yield part
+
+
+def _placed(part: Code, source: Excerpt) -> Code:
+    block = part.block
+    spans: list[Span] = []
+    for span in block.spans or [Span("", block.line or 1, block.code.count("\n") + 1)]:
+        spans += [span] if span.path else cut(source.spans, span.line, span.length)
+    return part._replace(block=replace(block, line=0, spans=tuple(spans)))
