@@ -1,0 +1,199 @@
+"""Where each block's names come from: itself, an earlier block, or an import that was left out."""
+
+import ast
+import builtins
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from griffe import Class, Module
+
+from c7score.packages.model import Example
+from c7score.packages.python.coverage import exports
+from c7score.packages.python.library import STANDARD, Library, UnreadableError
+from c7score.packages.python.parsing import Fragment, read
+
+PREFIX = "c7score_block_"
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# A name is taken to be the library's when this share of the docs' definitions of it agree.
+_AGREEMENT = 0.8
+_LEAST_INSTANCES = 3
+_OTHER = ""
+
+
+@dataclass(eq=False)
+class Page:
+    blocks: list["Block"] = field(default_factory=list)
+    attributes: set[str] = field(default_factory=set)
+    """Those that its examples set on any object, or define in any class."""
+
+
+@dataclass(eq=False)
+class Block:
+    example: Example
+    fragment: Fragment
+    module: str
+    page: Page
+    nodes: list[ast.AST]
+    bound: set[str] = field(default_factory=set)
+    """The names that it leaves for later blocks."""
+    used: set[str] = field(default_factory=set)
+    imports: dict[str, str] = field(default_factory=dict)
+    """The dotted path of each name that is nothing but an import."""
+    prelude: list[str] = field(default_factory=list)
+    """The statements that supply what it takes for granted."""
+
+
+def read_blocks(examples: Sequence[Example], library: Library) -> list[Block]:
+    pages: defaultdict[str, Page] = defaultdict(Page)
+    blocks: list[Block] = []
+    for example in examples:
+        if fragment := read(example):
+            page, nodes = pages[example.page], list(ast.walk(fragment.tree))
+            blocks.append(Block(example, fragment, f"{PREFIX}{len(blocks)}", page, nodes))
+            page.blocks.append(blocks[-1])
+            _collect(blocks[-1])
+    usual_imports, usual_instances = _conventions(blocks, library)
+    for page in pages.values():
+        _link(page, library, usual_imports, usual_instances)
+    return blocks
+
+
+def dotted(node: ast.AST, imports: dict[str, str]) -> str | None:
+    """The full path of `a.b.c`, if `a` is imported."""
+    if isinstance(node, ast.Attribute):
+        owner = dotted(node.value, imports)
+        return owner and f"{owner}.{node.attr}"
+    return imports.get(node.id) if isinstance(node, ast.Name) else None
+
+
+def bindings(node: ast.AST) -> Iterator[tuple[str, str]]:
+    """The names that a node binds, each with the path that it imports, if any."""
+    match node:
+        case ast.Import(names):
+            for each in names:
+                top = each.name.partition(".")[0]
+                yield each.asname or top, each.name if each.asname else top
+        case ast.ImportFrom(module, names, level):
+            for each in names:
+                yield each.asname or each.name, _OTHER if level else f"{module}.{each.name}"
+        case ast.Name(name, ast.Store()) | ast.arg(name):
+            yield name, _OTHER
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            yield node.name, _OTHER
+        case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+            yield name, _OTHER
+
+
+def _scope(owner: ast.AST) -> Iterator[ast.AST]:
+    """The nodes that belong to a module, class or function, and not to one inside it."""
+    pending = list(ast.iter_child_nodes(owner))
+    while pending:
+        yield (node := pending.pop())
+        if not isinstance(node, (*DEFINITIONS, ast.Lambda, ast.comprehension)):
+            pending += ast.iter_child_nodes(node)
+
+
+def _collect(block: Block) -> None:
+    origins, members = defaultdict(set), set()
+    for node in block.nodes:
+        match node:
+            case ast.Name(name, ast.Load()):
+                block.used.add(name)
+            case ast.Attribute(_, name, ast.Store()):
+                block.page.attributes.add(name)
+            case ast.Call(ast.Name("setattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
+                block.page.attributes.add(name)
+            case ast.ClassDef():
+                members.update(inside := list(_scope(node)))
+                block.page.attributes |= {name for each in inside for name, _ in bindings(each)}
+            case ast.FunctionDef(name, ast.arguments(args=[ast.arg("self" | "cls"), *_])):
+                block.page.attributes.add(name)
+        if node not in members:
+            for name, path in bindings(node):
+                origins[name].add(path)
+    block.bound = {name for node in _scope(block.fragment.tree) for name, _ in bindings(node)}
+    # Until `_link` is done, a name with any other meaning in the block stands here as `_OTHER`.
+    block.imports = {
+        name: min(all_) if len(all_) == 1 else _OTHER for name, all_ in origins.items()
+    }
+
+
+def _conventions(blocks: list[Block], library: Library) -> tuple[dict[str, str], dict[str, str]]:
+    """What names mean throughout the docs: imports from the library, and its classes' instances."""
+    offered = {name: name for name in library.modules if "." not in name}
+    for module in library.modules:
+        with suppress(UnreadableError):
+            for name, member in exports(library, library.module(module)).items():
+                # A short lower-case word could as well be a variable of the reader's.
+                if isinstance(member, Class | Module) or member.is_function or len(name) > 3:
+                    offered.setdefault(name, f"{module}.{name}")
+    meanings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for block in blocks:
+        for name in block.bound:
+            meanings[name][block.imports.get(name, _OTHER)] += 1
+    imports = {name: path for name, path in offered.items() if name not in meanings}
+    for name, votes in meanings.items():
+        ours = Counter({path: count for path, count in votes.items() if library.owns(path)})
+        if ours and ours.total() >= _AGREEMENT * votes.total():
+            imports[name] = ours.most_common(1)[0][0]
+    imports = {
+        name: path
+        for name, path in imports.items()
+        if name not in STANDARD and name != "*" and not hasattr(builtins, name)
+    } | {name: name for name in library.modules if "." not in name}
+    return imports, _instances(blocks, library, imports)
+
+
+def _instances(blocks: list[Block], library: Library, usual: dict[str, str]) -> dict[str, str]:
+    """Such as `app`, where the docs keep writing `app = Flask(...)`."""
+    classes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for block in blocks:
+        imports = usual | block.imports
+        for node in block.nodes:
+            match node:
+                case ast.Assign([ast.Name(name)], ast.Call(called)):
+                    path = dotted(called, imports) or _OTHER
+                    # A function such as `create_app()` says nothing either way.
+                    if ast.unparse(called).rpartition(".")[2][:1].isupper():
+                        classes[name][path if library.owns(path) else _OTHER] += 1
+    found = {}
+    for name, votes in classes.items():
+        path, count = votes.most_common(1)[0]
+        if path and count >= max(_LEAST_INSTANCES, _AGREEMENT * votes.total()):
+            found[name] = path
+    return found
+
+
+def _link(page: Page, library: Library, imports: dict[str, str], instances: dict[str, str]) -> None:
+    latest: dict[str, Block] = {}
+    # A name that the page gives another meaning, even further down, is not supplied.
+    taken = {
+        name
+        for block in page.blocks
+        for name in block.bound
+        if not library.owns(block.imports.get(name, _OTHER))
+    }
+    for block in page.blocks:
+        for name in sorted(block.used):
+            if earlier := latest.get(name):
+                path = earlier.imports.get(name, _OTHER)
+                if not (name in block.bound and block.imports.get(name)):
+                    block.prelude.append(f"from {earlier.module} import {name}")
+                block.imports.setdefault(name, path)
+            elif name in block.bound or ("*" in taken and name not in library.modules):
+                continue
+            elif name in imports and name not in taken:
+                block.prelude.append(_import(imports[name], name))
+                block.imports.setdefault(name, imports[name])
+            elif name in instances and name not in block.imports:
+                block.prelude.append(_import(instances[name], f"_class_of_{name}"))
+                block.prelude.append(f"{name}: _class_of_{name} = _unknown")
+        block.imports = {name: path for name, path in block.imports.items() if path}
+        latest |= dict.fromkeys(block.bound, block)
+
+
+def _import(path: str, name: str) -> str:
+    module, _, member = path.rpartition(".")
+    return f"from {module} import {member} as {name}" if module else f"import {path} as {name}"

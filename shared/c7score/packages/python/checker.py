@@ -1,0 +1,90 @@
+"""Find the Python examples that misuse a library. Nothing of either is run."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from c7score.packages.model import Example, Language, Misuse, Outcome, Package
+from c7score.packages.python.blocks import Block, read_blocks
+from c7score.packages.python.coverage import public_api
+from c7score.packages.python.inference import record_answers, running_ty
+from c7score.packages.python.library import Library, UnreadableError
+from c7score.packages.python.probes import SUPPORT, Probe, support_module, write_module
+from c7score.packages.python.verdicts import Verdicts
+
+_MOST_NAMED = 5
+
+
+def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+    packages = [each for each in packages if each.language is Language.PYTHON]
+    if not packages:
+        return Outcome()
+    with tempfile.TemporaryDirectory(prefix="c7score-python-") as name:
+        scratch = Path(name).resolve()
+        (folder := scratch / "examples").mkdir()
+        library = Library(packages, folder)
+        blocks = read_blocks(examples, library)
+        probes: list[Probe] = []
+        modules = {block.module: write_module(block, probes) for block in blocks}
+        for module, text in modules.items():
+            (folder / f"{module}.py").write_text(text, "utf-8", "replace")
+        if probes:
+            (folder / f"{SUPPORT}.pyi").write_text(support_module(library.class_names), "utf-8")
+            with running_ty(scratch, folder, library.folders):
+                public = public_api(library)
+            record_answers(scratch, modules, probes)
+        else:
+            public = public_api(library)
+        return _outcome(library, blocks, probes, public)
+
+
+def _outcome(
+    library: Library, blocks: list[Block], probes: list[Probe], public: dict[str, str]
+) -> Outcome:
+    verdicts = Verdicts(library, probes)
+    found: dict[Misuse, None] = {}
+    undecided: set[Example] = set()
+    missing: set[str] = set()
+    for probe in probes:
+        try:
+            for misuse in verdicts.of(probe):
+                found[misuse] = None
+        except UnreadableError as error:
+            undecided.add(probe.block.example)
+            missing.add(error.module)
+    for block in blocks:
+        verdicts.note_names(block)
+    readable = {
+        block.example
+        for block in blocks
+        if block.fragment.whole and (block.fragment.tagged or block in verdicts.touching)
+    }
+    broken = {each.example for each in found if each.rule != "deprecated-api"}
+    order = {block.example: at for at, block in enumerate(blocks)}
+    return Outcome(
+        checked=(readable - undecided) | broken,
+        misuses=sorted(found, key=lambda each: (order[each.example], each.line)),
+        notes=[_note(library, missing, len(undecided - broken))] if undecided - broken else [],
+        public=set(public.values()),
+        shown={public[path] for path in verdicts.used & public.keys()},
+    )
+
+
+def _note(library: Library, modules: set[str], count: int) -> str:
+    tops = {name.partition(".")[0] for name in modules}
+    absent = {top for top in tops if not library.exists(top)}
+    unreadable = {name for name in modules if name.partition(".")[0] not in absent}
+    note = f"{count} Python block{' is' if count == 1 else 's are'} unchecked."
+    if absent:
+        note += (
+            f" The library needs {_listed(absent)}, which could not be found: install its"
+            " dependencies beside c7score or in the project's .venv."
+        )
+    if unreadable:
+        note += f" No source or stub (.pyi) could be read for {_listed(unreadable)}."
+    return note
+
+
+def _listed(names: set[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(sorted(names)[:_MOST_NAMED]) + more
