@@ -95,7 +95,7 @@ def _nearby_project(name: str, near: list[Path]) -> list[Package]:
     return []
 
 
-def _archive(path: Path, unpacked: ExitStack) -> list[Package]:
+def _archive(path: Path, unpacked: ExitStack, is_part: bool = False) -> list[Package]:
     try:
         limits.check_package_size(path.stat().st_size, shown(path))
         return unpacked.enter_context(open_archive(path.read_bytes(), shown(path)))
@@ -104,11 +104,11 @@ def _archive(path: Path, unpacked: ExitStack) -> list[Package]:
     except NoCodeError as error:
         # `pip download` leaves the wheels that it requires beside it.
         starts = tuple(f"{canonical(part)}-{error.version}-" for part in error.parts)
-        wheels = [each for each in children(path.parent) if each.suffix == ".whl" and each != path]
+        wheels = [each for each in children(path.parent) if each.suffix == ".whl"]
         parts = [each for each in wheels if each.name.lower().startswith(starts)]
-        if not parts:
+        if not parts or is_part:
             raise
-        return [package for part in parts for package in _archive(part, unpacked)]
+        return [package for part in parts for package in _archive(part, unpacked, is_part=True)]
 
 
 def _with_dependencies(package: Package, near: list[Path]) -> Package:

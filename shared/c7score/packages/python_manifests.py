@@ -113,7 +113,9 @@ def _read_setuptools(manifest: Manifest, settings: object) -> None:
 
 def _setup_cfg(path: Path) -> dict[str, object]:
     """Its settings, in the shape of `[tool.setuptools]`."""
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    parser = configparser.ConfigParser(
+        interpolation=None, strict=False, inline_comment_prefixes="#"
+    )
     try:
         parser.read_string(read_text(path), path.name)
     except configparser.Error as error:
@@ -121,7 +123,7 @@ def _setup_cfg(path: Path) -> dict[str, object]:
 
     def values(section: str, key: str) -> list[str]:
         parts = re.split(r"[\n,]", parser.get(section, key, fallback=""))
-        return [part.strip() for part in parts if part.strip()]
+        return [part.strip(" \t\"'") for part in parts if part.strip()]
 
     pairs = (each.rpartition("=") for each in values("options", "package_dir"))
     packages = values("options", "packages")
@@ -129,7 +131,7 @@ def _setup_cfg(path: Path) -> dict[str, object]:
     return {
         "name": values("metadata", "name"),
         "version": [each for each in values("metadata", "version") if ":" not in each],
-        "package-dir": {name.strip(): folder for name, _, folder in pairs},
+        "package-dir": {name.strip(): folder.strip(" \"'") for name, _, folder in pairs},
         "packages": {"find": find} if any(p.endswith(":") for p in packages) else packages,
         "py-modules": values("options", "py_modules"),
     }

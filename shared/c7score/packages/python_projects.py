@@ -64,7 +64,7 @@ def _roots(folder: Path, names: list[str], top: Path) -> list[Path]:
 
 
 def _declared(folder: Path, manifest: Manifest, top: Path) -> _Layout:
-    found = defaultdict(list)
+    found: _Layout = defaultdict(list)
     for path in map(Path, manifest.paths):
         for root in _roots(folder, [str(path.parent)], top):
             found[root] += modules_in(root, path.name.removesuffix(".py"))

@@ -108,7 +108,7 @@ def _tar_members(data: bytes, name: str) -> Iterator[_Member]:
                 stream.in_header = False
                 yield _Member(each.name, each.size, partial(archive.extractfile, each))
                 stream.in_header = True
-            archive.pax_headers.clear()
+            archive.pax_headers = {}  # Or each later member would keep a copy of them.
     # tarfile takes a broken header for the end. The checksum after the real end tells them apart.
     while stream.read(_MAX_HEADER):
         pass

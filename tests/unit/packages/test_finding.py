@@ -87,7 +87,7 @@ def test_modules_are_found_where_the_build_back_end_looks(settings, files, expec
         ),
         (
             "setup.cfg",
-            "[metadata]\nname = tides\n[options]\npackage_dir =\n  = code\npackages = find:",
+            "[metadata]\nname = tides # ours\n[options]\npackage_dir =\n  = code\npackages = find:",
         ),
     ],
 )
