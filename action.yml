@@ -1,13 +1,23 @@
 name: c7score
-description: Score a docs folder, and fail a pull request that makes it worse for AI coding assistants.
+description: Score a docs folder or check its examples, and fail a pull request that makes it worse.
 branding:
   icon: check-circle
   color: green
 
 inputs:
+  command:
+    description: >-
+      score, or check, which only looks for examples that misuse the library's API and takes only
+      source, package and base.
+    default: score
   source:
     description: The docs folder or file.
     default: docs
+  package:
+    description: >-
+      The library: a project folder, a wheel or an npm tarball, or false for none. By default, the
+      project that the docs lie in.
+    default: ""
   questions:
     description: The question file. Without it, the one in c7score.toml or the saved set.
     default: ""
@@ -35,8 +45,11 @@ inputs:
 
 outputs:
   score:
-    description: The score, unrounded. Empty if there were no questions.
+    description: The score, unrounded. Empty for check, or if there were no questions.
     value: ${{ steps.score.outputs.score }}
+  broken:
+    description: How many examples misuse the API, counting those that the base has too.
+    value: ${{ steps.score.outputs.broken }}
   reports:
     description: A folder with result.json, report.html, report.md and report.sarif.
     value: ${{ steps.score.outputs.reports }}
@@ -63,10 +76,12 @@ runs:
         "$RUNNER_TEMP/c7score-venv/bin/pip" install --quiet \
           --constraint "$GITHUB_ACTION_PATH/requirements/dev.txt" "$GITHUB_ACTION_PATH"
     - id: score
-      name: Score
+      name: Score or check
       shell: bash
       # Inputs reach the script as variables, so none of their text is ever run.
       env:
+        COMMAND: ${{ inputs.command }}
+        PACKAGE: ${{ inputs.package }}
         SOURCE: ${{ inputs.source }}
         QUESTIONS: ${{ inputs.questions }}
         JUDGE: ${{ inputs.judge }}
@@ -81,6 +96,20 @@ runs:
         C7SCORE_CACHE_DIR: ${{ runner.temp }}/c7score-cache/verdicts
       run: |
         bin="$RUNNER_TEMP/c7score-venv/bin"
+        case "$COMMAND" in
+          check) flags=() ;;
+          score) flags=(
+            "--judge=$JUDGE" ${QUESTIONS:+"--questions=$QUESTIONS"} ${MODEL:+"--model=$MODEL"}
+            ${FAIL_UNDER:+"--fail-under=$FAIL_UNDER"} ${TOLERANCE:+"--tolerance=$TOLERANCE"}
+            ${QUESTION_TOLERANCE:+"--question-tolerance=$QUESTION_TOLERANCE"}
+          ) ;;
+          *) echo "::error title=c7score::The input command must be score or check."; exit 2 ;;
+        esac
+        if [ "$PACKAGE" = false ]; then
+          flags+=(--no-package)
+        elif [ -n "$PACKAGE" ]; then
+          flags+=("--package=$PACKAGE")
+        fi
         reports="$(mktemp -d "$RUNNER_TEMP/c7score-reports.XXXXXX")"
         if [ "$BASE" = "first parent" ]; then
           # The event's base can lag the merge commit's, so it serves only where there is no merge.
@@ -106,17 +135,17 @@ runs:
           ' || true
         fi
         status=0
-        "$bin/c7score" score "--judge=$JUDGE" --format github \
-          ${QUESTIONS:+"--questions=$QUESTIONS"} ${MODEL:+"--model=$MODEL"} \
-          ${BASE:+"--baseline-ref=$BASE"} ${FAIL_UNDER:+"--fail-under=$FAIL_UNDER"} \
-          ${TOLERANCE:+"--tolerance=$TOLERANCE"} \
-          ${QUESTION_TOLERANCE:+"--question-tolerance=$QUESTION_TOLERANCE"} \
+        "$bin/c7score" "$COMMAND" "${flags[@]}" --format github ${BASE:+"--baseline-ref=$BASE"} \
           --also "json=$reports/result.json" --also "html=$reports/report.html" \
           --also "markdown=$reports/report.md" --also "sarif=$reports/report.sarif" \
           -- "$SOURCE" || status=$?
         if [ -f "$reports/result.json" ]; then
-          read_score='import json, sys; r = json.load(sys.stdin.buffer); print("" if r["partial"] else r["averageScore"])'
-          echo "score=$("$bin/python" -I -c "$read_score" < "$reports/result.json")" >> "$GITHUB_OUTPUT"
+          "$bin/python" -I -c '
+        import json, sys
+        result = json.load(sys.stdin.buffer)
+        print("score", "" if result.get("partial", True) else result["averageScore"], sep="=")
+        print("broken", result["examples"]["broken"], sep="=")
+        ' < "$reports/result.json" >> "$GITHUB_OUTPUT"
         fi
         if [ -n "$(ls "$reports")" ]; then
           echo "reports=$reports" >> "$GITHUB_OUTPUT"

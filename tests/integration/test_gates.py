@@ -147,7 +147,7 @@ def test_a_hook_in_a_linked_work_tree_compares_the_same_folder(score, committed,
 
 
 def test_the_pre_commit_hook_stops_a_lost_answer(cli, committed):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     command = [*shlex.split(hook["entry"])[1:], *hook["args"]]
     Path("c7score.toml").write_text('questions = "asked.txt"')
     assert cli(*command).status == 0

@@ -33,7 +33,7 @@ def show(result: CheckResult, console: Console, *, details: bool = False) -> Non
     for line in coverage:
         _say(console, line, "dim")
     if not details and (result.accepted or coverage != checks.coverage(result, all_names=True)):
-        _say(console, "Add --details to list them all.", "dim")
+        _say(console, "Add --details for the full lists.", "dim")
     _warnings(result, console)
 
 
@@ -46,7 +46,8 @@ def _warnings(result: CheckResult, console: Console) -> None:
         return
     if console.is_terminal:
         # Standard error has just shown them on the same screen.
-        _say(console, f"See the {summary.counted(len(result.warnings), 'note')} above.", "yellow")
+        messages = summary.counted(len(result.warnings), "message")
+        _say(console, f"Also see the {messages} at the top.", "yellow")
         return
     heading(console, "Notes")
     for warning in result.warnings:
