@@ -21,8 +21,9 @@ SAM = printf '{"lastVersionCheck": %s}' "$$(date +%s)" > $(TOOLS)/sam/metadata.j
 
 .PHONY: setup test test-live load soak validate build build-check deploy bench cost lint format demo lock clean
 
-setup: $(VENV)/installed  ## Install the pinned tools, and download the embedded judge's model
+setup: $(VENV)/installed  ## Install the pinned tools, and download the model and the TypeScript compiler
 	$(BIN)/c7score model
+	$(BIN)/c7score model --typescript
 
 test: setup lint  ## Lint, types and every test that needs no outside service
 	$(BIN)/pytest -n 2 --dist loadgroup

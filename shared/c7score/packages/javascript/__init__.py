@@ -1,0 +1,1 @@
+"""Check TypeScript and JavaScript examples with the TypeScript compiler."""

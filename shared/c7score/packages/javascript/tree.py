@@ -1,0 +1,116 @@
+"""Read the syntax trees that the compiler sends. The layout and numbers are those of our pin."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+_LIST = 0xFFFFFFFF
+_INDEX = 0xFFFFFF
+
+
+class Kind(IntEnum):
+    STRING = 10
+    EQUALS = 63
+    IDENTIFIER = 79
+    IMPORT_KEYWORD = 101
+    QUALIFIED_NAME = 167
+    PARAMETER = 170
+    PROPERTY_SIGNATURE = 172
+    METHOD = 175
+    OBJECT_PATTERN = 207
+    ARRAY_PATTERN = 208
+    BINDING = 209
+    ARRAY = 210
+    OBJECT = 211
+    ACCESS = 212
+    CALL = 214
+    NEW = 215
+    TYPEOF = 222
+    AWAIT = 224
+    BINARY = 227
+    VARIABLE_STATEMENT = 244
+    IF = 246
+    VARIABLE = 261
+    FUNCTION = 263
+    CLASS = 264
+    INTERFACE = 265
+    TYPE_ALIAS = 266
+    ENUM = 267
+    IMPORT_EQUALS = 272
+    IMPORT = 273
+    IMPORT_CLAUSE = 274
+    NAMESPACE_IMPORT = 275
+    NAMED_IMPORTS = 276
+    IMPORT_SPECIFIER = 277
+    EXPORT = 279
+    EXPORT_SPECIFIER = 282
+    MODULE_REFERENCE = 284
+    JSX_SELF_CLOSING = 286
+    JSX_OPENING = 287
+    JSX_ATTRIBUTE = 292
+    JSX_ATTRIBUTES = 293
+    HERITAGE = 299
+    PROPERTY = 303
+    SHORTHAND = 304
+    SOURCE_FILE = 307
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    kind: int
+    start: int
+    """Where the node before it ends: spaces and comments count as part of this one."""
+    end: int
+    handle: str
+    parts: int
+    """One bit for each child that its kind can have, set if it has it."""
+    text: str = ""
+    """Of an identifier or a string."""
+    parent: "Node" = field(init=False, repr=False)
+    """The root is its own parent."""
+    children: list["Node"] = field(default_factory=list)
+    """Those in no list, such as the function of a call."""
+    items: list["Node"] = field(default_factory=list)
+    """Its last list, such as the arguments of a call."""
+    bases: tuple["Node", ...] = ()
+    """What a class or an interface extends or implements."""
+
+    def child(self, *kinds: Kind) -> "Node | None":
+        return next((child for child in self.children if child.kind in kinds), None)
+
+    def ancestors(self) -> Iterator["Node"]:
+        node = self
+        while node.parent is not node:
+            node = node.parent
+            yield node
+
+
+def read_tree(data: bytes) -> dict[int, Node]:
+    """A file's nodes in source order, by the compiler's index. The root is 1."""
+    offsets, strings, extended, _, first, file = struct.unpack_from("<5IQ", data, 24)
+
+    def string(index: int) -> str:
+        start, end = struct.unpack_from("<2I", data, offsets + 4 * index)
+        return data[strings + start : strings + end].decode(errors="replace")
+
+    nodes: dict[int, Node] = {}
+    lists: dict[int, Node] = {}
+    for index, row in enumerate(struct.iter_unpack("<7I", data[first:])):
+        kind, start, end, _, above, value, _ = row
+        parent = nodes.get(above) or lists.get(above)
+        if kind == _LIST and parent:
+            lists[index], parent.items = parent, []
+        # The kinds after SOURCE_FILE are those of documentation comments.
+        elif index == 1 or (parent and kind < Kind.SOURCE_FILE):
+            node = nodes[index] = Node(kind, start, end, f"{index}.#{file}", value)
+            node.parent = parent or node
+            if parent:
+                (parent.items if above in lists else parent.children).append(node)
+            if node.parent.kind == Kind.HERITAGE:
+                node.parent.parent.bases += (node,)
+            if kind == Kind.IDENTIFIER:
+                node.text = string(value & _INDEX)
+            elif kind == Kind.STRING:
+                node.text = string(struct.unpack_from("<I", data, extended + (value & _INDEX))[0])
+    return nodes
