@@ -51,9 +51,10 @@ def check(
         result, packages = check_source(
             flags.read_source(source), choice, settings, stack, progress
         )
-        if revision and revision.library and result.findings:
-            old = revision.packages(packages)
-            known = check_library(revision.library, old, settings.disabled_rules).findings
+        if revision and result.findings:
+            check_old = partial(check_library, disabled=settings.disabled_rules)
+            old = gates.at_revision(revision, result, packages, check_old)
+            known = old.findings if old else []
     result = accept_known(result, known)
     write = partial(formats.write_report, "check", details=details)
     status = attempt_all([partial(write, name, result, file) for name, file in reports])

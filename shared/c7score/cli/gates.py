@@ -4,7 +4,7 @@ import logging
 import shlex
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -13,10 +13,15 @@ from c7score.cli.failures import GateFailedError
 from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from c7score.metrics.diffs import Gate
-    from c7score.pipeline.runner import Runner
-    from c7score.results import Result
+    from c7score.packages.model import Package
+    from c7score.results import CheckResult, Result
+    from c7score.snippets.model import Library
     from c7score.sources.git import Revision
+
+R = TypeVar("R", "Result", "CheckResult")
 
 
 def _points(value: float | None) -> float | None:
@@ -72,13 +77,26 @@ def open_baseline_ref(
     return stack.enter_context(open_revision(revision, Path(source)))
 
 
-def score_revision(revision: "Revision", result: "Result", runner: "Runner") -> "Result | None":
-    """The old docs against the old code, on the questions of `result`."""
+def at_revision(
+    revision: "Revision",
+    result: R,
+    packages: "list[Package]",
+    run: "Callable[[Library, list[Package]], R]",
+) -> R | None:
+    """Run the old docs against the old code. None if there were no docs."""
     if revision.library is None:
         return None
-    old = runner.score(revision.library, runner.questions, revision.packages(runner.packages))
-    # The package may be newer than the docs, which is no reason to compare nothing.
-    return old.model_copy(update={"method": result.method})
+    old = run(revision.library, revision.packages(packages))
+    if (result.examples.checked and not old.examples.checked) or (
+        result.packages and not old.packages
+    ):
+        # It may be newer than the docs, or have its types in build output that git does not hold.
+        logging.getLogger("c7score").warning(
+            "the package cannot be checked as it was then, so the old docs are checked against "
+            "today's. A change of the API alone will not fail this gate."
+        )
+        old = run(revision.library, packages)
+    return old
 
 
 def renewal(source: str, baseline: Path, **given: object) -> str:

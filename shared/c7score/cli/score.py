@@ -58,7 +58,12 @@ def score(
             runner.skip_found_package(f"{baseline} was scored without it. Renew that: {renewal}")
         result = runner.score(flags.read_source(source), flags.read_questions(questions))
         if revision:
-            old = gates.score_revision(revision, result, runner)
+            old = gates.at_revision(
+                revision,
+                result,
+                runner.packages,
+                lambda docs, code: runner.score(docs, runner.questions, code),
+            )
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         log.warning("%s", *not_compared(result))
