@@ -197,6 +197,12 @@ Resources:
               S3Key:
                 Rules:
                   - {Name: prefix, Value: questions/}
+          - Event: s3:ObjectCreated:*
+            Queue: !GetAtt JobQueue.Arn
+            Filter:
+              S3Key:
+                Rules:
+                  - {Name: prefix, Value: packages/}
 
   UploadBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -571,6 +577,7 @@ Resources:
               Action: s3:PutObject
               Resource:
                 - !Sub ${UploadBucket.Arn}/uploads/*
+                - !Sub ${UploadBucket.Arn}/packages/*
                 - !Sub ${UploadBucket.Arn}/staged/*
 
   QaFunction:
@@ -625,6 +632,7 @@ Resources:
       Tracing: {Enabled: true}
       DefinitionSubstitutions:
         IngestFunction: !GetAtt IngestFunction.Arn
+        CheckFunction: !GetAtt CheckFunction.Arn
         QuestionFunction: !GetAtt QuestionFunction.Arn
         LlmFunction: !GetAtt LlmFunction.Arn
         FormattingFunction: !GetAtt FormattingFunction.Arn
@@ -639,6 +647,7 @@ Resources:
               Action: lambda:InvokeFunction
               Resource:
                 - !GetAtt IngestFunction.Arn
+                - !GetAtt CheckFunction.Arn
                 - !GetAtt QuestionFunction.Arn
                 - !GetAtt LlmFunction.Arn
                 - !GetAtt FormattingFunction.Arn
@@ -708,6 +717,36 @@ Resources:
             - Effect: Allow
               Action: dynamodb:UpdateItem
               Resource: !GetAtt Table.Arn
+
+  CheckFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Checks the examples' syntax, and their use of the library's API.
+      CodeUri: functions/check/
+      MemorySize: 3008
+      Timeout: 900
+      # A comparison unpacks two packages.
+      EphemeralStorage: {Size: 2048}
+      Layers:
+        - !Ref CheckerLayer
+      Environment:
+        Variables:
+          C7SCORE_TYPESCRIPT_DIR: /opt/typescript
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: s3:GetObjectVersion
+              Resource: !Sub ${UploadBucket.Arn}/packages/*
+            # Without these, S3 reports a deleted upload as forbidden.
+            - Effect: Allow
+              Action: [s3:ListBucket, s3:ListBucketVersions]
+              Resource: !GetAtt UploadBucket.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${ResultBucket.Arn}/events/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${ResultBucket.Arn}/work/*
 
   QuestionFunction:
     Type: AWS::Serverless::Function
@@ -1028,6 +1067,19 @@ Resources:
       CompatibleArchitectures: [x86_64]
       RetentionPolicy: Delete
 
+  CheckerLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata:
+      BuildMethod: makefile
+      BuildArchitecture: x86_64
+      WorkingDirectory: .
+    Properties:
+      Description: ty, griffe and the TypeScript compiler.
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
   GeminiLayer:
     Type: AWS::Serverless::LayerVersion
     Condition: UsesGemini
@@ -1070,7 +1122,9 @@ Outputs:
     Description: Every function's log.
     Value: !Ref LogGroup
   UploadBucket:
-    Description: Put snippets at uploads/<owner>/<name>.txt, questions at questions/<owner>/<name>.txt.
+    Description: >-
+      Put snippets at uploads/<owner>/<name>.txt, questions at questions/<owner>/<name>.txt,
+      and a package at packages/<owner>/<name>.whl or .tgz.
     Value: !Ref UploadBucket
   ResultBucket:
     Description: Results appear at results/<owner>/<name>/latest.json.

@@ -1,6 +1,8 @@
 """Plays API Gateway's part, for tests that call the API in process."""
 
+import io
 import json
+import zipfile
 from types import SimpleNamespace
 
 from c7score.cloud.api.app import serve
@@ -20,6 +22,19 @@ gauge = tidewatch.open("dover")
 print(gauge.level(unit="m"), gauge.name)
 ```
 """
+
+
+def wheel(version, function="open"):
+    """The library that SNIPPETS documents. With another `function`, their example is broken."""
+    files = {
+        "tidewatch/__init__.py": f"def {function}(station): ...\n",
+        f"tidewatch-{version}.dist-info/METADATA": f"Name: tidewatch\nVersion: {version}\n",
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(zipfile.ZipInfo(name), text)
+    return packed.getvalue()
 
 
 def submit(service, library, **details):

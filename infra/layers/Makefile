@@ -17,7 +17,8 @@ INSTALL = $(UV) pip install --quiet --target "$(SITE)" --python "$(PYTHON313)" \
 COMPILE = "$(PYTHON313)" -m compileall -q -f -j 0 --invalidation-mode unchecked-hash \
 	-d /opt/python "$(SITE)"
 
-.PHONY: build-CoreLayer build-SearchLayer build-HttpLayer build-GeminiLayer build-EmbeddedLayer
+.PHONY: build-CoreLayer build-SearchLayer build-HttpLayer build-CheckerLayer build-GeminiLayer \
+	build-EmbeddedLayer
 
 # boto3 comes with the runtime. The parsers are here because both ingest and qa read documentation.
 build-CoreLayer:
@@ -34,6 +35,12 @@ build-SearchLayer:
 build-HttpLayer:
 	$(INSTALL) httpx tenacity
 	$(COMPILE)
+
+# ty's program lands in bin/ beside its module, which is one of the places where that looks for it.
+build-CheckerLayer:
+	$(INSTALL) griffelib ty
+	$(COMPILE)
+	.venv/bin/python infra/layers/copy_compiler.py $(WHEEL_ARCH) "$(ARTIFACTS_DIR)/typescript"
 
 build-GeminiLayer:
 	$(INSTALL) google-genai

@@ -1,8 +1,11 @@
+import time
 from pathlib import Path
 
 import pytest
 
+from tests.e2e.stacks import PATIENCE_SECONDS, read, result_of, upload
 from tests.formats import current, snippet
+from tests.gateway import SNIPPETS, wheel
 
 
 @pytest.fixture
@@ -36,6 +39,25 @@ def test_a_folder_scores_in_the_service_as_it_does_here(remote, cli, examples):
     assert result["scores"] == cli("score", *files, "--format", "json").json["scores"]
 
 
+def test_a_package_is_sent_with_snippets_and_a_new_one_rescores_them(remote, cli, stack):
+    Path("tide.txt").write_text(SNIPPETS)
+    Path("tide.whl").write_bytes(wheel("1.0", function="open_gauge"))
+    files = ("tide.txt", "--package", "tide.whl", "--format", "json")
+    result = remote("submit", *files, "--library", "/checked/tide", "--wait").json
+    here = cli("score", *files).json
+    assert result["examples"] == {"checked": 1, "broken": 1, "unchecked": 0}
+    for field in ("scores", "packages", "examples", "coverage", "method"):
+        assert result[field] == here[field]
+    assert result == result_of(stack, "/checked/tide")
+
+    upload(stack, "packages/checked/tide.whl", wheel("2.0"))
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while (latest := read(stack, "results/checked/tide/latest.json")) == result:
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    assert (latest["packages"], latest["examples"]["broken"]) == (["tidewatch 2.0"], 0)
+
+
 def test_a_manifest_shows_its_calls_before_anything_is_sent(remote):
     Path("one.txt").write_text(current([snippet()]))
     Path("all.csv").write_text("/many/a,one.txt\n/many/b,one.txt\n")
@@ -60,6 +82,9 @@ def test_a_manifest_shows_its_calls_before_anything_is_sent(remote):
         (["replay", "--failed", "--judge", "gemini"], "not deployed"),
         (["replay", "--since", "yesterday"], "not a time"),
         (["replay"], "give one of"),
+        (["submit", "/a/b", "--package", "."], "npm pack"),
+        (["submit", "/a/b", "--package", "absent.whl"], "absent.whl"),
+        (["submit", "--manifest", "all.csv", "--package", "a.whl"], "for one library"),
     ],
 )
 def test_a_refusal_exits_2_with_the_cause(remote, arguments, cause):

@@ -129,4 +129,5 @@ def test_demo_prints_the_score_that_it_reads_back(tmp_path):
     assert run.returncode == 0, run.stderr
     assert "/example/tidewatch" in run.stdout
     assert "initialization" in run.stdout.lower()
+    assert "checked against tidewatch 2.0.0, 2 of them broken" in run.stdout
     assert "Stopped the stack" in run.stderr

@@ -65,7 +65,7 @@ def test_job_id_finds_every_step_and_the_metric(stack, job):
     ours = [line for line in lines if line.get("job_id") == job["jobId"]]
     steps = {line["function_name"].split("-")[1] for line in ours if "function_name" in line}
     metrics = ("Question", "Llm", "Formatting", "Metadata", "Initialization")
-    names = ("Ingest", *metrics, "Advice", "Aggregate")
+    names = ("Ingest", "Check", *metrics, "Advice", "Aggregate")
     assert steps >= {f"{name}Function" for name in names}
     (metric,) = [line for line in ours if "JobsSucceeded" in line]
     (declared,) = metric["_aws"]["CloudWatchMetrics"]

@@ -41,6 +41,12 @@ def uncompiled(layer):
     ]
 
 
+def closed_programs(layer):
+    """SAM's zip keeps each file's mode, and a function does not run as the files' owner."""
+    modes = {path: path.stat().st_mode for path in layer.rglob("*") if path.is_file()}
+    return [path for path, mode in modes.items() if mode & 0o100 and mode & 0o005 != 0o005]
+
+
 def faults(name, judge, code, layers, runtime, python):
     if size_of([code, *layers]) > MAX_BYTES:
         yield f"is over {MAX_BYTES // 10**6} MB with its layers"
@@ -49,6 +55,8 @@ def faults(name, judge, code, layers, runtime, python):
     for layer in layers:
         if sources := uncompiled(layer):
             yield f"has no .pyc for {sources[0]}"
+        for program in closed_programs(layer):
+            yield f"has {program}, which Lambda's user may not run"
     # In Lambda's order. -I and -S keep this machine's own packages out.
     path = [code, *(layer / "python" for layer in reversed(layers)), runtime]
     probe = subprocess.run(

@@ -5,7 +5,10 @@ Heavy imports are lazy, so importing the handler is not enough. It also does a l
 
 import importlib
 import io
+import json
+import os
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -55,6 +58,48 @@ def read_documentation():
     assert [each.title for each in library.snippets] == ["Ports", "Tides"], library
 
 
+def packed_wheel():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("tides/__init__.py", "def read_level(port): ...\n")
+        archive.writestr("tides-1.0.dist-info/METADATA", "Name: tides\nVersion: 1.0\n")
+    return packed.getvalue()
+
+
+def packed_tarball():
+    manifest = json.dumps({"name": "tides", "version": "1.0.0", "types": "index.d.ts"})
+    types = "export function readLevel(port: string): number;\n"
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, text in {"package.json": manifest, "index.d.ts": types}.items():
+            entry = tarfile.TarInfo(f"package/{name}")
+            entry.size = len(text)
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    return packed.getvalue()
+
+
+def check_example(name, archive, tag, code):
+    from c7score.metrics.examples import check_examples
+    from c7score.packages.archives import open_archive
+    from c7score.rules import RuleContext
+    from c7score.sources.files import read_bytes
+
+    page = f"# Levels\n\n```{tag}\n{code}\n```\n"
+    library = read_bytes(page.encode(), name="docs", path="levels.md")
+    with open_archive(archive, name) as packages:
+        result = check_examples(RuleContext(library, packages))
+    assert [(each.rule, each.line) for each in result.findings] == [("unknown-import", 4)], result
+    assert result.check.coverage.public == 1, result
+
+
+def check_examples():
+    (layer,) = (Path(each).parent for each in sys.path if Path(each, "ty").is_dir())
+    # The template names this folder under /opt.
+    os.environ["C7SCORE_TYPESCRIPT_DIR"] = str(layer / "typescript")
+    check_example("tides.whl", packed_wheel(), "python", "from tides import read_levels")
+    check_example("tides.tgz", packed_tarball(), "ts", "import { readLevels } from 'tides'")
+
+
 def main(function, judge, *path):
     sys.path[:0] = path
     sys.addaudithook(refuse_connections)
@@ -66,6 +111,8 @@ def main(function, judge, *path):
             importlib.import_module(module)
     if function in {"IngestFunction", "QaFunction"}:
         read_documentation()
+    if function == "CheckFunction":
+        check_examples()
     # Ingest has the judge write questions, which the embedded one cannot do.
     if function in JUDGING or (function == "IngestFunction" and judge != "embedded"):
         use_judge(judge)

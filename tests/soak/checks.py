@@ -13,6 +13,12 @@ from tests.soak.stack import DEAD_LETTERS, RESULTS, UPLOADS
 from tests.soak.users import CONTEXT7_IDS, Edition
 
 ENDED = ("succeeded", "failed")
+# How each input's number shows in a result.
+MARKS = {
+    "snippets": r"snippets-edition-(\d+)",
+    "questions": r"questions-edition-(\d+)",
+    "package": r'"tidewatch (\d+)\.0"',
+}
 
 
 @dataclass(frozen=True)
@@ -21,12 +27,13 @@ class Job:
     item: dict
     snippets: Edition | None
     questions: Edition | None
+    package: Edition | None
     should_succeed: bool
     competes: bool
     rank: tuple
 
     def __str__(self):
-        what = f"snippets {_number(self.snippets)}, questions {_number(self.questions)}"
+        what = ", ".join(f"{part} {_number(getattr(self, part))}" for part in MARKS)
         return f"{self.item['origin']} job {self.id} of {self.item['library']} ({what})"
 
 
@@ -60,6 +67,7 @@ class Checks:
         for library, jobs in self._by_library.items():
             yield from self._history_is_right(library, jobs)
             yield from self._newest_inputs_are_scored(library, jobs)
+            yield from self._newest_package_leads(library, jobs)
             yield from self._latest_is_right(library, jobs)
         for message in self._stack.sqs.queues[DEAD_LETTERS].messages.values():
             yield f"a dead letter is left after their replay: {message.body}"
@@ -83,11 +91,13 @@ class Checks:
 
     def _every_upload_makes_one_job(self):
         jobs = [job for job in self._jobs if job.item["origin"] == "upload"]
-        for pair, count in Counter((job.snippets, job.questions) for job in jobs).items():
+        made = Counter((job.snippets, job.questions, job.package) for job in jobs)
+        for inputs, count in made.items():
             if count > 1:
-                yield f"{count} jobs were made for the uploads {pair}"
+                yield f"{count} jobs were made for the uploads {inputs}"
         scored = {job.snippets for job in jobs}
         editions = [*self._users.snippets.values(), *self._users.questions.values()]
+        editions += self._users.packages.values()
         for edition in self._users.snippets.values():
             if edition.uploaded and edition not in scored:
                 yield f"no job was made for the snippets {edition}"
@@ -122,8 +132,8 @@ class Checks:
         if len({each.body for each in versions}) != 1:
             yield f"{job} has {len(versions)} results"
             return
-        for part in ("snippets", "questions"):
-            found = set(re.findall(rf"{part}-edition-(\d+)", versions[0].body.decode()))
+        for part, mark in MARKS.items():
+            found = set(re.findall(mark, versions[0].body.decode()))
             if found != {str(_number(getattr(job, part)))} - {"0"}:
                 yield f"{job} has a result for {part} {sorted(found)}"
 
@@ -146,6 +156,12 @@ class Checks:
         if not any((job.snippets, job.questions) == (snippets, questions) for job in jobs):
             wanted = f"snippets {snippets.number} with questions {_number(questions)}"
             yield f"no job of {library} scored its newest inputs, {wanted}"
+
+    def _newest_package_leads(self, library, jobs):
+        leader = max((job for job in jobs if job.competes), key=lambda job: job.rank, default=None)
+        package = _newest(self._users.packages.values(), library)
+        if leader and leader.package != package:
+            yield f"{leader} is ahead of every job with the newest package, {_number(package)}"
 
     def _latest_is_right(self, library, jobs):
         rivals = {job.id: job for job in jobs if job.competes and job.item["status"] == "succeeded"}
@@ -176,17 +192,21 @@ class Checks:
         sent = self._users.requests.get(lineage[-1])
         snippets = self._edition(self._users.snippets, event["snippets"])
         questions = self._edition(self._users.questions, event["questions"])
+        file = event.get("attachments", {}).get("packages")
+        package = file and self._users.packages[self._uploaded(file)]
         readable = [
+            package is None or package.good,
             snippets.good if snippets else item["library"] in CONTEXT7_IDS,
             questions is None or questions.good,
         ]
         overridden = (sent and sent.overridden) or any(map(self._replays.get, lineage))
-        age = _number(snippets or sent), _number(questions)
+        age = _number(snippets or sent), _number(questions), _number(package)
         return Job(
             job_id,
             item,
             snippets,
             questions,
+            package,
             should_succeed=all(readable) and job_id not in self._stack.stopped,
             competes=not overridden,
             rank=(*age, lineage[-1], item["requestedAt"], job_id),
@@ -199,8 +219,10 @@ class Checks:
             return editions["\n".join(pinned)]
         if "storedAt" in pinned:
             return editions[self._read(pinned["storedAt"]).decode()]
-        file = self._stack.s3.find(UPLOADS, pinned["key"], pinned["versionId"])
-        return editions[file.body.decode()]
+        return editions[self._uploaded(pinned).decode()]
+
+    def _uploaded(self, pinned):
+        return self._stack.s3.find(UPLOADS, pinned["key"], pinned["versionId"]).body
 
     def _read(self, key):
         found = self._stack.s3.find(RESULTS, key)

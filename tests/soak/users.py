@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 
+from tests.gateway import wheel
 from tests.soak.clock import Lock
 
 CONTEXT7_IDS = ["/listed/tidewatch", "/websites/tidewatch_docs"]
@@ -42,7 +43,7 @@ NOT_TEXT = "<!DOCTYPE html><html><title>Not Found {}</title></html>"
 
 @dataclass(frozen=True)
 class Edition:
-    """A text of snippets or questions. A higher number was sent later."""
+    """Snippets, questions or a package. A higher number was sent later."""
 
     number: int
     library: str
@@ -70,8 +71,8 @@ class Users:
         # One user at a time for a library, so that there is no doubt about what came last.
         self._turns = defaultdict(lambda: Lock(clock))
         self.busy = 0
-        self.snippets, self.questions = {}, {}
-        """Editions, by their text."""
+        self.snippets, self.questions, self.packages = {}, {}, {}
+        """Editions, by their content."""
         self.requests = {}
         self.replays = {}
         """Whether each replay overrode the options, by job id."""
@@ -83,6 +84,7 @@ class Users:
         actions = {
             self._upload_snippets: 25,
             self._upload_questions: 15,
+            self._upload_package: 10,
             self._upload_both: 8,
             self._score_inline: 20,
             self._score_again: 5,
@@ -113,6 +115,12 @@ class Users:
     def _upload_questions(self, library):
         text = self._write(self.questions, QUESTIONS, library, uploaded=True)
         self._stack.upload(f"questions{library}.txt", text)
+
+    def _upload_package(self, library):
+        number, good = next(self._numbers), self._random.random() > BAD_FILES
+        data = wheel(f"{number}.0") if good else NOT_TEXT.format(number).encode()
+        self.packages[data] = Edition(number, library, good, uploaded=True)
+        self._stack.upload(f"packages{library}.whl", data)
 
     def _upload_both(self, library):
         for upload in self._random.sample([self._upload_snippets, self._upload_questions], 2):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from c7score.cli import flags, formats, stack
-from c7score.errors import InputError
+from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
     from c7score.client.manifest import Row
@@ -30,6 +30,12 @@ def submit(
         typer.Option(metavar="FILE", help="Many libraries: library[,snippets[,questions]] a line."),
     ] = None,
     questions: flags.Questions = None,
+    package: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A wheel or npm tarball, which replaces the library's package."
+        ),
+    ] = None,
     model: flags.Model = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
@@ -45,12 +51,12 @@ def submit(
     from c7score.client.manifest import read_manifest
     from c7score.results import Result
 
-    if (source is None) == (manifest is None):
-        raise InputError("give either a SOURCE or --manifest FILE.")
+    _check_choice(source, manifest, package)
     options = flags.to_options(weights, model=model, topic_count=topics)
     rows = read_manifest(manifest) if manifest else [_row(source or "", library)]
     # Everything is read first, so that a mistake in the last row does not leave half a batch sent.
     batch = [(row, _check_row(row, questions)) for row in rows]
+    archive = _read_package(package) if package else None
     with stack.connected(name, endpoint_url) as client:
         if manifest or dry_run:
             _show_calls(batch, client.judge, options)
@@ -58,6 +64,8 @@ def submit(
             return
         if manifest and not yes and sys.stdin.isatty():
             typer.confirm("Submit them?", abort=True, err=True)
+        if archive:
+            client.upload(rows[0].library, *archive, kind="package")
         job_ids = []
         for row, row_questions in batch:
             job_ids.append(_send(client, row, row_questions, options))
@@ -77,6 +85,13 @@ def submit(
             stack.raise_failures(jobs)
             result = Result.model_validate(client.whole_result(jobs[0]))
             formats.write_report("score", format_, result, hint=False)
+
+
+def _check_choice(source: str | None, manifest: Path | None, package: Path | None) -> None:
+    if (source is None) == (manifest is None):
+        raise InputError("give either a SOURCE or --manifest FILE.")
+    if manifest and package:
+        raise InputError("--package is for one library. Give a SOURCE, and no --manifest.")
 
 
 def _row(source: str, library: str | None) -> "Row":
@@ -102,6 +117,29 @@ def _check_row(row: "Row", questions: Path | None) -> _Questions:
     # An uploaded library's name may hold spaces, which a Context7 id may not.
     check_id(row.library.replace(" ", "-"))
     return flags.read_questions(row.questions or questions)
+
+
+def _read_package(path: Path) -> tuple[bytes, str]:
+    """Its bytes and its extension. A bad one, once sent, would fail each of the library's jobs."""
+    from c7score.cloud.models.keys import ATTACHMENTS, Folder
+    from c7score.limits import check_package_size
+    from c7score.packages.archives import open_archive
+    from c7score.sources.files import shown
+
+    allowed = ATTACHMENTS[Folder.PACKAGE]
+    extension = next((each for each in allowed if path.name.lower().endswith(f".{each}")), None)
+    if extension is None:
+        raise InputError(
+            f"{shown(path)} is not a .whl, .tgz or .tar.gz file, which the service needs. "
+            "Make one with `pip wheel --no-deps .` or `npm pack`."
+        )
+    try:
+        check_package_size(path.stat().st_size, shown(path))
+        data = path.read_bytes()
+    except OSError as error:
+        raise cannot_read(shown(path), error) from None
+    with open_archive(data, shown(path)):
+        return data, extension
 
 
 def _show_calls(batch: list[tuple["Row", _Questions]], judge: str, options: "Options") -> None:

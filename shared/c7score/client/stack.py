@@ -47,7 +47,7 @@ class StackClient:
     def submit(self, request: Json, file: tuple[bytes, str] | None = None) -> str:
         """Ask for a score. `file` is the snippets and their extension, if they are not stored."""
         if file is not None:
-            request = request | {"upload": self._upload(request["library"], *file)}
+            request = request | {"upload": self.upload(request["library"], *file, start=False)}
         return str(self.post("/scores", request)["jobId"])
 
     def post(self, route: str, body: Json) -> Json:
@@ -91,8 +91,9 @@ class StackClient:
             return dict(job["result"])
         return _json(self._caller.call(lambda: self._send("GET", job["resultUrl"])))
 
-    def _upload(self, library: str, data: bytes, extension: str) -> str:
-        form = self.post("/uploads", {"library": library, "extension": extension, "start": False})
+    def upload(self, library: str, data: bytes, extension: str, **choices: object) -> str:
+        """Return the file's key. `choices` are further fields of `POST /uploads`."""
+        form = self.post("/uploads", {"library": library, "extension": extension} | choices)
         self._caller.call(
             lambda: self._send("POST", form["url"], data=form["fields"], files={"file": data})
         )

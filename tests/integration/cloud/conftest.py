@@ -18,7 +18,7 @@ from c7score.cloud.steps.ingest import ingest
 from c7score.cloud.steps.tasks import open_run, run_step
 from c7score.judges.protocol import Retrieval
 from c7score.options import Metric
-from c7score.pipeline.steps import Task
+from c7score.pipeline.steps import CHECK, Task
 from c7score.results import QuestionResult, StepResult
 from c7score.settings import Settings
 from tests.gateway import SNIPPETS
@@ -111,6 +111,7 @@ class Cloud:
         """Run every step but the last, with `score` as each of the judge's verdicts."""
         fanout = ingest(self.service, JobRef(job_id=job_id))
         run = open_run(self.service, job_id)
+        run.do(CHECK)
         for batch in (ref.batch for ref in fanout.batches):
             found = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
             run.save(Task(Metric.QUESTION, batch), [_verdicts(each, score) for each in found])
@@ -118,7 +119,7 @@ class Cloud:
             rated = StepResult(metric=Metric.LLM, score=score)
             run.save(Task(Metric.LLM), [rated] * len(run.plan.headers))
         for task in run.plan.tasks:
-            if task.step not in (Metric.QUESTION, Metric.LLM):
+            if task.step not in (CHECK.step, Metric.QUESTION, Metric.LLM):
                 run.do(task)
 
     def run_every_step(self, job_id):

@@ -9,6 +9,9 @@ from c7score.cloud.models.keys import Folder, UploadKey
         ("uploads/vercel/next.js.txt", Folder.SNIPPETS, "/vercel/next.js"),
         ("uploads/café/c++ kit.json", Folder.SNIPPETS, "/café/c++ kit"),
         ("questions/acme/tides.txt", Folder.QUESTIONS, "/acme/tides"),
+        ("packages/acme/tides.whl", Folder.PACKAGE, "/acme/tides"),
+        ("packages/vercel/next.js.tgz", Folder.PACKAGE, "/vercel/next.js"),
+        ("packages/vercel/next.js.tar.gz", Folder.PACKAGE, "/vercel/next.js"),
     ],
 )
 def test_key_names_its_library(key, folder, library):

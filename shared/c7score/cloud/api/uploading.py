@@ -3,16 +3,17 @@
 import re
 import uuid
 from datetime import UTC, datetime, timedelta
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.intake.requests import check_uploadable
 from c7score.cloud.models.events import ObjectVersion, Timestamp
-from c7score.cloud.models.keys import STAGED, Folder, LibraryName, control_character
+from c7score.cloud.models.keys import ATTACHMENTS, STAGED, Folder, LibraryName, control_character
 from c7score.cloud.service import Service
 from c7score.errors import InputError
-from c7score.limits import MAX_SOURCE_BYTES, check_size
+from c7score.limits import MAX_PACKAGE_BYTES, MAX_SOURCE_BYTES, check_size
 from c7score.model import Model, StrictModel
 
 LIFETIME_SECONDS = 15 * 60
@@ -23,8 +24,24 @@ router = Routes()
 
 class UploadRequest(StrictModel):
     library: LibraryName
-    extension: str = Field(default="txt", pattern=r"^[A-Za-z0-9]{1,16}$")
+    kind: Literal["snippets", "package"] = "snippets"
+    extension: str = Field(default="txt", pattern=r"^([A-Za-z0-9]{1,16}|tar\.gz)$")
     start: bool = Field(default=True, description="If false, pass the key to POST /scores.")
+
+    @property
+    def folder(self) -> Folder:
+        return Folder[self.kind.upper()]
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        allowed = ATTACHMENTS.get(self.folder)
+        if allowed and self.extension.lower() not in allowed:
+            raise ValueError(f"with kind {self.kind}, extension is one of {', '.join(allowed)}")
+        if allowed and not self.start:
+            raise ValueError("only snippets can be staged. Leave start out")
+        if not allowed and "." in self.extension:
+            raise ValueError("snippets cannot be a tar.gz. Send a folder as a zip")
+        return self
 
 
 class Upload(Model):
@@ -44,19 +61,20 @@ def upload(body: UploadRequest) -> Upload:
     if "${filename}" in library:
         # S3 would put the file's own name there, and the form would fit any library.
         raise InputError("a library's name cannot hold ${filename}. Choose another.")
-    folder = Folder.SNIPPETS if body.start else f"{STAGED}/{uuid.uuid4().hex}"
+    folder = body.folder if body.start else f"{STAGED}/{uuid.uuid4().hex}"
     key = f"{folder}{library}.{body.extension}"
+    limit = MAX_PACKAGE_BYTES if folder is Folder.PACKAGE else MAX_SOURCE_BYTES
     form = router.service.signer.generate_presigned_post(
         router.service.resources.upload_bucket,
         key,
-        Conditions=[["content-length-range", 1, MAX_SOURCE_BYTES]],
+        Conditions=[["content-length-range", 1, limit]],
         ExpiresIn=LIFETIME_SECONDS,
     )
     return Upload(
         url=form["url"],
         fields=form["fields"],
         key=key,
-        max_bytes=MAX_SOURCE_BYTES,
+        max_bytes=limit,
         expires_at=datetime.now(UTC) + timedelta(seconds=LIFETIME_SECONDS),
     )
 

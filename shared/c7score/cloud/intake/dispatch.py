@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 
 from c7score.cloud.intake.admission import admit, start_or_wait
-from c7score.cloud.intake.pairing import delay_for, pair, record_sent
+from c7score.cloud.intake.pairing import delay_for, pair
+from c7score.cloud.intake.sent import record_sent
 from c7score.cloud.logs import logger
 from c7score.cloud.models.events import JobEvent
 from c7score.cloud.models.jobs import Status
@@ -55,7 +56,7 @@ def _event_for(service: Service, upload: Uploaded) -> JobEvent | None:
         _retry_later(service, upload, error)
         return None
     if event is None:
-        logger().info("no job: an unknown key, or no snippets to score", key=upload.key)
+        logger().info("no job: an unknown key, or nothing new to score", key=upload.key)
         return None
     window = service.resources.upload_delay_seconds
     if not upload.deferred and (delay := delay_for(event, window)):

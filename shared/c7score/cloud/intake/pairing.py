@@ -1,69 +1,104 @@
-"""Pair an upload with its library's other input, to make a job.
+"""Pair an upload with its library's other inputs, which may have come by the API, to make a job."""
 
-That input may be "sent" snippets: the newest that came by the API, inline or as a staged upload.
-"""
-
+from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Self
 
-from boto3.dynamodb.conditions import Attr
-
+from c7score.cloud.intake.sent import last_with_questions, sent_after, snippets_order
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion
-from c7score.cloud.models.items import SentSnippets
-from c7score.cloud.models.keys import STAGED, Folder, UploadKey
+from c7score.cloud.models.keys import ATTACHMENTS, Folder, UploadKey
 from c7score.cloud.models.messages import Uploaded
 from c7score.cloud.service import Service
-from c7score.cloud.storage.listing import history_of
-from c7score.cloud.storage.table import ABSENT, ItemKey
 from c7score.model import digest
 
 
+@dataclass(frozen=True)
+class LibraryFiles:
+    """One version of each file that a library has in the upload bucket."""
+
+    library: str
+    files: dict[Folder, ObjectVersion]
+
+    @classmethod
+    def current(cls, service: Service, library: str, known: Mapping[Folder, ObjectVersion]) -> Self:
+        files = {each: known.get(each) or service.uploads.current(each, library) for each in Folder}
+        return cls(library, {folder: file for folder, file in files.items() if file})
+
+    @property
+    def attachments(self) -> dict[Folder, ObjectVersion]:
+        return {folder: file for folder, file in self.files.items() if folder in ATTACHMENTS}
+
+    def versions(self, *folders: Folder) -> list[tuple[str, str]]:
+        """What identifies those files, and every attachment."""
+        files = map(self.files.get, (*folders, *ATTACHMENTS))
+        return [(file.key, file.version_id) for file in files if file]
+
+    def job(
+        self,
+        job_id: str,
+        snippets: ObjectVersion | Inline | None,
+        questions: ObjectVersion | list[str] | None,
+        orders: tuple[str, str],
+    ) -> JobEvent:
+        return JobEvent(
+            job_id=job_id,
+            origin="upload",
+            requested_at=datetime.now(UTC),
+            library=self.library,
+            snippets=snippets,
+            questions=questions,
+            attachments=self.attachments,
+            order=job_order(*orders, self.attachments, job_id),
+        )
+
+
 def pair(service: Service, upload: Uploaded) -> JobEvent | None:
-    """None for an unknown key or questions without snippets. `UnlistedError` if it is missing."""
+    """None for an unknown key, or with nothing new to score. `UnlistedError` if it is missing."""
     key = UploadKey.parse(upload.key)
     if key is None or upload.bucket != service.uploads.bucket:
         return None
-    library, file = key.library, service.uploads.version(upload.key, upload.version_id)
+    file = service.uploads.version(upload.key, upload.version_id)
+    files = LibraryFiles.current(service, key.library, {key.folder: file})
     if key.folder is Folder.SNIPPETS:
-        questions = service.uploads.current(Folder.QUESTIONS, library)
-        return _for_files(service, library, file, questions)
-    snippets = service.uploads.current(Folder.SNIPPETS, library)
-    if event := rescore_sent(service, library, snippets, file):
+        return _for_uploaded_snippets(service, files)
+    return rescore(service, files, key.folder)
+
+
+def rescore(service: Service, files: LibraryFiles, changed: Folder) -> JobEvent | None:
+    """The job that scores the library's newest snippets with its new file in `changed`."""
+    sent = sent_after(service, files.library, files.files.get(Folder.SNIPPETS))
+    if sent and sent.precedes(changed, files.files[changed]):
+        questions = files.files.get(Folder.QUESTIONS)
+        versions = (part for version in files.versions(Folder.QUESTIONS) for part in version)
+        orders = sent.order, sent.order_of(Folder.QUESTIONS, questions) if questions else ""
+        job_id = digest(files.library, sent.order, *versions)
+        event: JobEvent | None = files.job(job_id, sent.snippets, questions, orders)
+    elif sent and changed in ATTACHMENTS:
+        return None  # The request that brought the snippets has this file, or a newer one.
+    else:
+        event = _for_uploaded_snippets(service, files)
+    if event is None or changed not in ATTACHMENTS:
         return event
-    return _for_files(service, library, snippets, file) if snippets else None
+    return _with_newest_questions(service, files, event)
 
 
-def rescore_sent(
-    service: Service, library: str, uploaded: ObjectVersion | None, questions: ObjectVersion
-) -> JobEvent | None:
-    """The job for new questions, if the library's newest snippets came by the API."""
-    sent = sent_after(service, library, uploaded)
-    if sent is None or not sent.precedes(Folder.QUESTIONS, questions):
-        return None
-    job_id = digest(library, sent.order, questions.key, questions.version_id)
-    return JobEvent(
-        job_id=job_id,
-        origin="upload",
-        requested_at=datetime.now(UTC),
-        library=library,
-        snippets=sent.snippets,
-        questions=questions,
-        order=job_order(sent.order, sent.order_of(Folder.QUESTIONS, questions), job_id),
-    )
-
-
-def job_order(snippets: str, questions: str | None, job_id: str) -> str:
-    # "#" sorts before any digit, so a job without questions comes before one with them.
-    return f"{snippets}#{questions or ''}#{job_id}"
-
-
-def snippets_order(service: Service, library: str, file: ObjectVersion) -> str:
-    sent = service.table.get(_sent_key(library), SentSnippets)
-    return sent.order_of(Folder.SNIPPETS, file) if sent else file.order
+def job_order(
+    snippets: str, questions: str, attachments: Mapping[Folder, ObjectVersion], job_id: str
+) -> str:
+    """A job with an input sorts after one without: "#" is before any digit, "~" after any id."""
+    attached = [
+        f"~{attachments[each].order}" if each in attachments else "~" for each in ATTACHMENTS
+    ]
+    # So that an order stays the same when a release adds a kind of attachment.
+    while attached[-1:] == ["~"]:
+        attached.pop()
+    return "#".join([snippets, questions, *attached, job_id])
 
 
 def delay_for(event: JobEvent, window: int) -> int:
-    """Seconds that an upload should wait, in case the library's other file is on its way."""
-    files = (event.snippets, event.questions)
+    """Seconds that an upload should wait, in case another of the library's files is on its way."""
+    files = (event.snippets, event.questions, *event.attachments.values())
     times = [file.time for file in files if isinstance(file, ObjectVersion)]
     # S3 rounds its times down to the second.
     if (datetime.now(UTC) - max(times)).total_seconds() > window + 1:
@@ -76,65 +111,26 @@ def delay_for(event: JobEvent, window: int) -> int:
     return 0 if came_together else (window + 1) // 2
 
 
-def record_sent(service: Service, event: JobEvent) -> None:
-    """Save the event's snippets if they are the newest. Safe to repeat, in any order."""
-    snippets = sent_with(event)
-    if snippets is None:
-        return
-    files = {each: service.uploads.current(each, event.library) for each in Folder}
-    if not isinstance(event.questions, list):
-        # A question file that came after the job pinned its questions counts as newer.
-        files[Folder.QUESTIONS] = event.questions
-    sent = SentSnippets(
-        snippets=snippets,
-        order=event.snippets_order,
-        seen={folder: SentSnippets.sort_key(file) for folder, file in files.items()},
-    )
-    service.table.put(_sent_key(event.library), sent, when=ABSENT | Attr("order").lt(sent.order))
-
-
-def sent_after(service: Service, library: str, file: ObjectVersion | None) -> SentSnippets | None:
-    """The snippets that came by the API, unless the uploaded `file` came after them."""
-    sent = service.table.get(_sent_key(library), SentSnippets) or _from_history(service, library)
-    return None if sent and file and sent.precedes(Folder.SNIPPETS, file) else sent
-
-
-def sent_with(event: JobEvent) -> ObjectVersion | Inline | None:
-    """The snippets sent with a request. None if it overrides options: it is never the latest."""
-    file = event.snippets
-    by_api = isinstance(file, Inline) or (file is not None and file.key.startswith(f"{STAGED}/"))
-    return file if by_api and event.origin == "api" and not event.overridden else None
-
-
-def _from_history(service: Service, library: str) -> SentSnippets | None:
-    """A table from an earlier release has the scores of sent snippets, but no item for them."""
-    entries, _ = history_of(library).page(service.table, None, 25)
-    newest = next((entry for entry in entries if not entry.overridden), None)
-    if newest is None:
-        return None
-    # A replay keeps its original's snippets and order.
-    event = service.archive.event(newest.job_id).model_copy(update={"origin": "api"})
-    snippets, order = sent_with(event), event.snippets_order
+def _for_uploaded_snippets(service: Service, files: LibraryFiles) -> JobEvent | None:
+    snippets, questions = files.files.get(Folder.SNIPPETS), files.files.get(Folder.QUESTIONS)
     if snippets is None:
         return None
-    return SentSnippets(snippets=snippets, order=order, seen=dict.fromkeys(Folder, order))
+    job_id = digest(files.versions(Folder.SNIPPETS, Folder.QUESTIONS))
+    orders = snippets_order(service, files.library, snippets), questions.order if questions else ""
+    return files.job(job_id, snippets, questions, orders)
 
 
-def _sent_key(library: str) -> ItemKey:
-    return ItemKey(f"SENT#{library}", "SNIPPETS")
-
-
-def _for_files(
-    service: Service, library: str, snippets: ObjectVersion, questions: ObjectVersion | None
-) -> JobEvent:
-    job_id = digest([(file.key, file.version_id) for file in (snippets, questions) if file])
-    first = snippets_order(service, library, snippets)
-    return JobEvent(
-        job_id=job_id,
-        origin="upload",
-        requested_at=datetime.now(UTC),
-        library=library,
-        snippets=snippets,
-        questions=questions,
-        order=job_order(first, questions.order if questions else None, job_id),
-    )
+def _with_newest_questions(
+    service: Service, files: LibraryFiles, event: JobEvent
+) -> JobEvent | None:
+    """A request's questions are kept if they are newer, or the job could never be the latest."""
+    asked = last_with_questions(service, files.library)
+    if asked is None or asked.snippets_order != event.snippets_order:
+        return event
+    if asked.questions_order < event.questions_order:
+        return event
+    if asked.attachments == event.attachments:
+        return None
+    orders = asked.snippets_order, asked.questions_order
+    job_id = digest(files.library, orders, files.versions())
+    return files.job(job_id, event.snippets, asked.questions, orders)

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 
 from c7score.cloud.intake import pairing
 from c7score.cloud.intake.dispatch import accept
+from c7score.cloud.intake.sent import can_be_rescored, sent_after, sent_with, snippets_order
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, SourceRef, order_at
-from c7score.cloud.models.keys import Folder, can_be_uploaded
+from c7score.cloud.models.keys import ATTACHMENTS, Folder, can_be_uploaded
 from c7score.cloud.models.messages import queued
 from c7score.cloud.service import Service
 from c7score.errors import InputError
@@ -25,16 +26,18 @@ _NOT_OVERRIDES = {"report", "cache", "allow_different_products"}
 
 
 def record(service: Service, event: JobEvent) -> JobEvent:
-    """Accept a request, and queue a second job if a question file arrived in the meantime."""
+    """Accept a request, and queue a second job if another file arrived in the meantime."""
     stored = accept(service, event)
-    if pairing.sent_with(stored) and not isinstance(stored.questions, list):
-        # Its notification may have been handled just before these snippets were recorded.
-        library = stored.library
-        questions = _uploaded(service, Folder.QUESTIONS, library)
-        if questions and questions != stored.questions:
-            uploaded = _uploaded(service, Folder.SNIPPETS, library)
-            if rescore := pairing.rescore_sent(service, library, uploaded, questions):
-                send_to_job_queue(service, [accept(service, rescore).job_id])
+    if not (can_be_rescored(stored) and (sent_with(stored) or isinstance(stored.questions, list))):
+        return stored
+    # The file's notification may have been handled just before what was sent here was recorded.
+    now = pairing.LibraryFiles.current(service, stored.library, {})
+    pinned: dict[Folder, object] = {each: stored.attachments.get(each) for each in ATTACHMENTS}
+    if not isinstance(stored.questions, list):
+        pinned[Folder.QUESTIONS] = stored.questions
+    for folder, file in pinned.items():
+        if now.files.get(folder, file) != file and (again := pairing.rescore(service, now, folder)):
+            send_to_job_queue(service, [accept(service, again).job_id])
     return stored
 
 
@@ -56,26 +59,31 @@ def draft(
     """Validate a request and pin its inputs. `record` turns the result into a job.
 
     A library is its `snippets`, else its uploaded file, else a Context7 id. The questions are
-    those given, else the first library's uploaded ones, else generated.
+    those given, else the first library's uploaded ones, else generated. Each library has
+    the attachments that were uploaded for it.
     """
     options = options or Options()
     check_options(service.settings, options, comparison=rival is not None)
     given = None if questions is None else check_questions(questions)
     job_id = job_id or uuid.uuid4().hex
     second = None if rival is None else _find(service, rival)
+    if second:
+        attached = service.uploads.attachments(second.library)
+        second = second.model_copy(update={"attachments": attached})
     if snippets is None:
         first = _find(service, library)
     else:
         first = SourceRef(library=library, snippets=_pin(service, library, snippets, job_id))
     chosen = given or _uploaded(service, Folder.QUESTIONS, first.library)
+    attachments = service.uploads.attachments(first.library)
     now = datetime.now(UTC)
 
     order = order_at(now)
     if snippets is None and isinstance(file := first.snippets, ObjectVersion):
-        order = pairing.snippets_order(service, first.library, file)
+        order = snippets_order(service, first.library, file)
         # New questions rescore the newest snippets, or their result could never be the latest.
         rescore = given and not second
-        if rescore and (sent := pairing.sent_after(service, first.library, file)):
+        if rescore and (sent := sent_after(service, first.library, file)):
             first, order = SourceRef(library=first.library, snippets=sent.snippets), sent.order
     questions_order = chosen.order if isinstance(chosen, ObjectVersion) else order_at(now)
 
@@ -86,11 +94,12 @@ def draft(
         requested_at=now,
         library=first.library,
         snippets=first.snippets,
+        attachments=attachments,
         rival=second,
         questions=chosen,
         options=options,
         overridden=overrides(service.settings, options),
-        order=pairing.job_order(order, questions_order if chosen else None, job_id),
+        order=pairing.job_order(order, questions_order if chosen else "", attachments, job_id),
     )
 
 

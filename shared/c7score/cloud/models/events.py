@@ -1,10 +1,12 @@
 """What is kept for ever about a job, so that it can be run again. Never changed once written."""
 
 from datetime import UTC, datetime
+from operator import not_
 from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field, PlainSerializer
 
+from c7score.cloud.models.keys import Folder
 from c7score.metrics.average import ResultHeader
 from c7score.model import Model
 from c7score.options import Options
@@ -61,6 +63,9 @@ class SourceRef(Model):
     snippets: ObjectVersion | Inline | None = Field(
         default=None, description="Without any, the library is fetched from Context7."
     )
+    attachments: dict[Folder, ObjectVersion] = Field(
+        default_factory=dict, exclude_if=not_, description="Those that it has, such as a package."
+    )
 
 
 class JobEvent(SourceRef):
@@ -94,6 +99,10 @@ class JobEvent(SourceRef):
         return self.order.partition("#")[0]
 
     @property
+    def questions_order(self) -> str:
+        return self.order.split("#")[1]
+
+    @property
     def rank(self) -> str:
         """Unique to this job: `order`, and then a replay after the job that it repeats."""
         return f"{self.order}#{sortable(self.requested_at)}#{self.job_id}"
@@ -112,3 +121,8 @@ class Verdicts(Model):
     schema_version: Literal[1] = 1
     outline: StoredHeader
     scores: list[StepResult]
+    api_rules: dict[str, int] = Field(
+        default_factory=dict,
+        exclude_if=not_,
+        description="The rules that kept broken blocks from the judge, with their revisions.",
+    )

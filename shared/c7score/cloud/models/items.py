@@ -54,6 +54,13 @@ class Claim(Model):
     selected: list[str] | None = None
 
 
+class SentQuestions(Model):
+    """The request with questions of its own that comes last in the order for latest."""
+
+    job_id: str
+    order: str
+
+
 class SentSnippets(Model):
     """Snippets from an API request. S3's times are rounded down, so `seen` orders later files."""
 
@@ -66,7 +73,7 @@ class SentSnippets(Model):
         return f"{file.order}#{file.key}" if file else ""
 
     def precedes(self, folder: Folder, file: ObjectVersion) -> bool:
-        return file.order > self.order or self.sort_key(file) > self.seen[folder]
+        return file.order > self.order or self.sort_key(file) > self.seen.get(folder, "")
 
     def order_of(self, folder: Folder, file: ObjectVersion) -> str:
         """The file's order, placed after the request's if it came later in the same second."""

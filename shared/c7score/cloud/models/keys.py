@@ -12,15 +12,28 @@ MAX_LIBRARY_BYTES = 900
 STAGED = "staged"
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_UPLOAD = re.compile(r"(uploads|questions)(/[^/]+/[^/]+)\.[^/.]+")
 
 
 class Folder(StrEnum):
     SNIPPETS = "uploads"
     QUESTIONS = "questions"
+    PACKAGE = "packages"
 
     def prefix(self, library: str) -> str:
         return f"{self}{library}."
+
+
+# A library's optional files, with the extensions that each may have. Every job of the library pins
+# them, and a new one rescores it. Add at the end: stored jobs' orders list them in this order.
+ATTACHMENTS = {Folder.PACKAGE: ("whl", "tgz", "tar.gz")}
+
+
+def _key_pattern(folder: Folder) -> re.Pattern[str]:
+    extension = "|".join(map(re.escape, ATTACHMENTS.get(folder, ()))) or "[^/.]+"
+    return re.compile(rf"{folder}(/[^/]+/[^/]+)\.(?i:{extension})")
+
+
+_UPLOADS = {folder: _key_pattern(folder) for folder in Folder}
 
 
 class UploadKey(NamedTuple):
@@ -30,10 +43,12 @@ class UploadKey(NamedTuple):
     @classmethod
     def parse(cls, key: str) -> Self | None:
         """Read `<folder>/<owner>/<name>.<ext>`. None for any other key, or a hidden file."""
-        match = _UPLOAD.fullmatch(key)
-        if not match or "/." in key or len(match[2].encode()) > MAX_LIBRARY_BYTES:
+        if "/." in key or control_character(key):
             return None
-        return None if control_character(key) else cls(Folder(match[1]), match[2])
+        for folder, pattern in _UPLOADS.items():
+            if (match := pattern.fullmatch(key)) and len(match[1].encode()) <= MAX_LIBRARY_BYTES:
+                return cls(folder, match[1])
+        return None
 
 
 def control_character(text: str) -> str | None:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from c7score.cloud.models.events import JobEvent, Verdicts
-from c7score.cloud.models.keys import event_key
+from c7score.cloud.models.keys import Folder, event_key
 from c7score.cloud.service import Service
-from c7score.options import Metric
+from c7score.options import Metric, Options
 from c7score.pipeline.steps import Plan, Task
 from c7score.results import StepResult, Usage
+from c7score.rules import enabled
 
 MAX_ANCESTORS = 20
 
@@ -19,16 +20,25 @@ def reusable_verdicts(
     """The results of the judged tasks that need not be done again."""
     judged = [task for task in plan.tasks if task.step in (Metric.QUESTION, Metric.LLM)]
     found: dict[Task, list[StepResult]] = {}
+    rules = api_rules(event, plan.options)
     for job_id in _ancestors(service, event) if plan.options.cache else ():
         keys = [event_key(job_id, "verdicts", index) for index in range(len(plan.headers))]
         stored = [service.archive.find(key, Verdicts) for key in keys]
         for task in set(judged) - set(found):
-            results = [_reuse(each, task, plan) if each else None for each in stored]
+            results = [_reuse(each, task, plan, rules) if each else None for each in stored]
             if all(results):
                 found[task] = list(filter(None, results))
         if len(found) == len(judged):
             break
     return found
+
+
+def api_rules(event: JobEvent, options: Options) -> dict[str, int]:
+    """The rules that decide which blocks count as evidence for a question, by their revisions."""
+    if not any(Folder.PACKAGE in source.attachments for source in event.sources):
+        return {}
+    rules = enabled(options.disabled_rules)
+    return {rule.name: rule.revision for rule in rules if rule.breaks_example}
 
 
 def _ancestors(service: Service, event: JobEvent) -> Iterator[str]:
@@ -40,7 +50,7 @@ def _ancestors(service: Service, event: JobEvent) -> Iterator[str]:
         event = service.archive.event(event.replay_of)
 
 
-def _reuse(stored: Verdicts, task: Task, plan: Plan) -> StepResult | None:
+def _reuse(stored: Verdicts, task: Task, plan: Plan, rules: dict[str, int]) -> StepResult | None:
     then, now = stored.outline.method, plan.headers[0].method
     parts = [part for part in stored.scores if part.metric == task.step]
     if not parts or (then.judge, then.model, then.prompts) != (now.judge, now.model, now.prompts):
@@ -48,7 +58,7 @@ def _reuse(stored: Verdicts, task: Task, plan: Plan) -> StepResult | None:
     if task.step == Metric.LLM:
         rated = min(plan.options.sample_size, stored.outline.counts.snippets)
         return parts[0].model_copy(update={"usage": _as_cached(parts, rated)})
-    if then.questions != now.questions:
+    if (then.questions, stored.api_rules) != (now.questions, rules):
         return None
     # The replay may put another number of questions in a batch.
     size = plan.options.questions_per_call

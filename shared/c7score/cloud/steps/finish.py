@@ -10,6 +10,7 @@ from c7score.cloud.models.items import Pause
 from c7score.cloud.models.jobs import AWS, JobError, JobRecord, Waiting, service_behind
 from c7score.cloud.models.keys import event_key
 from c7score.cloud.models.states import Failure, JobRef, RetryDecision, Saved
+from c7score.cloud.replay.verdicts import api_rules
 from c7score.cloud.service import Service
 from c7score.cloud.steps import announce
 from c7score.cloud.steps.tasks import open_run
@@ -29,11 +30,12 @@ def publish(service: Service, job: JobRef) -> Saved:
     run = open_run(service, job.job_id)
     step_results = run.step_results()
     outcome = run.finish(step_results)
+    event = service.archive.event(job.job_id)
+    rules = api_rules(event, run.options)
     for index, header in enumerate(run.plan.headers):
         judged = [each for each in step_results[index] if each.metric in _JUDGED]
-        verdicts = Verdicts(outline=StoredHeader(**dict(header)), scores=judged)
+        verdicts = Verdicts(outline=StoredHeader(**dict(header)), scores=judged, api_rules=rules)
         service.archive.create(event_key(job.job_id, "verdicts", index), verdicts)
-    event = service.archive.event(job.job_id)
     if isinstance(outcome, Comparison):
         key = service.scoreboard.publish_comparison(job.job_id, outcome)
     else:

@@ -1,6 +1,7 @@
 """Run the pipeline for a job: its store, its judge, and the Lambda handlers of its steps."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar
@@ -11,12 +12,13 @@ from pydantic import TypeAdapter
 
 from c7score.cloud.logs import logger
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, SourceRef
-from c7score.cloud.models.keys import event_key, generated_key, work_key
+from c7score.cloud.models.keys import Folder, event_key, generated_key, work_key
 from c7score.cloud.models.states import JobRef, Saved
 from c7score.cloud.service import Service, open_service
 from c7score.judges.protocol import Judge
 from c7score.model import Model
 from c7score.options import Options
+from c7score.packages.model import Package
 from c7score.pipeline.steps import Run, Task
 from c7score.pipeline.store import P, PinnedQuestions, T
 from c7score.questions.parsing import read_questions
@@ -40,6 +42,15 @@ class JobStore:
 
     def libraries(self) -> list[Library]:
         return [self._open(source) for source in self.event.sources]
+
+    def packages(self, index: int) -> AbstractContextManager[list[Package]]:
+        file = self.event.sources[index].attachments.get(Folder.PACKAGE)
+        if file is None:
+            return nullcontext([])
+        # Imported here, because only the check step has the layer that reading a package needs.
+        from c7score.packages.archives import open_archive
+
+        return open_archive(self.service.uploads.read(file), file.key)
 
     def given_questions(self) -> list[str] | None:
         given = self.event.questions

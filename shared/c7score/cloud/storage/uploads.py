@@ -10,12 +10,12 @@ from botocore.exceptions import ClientError
 
 from c7score.cloud.models.events import JobEvent, ObjectVersion
 from c7score.cloud.models.items import Receipt
-from c7score.cloud.models.keys import Folder, UploadKey
+from c7score.cloud.models.keys import ATTACHMENTS, Folder, UploadKey, can_be_uploaded
 from c7score.cloud.models.messages import Uploaded
 from c7score.cloud.storage.aws import calling
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 from c7score.errors import InputError, ServiceError, TransientError
-from c7score.limits import check_size
+from c7score.limits import check_package_size, check_size
 from c7score.model import digest
 
 if TYPE_CHECKING:
@@ -46,7 +46,8 @@ class Uploads:
     table: Table
 
     def read(self, file: ObjectVersion) -> bytes:
-        check_size(file.size, file.key)
+        is_package = file.key.startswith(f"{Folder.PACKAGE}/")
+        (check_package_size if is_package else check_size)(file.size, file.key)
         with calling(f"read {file.key}"):
             try:
                 reply = self.client.get_object(
@@ -82,7 +83,7 @@ class Uploads:
         return TransientError(f"S3 answers 404 for {name}, long after its upload. Replay the job.")
 
     def first_pairing(self, upload: Uploaded, event: JobEvent) -> JobEvent:
-        # The other file may change between two deliveries, so the first pairing is kept.
+        # The other files may change between two deliveries, so the first pairing is kept.
         key = ItemKey(f"UPLOAD#{digest(upload.key, upload.version_id)}", "UPLOAD")
         expiry = int(time.time() + RECEIPT_LIFETIME.total_seconds())
         if self.table.put(key, Receipt(event=event, expires_at=expiry), when=ABSENT):
@@ -99,6 +100,10 @@ class Uploads:
             if is_current and UploadKey.parse(file.key) == UploadKey(folder, library)
         )
         return max(files, key=lambda file: (file.order, file.key), default=None)
+
+    def attachments(self, library: str) -> dict[Folder, ObjectVersion]:
+        folders = ATTACHMENTS if can_be_uploaded(library) else ()
+        return {folder: file for folder in folders if (file := self.current(folder, library))}
 
     def current_at(self, key: str) -> ObjectVersion | None:
         versions = self._versions(key)
