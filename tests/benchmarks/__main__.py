@@ -9,7 +9,16 @@ from pathlib import Path
 from tests.benchmarks.inputs import REAL_FILE
 from tests.conftest import ROOT, clean_environment
 
-BENCHMARKS = ("reading", "embedded", "growth", "start_up", "warm_job", "library_id")
+BENCHMARKS = (
+    "reading",
+    "embedded",
+    "growth",
+    "start_up",
+    "warm_job",
+    "library_id",
+    "check_python",
+    "check_javascript",
+)
 
 
 def report(name, folder):

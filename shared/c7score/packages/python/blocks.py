@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from griffe import Class, Module
-
 from c7score.packages.model import Example
-from c7score.packages.python.coverage import exports
+from c7score.packages.python.coverage import exported_names
 from c7score.packages.python.library import STANDARD, Library, UnreadableError
 from c7score.packages.python.parsing import Fragment, read
 
 PREFIX = "c7score_block_"
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_BINDERS = (ast.Name, ast.arg, *_IMPORTS, *_DEFINITIONS, ast.ExceptHandler, ast.MatchAs)
 # A name is taken to be the library's when this share of the docs' definitions of it agree.
 _AGREEMENT = 0.8
 _LEAST_INSTANCES = 3
@@ -25,15 +25,19 @@ _OTHER = ""
 @dataclass(eq=False)
 class Page:
     blocks: list["Block"] = field(default_factory=list)
+    assigned: set[str] = field(default_factory=set)
+    """The attributes that its examples set on any object."""
     attributes: set[str] = field(default_factory=set)
-    """Those that its examples set on any object, or define in any class."""
+    """Those, and what its classes define."""
+    subclasses: dict[str, list["Block"]] = field(default_factory=dict)
+    """The blocks that define a class of each name, if it has a base."""
 
 
 @dataclass(eq=False)
 class Block:
     example: Example
     fragment: Fragment
-    module: str
+    number: int
     page: Page
     nodes: list[ast.AST]
     bound: set[str] = field(default_factory=set)
@@ -43,6 +47,12 @@ class Block:
     """The dotted path of each name that is nothing but an import."""
     prelude: list[str] = field(default_factory=list)
     """The statements that supply what it takes for granted."""
+    doubtful: set[str] = field(default_factory=set)
+    """The supplied objects whose names the docs also give to other things."""
+
+    @property
+    def module(self) -> str:
+        return f"{PREFIX}{self.number}"
 
 
 def read_blocks(examples: Sequence[Example], library: Library) -> list[Block]:
@@ -51,12 +61,17 @@ def read_blocks(examples: Sequence[Example], library: Library) -> list[Block]:
     for example in examples:
         if fragment := read(example):
             page, nodes = pages[example.page], list(ast.walk(fragment.tree))
-            blocks.append(Block(example, fragment, f"{PREFIX}{len(blocks)}", page, nodes))
+            blocks.append(Block(example, fragment, len(blocks), page, nodes))
             page.blocks.append(blocks[-1])
             _collect(blocks[-1])
     usual_imports, usual_instances = _conventions(blocks, library)
     for page in pages.values():
+        page.attributes |= page.assigned
         _link(page, library, usual_imports, usual_instances)
+    names = (node for block in blocks for node in block.nodes if isinstance(node, ast.Name))
+    variables = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    for block in blocks:
+        block.doubtful &= variables
     return blocks
 
 
@@ -91,7 +106,7 @@ def _scope(owner: ast.AST) -> Iterator[ast.AST]:
     pending = list(ast.iter_child_nodes(owner))
     while pending:
         yield (node := pending.pop())
-        if not isinstance(node, (*DEFINITIONS, ast.Lambda, ast.comprehension)):
+        if not isinstance(node, (*_DEFINITIONS, ast.Lambda, ast.comprehension)):
             pending += ast.iter_child_nodes(node)
 
 
@@ -102,15 +117,17 @@ def _collect(block: Block) -> None:
             case ast.Name(name, ast.Load()):
                 block.used.add(name)
             case ast.Attribute(_, name, ast.Store()):
-                block.page.attributes.add(name)
+                block.page.assigned.add(name)
             case ast.Call(ast.Name("setattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
-                block.page.attributes.add(name)
-            case ast.ClassDef():
+                block.page.assigned.add(name)
+            case ast.ClassDef(name, bases):
+                if bases:
+                    block.page.subclasses.setdefault(name, []).append(block)
                 members.update(inside := list(_scope(node)))
                 block.page.attributes |= {name for each in inside for name, _ in bindings(each)}
             case ast.FunctionDef(name, ast.arguments(args=[ast.arg("self" | "cls"), *_])):
                 block.page.attributes.add(name)
-        if node not in members:
+        if isinstance(node, _BINDERS) and node not in members:
             for name, path in bindings(node):
                 origins[name].add(path)
     block.bound = {name for node in _scope(block.fragment.tree) for name, _ in bindings(node)}
@@ -122,18 +139,23 @@ def _collect(block: Block) -> None:
 
 def _conventions(blocks: list[Block], library: Library) -> tuple[dict[str, str], dict[str, str]]:
     """What names mean throughout the docs: imports from the library, and its classes' instances."""
-    offered = {name: name for name in library.modules if "." not in name}
+    offered: dict[str, str] = {}
     for module in library.modules:
         with suppress(UnreadableError):
-            for name, member in exports(library, library.module(module)).items():
-                # A short lower-case word could as well be a variable of the reader's.
-                if isinstance(member, Class | Module) or member.is_function or len(name) > 3:
-                    offered.setdefault(name, f"{module}.{name}")
+            for name in exported_names(library, library.module(module)):
+                offered.setdefault(name, f"{module}.{name}")
     meanings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for block in blocks:
         for name in block.bound:
             meanings[name][block.imports.get(name, _OTHER)] += 1
-    imports = {name: path for name, path in offered.items() if name not in meanings}
+    # A plain word that no example imports could as well be a variable of the reader's.
+    called = (node.func for block in blocks for node in block.nodes if isinstance(node, ast.Call))
+    functions = {node.id for node in called if isinstance(node, ast.Name)}
+    imports = {
+        name: path
+        for name, path in offered.items()
+        if name not in meanings and (name in functions or not name.islower() or "_" in name)
+    }
     for name, votes in meanings.items():
         ours = Counter({path: count for path, count in votes.items() if library.owns(path)})
         if ours and ours.total() >= _AGREEMENT * votes.total():
@@ -187,6 +209,7 @@ def _link(page: Page, library: Library, imports: dict[str, str], instances: dict
             elif name in imports and name not in taken:
                 block.prelude.append(_import(imports[name], name))
                 block.imports.setdefault(name, imports[name])
+                block.doubtful.add(name)
             elif name in instances and name not in block.imports:
                 block.prelude.append(_import(instances[name], f"_class_of_{name}"))
                 block.prelude.append(f"{name}: _class_of_{name} = _unknown")

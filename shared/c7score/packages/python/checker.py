@@ -28,20 +28,19 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
         modules = {block.module: write_module(block, probes) for block in blocks}
         for module, text in modules.items():
             (folder / f"{module}.py").write_text(text, "utf-8", "replace")
-        if probes:
-            (folder / f"{SUPPORT}.pyi").write_text(support_module(library.class_names), "utf-8")
-            with running_ty(scratch, folder, library.folders):
-                public = public_api(library)
-            record_answers(scratch, modules, probes)
-        else:
+        (folder / f"{SUPPORT}.pyi").write_text(support_module(library.class_names), "utf-8")
+        verdicts = Verdicts(library, probes)
+        with running_ty(scratch, folder, library.folders):
             public = public_api(library)
-        return _outcome(library, blocks, probes, public)
+            for block in blocks:
+                verdicts.note_names(block)
+        record_answers(scratch, modules, probes)
+        return _outcome(verdicts, blocks, probes, public)
 
 
 def _outcome(
-    library: Library, blocks: list[Block], probes: list[Probe], public: dict[str, str]
+    verdicts: Verdicts, blocks: list[Block], probes: list[Probe], public: dict[str, str]
 ) -> Outcome:
-    verdicts = Verdicts(library, probes)
     found: dict[Misuse, None] = {}
     undecided: set[Example] = set()
     missing: set[str] = set()
@@ -52,19 +51,18 @@ def _outcome(
         except UnreadableError as error:
             undecided.add(probe.block.example)
             missing.add(error.module)
-    for block in blocks:
-        verdicts.note_names(block)
     readable = {
         block.example
         for block in blocks
         if block.fragment.whole and (block.fragment.tagged or block in verdicts.touching)
     }
     broken = {each.example for each in found if each.rule != "deprecated-api"}
+    undecided -= broken
     order = {block.example: at for at, block in enumerate(blocks)}
     return Outcome(
         checked=(readable - undecided) | broken,
         misuses=sorted(found, key=lambda each: (order[each.example], each.line)),
-        notes=[_note(library, missing, len(undecided - broken))] if undecided - broken else [],
+        notes=[_note(verdicts.library, missing, len(undecided))] if undecided else [],
         public=set(public.values()),
         shown={public[path] for path in verdicts.used & public.keys()},
     )

@@ -20,6 +20,8 @@ _CHANGES_OBJECT = re.compile(
 )
 _DEPRECATED = re.compile(r"^\.\. deprecated::.*\n(?:\n? +.*)?", re.MULTILINE)
 _ABOUT_A_PART = re.compile(r"parameter|argument|passing|option|attribute|\*\w+\*|``", re.IGNORECASE)
+_MODEL = "pydantic.main.BaseModel"
+_ALLOWS_EXTRA = re.compile(r"""["'.]allow\b|model_config.*= *(?!ConfigDict\()\w""")
 _KEEPS_SIGNATURE = {"classmethod", "staticmethod", "overload", "abstractmethod", "override"}
 
 
@@ -29,7 +31,13 @@ def makes_names(library: Library, module: Module) -> bool:
 
 
 def makes_attributes(library: Library, classes: Iterable[Class]) -> bool:
-    return any(_CHANGES_OBJECT.search(library.source(each)) for each in classes)
+    """Whether instances may have attributes that their classes do not spell out."""
+    sources = {each.path: library.source(each) for each in classes}
+    # A pydantic model has only its fields, unless it allows others.
+    is_model = not library.owns(_MODEL) and sources.pop(_MODEL, None)
+    if is_model and any(map(_ALLOWS_EXTRA.search, sources.values())):
+        return True
+    return any(map(_CHANGES_OBJECT.search, sources.values()))
 
 
 def serves_listed_names(library: Library, module: Module) -> bool:

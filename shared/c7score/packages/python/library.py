@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from keyword import kwlist
 from pathlib import Path
 
 import griffe
@@ -19,9 +20,10 @@ from c7score.packages.python.parsing import oldest_syntax, parse
 _NOT_IN_EVERY_PYTHON = """aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression
 crypt distutils imghdr imp lib2to3 mailcap msilib nis nntplib ossaudiodev pipes smtpd sndhdr spwd
 sunau telnetlib uu xdrlib"""
-STANDARD = sys.stdlib_module_names | set(_NOT_IN_EVERY_PYTHON.split())
-_CLASS = re.compile(r"^[ \t]*class ([A-Za-z_]\w*)[(:\[]", re.MULTILINE | re.ASCII)
-_ASSIGNED = re.compile(r"""(?<!self)\.(\w+) = |setattr\([\w.]+, ["'](\w+)""")
+STANDARD = sys.stdlib_module_names | {*_NOT_IN_EVERY_PYTHON.split(), "typing_extensions"}
+"""The modules that ty knows without their being installed."""
+_CLASS = re.compile(r"class (?<!\Sclass )([A-Za-z_]\w*)[(:\[]", re.ASCII)
+_ASSIGNED = re.compile(r"""\.(?<!self\.)(\w++) = |setattr\([\w.]+, ["'](\w+)""")
 _COMPILED = (".so", ".pyd", ".pyx", ".pyc")
 _MAX_ALIASES = 20
 
@@ -41,6 +43,7 @@ class Library:
         folders = [each.root for each in packages]
         folders += [folder for each in packages for folder in each.dependencies]
         self.folders = list(dict.fromkeys(folder.absolute() for folder in folders))
+        self._prefixes = tuple(f"{name}." for name in self.modules)
         self._examples = examples
         self._loaded: dict[str, Module | None] = {}
         self._places: dict[str, list[Path]] = {}
@@ -48,7 +51,7 @@ class Library:
         self._trees: dict[str, ast.Module] = {}
 
     def owns(self, path: str) -> bool:
-        return any(path == name or path.startswith(f"{name}.") for name in self.modules)
+        return f"{path}.".startswith(self._prefixes)
 
     def exists(self, module: str) -> bool:
         return bool(self._find(module))
@@ -153,10 +156,14 @@ class Library:
         return "\n".join(text.split("\n")[(owner.lineno or 1) - 1 : owner.endlineno])
 
     def tree(self, module: Module) -> ast.Module:
-        return self._trees.get(module.path) or parse("")
+        if module.path not in self._trees:
+            self._trees[module.path] = parse("")
+            with suppress(SyntaxError):
+                self._trees[module.path] = parse(oldest_syntax(self.source(module)))
+        return self._trees[module.path]
 
     def definition(self, function: Function) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
-        source = self.source(function)
+        source = oldest_syntax(self.source(function))
         with suppress(SyntaxError):
             node = parse(f"if _:\n{source}" if source[:1].isspace() else source).body[0]
             node = node.body[0] if isinstance(node, ast.If) else node
@@ -166,7 +173,7 @@ class Library:
 
     @cached_property
     def class_names(self) -> set[str]:
-        return {name for text in self._texts for name in _CLASS.findall(text)}
+        return {name for text in self._texts for name in _CLASS.findall(text)} - {*kwlist}
 
     @cached_property
     def assigned_from_outside(self) -> set[str]:
@@ -224,8 +231,8 @@ class Library:
             with (
                 suppress(SyntaxError, ValueError, RecursionError, griffe.GriffeError),
                 warnings.catch_warnings(action="ignore"),
+                griffe.logger.disable(),
             ):
-                self._trees[name] = parse(code)
                 return griffe.visit(last, file, code, extensions=griffe.Extensions(), parent=parent)
         return None
 

@@ -27,8 +27,9 @@ _FORMATTED = re.compile(
     re.VERBOSE,
 )
 _FIELD = re.compile(r"\{[^{}]*\}")
+_NESTING = re.compile(r"[-+*/%@&|^~<>.:([{]|\b(?:not|if|await)\b")
 _MAX_REPAIRS = 12
-_MAX_DEPTH = 120
+_MAX_DEPTH = 100
 _MAX_LENGTH = 200_000
 
 
@@ -52,7 +53,7 @@ def read(example: Example) -> Fragment | None:
         return None
     code = oldest_syntax(textwrap.dedent("\n".join(lines).replace("\r", " ")))
     tree, whole = _repaired(code)
-    if tree is None or not tree.body or _too_deep(tree):
+    if tree is None or not tree.body or _too_deep(tree, code):
         return None
     return Fragment(tree, lines, whole, tagged)
 
@@ -132,8 +133,10 @@ def _without_error(code: str, error: SyntaxError) -> tuple[str, bool]:
     return "\n".join(lines), bool(_ELISION.match(faulty.text))
 
 
-def _too_deep(tree: ast.AST) -> bool:
+def _too_deep(tree: ast.AST, code: str) -> bool:
     """Whether walking it could exhaust the stack."""
+    if len(_NESTING.findall(code)) < _MAX_DEPTH:
+        return False
     level = [tree]
     for _ in range(_MAX_DEPTH):
         if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):

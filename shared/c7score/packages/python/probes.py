@@ -17,6 +17,7 @@ from c7score.packages.python.blocks import Block, bindings
 
 SUPPORT = "c7score_support"
 _EXPECTED = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"}
+_COMMON_BUILTINS = {"print", "len", "str", "int", "dict", "list", "open", "range", "super"}
 _TESTS = {"isinstance", "hasattr", "issubclass", "callable"}
 
 
@@ -26,6 +27,8 @@ class Probe:
     node: ast.Attribute | ast.Call | ast.alias
     module: str = ""
     """For `from module import name`."""
+    line: int = 0
+    """That of an import's module."""
     type: str = ""
     """That of the attribute's owner or of what is called, as ty writes it."""
     errors: list[tuple[str, str]] = field(default_factory=list)
@@ -51,7 +54,7 @@ def support_module(class_names: set[str]) -> str:
 
 def write_module(block: Block, probes: list[Probe]) -> str:
     """The block's module. Its probes are added to `probes`, and numbered by their place there."""
-    writer = _Writer(block, probes)
+    writer = _Writer(block, probes, _COMMON_BUILTINS - block.imports.keys())
     body = writer.rewrite(block.fragment.tree.body, top=True)
     head = [f"from {SUPPORT} import _describe, _unknown", *block.prelude]
     return "\n".join([*head, ast.unparse(ast.Module(body, []))]) + "\n"
@@ -61,6 +64,7 @@ def write_module(block: Block, probes: list[Probe]) -> str:
 class _Writer:
     block: Block
     probes: list[Probe]
+    builtins: set[str]
 
     def rewrite(self, body: list[ast.stmt], top: bool = False, ask: bool = True) -> list[ast.stmt]:
         written: list[ast.stmt] = []
@@ -86,10 +90,10 @@ class _Writer:
 
     def _ask(self, statement: ast.stmt) -> Iterator[str]:
         if isinstance(statement, ast.Import):
-            self.probes += [Probe(self.block, each) for each in statement.names]
+            self.probes += [Probe(self.block, each, line=each.lineno) for each in statement.names]
         elif isinstance(statement, ast.ImportFrom) and statement.module and not statement.level:
             for each in statement.names:
-                name = self._add(Probe(self.block, each, statement.module))
+                name = self._add(Probe(self.block, each, statement.module, statement.lineno))
                 if each.name != "*":
                     yield f"from {statement.module} import {each.name} as {name}"
         else:
@@ -104,6 +108,8 @@ class _Writer:
     def _use(
         self, node: ast.Attribute | ast.Call, subject: ast.expr, use: str, unsure: set[str]
     ) -> Iterator[str]:
+        if isinstance(subject, ast.Name) and subject.id in self.builtins:
+            return
         root = subject
         while isinstance(root, ast.Attribute | ast.Call | ast.Subscript | ast.Await):
             root = root.func if isinstance(root, ast.Call) else root.value

@@ -9,13 +9,14 @@ from griffe import Class, Function, Module, Object
 
 from c7score.packages.model import Misuse
 from c7score.packages.python import dynamic
-from c7score.packages.python.blocks import PREFIX, Block, dotted
+from c7score.packages.python.blocks import Block
 from c7score.packages.python.coverage import exports
-from c7score.packages.python.library import STANDARD, Library, UnreadableError
-from c7score.packages.python.nearest import is_typo, nearest
+from c7score.packages.python.imports import PLACEHOLDER, missing_module, misspelt_module
+from c7score.packages.python.library import Library, UnreadableError
+from c7score.packages.python.nearest import nearest
 from c7score.packages.python.probes import Probe
+from c7score.packages.python.subjects import is_own, library_class, subject
 
-_ONE_TYPE = re.compile(r"(?:<(?:class|module) '|type\[)?([\w.]+)(?:\[[^&]*\])?(?:'>|\])?")
 _ELIDED = re.compile(r"\.\.\.|…|#")
 _CLOSE_LIKENESS = 0.8
 
@@ -44,59 +45,19 @@ class Verdicts:
                 with suppress(UnreadableError):
                     if (found := self.library.resolve(path)) is not None:
                         self._note(block, found)
+                    if isinstance(found, Class):
+                        self.library.names(found)  # Read its bases while ty is still at work.
 
     def _import(self, probe: Probe, node: ast.alias) -> Iterator[Misuse]:
         library, path = self.library, probe.module or node.name
-        statement = next(each for each in probe.block.nodes if node in getattr(each, "names", ()))
-        line = getattr(statement, "lineno", 1) if probe.module else node.lineno
         if not library.owns(path):
-            if meant := self._misspelt(probe, node):
-                message = f"there is no module `{path.partition('.')[0]}`"
-                yield Misuse(probe.block.example, line, "unknown-import", message, meant)
+            yield from filter(None, [misspelt_module(library, probe, node)])
             return
         self.touching.add(probe.block)
         if not library.exists(path):
-            parent, _, name = path.rpartition(".")
-            while parent and not library.exists(parent):
-                parent, _, name = parent.rpartition(".")
-            owner = library.module(parent or path)
-            if not dynamic.makes_names(library, owner) and not self._is_generated(owner, name):
-                near = nearest(name, library.submodules(parent))
-                message = f"there is no module `{parent}.{name}`"
-                suggestion = near and f"{parent}.{near}"
-                yield Misuse(probe.block.example, line, "unknown-import", message, suggestion)
+            yield from filter(None, [missing_module(library, probe, path)])
         elif probe.module and node.name != "*":
             yield from self._in_module(probe, library.module(path), node.name, node.lineno)
-
-    def _is_generated(self, package: Module, name: str) -> bool:
-        """Whether a package imports a submodule that it lacks, as one that its build makes."""
-        return name in package.members or any(
-            each.startswith(f"{package.path}.{name}.") for each in package.imports.values()
-        )
-
-    def _misspelt(self, probe: Probe, node: ast.alias) -> str:
-        """The library's module, if an import of something that is not there was meant for it."""
-        library, page = self.library, probe.block.page
-        top, _, rest = (probe.module or node.name).partition(".")
-        meant = next((name for name in library.modules if len(name) > 3 and is_typo(top, name)), "")
-        if not meant or top in STANDARD or library.exists(top):
-            return ""
-        if rest:
-            is_there = library.exists(f"{meant}.{rest}")
-            names = library.names(library.module(f"{meant}.{rest}")) if is_there else set()
-            return meant if probe.module and node.name in names else ""
-        paths = {
-            path
-            for block in page.blocks
-            for path in (*block.imports.values(), *(dotted(n, block.imports) for n in block.nodes))
-            if path and path.startswith(f"{top}.")
-        }
-        used = {path.split(".")[1] for path in paths}
-        if used:
-            return meant if used <= exports(library, library.module(meant)).keys() else ""
-        # It is never used, and the library's own name is, which this block does not import.
-        later = page.blocks[page.blocks.index(probe.block) :]
-        return meant if any(meant in each.used - each.bound for each in later) else ""
 
     def _in_module(self, probe: Probe, module: Module, name: str, line: int) -> Iterator[Misuse]:
         library, is_import = self.library, isinstance(probe.node, ast.alias)
@@ -108,7 +69,7 @@ class Verdicts:
         sources = [library.source(each) for each in library.with_stars(module)]
         if dynamic.warns_on_access(library, module, name):
             yield _deprecated(probe, line, f"{module.path}.{name}")
-        if name.startswith("__") or name in probe.block.page.attributes:
+        if name.startswith("__") or name in probe.block.page.assigned or PLACEHOLDER.match(name):
             return
         refused = _has(probe, "missing-module-member", "missing-attribute")
         if "__getattr__" in module.members:
@@ -123,19 +84,20 @@ class Verdicts:
 
     def _attribute(self, probe: Probe, node: ast.Attribute) -> Iterator[Misuse]:
         library, name, line = self.library, node.attr, node.end_lineno or node.lineno
-        owner = self._subject(probe, node.value)
+        owner = subject(library, probe, node.value)
         if isinstance(owner, Module) and library.owns(owner.path):
             self.touching.add(probe.block)
             yield from self._in_module(probe, owner, name, line)
-        if not isinstance(owner, Class) or (base := self._library_class(owner)) is None:
+        if not isinstance(owner, Class) or (base := library_class(self.library, owner)) is None:
             return
         self._note(probe.block, base)
         if (member := library.member(owner, name)) is not None:
             yield from self._present(probe, member, f"{base.name}.{name}", line)
         elif _has(probe, "missing-attribute") and not self._may_have(probe, owner, name):
-            # An example's own class may well have a method that the docs leave out.
-            inside = ast.unparse(node.value) in ("self", "cls")
-            if not inside or nearest(name, library.names(base), _CLOSE_LIKENESS):
+            # Inside an example's own class, or on a name that the docs use for several things,
+            # only the likeness to a real name shows that the library's was meant.
+            doubtful = ast.unparse(node.value) in {"self", "cls", *probe.block.doubtful}
+            if not doubtful or nearest(name, library.names(base), _CLOSE_LIKENESS):
                 message = f"`{base.name}` has no attribute `{name}`"
                 near = nearest(name, library.names(base))
                 yield Misuse(probe.block.example, line, "unknown-attribute", message, near)
@@ -143,11 +105,12 @@ class Verdicts:
     def _may_have(self, probe: Probe, owner: Class, name: str) -> bool:
         library = self.library
         classes = list(library.ancestors(owner))
-        own = [each for each in classes if each.path.startswith(PREFIX)]
+        own = [each for each in classes if is_own(each)]
         return (
-            name in probe.block.page.attributes
+            name in (probe.block.page.attributes if own else probe.block.page.assigned)
             or name in library.assigned_from_outside
-            or name.startswith("__")
+            or name.startswith("_")
+            or bool(PLACEHOLDER.match(name))
             or dynamic.makes_attributes(library, classes)
             or any(each.decorators or "...\n" in library.source(each) + "\n" for each in own)
             or (bool(own) and bool(nearest(name, probe.block.page.attributes, _CLOSE_LIKENESS)))
@@ -155,12 +118,12 @@ class Verdicts:
 
     def _call(self, probe: Probe, node: ast.Call) -> Iterator[Misuse]:
         library = self.library
-        called = self._subject(probe, node.func)
+        called = subject(library, probe, node.func)
         if isinstance(called, Class) and not probe.type.startswith(("<class", "type[")):
             called = None
         if called is None and isinstance(node.func, ast.Attribute) and node.func in self._probes:
-            owner = self._subject(self._probes[node.func], node.func.value)
-            if isinstance(owner, Class) and self._library_class(owner) is not None:
+            owner = subject(library, self._probes[node.func], node.func.value)
+            if isinstance(owner, Class) and library_class(self.library, owner) is not None:
                 called = library.member(owner, node.func.attr)
         function = self._constructor(called) if isinstance(called, Class) else called
         if called is None or not isinstance(function, Function) or not library.owns(function.path):
@@ -189,12 +152,12 @@ class Verdicts:
             yield _deprecated(probe, node.lineno, name)
 
     def _constructor(self, called: Class) -> Object | None:
-        if self._library_class(called) is None:
+        if library_class(self.library, called) is None:
             return None
         for each in self.library.ancestors(called):
             if "__init__" in each.members:
                 return self.library.member(each, "__init__")
-            if "__new__" in each.members or (each.decorators and each.path.startswith(PREFIX)):
+            if "__new__" in each.members or (each.decorators and is_own(each)):
                 break
             if any(one.callable_path == "dataclasses.dataclass" for one in each.decorators):
                 return dynamic.generated_constructor(self.library, each)
@@ -210,52 +173,9 @@ class Verdicts:
         self.used.add(used.path)
         self.touching.add(block)
 
-    def _subject(self, probe: Probe, node: ast.expr) -> Object | None:
-        """The module, class or function that an expression is, or the class of its value."""
-        library = self.library
-        if (path := dotted(node, probe.block.imports)) and library.owns(path):
-            found = library.resolve(path)
-            if isinstance(found, Module | Class | Function) and "property" not in found.labels:
-                return found
-        written = probe.type
-        if written.startswith("Self@"):
-            return self._enclosing_class(probe.block, node)
-        if not (single := _ONE_TYPE.fullmatch(written)) or _is_union(written):
-            return None
-        if library.owns(path := single[1]) or path.startswith(PREFIX):
-            return library.resolve(path)
-        blocks = probe.block.page.blocks
-        for block in reversed(blocks[: blocks.index(probe.block) + 1]):
-            if path in block.bound:
-                found = library.module(block.module).members.get(path)
-                return found if isinstance(found, Class) else None
-        return None
-
-    def _enclosing_class(self, block: Block, node: ast.expr) -> Object | None:
-        classes = [each for each in block.nodes if isinstance(each, ast.ClassDef)]
-        around = [each for each in classes if each.lineno <= node.lineno <= (each.end_lineno or 0)]
-        if len(around) != 1 or sum(each.name == around[0].name for each in classes) > 1:
-            return None
-        return self.library.resolve(f"{block.module}.{around[0].name}")
-
-    def _library_class(self, owner: Class) -> Class | None:
-        """The class itself, or the library's class that an example's own derives from."""
-        with suppress(UnreadableError):
-            for each in self.library.ancestors(owner):
-                if not each.path.startswith(PREFIX):
-                    return each if self.library.owns(each.path) else None
-        return None
-
 
 def _has(probe: Probe, *rules: str) -> bool:
     return any(rule in rules for rule, _ in probe.errors)
-
-
-def _is_union(written: str) -> bool:
-    count = 1
-    while count:
-        written, count = re.subn(r"\[[^][]*\]", "", written)
-    return "|" in written
 
 
 def _is_elided(block: Block, call: ast.Call) -> bool:

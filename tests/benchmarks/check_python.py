@@ -1,0 +1,156 @@
+"""`c7score check` on Python docs: how many seeded renames it finds, and how fast it is."""
+
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from string import ascii_lowercase
+
+from ty import find_ty_bin
+
+from c7score.packages.examples import examples_of
+from c7score.packages.model import Language, Package
+from c7score.packages.python.checker import check
+from c7score.sources.folders import read_folder
+from tests.benchmarks.timing import COMMAND, Figure, typical
+from tests.datasets import REAL
+
+RELEASES = {
+    "flask": ("3.1.3", ("flask",)),
+    "attrs": ("26.1.0", ("attrs", "attr")),
+    "marshmallow": ("3.23.0", ("marshmallow",)),
+}
+RULES = {
+    "import": "unknown-import",
+    "attribute": "unknown-attribute",
+    "keyword": "unknown-argument",
+}
+ROUNDS = 3
+_PYTHON = {"python", "py", "pycon", "doctest", "", "text", "default"}
+
+
+def measure(folder):
+    if not (REAL / "docsets").is_dir():
+        print("check_python needs ../shared/docsets, which is absent.")
+        return
+    site = _install(folder / "site-packages")
+    yield from _recall(site)
+    yield from _speed(folder, site)
+
+
+def _install(site):
+    uv = shutil.which("uv")
+    installer = [uv, "pip"] if uv else [sys.executable, "-m", "pip"]
+    options = ["--python", sys.executable] if uv else ["--disable-pip-version-check"]
+    pins = [f"{name}=={version}" for name, (version, _) in RELEASES.items()]
+    subprocess.run(
+        [*installer, "install", *options, "-q", "--only-binary", ":all:", "--target", site, *pins],
+        env=os.environ | {"UV_PYTHON_DOWNLOADS": "never"},
+        check=True,
+    )
+    return site
+
+
+def _docs(name):
+    return REAL / "docsets" / name / "docs"
+
+
+def _recall(site):
+    seeded, found, accepted = Counter(), Counter(), 0
+    for name, (version, modules) in RELEASES.items():
+        package = Package(Language.PYTHON, name, version, site, modules, (site,))
+        blocks = examples_of(read_folder(_docs(name)))
+        examples = [each.example for each in blocks]
+        # A block that is wrong on purpose is never reported, so it is not seeded either.
+        uses = [
+            use for use in _uses(site, modules, examples) if not blocks[use[0]].wrong_on_purpose
+        ]
+        accepted += sum(use[1] not in RULES for use in uses)
+        chance = random.Random(0)
+        chance.shuffle(uses)
+        for kind in RULES:
+            left = [use for use in uses if use[1] == kind]
+            for _ in range(ROUNDS):
+                # One to a block, or for imports one to a page, lest one rename hide another.
+                apart = {examples[use[0]].page if kind == "import" else use[0]: use for use in left}
+                left = [use for use in left if use not in apart.values()]
+                hits = _renames_found(examples, apart.values(), package, chance)
+                seeded.update({kind: len(apart), name: len(apart)})
+                found.update({kind: hits, name: hits})
+    for part in (*RULES, *RELEASES):
+        print(f"  {part}: {found[part]} of {seeded[part]} seeded renames found")
+    print(f"  not seeded: {accepted} keywords of functions that accept any name")
+    total = sum(seeded[kind] for kind in RULES)
+    share = 100 * sum(found[kind] for kind in RULES) / total
+    yield Figure(f"Python: {total} seeded renames, found on their line", share, "%", 90, True)
+
+
+def _uses(site, modules, examples):
+    blocks = [(each.page, each.code if each.tag in _PYTHON else "") for each in examples]
+    finder = subprocess.run(
+        [sys.executable, "-P", Path(__file__).with_name("python_names.py")],
+        input=json.dumps({"modules": modules, "blocks": blocks}),
+        env={"PYTHONPATH": str(site)},
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    )
+    return json.loads(finder.stdout)
+
+
+def _renames_found(examples, uses, package, chance):
+    """The new names are random letters, so no likeness to the old one helps."""
+    changed, seeds = list(examples), []
+    for number, kind, start, end in uses:
+        code, name = examples[number].code, "".join(chance.choices(ascii_lowercase, k=9))
+        changed[number] = replace(examples[number], code=code[:start] + name + code[end:])
+        seeds.append((changed[number], code.count("\n", 0, start) + 1, RULES[kind], name))
+    misuses = check(changed, [package]).misuses if seeds else []
+    return sum(
+        any(each[:3] == seed[:3] and seed[3] in each.message for each in misuses) for seed in seeds
+    )
+
+
+def _speed(folder, site):
+    def seconds(docs):
+        start = time.perf_counter()
+        done = subprocess.run(
+            [COMMAND, "check", docs, "--package", "flask", "--format", "json"],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": str(site)},
+            stdout=subprocess.PIPE,
+            check=False,
+        )
+        assert json.loads(done.stdout)["examples"]["checked"]
+        return time.perf_counter() - start
+
+    for copy in range(10):
+        shutil.copytree(_docs("flask"), folder / "tenfold" / f"copy{copy}")
+    once = typical(lambda: seconds(folder / "tenfold" / "copy0"))
+    yield Figure("check Flask's docs", once, "s", 2)
+    tenfold = seconds(folder / "tenfold")
+    yield Figure(f"  ten times the pages ({tenfold:.1f} s)", tenfold / once, "times", 12)
+    print(f"  ty alone prints {_raw_messages(folder / 'raw', site)} messages for Flask's docs")
+
+
+def _raw_messages(folder, site):
+    """With each page's Python blocks joined into one module, less their prompts and output."""
+    folder.mkdir()
+    pages = {}
+    for example in (each.example for each in examples_of(read_folder(_docs("flask")))):
+        if example.tag in ("python", "pycon"):
+            typed = re.findall(r"^(?:>>>|\.\.\.) (.*)", example.code, re.MULTILINE)
+            code = "\n".join(typed) if ">>> " in example.code else example.code
+            pages.setdefault(example.page, []).append(code)
+    for number, blocks in enumerate(pages.values()):
+        (folder / f"page{number}.py").write_text("\n".join(blocks), "utf-8")
+    command = [find_ty_bin(), "check", "--output-format", "concise", "--extra-search-path", site]
+    done = subprocess.run(command, cwd=folder, env={}, capture_output=True, text=True, check=False)
+    return len(re.findall(r"^page\d+\.py:", done.stdout, re.MULTILINE))
