@@ -15,7 +15,8 @@ _CHANGES_MODULE = re.compile(
     re.MULTILINE,
 )
 _CHANGES_OBJECT = re.compile(
-    r"""(?:setattr|__setattr__)\(\s*(?:self|cls), (?!["'])|self\.__dict__(?:\.update| =|\[\w+\] =)"""
+    r"""(?:setattr|__setattr__)\(\s*(?:self|cls), (?!["'])"""
+    r"""|self\.__dict__(?:\.update| =|\[\w+\] =)"""
     r"|vars\(self\)\.update|def __getattr(?:ibute)?__"
 )
 _DEPRECATED = re.compile(r"^\.\. deprecated::.*\n(?:\n? +.*)?", re.MULTILINE)
@@ -34,7 +35,7 @@ def makes_attributes(library: Library, classes: Iterable[Class]) -> bool:
     """Whether instances may have attributes that their classes do not spell out."""
     sources = {each.path: library.source(each) for each in classes}
     # A pydantic model has only its fields, unless it allows others.
-    is_model = not library.owns(_MODEL) and sources.pop(_MODEL, None)
+    is_model = not library.owns(_MODEL) and bool(sources.pop(_MODEL, ""))
     if is_model and any(map(_ALLOWS_EXTRA.search, sources.values())):
         return True
     return any(map(_CHANGES_OBJECT.search, sources.values()))
@@ -55,27 +56,7 @@ def serves_listed_names(library: Library, module: Module) -> bool:
         if isinstance(target, ast.Name)
     }
 
-    def compares(test: ast.expr, *operators: type[ast.cmpop]) -> bool:
-        match test:
-            case ast.Compare(ast.Name(left), [operator], [right]) if left == name:
-                is_table = isinstance(right, ast.Name) and right.id in tables
-                return isinstance(operator, operators) and (is_table or _is_written_out(right))
-        return False
-
-    def refuses_others(body: list[ast.stmt]) -> bool:
-        for node in body:
-            if isinstance(node, ast.If) and compares(node.test, ast.NotEq, ast.NotIn):
-                return refuses_others(node.body)
-            if isinstance(node, ast.If) and compares(node.test, ast.Eq, ast.In):
-                if node.orelse:
-                    return refuses_others([*node.orelse, *body[body.index(node) + 1 :]])
-            elif any(isinstance(each, ast.Return) for each in ast.walk(node)):
-                return False
-            elif isinstance(node, ast.Raise):
-                return True
-        return False
-
-    return refuses_others(definition.body)
+    return _refuses_others(definition.body, name, tables)
 
 
 def keywords(library: Library, function: Function, depth: int = 0) -> set[str] | None:
@@ -138,6 +119,22 @@ def warns_on_access(library: Library, module: Module, name: str) -> bool:
         )
         for node in (ast.walk(definition) if definition else ())
     )
+
+
+def _refuses_others(body: list[ast.stmt], name: str, tables: set[str]) -> bool:
+    """Whether a name that passes none of the comparisons with written-out names meets a `raise`."""
+    for at, node in enumerate(body):
+        match node:
+            case ast.If(ast.Compare(ast.Name(left), [operator], [right])) if left == name and (
+                _is_written_out(right) or ast.unparse(right) in tables
+            ):
+                branch = node.orelse if isinstance(operator, ast.Eq | ast.In) else node.body
+                return _refuses_others([*branch, *body[at + 1 :]], name, tables)
+            case ast.Raise():
+                return True
+        if any(isinstance(each, ast.Return) for each in ast.walk(node)):
+            break
+    return False
 
 
 def _is_written_out(node: ast.expr | None) -> bool:
