@@ -6,12 +6,14 @@ from pathlib import Path
 
 from c7score.errors import C7ScoreError
 from c7score.packages.javascript import names
+from c7score.packages.javascript.calls import misused_calls
 from c7score.packages.javascript.compiler import Compiler, RefusedError, start_compiler
 from c7score.packages.javascript.download import find_compiler
 from c7score.packages.javascript.exports import Exports
 from c7score.packages.javascript.fragments import is_script, parse
-from c7score.packages.javascript.misuses import Context, Review
+from c7score.packages.javascript.misuses import misused_names
 from c7score.packages.javascript.pages import Unit, link
+from c7score.packages.javascript.review import Context, Review
 from c7score.packages.javascript.shapes import Shapes
 from c7score.packages.javascript.workspace import Workspace
 from c7score.packages.model import Example, Language, Outcome, Package
@@ -56,14 +58,19 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
     program, files = context.program, [unit.file for unit in units]
     errors, hints = (program.diagnostics(kind, files) for kind in ("Semantic", "Suggestion"))
     missing = context.workspace.missing_dependencies(program)
+    program.load(files)
+    unknown = context.shapes.with_missing_types(files) if missing else set()
     untyped: set[str] = set()
     incomplete: set[Example] = set()
     unchecked: set[Example] = set()
     for unit in units:
         example, review = unit.fragment.example, Review(context, unit)
         try:
-            outcome.misuses += dict.fromkeys(review.misuses(errors[unit.file] + hints[unit.file]))
-            if review.incomplete or (missing and review.reaches_missing_types()):
+            outcome.misuses += dict.fromkeys(
+                misused_names(review, errors[unit.file] + hints[unit.file])
+            )
+            outcome.misuses += dict.fromkeys(misused_calls(review, errors[unit.file]))
+            if review.incomplete or unit.file in unknown:
                 incomplete.add(example)
         except RefusedError:
             unchecked.add(example)

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from c7score.packages.javascript.download import VARIABLE, VERSION
 from c7score.packages.javascript.tree import Node, read_tree
 
 SECONDS = 120
+_BATCH = 500
 _ALIAS = 1 << 21
 Json = dict[str, Any]
 """A type, a symbol, a signature or a diagnostic, as the compiler describes it."""
@@ -68,10 +69,29 @@ class Program:
     def path(self, file: str) -> str:
         return (self._compiler.folder / file).as_posix()
 
+    def batch(self, method: str, key: str, values: Sequence[str]) -> list[Any]:
+        """One answer for each value, or None. A round trip costs more than most answers do."""
+        answers = []
+        for start in range(0, len(values), _BATCH):
+            batch = values[start : start + _BATCH]
+            requests = [{"method": method, "params": self._scope | {key: each}} for each in batch]
+            reply = self._compiler.ask("batchRequests", requests=requests)
+            answers += reply["responses"]
+            while token := reply.get("continuationToken"):
+                reply = self._compiler.ask("batchRequests", requests=[], continuationToken=token)
+                answers += reply["responses"]
+        return [answer.get("result") for answer in answers]
+
+    def load(self, files: Sequence[str]) -> None:
+        replies = self.batch("getSourceFile", "file", list(map(self.path, files)))
+        for file, reply in zip(files, replies, strict=True):
+            if not reply:
+                raise RefusedError(f"the TypeScript compiler could not read {file}.")
+            self._trees[file] = read_tree(base64.b64decode(reply["data"]))
+
     def tree(self, file: str) -> dict[int, Node]:
         if file not in self._trees:
-            reply = self.ask("getSourceFile", file=self.path(file))
-            self._trees[file] = read_tree(base64.b64decode(reply["data"]))
+            self.load([file])
         return self._trees[file]
 
     def declarations(self, symbol: Json) -> Iterator[Node]:

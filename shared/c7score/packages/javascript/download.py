@@ -41,15 +41,21 @@ _SHA512 = {
 }
 
 
+def compiler_folder() -> Path:
+    """Where the compiler is looked for. It may not be there yet."""
+    if given := os.environ.get(VARIABLE, "").strip():
+        return Path(given).absolute()
+    return user_cache_path("c7score") / f"typescript-{VERSION}-{_this_platform()}"
+
+
 def find_compiler() -> Path:
     """Return the executable, asking npm for it only if it is not on this machine."""
-    target = _this_platform()
-    if given := os.environ.get(VARIABLE, "").strip():
-        if found := _executable(Path(given).absolute()):
-            return found
-        raise InputError(f"{VARIABLE} is {given}, which has no lib/tsc. {_manually(target)}")
-    folder = user_cache_path("c7score") / f"typescript-{VERSION}-{target}"
-    if not _executable(folder):
+    folder, target = compiler_folder(), _this_platform()
+    if found := _executable(folder):
+        return found
+    if os.environ.get(VARIABLE, "").strip():
+        raise InputError(f"{VARIABLE} is {folder}, which has no lib/tsc. {_manually(target)}")
+    if not folder.exists():
         download(target, folder)
     if found := _executable(folder):
         return found
@@ -118,11 +124,14 @@ def _spec(target: str) -> str:
 
 
 def _manually(target: str) -> str:
-    return f"Unpack the npm package {_spec(target)}, and set {VARIABLE} to its folder."
+    return (
+        f"To install it by hand, unpack the npm package {_spec(target)}, "
+        f"and set {VARIABLE} to its folder."
+    )
 
 
 def _failure(target: str, cause: str) -> ServiceError:
     return ServiceError(
         f"the TypeScript compiler could not be downloaded ({cause}). With npm and a connection, "
-        f"run `c7score model --typescript`. Or do it by hand: {_manually(target)}"
+        f"run `c7score model --typescript`. {_manually(target)}"
     )

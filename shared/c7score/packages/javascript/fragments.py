@@ -24,6 +24,7 @@ _ELISION = re.compile(rf"(?<![\w.]){_DOTS}(?=[ \t]*+(?:[,;)}}\]]|/[/*]|$))", re.
 _ELIDED_PROPS = re.compile(rf"(?<= ){_DOTS}(?= ?/?>)")
 # The compiler counts these as two characters, or not at all.
 _MISCOUNTED = re.compile("[\ud800-\udfff\U00010000-\U0010ffff]")
+_AUGMENTATION = re.compile(r"""\bdeclare (?:global\b|module ['"][^'"\n]*+['"])""")
 _BRACKETS = re.compile(r"""//.*|"[^"\n]*"|'[^'\n]*'|[][(){}]""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _MAX_LENGTH = 100_000
@@ -66,6 +67,8 @@ def _try(
     if files:
         program = compiler.open(name, files, PARSING | {"noLib": True, "noResolve": True})
         errors = program.diagnostics("Syntactic", files)
+        wanted = [file for file in files if not errors[file] or readings is _as_written]
+        program.load(wanted)
         for file, (example, code, suffix) in zip(files, tries, strict=True):
             if not errors[file] or readings is _as_written:
                 yield Fragment(example, code, suffix, program.tree(file), not errors[file])
@@ -101,7 +104,8 @@ def _tidy(code: str) -> str:
     if code.lstrip().startswith("> "):
         lines = (line.lstrip() for line in code.split("\n"))
         code = "\n".join(_PROMPT.sub("", line, 1) if _PROMPT.match(line) else "" for line in lines)
-    # A `/// <reference>` would add files to the program of every other block.
+    # These would change the types that every other page sees.
+    code = _AUGMENTATION.sub(f"declare namespace {ELIDED}", code)
     code = re.sub(r"///(?=\s*+<)", "// ", code)
     code = _ELIDED_PROPS.sub("", _ELIDED_LINE.sub("/**/", code))
     return _ELISION.sub(ELIDED, code)

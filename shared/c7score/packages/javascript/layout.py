@@ -135,17 +135,17 @@ class Layout:
         for pattern in (target, unbuilt) if self.source(self.name) else (target,):
             before, star, after = pattern.partition("*")
             if star and _SUFFIX.search(after) and ".." not in pattern:
-                found = glob.iglob(
-                    f"{glob.escape(before)}*{glob.escape(after)}", root_dir=self.root
-                )
-                yield from (_SUFFIX.sub("", name[len(before) : -len(after)]) for name in found)
+                for path in self.root.glob(f"{glob.escape(before)}*{glob.escape(after)}"):
+                    name = path.relative_to(self.root).as_posix()
+                    yield _SUFFIX.sub("", name[len(before) : -len(after)])
 
     def _runs(self, target: str) -> bool:
         endings = ("", ".js", ".cjs", ".mjs", ".json", ".node", "/index.js", "/package.json")
         return any(self._is_file(target + ending) for ending in endings)
 
     def _is_file(self, path: str) -> bool:
-        return ".." not in path.split("/") and os.path.isfile(f"{self.root}/{path}")
+        # Unlike `Path.is_file`, this takes a name that is too long or holds a null.
+        return ".." not in path.split("/") and os.path.isfile(f"{self.root}/{path}")  # noqa: PTH113
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -9,6 +9,7 @@ WHOLE = "*"
 REQUIRED = "="
 _PATTERNS = (Kind.OBJECT_PATTERN, Kind.ARRAY_PATTERN)
 _NAMED = (Kind.FUNCTION, Kind.CLASS, Kind.INTERFACE, Kind.TYPE_ALIAS, Kind.ENUM)
+_MEMBERS = (*_NAMED, Kind.VARIABLE, Kind.PROPERTY_SIGNATURE, Kind.METHOD_SIGNATURE)
 _KEYED = (Kind.PROPERTY, Kind.METHOD, Kind.JSX_ATTRIBUTE, Kind.PARAMETER)
 
 
@@ -73,8 +74,15 @@ def invented(nodes: Iterable[Node]) -> Iterator[str]:
     for node in nodes:
         if node.kind == Kind.STRING or (is_attribute(node) and is_assigned(node)):
             yield node.text
-        elif node.kind in (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD, Kind.PROPERTY_SIGNATURE):
+        elif node.kind in (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD):
             yield node.children[0].text
+
+
+def declared(nodes: Iterable[Node]) -> Iterator[str]:
+    """Names that an example adds to the library's types, with `declare module`."""
+    for node in nodes:
+        if node.kind in _MEMBERS and any(each.kind == Kind.MODULE for each in node.ancestors()):
+            yield from (name.text for name in node.children[:1])
 
 
 def _imported(statement: Node) -> Iterator[tuple[str, Import]]:

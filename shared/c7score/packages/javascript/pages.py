@@ -15,6 +15,7 @@ from c7score.packages.javascript.fragments import Fragment
 from c7score.packages.javascript.names import Import
 from c7score.packages.javascript.tree import Kind, Node
 
+_USUAL_SHARE = 0.9
 _MERGING = (Kind.FUNCTION, Kind.INTERFACE)
 _PLUGIN = re.compile(
     r"\.(?:use|register|extend|plugin|addPlugin|mixin)\(\s*+(?:[\w$]+[,)]|require|import)"
@@ -26,6 +27,7 @@ class Page:
     scope: dict[str, "Import | Unit | None"] = field(default_factory=dict)
     """Where each name was last defined. None if that was in a block that does not parse."""
     invented: set[str] = field(default_factory=set)
+    declared: set[str] = field(default_factory=set)
     has_plugins: bool = False
 
 
@@ -59,11 +61,15 @@ def link(fragments: Sequence[Fragment], exports: Exports) -> list[Unit]:
     for fragment in fragments:
         page, nodes = pages[fragment.example.page], fragment.nodes.values()
         page.invented.update(names.invented(nodes))
+        page.declared.update(names.declared(nodes))
         page.has_plugins |= bool(_PLUGIN.search(fragment.code))
-        for start, end, own in _parts(fragment):
+        continued = _continued(fragment, page)
+        text = _without(fragment.code, continued)
+        statements = [each for each in fragment.nodes[1].items if each not in continued]
+        for start, end, own in _parts(statements, len(text)):
             unit = None
             if fragment.parses:
-                code = "\n" * fragment.code.count("\n", 0, start) + fragment.code[start:end]
+                code = "\n" * text.count("\n", 0, start) + text[start:end]
                 unit = Unit(fragment, page, f"__example{len(units)}", code)
                 _supply(unit, [node for node in nodes if start < node.end <= end], own, guesses)
                 units.append(unit)
@@ -76,12 +82,12 @@ class _Guesses:
 
     def __init__(self, fragments: Sequence[Fragment], exports: Exports) -> None:
         self.exports = exports
-        self._meanings: dict[str, set[Import | None]] = defaultdict(set)
+        self._meanings: dict[str, list[Import | None]] = defaultdict(list)
         self._guessed: dict[str, Import | None] = {}
         for fragment in fragments:
             for statement in fragment.nodes[1].items if fragment.parses else ():
                 for name, source in names.defined(statement):
-                    self._meanings[name].add(source)
+                    self._meanings[name].append(source)
 
     def guess(self, name: str) -> Import | None:
         if name not in self._guessed:
@@ -92,16 +98,39 @@ class _Guesses:
         meanings = self._meanings[name]
         ours = sorted(each for each in meanings if each and each.module in self.exports.typed)
         # The package's own name is safe even where the docs also use it for an instance.
-        if len(ours) < len(meanings) and name not in self.exports.typed:
+        if len(ours) < _USUAL_SHARE * len(meanings) and name not in self.exports.typed:
             return None
         return self.exports.find(name) or (ours[0] if len({m for m, _ in ours}) == 1 else None)
 
 
-def _parts(fragment: Fragment) -> Iterator[tuple[int, int, dict[str, Import | None]]]:
+def _continued(fragment: Fragment, page: Page) -> list[Node]:
+    """Imports from the reader's own files of names that earlier blocks define."""
+    return [
+        statement
+        for statement in fragment.nodes[1].items
+        if (found := list(names.defined(statement)))
+        and all(
+            source
+            and source.module.startswith((".", "@/", "~/"))
+            and source.name == name
+            and isinstance(page.scope.get(name), Unit)
+            for name, source in found
+        )
+    ]
+
+
+def _without(code: str, statements: list[Node]) -> str:
+    for each in statements:
+        blank = re.sub(r".", " ", code[each.start : each.end])
+        code = code[: each.start] + blank + code[each.end :]
+    return code
+
+
+def _parts(statements: list[Node], end: int) -> Iterator[tuple[int, int, dict[str, Import | None]]]:
     start = 0
     own: dict[str, Import | None] = {}
     variables: set[str] = set()
-    for statement in fragment.nodes[1].items:
+    for statement in statements:
         new = {name: source for name, source in names.defined(statement) if name}
         if statement.kind not in (*_MERGING, Kind.TYPE_ALIAS):
             if variables & new.keys():
@@ -109,7 +138,7 @@ def _parts(fragment: Fragment) -> Iterator[tuple[int, int, dict[str, Import | No
                 start, own, variables = statement.start, {}, set()
             variables |= new.keys()
         own |= new
-    yield start, len(fragment.code), own
+    yield start, end, own
 
 
 def _supply(
@@ -130,18 +159,20 @@ def _supply(
         elif source:
             unit.imports.add(source)
             unit.additions += [] if name in own else [_import(name, source)]
-    # The compiler follows `require` only in JavaScript files, where it lets unknown names pass.
     if "require" in used and "require" not in own:
-        unit.additions = [each for each in unit.additions if " as require }" not in each]
-        for node in filter(names.is_module_name, nodes):
-            if node.parent.kind == Kind.CALL and node.text in guesses.exports.typed:
-                module = json.dumps(node.text)
-                unit.additions.append(
-                    f"declare function require(_: {module}): typeof import({module})"
-                )
-                if node.parent.parent.kind != Kind.VARIABLE:
-                    unit.imports.add(Import(node.text, names.REQUIRED))
-        unit.additions.append("declare function require(_: any): any")
+        _type_require(unit, nodes, guesses.exports)
+
+
+def _type_require(unit: Unit, nodes: list[Node], exports: Exports) -> None:
+    """The compiler follows `require` only in JavaScript files, where it lets unknown names pass."""
+    unit.additions = [each for each in unit.additions if " as require }" not in each]
+    for node in filter(names.is_module_name, nodes):
+        if node.parent.kind == Kind.CALL and node.text in exports.typed:
+            module = json.dumps(node.text)
+            unit.additions.append(f"declare function require(_: {module}): typeof import({module})")
+            if node.parent.parent.kind != Kind.VARIABLE:
+                unit.imports.add(Import(node.text, names.REQUIRED))
+    unit.additions.append("declare function require(_: any): any")
 
 
 def _import(name: str, source: Import) -> str:

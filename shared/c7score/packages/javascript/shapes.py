@@ -1,9 +1,9 @@
 """Ask whether a type is the library's, and whether all of its members are known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from c7score.packages.javascript.compiler import Json, Program
+from c7score.packages.javascript.compiler import Json, Program, file_of
 from c7score.packages.javascript.layout import Layout
 from c7score.packages.javascript.tree import Kind, Node
 from c7score.packages.javascript.workspace import Workspace
@@ -51,6 +51,36 @@ class Shapes:
             self._program.each("getSignaturesOfType", type=type_["id"], kind=n) for n in (0, 1)
         )
         return next(filter(None, kinds), [])
+
+    def overloads(self, function: Node) -> list[Json]:
+        """The signatures of what is called, if all are the library's."""
+        types = self.alternatives(self._program.type_at(function))
+        found = self.signatures(types[0]) if len(types) == 1 else []
+        files = (file_of(each["declaration"]) if "declaration" in each else "" for each in found)
+        return found if all(map(self._workspace.owner, files)) else []
+
+    def with_missing_types(self, files: Sequence[str]) -> set[str]:
+        """The files that use a value which the library gets from a missing package."""
+        values = [
+            (file, node)
+            for file in files
+            for node in self._program.tree(file).values()
+            if node.parent.kind in (Kind.VARIABLE, Kind.ACCESS)
+            and node.kind in (Kind.CALL, Kind.ACCESS)
+        ]
+        sources = [node.children[0] if node.kind == Kind.CALL else node for _, node in values]
+        symbols = self._program.batch(
+            "getSymbolAtLocation", "location", [n.handle for n in sources]
+        )
+        ours = [
+            value
+            for value, symbol in zip(values, symbols, strict=True)
+            if symbol and self._workspace.definer(symbol)
+        ]
+        types = self._program.batch("getTypeAtLocation", "location", [n.handle for _, n in ours])
+        return {
+            file for (file, _), each in zip(ours, types, strict=True) if is_unresolved(each or {})
+        }
 
     def element(self, type_: Json) -> Json | None:
         """What an array holds."""

@@ -17,7 +17,9 @@ class Kind(IntEnum):
     QUALIFIED_NAME = 167
     PARAMETER = 170
     PROPERTY_SIGNATURE = 172
+    METHOD_SIGNATURE = 174
     METHOD = 175
+    TYPE_QUERY = 187
     OBJECT_PATTERN = 207
     ARRAY_PATTERN = 208
     BINDING = 209
@@ -26,6 +28,8 @@ class Kind(IntEnum):
     ACCESS = 212
     CALL = 214
     NEW = 215
+    FUNCTION_EXPRESSION = 219
+    ARROW = 220
     TYPEOF = 222
     AWAIT = 224
     BINARY = 227
@@ -37,6 +41,7 @@ class Kind(IntEnum):
     INTERFACE = 265
     TYPE_ALIAS = 266
     ENUM = 267
+    MODULE = 268
     IMPORT_EQUALS = 272
     IMPORT = 273
     IMPORT_CLAUSE = 274
