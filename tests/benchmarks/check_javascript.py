@@ -145,9 +145,8 @@ def measure(folder):
     for library, package in packages.items():
         result = check(DOCSETS / library / "docs", package)[1]
         raw = raw_messages(folder / f"raw-{library}", library)
-        print(
-            f"{library}: {raw} raw messages, {len(result['findings'])} findings, {result['examples']}"
-        )
+        findings, blocks = len(result["findings"]), result["examples"]
+        print(f"{library}: {raw} raw messages, {findings} findings, blocks: {blocks}")
         share = recall(folder, library, package)
         yield Figure(f"Seeded renames found in {library}'s docs", share, "%", 80, at_least=True)
 

@@ -165,7 +165,7 @@ def test_messages_name_the_mistake(outcome):
         "`Client` has no attribute `predic`",
         "`connect` has no option `retry.limt`",
         "`client.predict` needs the argument `day`",
-        "`forecast` is deprecated: Use predict",
+        "this call of `forecast` is deprecated: Use predict",
     } <= {misuse.message for misuse in outcome.misuses}
 
 

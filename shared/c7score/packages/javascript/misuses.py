@@ -101,15 +101,13 @@ def _type_name(review: Review, word: Node) -> Iterator[Misuse]:
 
 
 def _deprecated(review: Review, diagnostic: Json, word: Node | None) -> Iterator[Misuse]:
-    tag = next(iter(diagnostic.get("relatedInformation", ())), {})
+    tag: Json = next(iter(diagnostic.get("relatedInformation", ())), {})
     if word and review.workspace.owner(tag.get("fileName", "")):
         lines = " ".join(line["text"].strip(" \t\r\n*/") for line in tag.get("sourceLines", ()))
         advice = re.sub(r"\{@link(?:code)? ([^}]*)\}", r"\1", lines.partition("@deprecated")[2])
-        advice = re.split(r"\*/| @|(?<=\w)\. ", advice)[0].strip(" .-:")[:120]
+        advice = re.split(r"\*/| @|(?<=\w)\. ", advice)[0].strip(" .-:").replace("`", "")[:120]
         what = (
-            f"this way to call `{word.text}`"
-            if "signature" in diagnostic["text"]
-            else f"`{word.text}`"
+            f"this call of `{word.text}`" if "signature" in diagnostic["text"] else f"`{word.text}`"
         )
         if word.parent.kind != Kind.IMPORT_SPECIFIER:
             message = f"{what} is deprecated" + (f": {advice}" if advice else "")
