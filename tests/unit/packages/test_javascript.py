@@ -91,6 +91,8 @@ PAGES = {
         CLIENT + "client.predict() //! missing-argument\nclient.predict(/* day */)",
         "client.predict('', '', '') //! unknown-argument\nclient.predict(...)",
         "client.each((done) => done())\nfunction own(a) {}\nown()",
+        "const mine: Client['predict'] = () => ({ height: 1 })",
+        "mine()",
     ],
     "deprecated": [CLIENT + "client.forecast() //! deprecated-api"],
     "elisions": ["connect({\n  ...\n  staton: ..., //! unknown-argument station\n})"],

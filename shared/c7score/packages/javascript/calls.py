@@ -107,7 +107,8 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Misuse]:
     is_sketch = "/" in gaps or any(item.text == ELIDED for item in call.items)
     # The example's own function may have a type of the library's. A callback's type depends
     # on code that may be left out, and callers drop its arguments freely.
-    for node in review.program.declarations(review.program.symbol_at(function)):
+    symbol = review.program.resolve(review.program.symbol_at(function))
+    for node in review.program.declarations(symbol):
         is_callback = node.kind == Kind.PARAMETER
         if is_callback or node.child(Kind.ARROW, Kind.FUNCTION_EXPRESSION):
             return
