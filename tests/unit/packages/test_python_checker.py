@@ -90,6 +90,21 @@ PAGES = {
         brew(*given)
         brew(minutes=2, ...)
     """,
+    "nested statements": """
+        import kettle
+        def serve(guest):
+            if guest.early:
+                pass
+            elif guest is None:
+                pass
+            elif guest:
+                match guest:
+                    case "a":
+                        kettle.brew("a").pour()  #! unknown-attribute
+            else:
+                if late:
+                    kettle.brew("a").pour()  #! unknown-attribute
+    """,
     "deprecations": """
         import kettle
         kettle.simmer()  #! deprecated-api

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from c7score.packages.model import Example
 from c7score.packages.python.coverage import exported_names
 from c7score.packages.python.library import STANDARD, Library, UnreadableError
-from c7score.packages.python.parsing import Fragment, read
+from c7score.packages.python.parsing import Fragment, children, read, text_of, walk
 
 PREFIX = "c7score_block_"
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -60,7 +60,7 @@ def read_blocks(examples: Sequence[Example], library: Library) -> list[Block]:
     blocks: list[Block] = []
     for example in examples:
         if fragment := read(example):
-            page, nodes = pages[example.page], list(ast.walk(fragment.tree))
+            page, nodes = pages[example.page], walk(fragment.tree)
             blocks.append(Block(example, fragment, len(blocks), page, nodes))
             page.blocks.append(blocks[-1])
             _collect(blocks[-1])
@@ -103,11 +103,11 @@ def bindings(node: ast.AST) -> Iterator[tuple[str, str]]:
 
 def _scope(owner: ast.AST) -> Iterator[ast.AST]:
     """The nodes that belong to a module, class or function, and not to one inside it."""
-    pending = list(ast.iter_child_nodes(owner))
+    pending = children(owner)
     while pending:
         yield (node := pending.pop())
         if not isinstance(node, (*_DEFINITIONS, ast.Lambda, ast.comprehension)):
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
 
 
 def _collect(block: Block) -> None:
@@ -116,6 +116,7 @@ def _collect(block: Block) -> None:
         match node:
             case ast.Name(name, ast.Load()):
                 block.used.add(name)
+                continue
             case ast.Attribute(_, name, ast.Store()):
                 block.page.assigned.add(name)
             case ast.Call(ast.Name("setattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
@@ -178,7 +179,7 @@ def _instances(blocks: list[Block], library: Library, usual: dict[str, str]) -> 
                 case ast.Assign([ast.Name(name)], ast.Call(called)):
                     path = dotted(called, imports) or _OTHER
                     # A function such as `create_app()` says nothing either way.
-                    if ast.unparse(called).rpartition(".")[2][:1].isupper():
+                    if text_of(called).rpartition(".")[2][:1].isupper():
                         classes[name][path if library.owns(path) else _OTHER] += 1
     found = {}
     for name, votes in classes.items():

@@ -46,6 +46,7 @@ class Library:
         self._prefixes = tuple(f"{name}." for name in self.modules)
         self._examples = examples
         self._loaded: dict[str, Module | None] = {}
+        self._resolved: dict[str, Object | None] = {}
         self._places: dict[str, list[Path]] = {}
         self._sources: dict[str, str] = {}
         self._trees: dict[str, ast.Module] = {}
@@ -75,6 +76,11 @@ class Library:
 
     def resolve(self, path: str, depth: int = 0) -> Object | None:
         """The definition that a dotted name leads to. The standard library is left to ty."""
+        if path not in self._resolved:
+            self._resolved[path] = self._resolve(path, depth)
+        return self._resolved[path]
+
+    def _resolve(self, path: str, depth: int) -> Object | None:
         parts = path.split(".")
         if depth > _MAX_ALIASES or (len(parts) == 1 and not self.exists(path)):
             return None

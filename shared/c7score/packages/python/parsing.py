@@ -28,6 +28,7 @@ _FORMATTED = re.compile(
 )
 _FIELD = re.compile(r"\{[^{}]*\}")
 _NESTING = re.compile(r"[-+*/%@&|^~<>.:([{]|\b(?:not|if|await)\b")
+_LEAVES = (ast.Name, ast.Constant)
 _MAX_REPAIRS = 12
 _MAX_DEPTH = 100
 _MAX_LENGTH = 200_000
@@ -67,6 +68,32 @@ def oldest_syntax(code: str) -> str:
 def parse(code: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(code, feature_version=(3, 11))
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    """A quicker `ast.iter_child_nodes`, which leaves out whether a name is read or set."""
+    found: list[ast.AST] = []
+    if not isinstance(node, _LEAVES):
+        for value in vars(node).values():
+            if isinstance(value, list):
+                found += [each for each in value if isinstance(each, ast.AST)]
+            elif isinstance(value, ast.AST) and not isinstance(value, ast.expr_context):
+                found.append(value)
+    return found
+
+
+def walk(tree: ast.AST) -> list[ast.AST]:
+    nodes = [tree]
+    for node in nodes:
+        nodes.extend(children(node))
+    return nodes
+
+
+def text_of(node: ast.expr) -> str:
+    """A quicker `ast.unparse` for dotted names."""
+    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name | ast.Attribute):
+        return f"{text_of(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
 
 
 def _plain_string(string: re.Match[str]) -> str:
@@ -139,6 +166,6 @@ def _too_deep(tree: ast.AST, code: str) -> bool:
         return False
     level = [tree]
     for _ in range(_MAX_DEPTH):
-        if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
+        if not (level := [child for node in level for child in children(node)]):
             return False
     return True

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from c7score.packages.python.blocks import Block, bindings
+from c7score.packages.python.parsing import children, text_of
 
 SUPPORT = "c7score_support"
 _EXPECTED = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"}
@@ -55,7 +56,7 @@ def support_module(class_names: set[str]) -> str:
 def write_module(block: Block, probes: list[Probe]) -> str:
     """The block's module. Its probes are added to `probes`, and numbered by their place there."""
     writer = _Writer(block, probes, _COMMON_BUILTINS - block.imports.keys())
-    body = writer.rewrite(block.fragment.tree.body, top=True)
+    body = writer.rewrite(block.fragment.tree.body)
     head = [f"from {SUPPORT} import _describe, _unknown", *block.prelude]
     return "\n".join([*head, ast.unparse(ast.Module(body, []))]) + "\n"
 
@@ -66,13 +67,13 @@ class _Writer:
     probes: list[Probe]
     builtins: set[str]
 
-    def rewrite(self, body: list[ast.stmt], top: bool = False, ask: bool = True) -> list[ast.stmt]:
+    def rewrite(self, body: list[ast.stmt], depth: int = 0, ask: bool = True) -> list[ast.stmt]:
         written: list[ast.stmt] = []
         for statement in body:
-            if ask:
-                written += [_line(text) for text in self._ask(statement)]
+            if ask and (asked := f"\n{'    ' * depth}".join(self._ask(statement))):
+                written.append(_verbatim(asked))
             # ty is silent about whatever follows `raise` or a call such as `sys.exit()`.
-            ends = top and isinstance(statement, ast.Raise | ast.Return | ast.Assert)
+            ends = depth == 0 and isinstance(statement, ast.Raise | ast.Return | ast.Assert)
             if ends or isinstance(statement, ast.Expr) or _imports_future(statement):
                 is_elision = isinstance(getattr(statement, "value", None), ast.Constant)
                 written.append(statement if is_elision and not ends else ast.Pass())
@@ -82,9 +83,12 @@ class _Writer:
             parts = [*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
             inside = ask and not _expects_failure(statement)
             for part in (statement, *parts):
+                below = depth + (2 if isinstance(part, ast.match_case) else 1)
                 for name in ("body", "orelse", "finalbody"):
                     if inner := getattr(part, name, None):
-                        setattr(part, name, self.rewrite(inner, ask=inside))
+                        setattr(part, name, self.rewrite(inner, below, inside))
+            if isinstance(statement, ast.If) and statement.orelse:
+                statement.orelse.append(ast.Pass())  # As `elif`, it would lose a level of depth.
             written.append(statement)
         return written
 
@@ -115,14 +119,14 @@ class _Writer:
             root = root.func if isinstance(root, ast.Call) else root.value
         if isinstance(root, ast.Name) and root.id not in unsure:
             name = self._add(Probe(self.block, node))
-            yield from (f"{name} = {ast.unparse(subject)}", f"_describe({name})", name + use)
+            yield from (f"{name} = {text_of(subject)}", f"_describe({name})", name + use)
 
     def _add(self, probe: Probe) -> str:
         self.probes.append(probe)
         return f"_probe_{len(self.probes) - 1}"
 
 
-def _line(text: str) -> ast.stmt:
+def _verbatim(text: str) -> ast.stmt:
     """A statement that `ast.unparse` writes as it is."""
     return ast.Expr(ast.Name(text))
 
@@ -132,7 +136,7 @@ def _expressions(statement: ast.stmt) -> Iterator[ast.AST]:
     pending: list[ast.AST] = [statement]
     while pending:
         yield (node := pending.pop())
-        pending += [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.stmt)]
+        pending += [each for each in children(node) if not isinstance(each, ast.stmt)]
 
 
 def _local_names(nodes: list[ast.AST]) -> set[str]:

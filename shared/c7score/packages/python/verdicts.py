@@ -14,6 +14,7 @@ from c7score.packages.python.coverage import exports
 from c7score.packages.python.imports import PLACEHOLDER, missing_module, misspelt_module
 from c7score.packages.python.library import Library, UnreadableError
 from c7score.packages.python.nearest import nearest
+from c7score.packages.python.parsing import text_of
 from c7score.packages.python.probes import Probe
 from c7score.packages.python.subjects import is_own, library_class, subject
 
@@ -96,7 +97,7 @@ class Verdicts:
         elif _has(probe, "missing-attribute") and not self._may_have(probe, owner, name):
             # Inside an example's own class, or on a name that the docs use for several things,
             # only the likeness to a real name shows that the library's was meant.
-            doubtful = ast.unparse(node.value) in {"self", "cls", *probe.block.doubtful}
+            doubtful = text_of(node.value) in {"self", "cls", *probe.block.doubtful}
             if not doubtful or nearest(name, library.names(base), _CLOSE_LIKENESS):
                 message = f"`{base.name}` has no attribute `{name}`"
                 near = nearest(name, library.names(base))
@@ -128,7 +129,7 @@ class Verdicts:
         function = self._constructor(called) if isinstance(called, Class) else called
         if called is None or not isinstance(function, Function) or not library.owns(function.path):
             return
-        name = ast.unparse(node.func).rpartition(".")[2]
+        name = text_of(node.func).rpartition(".")[2]
         example, unknown = probe.block.example, []
         if node.keywords and (known := dynamic.keywords(library, function)) is not None:
             refused = _has(probe, "unknown-argument", "no-matching-overload")
