@@ -1,13 +1,14 @@
 """Files go into the real template's bucket, and scores come out of S3 and DynamoDB."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.e2e.stacks import finished_job, query, read, upload, upload_library
+from tests.e2e.stacks import finished_job, query, read, result_of, upload, upload_library
 
 
 def score_by_command(snippets, questions):
@@ -56,6 +57,23 @@ def test_key_with_a_space_a_plus_and_an_accent_is_scored(stack, examples):
     files = examples / "tidewatch.txt", examples / "tidewatch-questions.txt"
     upload_library(stack, "/café/c++ tides", *files)
     assert_stored_scores_are(score_by_command(*files), stack, "/café/c++ tides")
+
+
+def test_npm_tarball_is_checked_and_a_damaged_one_fails_its_job(stack, tmp_path):
+    package = tmp_path / "package"
+    package.mkdir()
+    (package / "package.json").write_text('{"name": "tides", "version": "1.0.0"}')
+    (package / "index.d.ts").write_text("export function readLevel(port: string): number;")
+    tarball = Path(shutil.make_archive(tmp_path / "tides", "gztar", tmp_path, "package"))
+    page = b"# Levels\n\n```ts\nimport { readLevels } from 'tides'\n```\n"
+    for name, data in (("whole", tarball.read_bytes()), ("cut", tarball.read_bytes()[:60])):
+        upload(stack, f"packages/npm/{name}.tar.gz", data)
+        upload(stack, f"uploads/npm/{name}.md", page)
+
+    findings = result_of(stack, "/npm/whole")["findings"]
+    assert [each["line"] for each in findings if each["rule"] == "unknown-import"] == [4]
+    error = finished_job(stack, "/npm/cut")["error"]
+    assert "packages/npm/cut.tar.gz is a damaged archive" in error["message"]
 
 
 def test_malformed_uploads_fail_with_their_cause_and_hold_up_nothing(stack, examples):

@@ -17,6 +17,7 @@ from c7score.local.application import Application, bundled_template
 from c7score.local.deploy import copy_state_machines, deploy
 from c7score.local.emulator import KEY, REGION, Emulator, emulator_environment, listen
 from c7score.local.secrets import split_keys, store_secrets
+from c7score.packages.javascript import download as typescript
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 
@@ -61,7 +62,9 @@ class LocalStack:
         variables, secrets = split_keys(self._environment, parameters)
         with ExitStack() as cleanup:
             self._start_emulators(cleanup)
-            environment = self._model_environment(parameters) | variables
+            # The template names a layer's folder, and no layer is built here.
+            compiler = {typescript.VARIABLE: str(typescript.compiler_folder())}
+            environment = compiler | self._model_environment(parameters) | variables
             self._ministack.wait_until_serving("/_ministack/health")
             arns = store_secrets(self.client("secretsmanager"), secrets)
             outputs = deploy(application, self._parameters | arns, environment, self.client)
