@@ -62,9 +62,15 @@ def report(cloud, job_id, kind, message, **more):
     return setback
 
 
+def judge_questions(cloud, job_id):
+    fanout = ingest(cloud.service, JobRef(job_id=job_id))
+    for step in ("check", "question"):
+        run_step(cloud.service, fanout, step)
+
+
 def run_into_limit(cloud, job_id):
     with pytest.raises(ServiceError) as caught:
-        run_step(cloud.service, ingest(cloud.service, JobRef(job_id=job_id)), "question")
+        judge_questions(cloud, job_id)
     assert report(cloud, job_id, caught.typename, str(caught.value)).wait_seconds > 0
 
 

@@ -123,6 +123,7 @@ def test_failure_at_any_write_of_the_judged_steps_changes_no_score(fault, cloud)
             (job_id,) = cloud.deliver(cloud.upload(f"uploads/acme/tides{nth}.txt", text))
             fanout = ingest(cloud.service, JobRef(job_id=job_id))
             fault.countdown = nth
+            retried(run_step, cloud.service, fanout, "check")
             (questions,) = retried(run_step, cloud.service, fanout, "question").keys
             (llm,) = retried(run_step, cloud.service, fanout, "llm").keys
             assert [cloud.read(key)[0]["score"] for key in (questions, llm)] == [50, 100]
