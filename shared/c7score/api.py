@@ -19,6 +19,7 @@ from c7score.results import CheckResult, Comparison, QAResult, Result, rounded
 from c7score.settings import Settings
 from c7score.text.escaping import one_line
 
+AnyPath = str | os.PathLike[str]
 Questions = str | os.PathLike[str] | Sequence[str] | None
 AnyOptions = Options | Mapping[str, Any] | None
 
@@ -32,14 +33,15 @@ def get_score(
     options: AnyOptions = None,
     *,
     package: PackageChoice = None,
+    answers: AnyPath | None = None,
 ) -> Result | int | None:
     """Score a Context7 library id or a path on the five metrics.
 
     `questions` is a list, a text with one a line, or a file. Without them the saved set is used,
     or a hosted judge writes one. With `report.returnScore`, only the rounded average is returned.
-    `package` is as for `check_examples`.
+    `package` is as for `check_examples`, and `answers` is the path of an answer key.
     """
-    with _runner(options, package) as runner:
+    with _runner(options, package, answers) as runner:
         report = runner.options.report
         classic.check_folder(report, classic.SCORES)
         result = runner.score(library, _questions(questions))
@@ -58,12 +60,13 @@ def compare_libraries(
     options: AnyOptions = None,
     *,
     package: PackageChoice = None,
+    answers: AnyPath | None = None,
 ) -> Comparison | dict[str, int | None]:
     """Score two sources of one product's documentation on the same questions.
 
     With `report.returnScore`, return each library's rounded average.
     """
-    with _runner(options, package) as runner:
+    with _runner(options, package, answers) as runner:
         report = runner.options.report
         classic.check_folder(report, classic.COMPARISONS)
         comparison = runner.compare(a, b, _questions(questions))
@@ -111,8 +114,13 @@ def _settings(options: AnyOptions) -> tuple[Settings, Options]:
     return settings, settings.options(options)
 
 
-def _runner(options: AnyOptions, package: PackageChoice = None) -> Runner:
-    return Runner(*_settings(options), package=package)
+def _runner(
+    options: AnyOptions, package: PackageChoice = None, answers: AnyPath | None = None
+) -> Runner:
+    settings, chosen = _settings(options)
+    if answers is not None:
+        settings = settings.model_copy(update={"answers": Path(answers)})
+    return Runner(settings, chosen, package=package)
 
 
 def _questions(given: Questions) -> list[str] | None:

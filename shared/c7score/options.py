@@ -123,6 +123,7 @@ class Options(StrictModel):
     topic_count: int | None = Field(
         default=None, ge=1, le=10, description="Search topics to write for each question."
     )
+    queries: bool = Field(default=True, description="Have a language model write search queries.")
     disabled_rules: list[str] = Field(default_factory=list)
     allow_different_products: bool = False
     cache: bool = True

@@ -12,6 +12,7 @@ ANSWERED = 50
 """The score from which a question counts as answered."""
 
 SourceKind = Literal["file", "context7", "docs"]
+Status = Literal["answered", "incomplete", "missing", "changed", "lost", "broken", "estimated"]
 
 
 class Evidence(Model):
@@ -28,7 +29,12 @@ class QuestionResult(Model):
     question: str
     score: float
     explanation: str
-    evidence: list[Evidence] = Field(default_factory=list)
+    evidence: list[Evidence] = Field(default_factory=list, description="The deciding one first.")
+    status: Status | None = Field(default=None, description="Null in results of older releases.")
+    quote: str = Field(default="", description="The words of the docs that answer it.")
+    page: str = Field(default="", description="Where the answer is, was, or belongs.")
+    pinned: bool = Field(default=False, description="Whether the answer key gave the verdict.")
+    advice: str = Field(default="", description="How to make a pinned answer easier to find.")
 
 
 class Finding(Model):
@@ -151,6 +157,7 @@ class Method(Model):
     prompts: str = Field(default="", description="A hash of the judge's prompts and settings.")
     rules: str = Field(default="", description="A hash of the scored rules.")
     questions: str = Field(default="", description="A hash of the set of questions.")
+    answers: str = Field(default="", description="A hash of the answer key, if there was one.")
     api: str = Field(default="", description="A hash of the API rules, if there was a package.")
     fingerprint: str
 

@@ -44,7 +44,7 @@ KEY_VARIABLES = frozenset(
     for name in names
     if field.endswith(("_api_key", "_credentials"))
 )
-_PATHS = ("questions", "questions_dir", "model_dir", "cache_dir")
+_PATHS = ("questions", "answers", "exchange", "questions_dir", "model_dir", "cache_dir")
 _REFERENCE = re.compile(r"\$\{([^${}:]*+)(?::-([^{}]*+))?\}")
 _MAX_EXPANSION = 1_000_000
 # tomllib takes quadratic time over the parts of a dotted key.
@@ -73,6 +73,8 @@ class Settings(Options):
     """The default options, plus machine and account settings, which are never stored."""
 
     questions: Path | None = None
+    answers: Path | None = None
+    exchange: Path = Path(".c7score/exchange")
     package: str | Literal[False] | None = Field(default=None, description="False for none.")
     model_dir: Path | None = None
     cache_dir: Path | None = None

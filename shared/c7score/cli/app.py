@@ -33,8 +33,8 @@ app = typer.Typer(
 )
 for command in (score, check, compare, diff, qa, questions, rules, calibrate, model):
     app.command()(command)
-for command in (local, submit, history, replay):
-    app.command()(command)
+for service_command in (local, submit, history, replay):
+    app.command()(service_command)
 app.add_typer(benchmark, name="benchmark")
 
 

@@ -50,6 +50,13 @@ ReportFolder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Also keep the TypeScript package's result files here."),
 ]
+Answers = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="An answer key, as `c7score pin` writes it.")
+]
+Exchange = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Where the agent judge keeps its prompts and replies."),
+]
 Also = Annotated[
     list[str] | None,
     typer.Option(metavar="FORMAT=FILE", help="Write another report too. May be repeated."),
@@ -83,12 +90,15 @@ def to_options(
     return options.Options.parse(given, "options")
 
 
-def load_settings(**flags: Any) -> tuple["Settings", "Options"]:
+def load_settings(
+    answers: Path | None = None, exchange: Path | None = None, **flags: Any
+) -> tuple["Settings", "Options"]:
     """The settings, and their options with the flags on top."""
     from c7score.settings import Settings
 
     overrides, settings = to_options(**flags), Settings.load()
-    return settings, settings.options(overrides)
+    paths = {name: path for name, path in (("answers", answers), ("exchange", exchange)) if path}
+    return settings.model_copy(update=paths), settings.options(overrides)
 
 
 @contextmanager

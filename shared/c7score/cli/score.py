@@ -16,8 +16,10 @@ from c7score.errors import InputError
 def score(
     source: flags.SourceArgument,
     questions: flags.Questions = None,
+    answers: flags.Answers = None,
     judge: flags.Judge = None,
     model: flags.Model = None,
+    exchange: flags.Exchange = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
     package: flags.Package = None,
@@ -39,7 +41,13 @@ def score(
     from c7score.reports import classic
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
-    chosen = {"judge": judge, "model": model, "weights": weights}
+    chosen = {
+        "judge": judge,
+        "model": model,
+        "weights": weights,
+        "answers": answers,
+        "exchange": exchange,
+    }
     choice, log = flags.package_choice(package, no_package), logging.getLogger("c7score")
     given = {"questions": questions, "topics": topics, "package": package, "no_package": no_package}
     renewal = gates.renewal(source, baseline, **chosen, **given) if baseline else ""
@@ -50,7 +58,13 @@ def score(
         ExitStack() as stack,
     ):
         for _, file in reports:
-            formats.check_output(file, source, questions or runner.settings.questions, baseline)
+            formats.check_output(
+                file,
+                source,
+                questions or runner.settings.questions,
+                runner.settings.answers,
+                baseline,
+            )
         classic.check_folder(runner.options.report, classic.SCORES)
         revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
         old = gates.read_result(baseline) if baseline else None
@@ -73,7 +87,7 @@ def score(
         formats.write_report("score", name, result, file, gate=gate, details=details)
 
     try:
-        if old or baseline_ref or fail_under is not None:
+        if old or baseline_ref or fail_under is not None or result.method.answers:
             changes = diff(old, result, renewal) if old else None
             gate = check_gates(result, fail_under, changes, tolerance, question_tolerance)
     except InputError:
@@ -90,8 +104,10 @@ def compare(
     first: Annotated[str, typer.Argument(metavar="A", help="A path or a Context7 library id.")],
     second: Annotated[str, typer.Argument(metavar="B", help="Another, of the same product.")],
     questions: flags.Questions = None,
+    answers: flags.Answers = None,
     judge: flags.Judge = None,
     model: flags.Model = None,
+    exchange: flags.Exchange = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
     package: flags.Package = None,
@@ -107,13 +123,22 @@ def compare(
     """Score two sources of one product's docs on the same questions."""
     from c7score.reports import classic
 
-    chosen = {"judge": judge, "model": model, "weights": weights, "topic_count": topics}
+    chosen = {
+        "judge": judge,
+        "model": model,
+        "weights": weights,
+        "answers": answers,
+        "exchange": exchange,
+        "topic_count": topics,
+    }
     allowed = {"allow_different_products": allow_different_products or None}
     choice = flags.package_choice(package, no_package)
     with flags.open_runner(
         choice, **chosen, **allowed, folder=report_folder, no_cache=no_cache
     ) as runner:
-        formats.check_output(output, first, second, questions or runner.settings.questions)
+        formats.check_output(
+            output, first, second, questions or runner.settings.questions, runner.settings.answers
+        )
         classic.check_folder(runner.options.report, classic.COMPARISONS)
         sources = flags.read_source(first), flags.read_source(second)
         comparison = runner.compare(*sources, flags.read_questions(questions))
@@ -131,6 +156,7 @@ def qa(
     ],
     judge: flags.Judge = None,
     model: flags.Model = None,
+    exchange: flags.Exchange = None,
     format_: formats.QA = "text",
     output: flags.Output = None,
     no_cache: flags.NoCache = False,
@@ -142,6 +168,8 @@ def qa(
     context = decode(flags.read_argument(file), file)
     if not context.strip():
         raise InputError(f"{file} is empty. Put the snippets, code or prose to judge in it.")
-    with flags.open_runner(no_cache=no_cache, judge=judge, model=model) as runner:
+    with flags.open_runner(
+        no_cache=no_cache, judge=judge, model=model, exchange=exchange
+    ) as runner:
         answer = runner.qa(question, context)
     formats.write_report("qa", format_, answer, output)

@@ -2,16 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar, runtime_checkable
+from typing import Generic, Literal, Protocol, TypeVar, runtime_checkable
 
 from pydantic import Field
 
 from c7score.model import Model
-from c7score.results import Usage
+from c7score.results import ANSWERED, Status, Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
 
 V = TypeVar("V")
+
+
+@dataclass(frozen=True, slots=True)
+class PinnedAnswer:
+    """What has become of an answer key's entry in this library."""
+
+    status: Status
+    score: float
+    reason: str
+    quote: str = ""
+    page: str = ""
+    places: tuple[tuple[str, int | None], ...] = ()
+    """Each place of the quote: a snippet's content hash, and its block unless it is in prose."""
+    advice: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +36,8 @@ class Retrieval:
     snippets: tuple[Snippet, ...]
     names: tuple[str, ...] = ()
     """The library's own names. Matching ignores them, since any snippet may contain them."""
+    pinned: PinnedAnswer | None = None
+    """With one, no judge is asked."""
 
 
 class AnswerVerdict(Model):
@@ -29,6 +45,10 @@ class AnswerVerdict(Model):
     coverage: float = Field(ge=0, le=100)
     practicality: float = Field(ge=0, le=100)
     reason: str
+    status: Literal["answered", "incomplete", "missing", "estimated"] = "estimated"
+    snippet: int | None = Field(default=None, description="The deciding one's index, from 0.")
+    quote: str = Field(default="", description="From that snippet. Code has checked it.")
+    page: str = Field(default="", description="Where to add what is lacking.")
 
     @property
     def score(self) -> float:
@@ -51,7 +71,11 @@ class Rating(Model):
     def as_answer(self) -> AnswerVerdict:
         score = self.score
         return AnswerVerdict(
-            relevance=score, coverage=score, practicality=score, reason=self.explanation
+            relevance=score,
+            coverage=score,
+            practicality=score,
+            reason=self.explanation,
+            status="answered" if score >= ANSWERED else "missing",
         )
 
 
@@ -77,10 +101,14 @@ class Judged(Generic[V]):
 
 
 class Product(Model):
-    """What a library is about. It never holds snippets' titles, which would shape the questions."""
+    """What a library is about."""
 
     name: str
     description: str = ""
+    pages: list[str] = Field(
+        default_factory=list,
+        description="Their titles, for writing queries. They would bias the questions.",
+    )
 
 
 class WrittenQuestions(Model):
@@ -126,6 +154,9 @@ class PromptedJudge(Protocol):
 
     def write_questions(self, product: Product) -> WrittenQuestions:
         """Ten common questions, then five edge cases. Not cached: the caller saves them."""
+
+    def write_queries(self, product: Product, questions: Sequence[str]) -> Judged[list[str]]:
+        """A few queries for each question, to be searched together with it."""
 
     def write_topics(
         self, product: Product, questions: Sequence[str], count: int

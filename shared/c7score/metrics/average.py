@@ -51,7 +51,12 @@ class ResultHeader(Model):
 
 
 def make_header(
-    library: Library, questions: Sequence[str], judge: JudgeIdentity, options: Options, usage: Usage
+    library: Library,
+    questions: Sequence[str],
+    judge: JudgeIdentity,
+    options: Options,
+    usage: Usage,
+    answers: str = "",
 ) -> ResultHeader:
     weights, disabled = options.weights, options.disabled_rules
     snippets = len(library.snippets)
@@ -66,6 +71,8 @@ def make_header(
         "rules": rules_hash(disabled),
         "questions": digest(sorted(questions) if weights.question else []),
     }
+    if answers:
+        parts["answers"] = answers
     return ResultHeader(
         library=library.name,
         counts=Counts(snippets=snippets, prose=len(library.entries) - snippets),

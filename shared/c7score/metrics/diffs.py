@@ -165,7 +165,12 @@ def check_gates(
     question_tolerance: float | None = None,
 ) -> Gate:
     """`tolerance`, if given, also applies to each question, unless `question_tolerance` is set."""
-    failures = []
+    failures = [
+        f'The answer to "{each.question}" is {each.status}{each.page and f" ({each.page})"}. '
+        f"{each.explanation}"
+        for each in result.questions
+        if each.status in ("lost", "broken")
+    ]
     if result.partial or result.average_score is None:
         failures.append("There is no overall score without questions, so no gate can pass.")
     elif fail_under is not None and result.average_score < fail_under - _ROUNDING:

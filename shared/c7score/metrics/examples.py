@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from c7score.judges.protocol import Retrieval
 from c7score.metrics.llm import SYNTAX
 from c7score.model import digest
 from c7score.options import Metric
 from c7score.results import Coverage, ExampleCheck, ExampleCounts, Finding, Fix, StepResult
 from c7score.rules import RuleContext, enabled
 from c7score.rules.judged import INVALID_SYNTAX
-from c7score.snippets.model import Snippet
 
 _NAMES_IN_A_FIX = 8
 
@@ -53,18 +53,24 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
     )
 
 
-def without_broken_blocks(
-    snippets: Sequence[Snippet], check: ExampleCheck | None
-) -> tuple[Snippet, ...]:
-    """A snippet whose every block is broken goes whole, since its prose describes that code."""
+def without_broken_blocks(retrieval: Retrieval, check: ExampleCheck | None) -> Retrieval:
+    """A broken block is no evidence, and an answer pinned only to such blocks is broken."""
+    if not (check and check.broken):
+        return retrieval
+    if pinned := retrieval.pinned:
+        in_broken = [block in check.broken.get(snippet, ()) for snippet, block in pinned.places]
+        if in_broken and all(in_broken):
+            reason = "The pinned quote's code block misuses the library's API."
+            pinned = replace(pinned, status="broken", score=0, reason=reason, advice="")
+        return replace(retrieval, pinned=pinned)
     kept = []
-    for snippet in snippets:
-        broken = check.broken.get(snippet.content_hash) if check and check.broken else None
-        if not broken:
-            kept.append(snippet)
-        elif blocks := tuple(b for index, b in enumerate(snippet.blocks) if index not in broken):
-            kept.append(replace(snippet, blocks=blocks))
-    return tuple(kept)
+    for snippet in retrieval.snippets:
+        broken = check.broken.get(snippet.content_hash, ())
+        blocks = tuple(block for index, block in enumerate(snippet.blocks) if index not in broken)
+        # A snippet whose every block is broken goes whole, since its prose describes that code.
+        if blocks or not broken:
+            kept.append(replace(snippet, blocks=blocks) if broken else snippet)
+    return replace(retrieval, snippets=tuple(kept))
 
 
 def charge_broken_examples(llm: StepResult, checked: StepResult, snippets: int) -> StepResult:

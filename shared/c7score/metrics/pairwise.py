@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from c7score.errors import InputError
 from c7score.judges.protocol import Judge, PromptedJudge, Retrieval
 from c7score.metrics.llm import NO_SNIPPETS, from_rating, sample_with_copies
-from c7score.metrics.question import question_score
+from c7score.metrics.question import needs_judge, question_score
 from c7score.results import StepResult, Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
@@ -17,13 +17,16 @@ def score_question_pairs(
     second: Sequence[Retrieval],
     progress: Progress = silent,
 ) -> tuple[StepResult, StepResult]:
-    pairs = [(a, b) for a, b in zip(first, second, strict=True) if a.snippets or b.snippets]
+    pairs = [(a, b) for a, b in zip(first, second, strict=True) if needs_judge(a) or needs_judge(b)]
     judged = _prompted(judge).grade_answer_pairs(pairs, progress)
     rated = list(zip(pairs, judged.verdicts, strict=True))
     answers = [verdict.first.as_answer() for (a, _), verdict in rated if a.snippets]
     others = [verdict.second.as_answer() for (_, b), verdict in rated if b.snippets]
     usage = judged.usage
-    return question_score(first, answers, usage), question_score(second, others, _free(usage))
+    return (
+        question_score(first, answers, usage, judge),
+        question_score(second, others, _free(usage), judge),
+    )
 
 
 def score_llm_pair(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from c7score.judges.protocol import AnswerVerdict, Judge, Retrieval
+from c7score.judges.protocol import AnswerVerdict, Judge, PinnedAnswer, PromptedJudge, Retrieval
 from c7score.options import Metric
 from c7score.results import Evidence, QuestionResult, StepResult, Usage
 from c7score.runtime.progress import Progress, silent
@@ -11,26 +11,37 @@ from c7score.snippets.model import Snippet
 from c7score.text.masking import mask
 
 _EXCERPT_LENGTH = 500
-_NOTHING_RETRIEVED = AnswerVerdict(
-    relevance=0, coverage=0, practicality=0, reason="No snippet was retrieved for this question."
-)
+_NOTHING_RETRIEVED = "No snippet was retrieved for this question."
 
 
 def score_questions(
     judge: Judge, retrievals: Sequence[Retrieval], progress: Progress = silent
 ) -> StepResult:
-    judged = judge.grade_answers([each for each in retrievals if each.snippets], progress)
-    return question_score(retrievals, judged.verdicts, judged.usage)
+    judged = judge.grade_answers(list(filter(needs_judge, retrievals)), progress)
+    return question_score(retrievals, judged.verdicts, judged.usage, judge)
+
+
+def needs_judge(retrieval: Retrieval) -> bool:
+    return bool(retrieval.snippets) and not retrieval.pinned
 
 
 def question_score(
-    retrievals: Sequence[Retrieval], answered: Sequence[AnswerVerdict], usage: Usage
+    retrievals: Sequence[Retrieval], answered: Sequence[AnswerVerdict], usage: Usage, judge: Judge
 ) -> StepResult:
-    """`answered` holds a verdict for each retrieval that has snippets."""
+    """`answered` holds a verdict for each retrieval that needs the judge."""
     verdicts = iter(answered)
+    nothing = AnswerVerdict(
+        relevance=0,
+        coverage=0,
+        practicality=0,
+        reason=_NOTHING_RETRIEVED,
+        status="missing" if isinstance(judge, PromptedJudge) else "estimated",
+    )
     questions = [
-        _question_result(retrieval, next(verdicts) if retrieval.snippets else _NOTHING_RETRIEVED)
-        for retrieval in retrievals
+        _from_key(each, each.pinned)
+        if each.pinned
+        else _from_verdict(each, next(verdicts) if each.snippets else nothing)
+        for each in retrievals
     ]
     return StepResult(
         metric=Metric.QUESTION,
@@ -40,12 +51,32 @@ def question_score(
     )
 
 
-def _question_result(retrieval: Retrieval, verdict: AnswerVerdict) -> QuestionResult:
+def _from_verdict(retrieval: Retrieval, verdict: AnswerVerdict) -> QuestionResult:
+    snippets = list(retrieval.snippets)
+    if verdict.snippet is not None:
+        snippets.insert(0, snippets.pop(verdict.snippet))
     return QuestionResult(
         question=retrieval.question,
         score=verdict.score,
         explanation=verdict.reason,
-        evidence=[_evidence(snippet) for snippet in retrieval.snippets],
+        evidence=list(map(_evidence, snippets)),
+        status=verdict.status,
+        quote=verdict.quote,
+        page=verdict.page or (snippets[0].source if verdict.snippet is not None else ""),
+    )
+
+
+def _from_key(retrieval: Retrieval, pinned: PinnedAnswer) -> QuestionResult:
+    return QuestionResult(
+        question=retrieval.question,
+        score=pinned.score,
+        explanation=pinned.reason,
+        evidence=list(map(_evidence, retrieval.snippets)),
+        status=pinned.status,
+        quote=pinned.quote,
+        page=pinned.page,
+        pinned=True,
+        advice=pinned.advice,
     )
 
 

@@ -36,11 +36,12 @@ def ingest(
     inputs = Inputs(store, sources, judge, options, context7, progress)
     libraries, retrievals = zip(*inputs.retrieve(), strict=True)
     questions = [each.question for each in retrievals[0]]
+    answers = inputs.key.content_hash if questions and inputs.key.answers else ""
     starts = range(0, len(questions), batch_size)
     plan = Plan(
         options=options,
         headers=[
-            make_header(library, questions, judge.identity, options, inputs.usage[index])
+            make_header(library, questions, judge.identity, options, inputs.usage[index], answers)
             for index, library in enumerate(libraries)
         ],
         questions=questions,

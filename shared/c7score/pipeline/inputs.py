@@ -9,8 +9,18 @@ from pathlib import PurePosixPath
 from c7score.judges.protocol import Judge, Product, PromptedJudge, Retrieval
 from c7score.metrics.names import find_names
 from c7score.options import Options
-from c7score.pipeline.retrieval import search_context7, search_library
-from c7score.pipeline.store import P, PinnedQuestions, PinnedRetrievals, PinnedTopics, Store
+from c7score.pipeline.answers import apply_key
+from c7score.pipeline.retrieval import FEW_SECTIONS, SHORTLIST, search_context7, search_library
+from c7score.pipeline.store import (
+    P,
+    PinnedQueries,
+    PinnedQuestions,
+    PinnedRetrievals,
+    PinnedTopics,
+    Store,
+)
+from c7score.questions.answer_key import AnswerKey
+from c7score.questions.parsing import check_questions
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
@@ -31,7 +41,7 @@ class Inputs:
 
     def retrieve(self) -> list[tuple[Library, list[Retrieval]]]:
         if self.options.weights.question or any(each.on_context7 for each in self.libraries):
-            _ = self.queries  # Chosen once, before the threads start.
+            _ = self.searches  # Chosen once, before the threads start.
         with thread_pool() as pool:
             return list(pool.map(self._retrieve, range(len(self.libraries))))
 
@@ -39,12 +49,13 @@ class Inputs:
         """The library with its snippets, and what search finds for each question to be scored."""
         library, scored = self.libraries[index], self.options.weights.question > 0
         if not library.on_context7:
-            found = search_library(library, self.questions, self.queries) if scored else []
-            return library, found
+            size = FEW_SECTIONS if isinstance(self.judge, PromptedJudge) else SHORTLIST
+            found = search_library(library, self.questions, self.searches, size) if scored else []
+            return library, apply_key(self.key, library, found)
 
         def fetch() -> PinnedRetrievals:
             sample, found = search_context7(
-                self.context7, library.name, self.questions, self.queries, self.progress
+                self.context7, library.name, self.questions, self.searches, self.progress
             )
             usage = Usage(context7_calls=self.context7.take_calls(library.name))
             run_id = self.store.run_id
@@ -52,12 +63,19 @@ class Inputs:
 
         # Pinned even with a weight of 0, since a replay under other weights needs them.
         pin = self._once("cases", PinnedRetrievals, fetch, index)
-        return pin.library, pin.retrievals if scored else []
+        return pin.library, apply_key(self.key, pin.library, pin.retrievals if scored else [])
+
+    @cached_property
+    def key(self) -> AnswerKey:
+        return self.store.answer_key() or AnswerKey()
 
     @cached_property
     def questions(self) -> list[str]:
-        """Those given, else a saved set, else a new one if the judge can write."""
-        if (given := self.store.given_questions()) is not None:
+        """The key's and those given, else a saved set, else a new one if the judge can write."""
+        given = self.store.given_questions()
+        if self.key.answers:
+            return check_questions([*self.key.by_question, *(given or ())])
+        if given is not None:
             return given
         pin = self.store.pinned("questions", PinnedQuestions)
         if pin is None and (chosen := self._saved_or_new_questions()):
@@ -65,11 +83,29 @@ class Inputs:
         return self._charge(pin).questions if pin else []
 
     @cached_property
-    def queries(self) -> list[list[str]]:
-        """For each question. Unless topics are asked for, the question is its own query."""
+    def queries(self) -> dict[str, list[str]]:
+        """By question: the key's, else those that a language model writes for local files."""
+        answers, judge = self.key.by_question, self.judge
+        known = {q: each.queries for q, each in answers.items() if each.queries or each.is_pinned}
+        wanted = [question for question in self.questions if question not in known]
+        # Context7 has a search of its own, which is made for questions.
+        is_local = not all(library.on_context7 for library in self.libraries)
+        if not (wanted and is_local and self.options.queries and isinstance(judge, PromptedJudge)):
+            return known
+
+        def write() -> PinnedQueries:
+            made = judge.write_queries(self._product, wanted)
+            queries = dict(zip(wanted, made.verdicts, strict=True))
+            return PinnedQueries(paid_by=self.store.run_id, usage=made.usage, queries=queries)
+
+        return self._once("queries", PinnedQueries, write).queries | known
+
+    @cached_property
+    def searches(self) -> list[list[str]]:
+        """For each question, one search for it and its queries. Or one for each topic, if asked."""
         judge, count = self.judge, self.options.topics_wanted
         if not (self.questions and count and isinstance(judge, PromptedJudge)):
-            return [[question] for question in self.questions]
+            return [[" ".join([each, *self.queries.get(each, ())])] for each in self.questions]
 
         def write() -> PinnedTopics:
             made = judge.write_topics(self._product, self.questions, count)

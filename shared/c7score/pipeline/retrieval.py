@@ -10,6 +10,8 @@ from c7score.snippets.model import Library, Snippet, distinct
 from c7score.sources.context7 import Context7
 
 SHORTLIST = 10
+FEW_SECTIONS = 5
+"""What a language model is shown of a local library."""
 # Context7 has no export, so a run without questions still needs something to ask for.
 SAMPLING_QUERIES = ("getting started", "configuration options", "API usage examples")
 
@@ -17,9 +19,11 @@ Queries = Sequence[Sequence[str]]
 """One or more for each question."""
 
 
-def search_library(library: Library, questions: Sequence[str], queries: Queries) -> list[Retrieval]:
+def search_library(
+    library: Library, questions: Sequence[str], queries: Queries, size: int = SHORTLIST
+) -> list[Retrieval]:
     entries = distinct(library.entries) if questions else []
-    return _by_question(questions, queries, _rank(entries, list(chain(*queries))), entries)
+    return _by_question(questions, queries, _rank(entries, list(chain(*queries)), size), entries)
 
 
 def search_context7(
@@ -36,7 +40,7 @@ def search_context7(
     return sample, _by_question(questions, queries, rankings, distinct(entries))
 
 
-def _rank(entries: Sequence[Snippet], queries: Sequence[str]) -> list[list[Snippet]]:
+def _rank(entries: Sequence[Snippet], queries: Sequence[str], size: int) -> list[list[Snippet]]:
     """`entries` are ordered by content hash, so the order of a file breaks no tie."""
     if not entries:
         return [[] for _ in queries]
@@ -56,7 +60,7 @@ def _rank(entries: Sequence[Snippet], queries: Sequence[str]) -> list[list[Snipp
     rankings = []
     for query in wanted:
         scores = index.get_scores(query) if query else np.zeros(0)
-        best = np.argsort(-scores, kind="stable")[:SHORTLIST]
+        best = np.argsort(-scores, kind="stable")[:size]
         rankings.append([entries[rank] for rank in best if scores[rank] > 0])
     return rankings
 

@@ -26,6 +26,7 @@ from c7score.pipeline.qa import score_answer
 from c7score.pipeline.steps import CHECK, Plan, Run
 from c7score.pipeline.store import P, PinnedQuestions, Store, T
 from c7score.questions import saved_sets
+from c7score.questions.answer_key import AnswerKey, read_answer_key
 from c7score.questions.saved_sets import QuestionFile, read_question_file
 from c7score.results import Comparison, QAResult, Result
 from c7score.rules import check_rule_names
@@ -34,6 +35,7 @@ from c7score.runtime.threads import thread_pool
 from c7score.settings import Settings
 from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
+from c7score.sources.files import load, shown
 from c7score.sources.ids import project_name
 
 _log = logging.getLogger("c7score")
@@ -63,6 +65,10 @@ class LocalStore:
         if self.questions is not None:
             return list(self.questions)
         return read_question_file(self.settings.questions) if self.settings.questions else None
+
+    def answer_key(self) -> AnswerKey | None:
+        path = self.settings.answers
+        return read_answer_key(load(path), shown(path)) if path else None
 
     def saved_questions(self, library: str) -> PinnedQuestions | None:
         path = saved_sets.saved_path(self.settings.questions_dir, library)

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -113,7 +112,7 @@ def _judge_questions(run: Run, batch: int) -> Sequence[StepResult]:
     judge = run.open_judge()
     retrieved = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
     found = [
-        [replace(each, snippets=without_broken_blocks(each.snippets, step.check)) for each in some]
+        [without_broken_blocks(each, step.check) for each in some]
         for some, step in zip(retrieved, run.store.load(CHECK.file, list[StepResult]), strict=True)
     ]
     if is_pairwise(run.options.prompts.question_evaluation):

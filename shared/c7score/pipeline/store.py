@@ -9,6 +9,7 @@ from pydantic import Field
 from c7score.judges.protocol import Retrieval
 from c7score.model import Model
 from c7score.packages.model import Package
+from c7score.questions.answer_key import AnswerKey
 from c7score.results import Usage
 from c7score.snippets.model import Library
 
@@ -30,6 +31,10 @@ class PinnedQuestions(Pin):
 
 class PinnedTopics(Pin):
     topics: list[list[str]]
+
+
+class PinnedQueries(Pin):
+    queries: dict[str, list[str]] = Field(description="By question.")
 
 
 class PinnedRetrievals(Pin):
@@ -54,6 +59,8 @@ class Store(Protocol):
         """The code that a library's examples are checked against, as files while it is open."""
 
     def given_questions(self) -> list[str] | None: ...
+
+    def answer_key(self) -> AnswerKey | None: ...
 
     def saved_questions(self, library: str) -> PinnedQuestions | None: ...
 

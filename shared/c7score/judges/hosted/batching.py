@@ -39,7 +39,8 @@ class Task(Generic[M]):
     schema: Schema
     per_call: int
     closing: str = ""
-    check: Callable[[M], None] = lambda verdict: None
+    check: Callable[[M, Item], None] = lambda verdict, item: None
+    """Raises ValueError at a verdict that does not fit its item."""
 
 
 class _Entry(Model):
@@ -87,7 +88,7 @@ class Batcher:
             return usage
 
         try:
-            missing = self._resolve_from_cache(task, claimed)
+            missing = self._resolve_from_cache(task, claimed, items)
             if batches := _batches([[key for key, _ in each] for each in keyed], missing, task):
                 report()
             usage = sum(self._caller.map(run, batches), Usage())
@@ -100,7 +101,7 @@ class Batcher:
             with self._lock:
                 for key in claimed:
                     del self._in_flight[key]
-        found = {key: _restore(task, entry.result()) for key, entry in entries.items()}
+        found = {key: _restore(task, entry.result(), items[key]) for key, entry in entries.items()}
         versions = [version for _, its_versions in found.values() for version in its_versions]
         reused = Usage(cached_verdicts=len(items) - len(missing), model_versions=versions)
         return Judged([found[key][0] for group in keyed for key, _ in group], usage + reused)
@@ -129,10 +130,12 @@ class Batcher:
 
         return self._caller.call(attempt), usage
 
-    def _resolve_from_cache(self, task: Task[M], claimed: dict[str, Future[str]]) -> set[str]:
+    def _resolve_from_cache(
+        self, task: Task[M], claimed: dict[str, Future[str]], items: dict[str, Item]
+    ) -> set[str]:
         for key, value in (self._cache.get_many(list(claimed)) if claimed else {}).items():
             with suppress(ValueError):  # A damaged entry is judged again, and replaced.
-                _restore(task, value)
+                _restore(task, value, items[key])
                 claimed[key].set_result(value)
         return {key for key, entry in claimed.items() if not entry.done()}
 
@@ -146,8 +149,10 @@ class Batcher:
                 raise ValueError(f"it holds {len(verdicts)} verdicts, not {len(batch)}")
             versions = completion.usage.model_versions
             return [
-                json.dumps({"verdict": _validate(task, each).model_dump(), "versions": versions})
-                for each in verdicts
+                json.dumps(
+                    {"verdict": _validate(task, each, item).model_dump(), "versions": versions}
+                )
+                for each, item in zip(verdicts, batch, strict=True)
             ]
 
         count = fill(prompts.COUNT, {"count": str(len(batch))})
@@ -166,16 +171,16 @@ def _batches(groups: Sequence[Sequence[str]], missing: set[str], task: Task[M]) 
     return batches
 
 
-def _validate(task: Task[M], data: Any) -> M:
+def _validate(task: Task[M], data: Any, item: Item) -> M:
     """Strictly, or `true` would pass as a score of 1."""
     verdict = task.verdict.model_validate_json(json.dumps(data), strict=True)
-    task.check(verdict)
+    task.check(verdict, item)
     return verdict
 
 
-def _restore(task: Task[M], stored: str) -> tuple[M, list[str]]:
+def _restore(task: Task[M], stored: str, item: Item) -> tuple[M, list[str]]:
     entry = _Entry.model_validate_json(stored)
-    return _validate(task, entry.verdict), entry.versions
+    return _validate(task, entry.verdict, item), entry.versions
 
 
 def _problem(error: Exception) -> str:

@@ -154,12 +154,15 @@ class HostedJudge:
         )
         return WrittenQuestions(questions=written.questions, grounded=grounded, usage=usage + spent)
 
+    def write_queries(self, product: Product, questions: Sequence[str]) -> Judged[list[str]]:
+        return self.write_topics(product, questions, 3)
+
     def write_topics(
         self, product: Product, questions: Sequence[str], count: int
     ) -> Judged[list[str]]:
         about = {"product": _product(product)}
 
-        def check(verdict: schemas.Topics) -> None:
+        def check(verdict: schemas.Topics, item: Item) -> None:
             if len(verdict.topics) != count:
                 raise ValueError(f"a question has {len(verdict.topics)} topics, not {count}")
 
