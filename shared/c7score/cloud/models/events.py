@@ -95,6 +95,12 @@ class JobEvent(SourceRef):
         return [self, self.rival] if self.rival else [self]
 
     @property
+    def answer_key(self) -> ObjectVersion | None:
+        """A comparison has one: the first by library name, so that their order does not matter."""
+        by_name = sorted(self.sources, key=lambda source: source.library)
+        return next(filter(None, (each.attachments.get(Folder.ANSWERS) for each in by_name)), None)
+
+    @property
     def snippets_order(self) -> str:
         return self.order.partition("#")[0]
 

@@ -21,6 +21,7 @@ from c7score.options import Options
 from c7score.packages.model import Package
 from c7score.pipeline.steps import Run, Task
 from c7score.pipeline.store import P, PinnedQuestions, T
+from c7score.questions.answer_key import AnswerKey, read_answer_key
 from c7score.questions.parsing import read_questions
 from c7score.snippets.model import Library
 
@@ -57,6 +58,10 @@ class JobStore:
         if isinstance(given, ObjectVersion):
             return read_questions(self.service.uploads.read(given), given.key)
         return given
+
+    def answer_key(self) -> AnswerKey | None:
+        file = self.event.answer_key
+        return read_answer_key(self.service.uploads.read(file), file.key) if file else None
 
     def saved_questions(self, library: str) -> PinnedQuestions | None:
         return self.service.archive.find(generated_key(library), PinnedQuestions)
