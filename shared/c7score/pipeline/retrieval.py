@@ -22,7 +22,8 @@ Queries = Sequence[Sequence[str]]
 def search_library(
     library: Library, questions: Sequence[str], queries: Queries, size: int = SHORTLIST
 ) -> list[Retrieval]:
-    entries = distinct(library.entries) if questions else []
+    # Copies can stand under different headings, and which one is searched must not hang on order.
+    entries = distinct(sorted(library.entries, key=lambda e: e.headings)) if questions else []
     return _by_question(questions, queries, _rank(entries, list(chain(*queries)), size), entries)
 
 
@@ -44,25 +45,9 @@ def _rank(entries: Sequence[Snippet], queries: Sequence[str], size: int) -> list
     """`entries` are ordered by content hash, so the order of a file breaks no tie."""
     if not entries:
         return [[] for _ in queries]
+    from c7score.pipeline.ranking import rank  # Slow to import.
 
-    import bm25s
-    import numpy as np
-
-    from c7score.text.terms import terms
-
-    wanted = [sorted(set(terms(query))) for query in queries]
-    # Terms that no query holds matter only as length, so they share one id.
-    ids = {term: id_ for id_, term in enumerate(sorted({"", *chain(*wanted)}))}
-    # The title counts twice: it says what the snippet is for.
-    documents = [[ids.get(t, 0) for t in terms(f"{e.title}\n{e.text}")] or [0] for e in entries]
-    index = bm25s.BM25(dtype="float64")
-    index.index((documents, ids), show_progress=False)
-    rankings = []
-    for query in wanted:
-        scores = index.get_scores(query) if query else np.zeros(0)
-        best = np.argsort(-scores, kind="stable")[:size]
-        rankings.append([entries[rank] for rank in best if scores[rank] > 0])
-    return rankings
+    return rank(entries, queries, size)
 
 
 def _by_question(
