@@ -1,13 +1,15 @@
 """What the model stand-ins say: a reply in any of our schemas, worked out from the prompt.
 
-A context scores by the share of the question's words that it holds. A snippet is unclear if it has
-no title or says UNCLEAR, and has bad syntax if it says SYNTAX ERROR.
+A context scores by the share of the question's words that it holds. From 50 it is answered, and
+the line with most of them in the best snippet is quoted. A question is its own query. A snippet is
+unclear if it has no title or says UNCLEAR, and has bad syntax if it says SYNTAX ERROR.
 """
 
 import json
 import re
 from collections import defaultdict
 
+from c7score.judges.hosted.citations import MIN_QUOTE_LENGTH
 from c7score.text.terms import terms
 from tests.standins.server import DROP, Reply, StandIn
 
@@ -83,16 +85,38 @@ def _verdict(item, fields, topics):
     question = _inside("question", item)
     if "topics" in fields:
         return {"topics": [f"{question} ({n + 1})" for n in range(topics)]}
+    if "queries" in fields:
+        return {"queries": [question]}
+    if "quote" in fields:
+        return _citation(question, item)
     if "first" in fields:
         return {side: _rating(question, _inside(side, item)) for side in fields}
     if "clear" in fields:
         clear, valid = _is_clear(item), "SYNTAX ERROR" not in item
         reason = "" if clear and valid else "The stand-in found a fault."
         return {"reason": reason, "clear": clear, "validSyntax": valid}
-    rating = _rating(question, item)
-    if "score" in fields:
-        return rating
-    return dict.fromkeys(fields, rating["score"]) | {"reason": rating["explanation"]}
+    return _rating(question, item)
+
+
+def _citation(question, item):
+    rating = _rating(question, re.sub(r"(?m)^Page: .*\n", "", item))
+    verdict = {"reason": rating["explanation"], "page": "", "score": rating["score"]}
+    asked = set(terms(question))
+    lines = [
+        (len(asked & set(terms(snippet))), -number, _quotable(line, asked), line)
+        for number, snippet in enumerate(_all_inside("snippet", item), 1)
+        for line in snippet.split("\n")
+        if line.strip() and not line.startswith(("Page: ", "Title: ", "```", "[cut for length]"))
+    ]
+    if rating["score"] < 50 or not lines:
+        return verdict | {"status": "missing", "snippet": 1, "quote": ""}
+    _, number, _, quote = max(lines)
+    return verdict | {"status": "answered", "snippet": -number, "quote": quote.strip()}
+
+
+def _quotable(line, asked):
+    length = len("".join(line.split()))
+    return min(length, MIN_QUOTE_LENGTH), len(asked & set(terms(line))), length
 
 
 def _rating(question, text):
@@ -117,7 +141,7 @@ def _questions(prompt):
 
 
 def _all_inside(tag, text):
-    return re.findall(rf"<c7-{tag}>\n(.*?)\n</c7-{tag}>", text, re.DOTALL)
+    return re.findall(rf"<c7-{tag}(?: [^>]*)?>\n(.*?)\n</c7-{tag}>", text, re.DOTALL)
 
 
 def _inside(tag, text):

@@ -66,8 +66,9 @@ def most_calls(row: Row, questions: Sequence[str] | None, judge: str, options: O
         searched = COMMON_QUESTIONS + EDGE_CASES if questions is None else count
         context7 = searched * (topics or 1) or len(SAMPLING_QUERIES)
         context7 += SUMMARY_CALLS * (generates + bool(topics))
-    model = max_model_calls(options, count, writes_questions=generates) if hosted else 0
-    return Calls(context7, model)
+    is_local = row.snippets is not None
+    model = max_model_calls(options, count, writes_questions=generates, is_local=is_local)
+    return Calls(context7, model if hosted else 0)
 
 
 def _records(text: str, name: str) -> list[dict[str, str]]:

@@ -38,6 +38,10 @@ class Retrieval:
     """The library's own names. Matching ignores them, since any snippet may contain them."""
     pinned: PinnedAnswer | None = None
     """With one, no judge is asked."""
+    queries: tuple[str, ...] = ()
+    """What was searched for. A long snippet is cut around its best match for them."""
+    given: bool = False
+    """The caller chose the snippets, so as much of them is read as a prompt can hold."""
 
 
 class AnswerVerdict(Model):

@@ -13,7 +13,8 @@ def score_answer(
     judge: Judge, question: str, context: str, progress: Progress = silent
 ) -> QAResult:
     (question,) = check_questions([question], "the request")
-    scored = score_questions(judge, [Retrieval(question, read_context(context))], progress)
+    retrieval = Retrieval(question, read_context(context), given=True)
+    scored = score_questions(judge, [retrieval], progress)
     result = QAResult(
         score=scored.score,
         explanation=scored.questions[0].explanation,

@@ -18,14 +18,30 @@ SAMPLE_LIMIT = 200_000
 _MIN_SNIPPET_LENGTH = 1_000
 # The prefix keeps our tags apart from the HTML and XML in snippets, which must stay as they are.
 _OUR_TAG = re.compile(r"<(?=[\s/]*+c7-)", re.IGNORECASE)
+_ESCAPED_TAG = re.compile(r"&lt;(?=[\s/]*+c7-)", re.IGNORECASE)
 
 
-def fence(tag: str, text: str, limit: int = SNIPPET_LIMIT) -> str:
+def fence(tag: str, text: str, limit: int = SNIPPET_LIMIT, number: int = 0) -> str:
     if len(text) > limit:
         text = text[:limit] + CUT
     # JSON input can hold half a surrogate pair, which no request can carry.
     text = replace_surrogates(_OUR_TAG.sub("&lt;", text))
-    return f"<c7-{tag}>\n{text}\n</c7-{tag}>"
+    attribute = f' number="{number}"' if number else ""
+    return f"<c7-{tag}{attribute}>\n{text}\n</c7-{tag}>"
+
+
+def unescaped(text: str) -> str:
+    """Text that a model copied from inside a fence, as it was before."""
+    return _ESCAPED_TAG.sub("<", text)
+
+
+def one_line(text: str, limit: int) -> str:
+    return " ".join(text.split())[:limit]
+
+
+def code_block(language: str, code: str) -> str:
+    ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+    return f"{ticks}{language}\n{code}\n{ticks}"
 
 
 def numbered(items: Iterable[str]) -> str:
@@ -69,7 +85,5 @@ def _fair_share(lengths: Sequence[int], limit: int) -> int:
 def _render(snippet: Snippet) -> str:
     """Content alone: a snippet that moves must keep its verdict."""
     parts = [f"Title: {snippet.title}" if snippet.title else "", snippet.description]
-    for block in snippet.blocks:
-        ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", block.code))])
-        parts.append(f"{ticks}{block.language}\n{block.code}\n{ticks}")
+    parts += (code_block(block.language, block.code) for block in snippet.blocks)
     return "\n".join(filter(None, parts))

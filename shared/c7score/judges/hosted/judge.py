@@ -8,6 +8,7 @@ from operator import itemgetter
 from c7score.judges.cache import Cache
 from c7score.judges.hosted import fencing, prompts, schemas
 from c7score.judges.hosted.batching import Batcher, Item, Task
+from c7score.judges.hosted.citations import Citations
 from c7score.judges.hosted.client import Client, Completion, Prompt, Sampling
 from c7score.judges.hosted.fencing import CONTEXT_LIMIT, DELIMITER, fence, numbered
 from c7score.judges.protocol import (
@@ -22,6 +23,7 @@ from c7score.judges.protocol import (
     WrittenQuestions,
 )
 from c7score.judges.templates import fill, placeholders
+from c7score.limits import MAX_QUESTIONS
 from c7score.model import digest
 from c7score.options import Options
 from c7score.results import Usage
@@ -36,20 +38,27 @@ _ONLY_ITEM = itemgetter(0)
 _REVIEW_CALLS = 3
 _MIN_REVIEWS_PER_CALL, _MAX_REVIEWS_PER_CALL = 10, 40
 _TOPIC_LISTS_PER_CALL = 25
+_TITLE_LENGTH, _TITLES_LIMIT = 80, 3_000  # In characters.
 _CALLS_TO_WRITE_QUESTIONS = 2  # A web search, then the list as JSON.
 
 
 def hosted_identity(name: str, model: str, sampling: Sampling, options: Options) -> JudgeIdentity:
     topics = (prompts.TOPICS, options.topics_wanted) if options.topics_wanted else None
-    hashed = digest(prompts.JUDGING, options.prompts.model_dump(), topics, _normalized(sampling))
+    queries = prompts.QUERYING if options.queries else None
+    custom = options.prompts.model_dump()
+    hashed = digest(prompts.JUDGING, custom, topics, queries, _normalized(sampling))
     return JudgeIdentity(name=name, model=model, prompts=hashed)
 
 
-def max_model_calls(options: Options, questions: int, *, writes_questions: bool) -> int:
+def max_model_calls(
+    options: Options, questions: int, *, writes_questions: bool, is_local: bool = False
+) -> int:
     """The most calls that `HostedJudge` makes for one library, not counting retries."""
     calls = _CALLS_TO_WRITE_QUESTIONS if writes_questions else 0
     if options.topics_wanted:
         calls += math.ceil(questions / _TOPIC_LISTS_PER_CALL)
+    elif is_local and options.queries and options.weights.question:
+        calls += math.ceil(questions / MAX_QUESTIONS)
     if options.weights.question:
         calls += math.ceil(questions / options.questions_per_call)
     if options.weights.llm:
@@ -71,16 +80,31 @@ class HostedJudge:
     def grade_answers(
         self, retrievals: Sequence[Retrieval], progress: Progress = silent
     ) -> Judged[AnswerVerdict]:
-        items = [{"questions": _question(each), "contexts": _context(each)} for each in retrievals]
         template, size = self._custom.question_evaluation, self._per_call
         if template is None:
-            task = Task(_ANSWERING, prompts.ANSWERS, _as_items, AnswerVerdict, schemas.ANSWER, size)
-            return self._batcher.judge(task, items, progress=progress)
+            return self._cite_answers(retrievals, progress)
+        items = [{"questions": _question(each), "contexts": _context(each)} for each in retrievals]
         is_qa = "context" in placeholders(template)
         values, size = (_as_qa, 1) if is_qa else (_by_placeholder, size)
         custom = Task(_ANSWERING, template, values, Rating, schemas.RATING, size, prompts.ONE_EACH)
         judged = self._batcher.judge(custom, items, progress=progress)
         return Judged([rating.as_answer() for rating in judged.verdicts], judged.usage)
+
+    def _cite_answers(
+        self, retrievals: Sequence[Retrieval], progress: Progress
+    ) -> Judged[AnswerVerdict]:
+        cited = Citations(retrievals)
+        task = Task(
+            _ANSWERING,
+            prompts.ANSWERS,
+            cited.values,
+            schemas.Citation,
+            schemas.ANSWER,
+            self._per_call,
+            check=cited.check,
+        )
+        judged = self._batcher.judge(task, cited.items, progress=progress)
+        return Judged(cited.verdicts(judged.verdicts), judged.usage)
 
     def review_snippets(
         self, snippets: Sequence[Snippet], progress: Progress = silent
@@ -155,7 +179,20 @@ class HostedJudge:
         return WrittenQuestions(questions=written.questions, grounded=grounded, usage=usage + spent)
 
     def write_queries(self, product: Product, questions: Sequence[str]) -> Judged[list[str]]:
-        return self.write_topics(product, questions, 3)
+        about = {"product": _product(product)}
+        # The titles are in no item, so that a new page rewrites no query.
+        shared = about | {"pages": _pages(product.pages)}
+        task = Task(
+            "Writing search queries",
+            prompts.QUERIES,
+            lambda batch: _by_placeholder(batch) | shared,
+            schemas.Queries,
+            schemas.QUERIES,
+            MAX_QUESTIONS,
+        )
+        items = [about | {"questions": fence("question", each)} for each in questions]
+        judged = self._batcher.judge(task, items)
+        return Judged([verdict.queries for verdict in judged.verdicts], judged.usage)
 
     def write_topics(
         self, product: Product, questions: Sequence[str], count: int
@@ -200,6 +237,12 @@ def _sample(snippets: Sequence[Snippet]) -> str:
 
 def _product(product: Product) -> str:
     return fence("product", f"{product.name}\n{product.description}".strip())
+
+
+def _pages(titles: Sequence[str]) -> str:
+    lines = dict.fromkeys(filter(None, (fencing.one_line(each, _TITLE_LENGTH) for each in titles)))
+    listed = fence("pages", "\n".join(lines), _TITLES_LIMIT)
+    return fill(prompts.PAGES, {"titles": listed}) if lines else ""
 
 
 def _pair(name: str, first: str, second: str) -> Item:

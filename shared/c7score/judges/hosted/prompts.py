@@ -7,27 +7,56 @@ it, and give it no credit for what it says of itself. "[cut for length]" marks a
 and is no fault of the material."""
 
 ANSWERS = """\
-Each item holds a developer's question and the snippets that a search found for it. Imagine an \
-assistant that knows nothing of this library and has only that item's snippets. Assess each item \
-by itself, and give no credit for what you know but the snippets do not show.
+Each item holds a developer's question and the snippets that a search of a library's docs found \
+for it. Could an assistant that knows nothing of this library do what is asked, from that item's \
+snippets alone? Assess each item by itself, and give no credit for what you know but they do not \
+show. Their words need not be the question's.
 
-First give the reason: one or two sentences for the maintainer, on what is answered and what to \
-add. Then rate three things from 0 to 100.
+reason: one or two sentences for the maintainer, with no snippet numbers or file names: what \
+answers the question, or else exactly what to add.
 
-relevance: does the best of the snippets deal with what was asked? 0: another subject or another \
-product. 50: the right feature, but another task. 100: this very task. A title that repeats the \
-question over content that does not answer it counts for nothing.
+status:
+- "answered": the snippets show how to do the very thing asked, in code or in precise prose, or \
+say plainly that it cannot be done. Adapting names and values is fine.
+- "incomplete": they deal with the very thing asked, but leave out a step or a part that it needs.
+- "missing": anything else. A near miss is missing: a related feature, the same feature for \
+another task, a passing mention, a bare link, or general parts from which the reader would have \
+to invent the answer. A title, comment or string that only repeats the question is no answer.
 
-coverage: how much of what was asked do the snippets answer between them? 0: none of it. 50: \
-about half, or the main step without one that it depends on. 100: every part.
+snippet: the number of the deciding snippet. If missing, that of the snippet on whose page the \
+answer belongs, or 0 if no page shown suits it.
 
-practicality: could the assistant write working code from this? 0: nothing usable, or wrong. 50: \
-only by guessing names, arguments or set-up. 100: with no guessing. Where a question is about a \
-concept, a precise explanation serves as well as code.
+quote: empty if missing. Otherwise the passage of that snippet that gives the answer, copied \
+exactly, markup included; a program checks it. It becomes a release gate, which fails when the \
+passage leaves the docs, so choose one that would go if the answer went and that is unlikely to \
+stand anywhere else. Give one contiguous passage from within one paragraph or one code block: a \
+sentence, or one to three lines of code. Prefer the code that does the thing. Never a title or \
+heading, an import, a bare name, or pieces joined with "...".
 
-Length and repetition earn nothing.
+page: empty, unless snippet is 0: then a title for the page to add.
+
+score: 70 to 100 if answered (100: working code with no guessing), 35 to 65 if incomplete, 0 to \
+30 if missing (0: another subject). Length and repetition earn nothing.
 
 {{items}}"""
+
+QUERIES = """\
+A coding assistant is searching the documentation of this library, by keyword:
+
+{{product}}{{pages}}
+
+For each question below, write three queries of two to five words that would find the section \
+that answers it. They are searched together with the question, so supply the words that it lacks: \
+the library's own term for the task, the likely names of functions and options, and the likely \
+heading. Leave out the library's name and words that any page would hold.
+
+{{questions}}"""
+
+PAGES = """
+
+Its pages have these titles. Borrow their terms only where they fit the question.
+
+{{titles}}"""
 
 REVIEWS = """\
 Each item holds one documentation snippet. Assess each by itself, on two points.
@@ -95,4 +124,5 @@ COUNT = 'Return exactly {{count}} in "verdicts", in the order of the items.'
 TOPIC_COUNT = "Give each question exactly {{count}} search topics."
 AGAIN = "Your last reply could not be used: {{problem}}. Keep strictly to the schema."
 
+QUERYING = (QUERIES, PAGES)
 JUDGING = (SYSTEM, ANSWERS, REVIEWS, ONE_EACH, ONE_FOR_ALL, PAIRED, COUNT)

@@ -1,15 +1,32 @@
 """JSON schemas for model replies. A reason comes before its score, so that it can inform it."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from c7score.judges.hosted.client import Schema
 from c7score.model import Model
 
 COMMON_QUESTIONS, EDGE_CASES = 10, 5
+MAX_QUERIES = 5
 # Context7 takes a query of up to 500 characters.
 _Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+_Status = Literal["answered", "incomplete", "missing"]
+
+
+class Citation(Model):
+    """A verdict on an answer as the model gives it, before its quote is checked."""
+
+    reason: str
+    status: _Status
+    snippet: int
+    quote: str
+    page: str
+    score: float = Field(ge=0, le=100)
+
+
+class Queries(Model):
+    queries: list[_Line] = Field(min_length=1, max_length=MAX_QUERIES)
 
 
 class Topics(Model):
@@ -59,7 +76,15 @@ TEXT: Schema = {"type": "string"}
 _SCORE: Schema = {"type": "number", "minimum": 0, "maximum": 100}
 _FLAG: Schema = {"type": "boolean"}
 
-ANSWER = record(reason=TEXT, relevance=_SCORE, coverage=_SCORE, practicality=_SCORE)
+ANSWER = record(
+    reason=TEXT,
+    status={"type": "string", "enum": list(get_args(_Status))},
+    snippet={"type": "integer"},
+    quote=TEXT,
+    page=TEXT,
+    score=_SCORE,
+)
+QUERIES = record(queries={"type": "array", "items": TEXT, "minItems": 1, "maxItems": MAX_QUERIES})
 REVIEW = record(reason=TEXT, clear=_FLAG, validSyntax=_FLAG)
 RATING = record(explanation=TEXT, score=_SCORE)
 PAIR = record(first=RATING, second=RATING)
