@@ -5,41 +5,73 @@ outweighs the rest of a sentence. Left in, it makes any snippet seem to answer a
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from c7score.snippets.model import Snippet
 
-_SAMPLE = 500
+_SAMPLE = 2000
 _PROSE_LENGTH = 1000
 _MIN_MENTIONS = 4
 _MIN_SHARE = 0.2
+_MIN_SHARE_IF_NAMED = 0.1
 _WORD = re.compile(r"[A-Za-z]\w{2,}+")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]\w{2,}+")
 _PROJECT = re.compile(r"https?://[^/]++(?:(?<=github\.com)/[^/]++/[^/]++)?")
-_IMPORTED = re.compile(r"""(?:^import |^from |^use | from (?=["'])|require\()["'@]*+(\w++)""", re.M)
+_IMPORTED = re.compile(
+    r"""(?:^(?:>>> )?(?:import|from|use) | from (?=["'])|require\(|"github\.com/[\w-]++/)"""
+    r"""["'@]*+(\w++)""",
+    re.M,
+)
 
 
 def find_names(entries: Sequence[Snippet]) -> tuple[str, ...]:
-    """Words that are frequent in the prose, and also in imports or source URLs.
+    """The word that prose and code most agree on, and any that goes with it: docker, compose.
 
+    No count is compared with the size of the docs, so pages about something else change nothing
+    until they have more to show for a name of their own.
     `entries` are distinct and ordered by content hash, so the first ones are an unbiased sample.
     """
     sample = entries[:_SAMPLE]
-    mentions: Counter[str] = Counter()
+    mentions: defaultdict[str, set[int]] = defaultdict(set)
     capitals: Counter[str] = Counter()
     named: Counter[str] = Counter()
-    for entry in sample:
+    for number, entry in enumerate(sample):
         description = entry.description[:_PROSE_LENGTH]
-        mentions.update(set(_WORD.findall(f"{entry.title} {description}".lower())))
+        for word in set(_WORD.findall(f"{entry.title} {description}".lower())):
+            mentions[word].add(number)
         for word in _MID_SENTENCE.findall(description):
-            capitals[word.lower()] += 1 if word[0].isupper() else -1
+            if not word.isupper():
+                capitals[word.lower()] += 1 if word[0].isupper() else -1
         project = _PROJECT.match(entry.source)
         own = _WORD.findall(project[0]) if project else []
         named.update({word.lower() for word in own + _IMPORTED.findall(entry.code[:_PROSE_LENGTH])})
-    common = max(_MIN_MENTIONS, _MIN_SHARE * len(sample))
-    frequent = sorted(word for word, count in mentions.items() if count >= common)
-    names = [word for word in frequent if named[word] >= common]
-    # Capitals alone are weak evidence: "POST" and "Router" have them too.
-    proper = [word for word in frequent if capitals[word] >= 2 * _MIN_MENTIONS]
-    return tuple(names or sorted(proper, key=mentions.__getitem__)[-1:])
+    pages = Counter(entry.source for entry in sample)
+
+    def is_frequent(word: str, share: float) -> bool:
+        """On the pages that have it at all."""
+        size = sum(pages[page] for page in {sample[each].source for each in mentions[word]})
+        return len(mentions[word]) >= max(_MIN_MENTIONS, share * size)
+
+    evidence: dict[str, float] = {
+        word: min(count, len(mentions[word]))
+        for word, count in named.items()
+        if count >= _MIN_MENTIONS and is_frequent(word, _MIN_SHARE_IF_NAMED)
+    }
+    declared = set(evidence)
+    for word, count in capitals.items():
+        if count >= 2 * _MIN_MENTIONS and is_frequent(word, _MIN_SHARE):
+            codes = (sample[each].code[:_PROSE_LENGTH] for each in mentions[word])
+            in_code = sum(word in code.lower() for code in codes)
+            # Capitals are weaker evidence than an import: "Router" has them too.
+            if in_code >= _MIN_MENTIONS:
+                evidence[word] = max(evidence.get(word, 0), in_code / 2)
+    if not evidence:
+        return ()
+    best = max(evidence, key=lambda word: (evidence[word], len(mentions[word]), word))
+    partners = (
+        word
+        for word in declared
+        if min(evidence[word], len(mentions[word] & mentions[best])) >= evidence[best] / 2
+    )
+    return tuple(sorted({best, *partners}))

@@ -1,16 +1,14 @@
 """Choose a run's questions and search queries, and retrieve each library's snippets for them."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from c7score.judges.protocol import Judge, Product, PromptedJudge, Retrieval
-from c7score.metrics.names import find_names
 from c7score.options import Options
 from c7score.pipeline.answers import apply_key
-from c7score.pipeline.retrieval import FEW_SECTIONS, SHORTLIST, search_context7, search_library
+from c7score.pipeline.product import describe
+from c7score.pipeline.retrieval import search_context7, search_for_prompts, search_library
 from c7score.pipeline.store import (
     P,
     PinnedQueries,
@@ -24,8 +22,10 @@ from c7score.questions.parsing import check_questions
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
-from c7score.snippets.model import Library, distinct
+from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
+
+__all__ = ["Inputs", "describe"]
 
 
 @dataclass
@@ -49,8 +49,8 @@ class Inputs:
         """The library with its snippets, and what search finds for each question to be scored."""
         library, scored = self.libraries[index], self.options.weights.question > 0
         if not library.on_context7:
-            size = FEW_SECTIONS if isinstance(self.judge, PromptedJudge) else SHORTLIST
-            found = search_library(library, self.questions, self.searches, size) if scored else []
+            search = search_for_prompts if isinstance(self.judge, PromptedJudge) else search_library
+            found = search(library, self.questions, self.searches) if scored else []
             return library, apply_key(self.key, library, found)
 
         def fetch() -> PinnedRetrievals:
@@ -105,7 +105,7 @@ class Inputs:
         """For each question, one search for it and its queries. Or one for each topic, if asked."""
         judge, count = self.judge, self.options.topics_wanted
         if not (self.questions and count and isinstance(judge, PromptedJudge)):
-            return [[" ".join([each, *self.queries.get(each, ())])] for each in self.questions]
+            return [["\n".join([each, *self.queries.get(each, ())])] for each in self.questions]
 
         def write() -> PinnedTopics:
             made = judge.write_topics(self._product, self.questions, count)
@@ -145,23 +145,3 @@ class Inputs:
         if pin.paid_by == self.store.run_id:
             self.usage[index] += pin.usage
         return pin
-
-
-def describe(library: Library, context7: Context7) -> Product:
-    if library.on_context7:
-        title, summary = context7.summary(library.name)
-        return Product(name=title, description=f"{summary} (Context7 id {library.name})".strip())
-    entries = distinct(library.entries)
-    languages = (block.language.lower() for entry in entries for block in entry.blocks)
-    sites = ("/".join(entry.source.split("/")[:5]) for entry in entries if "://" in entry.source)
-    facts = []
-    if commonest := _commonest(languages, 3):
-        facts.append(f"Its examples are in {', '.join(commonest)}.")
-    if commonest := _commonest(sites, 1):
-        facts.append(f"It is documented at {commonest[0]}")
-    name = " ".join(find_names(entries)) or PurePosixPath(library.name).stem
-    return Product(name=name, description=" ".join(facts))
-
-
-def _commonest(values: Iterable[str], count: int) -> list[str]:
-    return [value[:200] for value, _ in Counter(filter(None, values)).most_common(count)]

@@ -1,7 +1,8 @@
 """Pick the snippets that an assistant would get for a question: by BM25, or from Context7."""
 
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from dataclasses import replace
+from itertools import accumulate, chain, zip_longest
 
 from c7score.judges.protocol import Retrieval
 from c7score.metrics.names import find_names
@@ -11,12 +12,14 @@ from c7score.sources.context7 import Context7
 
 SHORTLIST = 10
 FEW_SECTIONS = 5
-"""What a language model is shown of a local library."""
+"""What a language model is shown of a local library. It gets more only if all are short."""
+_MOST_SECTIONS = 7
+_SHORT_IN_ALL = 5400
 # Context7 has no export, so a run without questions still needs something to ask for.
 SAMPLING_QUERIES = ("getting started", "configuration options", "API usage examples")
 
 Queries = Sequence[Sequence[str]]
-"""One or more for each question."""
+"""One or more searches for each question. A search may hold several queries, one a line."""
 
 
 def search_library(
@@ -27,11 +30,29 @@ def search_library(
     return _by_question(questions, queries, _rank(entries, list(chain(*queries)), size), entries)
 
 
+def search_for_prompts(
+    library: Library, questions: Sequence[str], queries: Queries
+) -> list[Retrieval]:
+    """A few sections for each question, as a language model judge is given them."""
+    found = search_library(library, questions, queries, _MOST_SECTIONS)
+    return [
+        replace(each, snippets=_few(each.snippets, len(searches)))
+        for each, searches in zip(found, queries, strict=True)
+    ]
+
+
+def _few(snippets: tuple[Snippet, ...], searches: int) -> tuple[Snippet, ...]:
+    lengths = accumulate(len(snippet.text) for snippet in snippets)
+    fitting = sum(length <= _SHORT_IN_ALL for length in lengths)
+    return snippets[: max(FEW_SECTIONS * searches, fitting)]
+
+
 def search_context7(
     context7: Context7, name: str, questions: Sequence[str], queries: Queries, progress: Progress
 ) -> tuple[Library, list[Retrieval]]:
     """The library is a sample: every snippet that came back."""
-    rankings = context7.search(name, list(chain(*queries)) or SAMPLING_QUERIES, progress)
+    searches = [search.replace("\n", " ") for search in chain(*queries)]
+    rankings = context7.search(name, searches or SAMPLING_QUERIES, progress)
     # A snippet that comes back twice is one snippet. The same text on two pages is two.
     found = {(each.content_hash, each.source): each for each in chain(*rankings)}
     entries = tuple(found[key] for key in sorted(found))
@@ -58,7 +79,12 @@ def _by_question(
 ) -> list[Retrieval]:
     remaining, names = iter(rankings), find_names(entries)
     return [
-        Retrieval(question, _interleave([next(remaining) for _ in its_queries]), names)
+        Retrieval(
+            question,
+            _interleave([next(remaining) for _ in its_queries]),
+            names,
+            queries=tuple(its_queries),
+        )
         for question, its_queries in zip(questions, queries, strict=True)
     ]
 
