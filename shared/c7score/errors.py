@@ -1,5 +1,8 @@
 """Every expected failure. A message names the place, the cause and the remedy."""
 
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
 
 class C7ScoreError(Exception):
     """The root of the errors that c7score raises on purpose."""
@@ -45,6 +48,41 @@ class QuotaError(ServiceError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class PendingRepliesError(C7ScoreError):
+    """The `agent` judge has written prompts. Answer them, and make the same call again."""
+
+    exit_status = 4
+
+    def __init__(
+        self,
+        pending: Mapping[Path, Path],
+        rejected: Iterable[tuple[Path, str]] = (),
+        command: str = "",
+    ) -> None:
+        self.pending = dict(sorted(pending.items()))
+        """Each prompt's file, and the file to write its reply in."""
+        self.rejected = sorted(set(rejected))
+        """Each reply that could not be used, with the reason."""
+        self.command = command
+        """The command that resumes the run, if it is not the one that started it."""
+        bad = "".join(f" {path} was rejected: {reason}." for path, reason in self.rejected)
+        super().__init__(
+            f"the agent judge awaits replies to {', '.join(map(str, self.pending))}. "
+            f"Write each reply to the file that its prompt names, and run this again.{bad}"
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.pending, self.rejected, self.command)
+
+    def merge(self, *others: "PendingRepliesError") -> "PendingRepliesError":
+        errors = (self, *others)
+        return PendingRepliesError(
+            {prompt: reply for each in errors for prompt, reply in each.pending.items()},
+            (rejection for each in errors for rejection in each.rejected),
+            self.command,
+        )
 
 
 def cannot_read(name: object, error: OSError) -> InputError:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from c7score.cli import flags, formats
-from c7score.errors import InputError
+from c7score.errors import InputError, PendingRepliesError
 from c7score.judges.registry import judge_names
 
 benchmark = typer.Typer(
@@ -106,7 +106,14 @@ def run(
         typer.echo("Stopped. The answers so far are saved: add --resume to go on.", err=True)
         raise
     if grade:
-        report(results, grade=True)
+        try:
+            report(results, grade=True)
+        except PendingRepliesError as waiting:
+            # Repeating `run` would pay for every answer again.
+            waiting.command = shlex.join(
+                ["c7score", "benchmark", "report", str(results), "--grade"]
+            )
+            raise
     else:
         typer.echo(f"Compare the arms with: c7score benchmark report {shlex.quote(str(results))}")
 
@@ -135,13 +142,14 @@ def report(
     output: flags.Output = None,
     grade: Annotated[
         bool,
-        typer.Option("--grade", help="Have a hosted model rate the answers, blind to the arm."),
+        typer.Option("--grade", help="Have a language model rate the answers, blind to the arm."),
     ] = False,
     judge: Annotated[
         str | None,
         typer.Option(metavar="NAME", help=f"Who grades: {judge_names(prompted_only=True)}."),
     ] = None,
     model: flags.Model = None,
+    exchange: flags.Exchange = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Compare the two arms over the questions that both answered, with 95% intervals."""
@@ -151,13 +159,16 @@ def report(
 
     if (judge or model) and not grade:
         raise InputError("--judge and --model choose who grades the answers. Add --grade.")
+    if exchange and not grade:
+        raise InputError("--exchange holds the prompts that grade the answers. Add --grade.")
     files = result_files(folder)
     formats.check_output(output, *files)
     runs, grades = read_runs(files), None
     if grade:
         from c7score.benchmark.grading import grade_runs, open_grader
 
-        grader = open_grader(*flags.load_settings(no_cache=no_cache, judge=judge, model=model))
+        chosen = flags.load_settings(no_cache=no_cache, judge=judge, model=model, exchange=exchange)
+        grader = open_grader(*chosen)
         with progress_display() as progress:
             grades = grade_runs(runs, grader, progress)
     formats.write_report("benchmark", format_, analyse(runs, grades), output)

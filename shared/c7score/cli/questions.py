@@ -21,10 +21,11 @@ def questions(
     ] = None,
     judge: flags.Judge = None,
     model: flags.Model = None,
+    exchange: flags.Exchange = None,
 ) -> None:
     """Show a library's saved questions, making them first if there are none.
 
-    A hosted judge writes 15. With no key, you get a draft to edit.
+    A language model judge writes 15. With none, you get a draft to edit.
     """
     from tempfile import TemporaryDirectory
 
@@ -34,7 +35,7 @@ def questions(
     from c7score.text.escaping import escape_controls
 
     formats.check_output(output, source)
-    with flags.open_runner(judge=judge, model=model) as runner:
+    with flags.open_runner(judge=judge, model=model, exchange=exchange) as runner:
         library = open_source(flags.read_source(source))
         if output and is_stream(output):
             # A pipe or a device cannot be read back or backed up.

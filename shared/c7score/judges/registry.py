@@ -18,6 +18,8 @@ class Provider(NamedTuple):
     """The setting that the secret fills instead when Vertex AI is on."""
     needs_secret: bool = False
     needs_model_files: bool = False
+    deployable: bool = True
+    """Whether the service can use it."""
     caveat: str = ""
     """What reports say after the judge's name."""
 
@@ -36,6 +38,7 @@ JUDGES = {
         needs_secret=True,
     ),
     "openai": Provider("c7score.judges.hosted.openai", secret="openai_api_key"),
+    "agent": Provider("c7score.judges.hosted.agent", deployable=False),
 }
 DEFAULT_JUDGE = "embedded"
 DEFAULT_WITH_GOOGLE_ACCESS = "gemini"

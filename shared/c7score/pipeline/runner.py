@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, cast
 
+from c7score.errors import PendingRepliesError
 from c7score.judges.protocol import Judge, PromptedJudge
 from c7score.judges.providers import local_cache, open_judge
-from c7score.judges.templates import qa_options
+from c7score.judges.templates import is_pairwise, qa_options
 from c7score.options import Options
 from c7score.packages.model import Package
 from c7score.pipeline.ingest import ingest
@@ -23,13 +24,14 @@ from c7score.pipeline.opening import (
     open_source,
 )
 from c7score.pipeline.qa import score_answer
-from c7score.pipeline.steps import CHECK, Plan, Run
+from c7score.pipeline.steps import CHECK, Plan, Run, review_snippets
 from c7score.pipeline.store import P, PinnedQuestions, Store, T
 from c7score.questions import saved_sets
 from c7score.questions.answer_key import AnswerKey, read_answer_key
 from c7score.questions.saved_sets import QuestionFile, read_question_file
 from c7score.results import Comparison, QAResult, Result
-from c7score.rules import check_rule_names
+from c7score.rules import RuleContext, check_rule_names
+from c7score.runtime.pending import gather_on
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
 from c7score.settings import Settings
@@ -39,6 +41,7 @@ from c7score.sources.files import load, shown
 from c7score.sources.ids import project_name
 
 _log = logging.getLogger("c7score")
+_SEARCHES = ("queries", "topics")
 
 
 @dataclass
@@ -53,6 +56,8 @@ class LocalStore:
     code: Sequence[list[Package]] = ([], [])
     run_id: str = "local"
     drafts: list[Path] = field(default_factory=list)
+    searches: dict[str, Any] = field(default_factory=dict)
+    """The queries and topics that a model wrote, which a baseline is searched with too."""
     _files: dict[str, Any] = field(default_factory=dict)
 
     def libraries(self) -> list[Library]:
@@ -91,10 +96,12 @@ class LocalStore:
         return made.model_copy(update={"questions": file.questions})
 
     def pinned(self, name: str, kind: type[P], index: int = 0) -> P | None:
-        """A local run is never retried or replayed."""
-        return None
+        """A local run is never retried or replayed, so only searches are kept."""
+        return self.searches.get(name)
 
     def pin(self, name: str, value: P, index: int = 0) -> P:
+        if name in _SEARCHES:
+            self.searches[name] = value
         return value
 
     def save(self, name: str, kind: type[T], value: T) -> None:
@@ -104,17 +111,36 @@ class LocalStore:
         value: T = self._files[name]
         return value
 
+    @property
+    def plan(self) -> Plan | None:
+        return self._files.get("plan")
+
 
 def run_pipeline(
     store: Store, judge: Judge, options: Options, context7: Context7, progress: Progress = silent
 ) -> Result | Comparison:
     """What the state machine does, on threads."""
-    plan = ingest(store, judge, options, context7, progress)
+    try:
+        plan = ingest(store, judge, options, context7, progress)
+    except PendingRepliesError as waiting:
+        try:
+            _ask_for_reviews(store.libraries(), judge, options)
+        except PendingRepliesError as more:
+            raise waiting.merge(more) from None
+        raise
     run = Run(store, lambda _: judge, progress)
     run.do(CHECK)
     with thread_pool(len(plan.tasks)) as pool:
-        list(pool.map(run.do, [task for task in plan.tasks if task != CHECK]))
+        gather_on(pool, run.do, [task for task in plan.tasks if task != CHECK])
     return run.finish(run.step_results())
+
+
+def _ask_for_reviews(libraries: Sequence[Library], judge: Judge, options: Options) -> None:
+    """Reviews of local snippets depend on no question, so they need not wait for a later round."""
+    local = [RuleContext(library) for library in libraries if not library.on_context7]
+    lacks_one = is_pairwise(options.prompts.llm_evaluation) and len(local) < len(libraries)
+    if options.weights.llm and not lacks_one:
+        review_snippets(judge, local, options, silent)
 
 
 class Runner:
@@ -134,6 +160,7 @@ class Runner:
         self.packages: list[Package] = []
         """Those of the last run's first library."""
         self._skip_reason = ""
+        self._last: LocalStore | None = None
         self._stack = ExitStack()
         self._progress = progress
         self._judge = open_judge(settings, options, local_cache(settings))
@@ -153,6 +180,24 @@ class Runner:
         packages: list[Package] | None = None,
     ) -> Result:
         return cast(Result, self._run([source], questions, packages))
+
+    def score_baseline(self, library: Library, packages: list[Package]) -> Result:
+        """Score other docs on the last run's questions, with the same searches."""
+        searches = self._last.searches if self._last else {}
+        return cast(Result, self._run([library], self.questions, packages, searches))
+
+    def with_baseline_prompts(
+        self, waiting: PendingRepliesError, library: Library, packages: list[Package]
+    ) -> PendingRepliesError:
+        """After `score` has raised `waiting`, add what `score_baseline` is known to need."""
+        try:
+            if self._last and self._last.plan:
+                self.score_baseline(library, packages)
+            else:
+                _ask_for_reviews([library], self._judge, self.options)
+        except PendingRepliesError as more:
+            return waiting.merge(more)
+        return waiting
 
     def compare(
         self, first: Source, second: Source, questions: Sequence[str] | None = None
@@ -204,13 +249,17 @@ class Runner:
         sources: Sequence[Source],
         questions: Sequence[str] | None,
         packages: list[Package] | None = None,
+        searches: dict[str, Any] | None = None,
     ) -> Result | Comparison:
         libraries = list(map(open_source, sources))
         code = list(map(self._packages, sources, libraries)) if packages is None else [packages]
         self.packages = code[0]
         store = LocalStore(self.settings, libraries, questions, self._judge.identity.model, code)
-        outcome = run_pipeline(store, self._judge, self.options, self._context7, self._progress)
-        self.questions = store.load("plan", Plan).questions
+        store.searches, self._last = searches or {}, store
+        try:
+            outcome = run_pipeline(store, self._judge, self.options, self._context7, self._progress)
+        finally:
+            self.questions = store.plan.questions if store.plan else []
         results = outcome.results if isinstance(outcome, Comparison) else [outcome]
         for draft in () if self.questions else store.drafts:
             _log.warning("%s is a draft: edit it and delete its first line.", draft)

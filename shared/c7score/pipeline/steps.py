@@ -23,6 +23,7 @@ from c7score.pipeline.store import Store
 from c7score.results import Comparison, Result, StepResult
 from c7score.rules import RuleContext
 from c7score.rules.judged import INVALID_SYNTAX
+from c7score.runtime.pending import gather_on
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
 from c7score.snippets.model import Library
@@ -121,12 +122,18 @@ def _judge_questions(run: Run, batch: int) -> Sequence[StepResult]:
 
 
 def _judge_snippets(run: Run, batch: int) -> Sequence[StepResult]:
-    judge, size = run.open_judge(), run.options.sample_size
-    if is_pairwise(run.options.prompts.llm_evaluation):
-        first, second = run.contexts
-        return score_llm_pair(judge, first.snippets, second.snippets, size, run.progress)
+    return review_snippets(run.open_judge(), run.contexts, run.options, run.progress)
+
+
+def review_snippets(
+    judge: Judge, contexts: Sequence[RuleContext], options: Options, progress: Progress
+) -> Sequence[StepResult]:
+    size = options.sample_size
+    if is_pairwise(options.prompts.llm_evaluation):
+        first, second = contexts
+        return score_llm_pair(judge, first.snippets, second.snippets, size, progress)
     return _concurrently(
-        lambda each: score_llm(judge, each.snippets, size, run.progress, each.copies), run.contexts
+        lambda each: score_llm(judge, each.snippets, size, progress, each.copies), contexts
     )
 
 
@@ -136,7 +143,7 @@ def _apply_rules(metric: Metric | None, run: Run, batch: int) -> Sequence[StepRe
 
 def _concurrently(score: Callable[[T], StepResult], libraries: Sequence[T]) -> list[StepResult]:
     with thread_pool() as pool:
-        return list(pool.map(score, libraries))
+        return gather_on(pool, score, libraries)
 
 
 STEPS: dict[str, Callable[[Run, int], Sequence[StepResult]]] = {

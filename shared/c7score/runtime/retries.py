@@ -15,7 +15,8 @@ from tenacity import (
     stop_after_attempt,
 )
 
-from c7score.errors import TransientError
+from c7score.errors import PendingRepliesError, TransientError
+from c7score.runtime.pending import gather_on
 from c7score.runtime.threads import thread_pool
 from c7score.settings import Settings
 
@@ -66,12 +67,14 @@ class Caller:
         """Run `work`, which makes its own calls, on threads. Results keep the items' order."""
         with thread_pool(self._concurrency) as pool:
             try:
-                return list(pool.map(work, items))
+                return gather_on(pool, work, items)
             except BaseException as error:
                 self.stop(error)
                 raise
 
     def stop(self, cause: BaseException) -> None:
+        if isinstance(cause, PendingRepliesError):
+            return  # Nothing has failed, and the other prompts belong in the same round.
         self._failure = self._failure or cause
         self._stopped.set()
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
@@ -13,7 +14,7 @@ from pydantic import ValidationError
 from c7score.errors import TransientError
 from c7score.judges.cache import Cache
 from c7score.judges.hosted import prompts
-from c7score.judges.hosted.client import Client, Completion, Prompt, Schema
+from c7score.judges.hosted.client import Client, Completion, DeferredClient, Prompt, Reply, Schema
 from c7score.judges.hosted.schemas import exactly, record
 from c7score.judges.protocol import Judged
 from c7score.judges.templates import fill
@@ -25,6 +26,8 @@ from c7score.settings import Settings
 
 M = TypeVar("M", bound=Model)
 T = TypeVar("T")
+
+_UNUSABLE = (ValueError, RecursionError)
 
 Item = dict[str, str]
 """One thing to judge: its fenced text for each placeholder, which is also its cache key."""
@@ -50,11 +53,27 @@ class _Entry(Model):
     versions: list[str]
 
 
+@dataclass(frozen=True, slots=True)
+class _Problem:
+    """Why an item's last verdict could not be used."""
+
+    reason: str
+    position: int | None = None
+    """The item's, in that reply. None if the whole reply was at fault."""
+    path: Path | None = None
+
+    def at(self, position: int | None) -> str:
+        if self.position is None or position is None:
+            return self.reason
+        return f"item {position + 1}: {self.reason}"
+
+
 class Batcher:
     """Sends prompts with retries, and caches the verdicts."""
 
     def __init__(self, client: Client, settings: Settings, cache: Cache, scope: str) -> None:
         self._client = client
+        self._deferred = client if isinstance(client, DeferredClient) else None
         self._settings = settings
         self._cache = cache
         self._scope = scope
@@ -79,16 +98,19 @@ class Batcher:
         def report() -> None:
             progress(task.label, sum(each.done() for each in entries.values()), len(entries))
 
-        def run(batch: Sequence[str]) -> Usage:
-            stored, usage = self._judge_batch(task, [items[key] for key in batch])
-            self._cache.put_many(dict(zip(batch, stored, strict=True)))
-            for key, value in zip(batch, stored, strict=True):
+        def keep(stored: dict[str, str]) -> None:
+            self._cache.put_many(stored)
+            for key, value in stored.items():
                 claimed[key].set_result(value)
             report()
-            return usage
+
+        def run(batch: Sequence[str]) -> Usage:
+            return self._judge_batch(task, {key: items[key] for key in batch}, problems, keep)
 
         try:
-            missing = self._resolve_from_cache(task, claimed, items)
+            self._resolve_from_cache(task, claimed, items)
+            problems = self._resolve_from_replies(task, claimed, items)
+            missing = {key for key, entry in claimed.items() if not entry.done()}
             if batches := _batches([[key for key, _ in each] for each in keyed], missing, task):
                 report()
             usage = sum(self._caller.map(run, batches), Usage())
@@ -108,21 +130,45 @@ class Batcher:
 
     def ask(self, prompt: Prompt, read: Callable[[Completion], T]) -> tuple[T, Usage]:
         """`read` raises ValueError at a reply that it cannot use, which is then asked for again."""
-        usage, sent = Usage(), prompt
+        prompt = sent = replace(prompt, keys=(digest(self._scope, prompt.text, prompt.schema),))
+        client = self._deferred
+        if client and (replies := client.replies(prompt.keys[0])):
+            try:
+                found = read(Completion(_text(replies[0]), Usage()))
+            except _UNUSABLE as error:
+                problem = _problem(error)
+                sent = replace(_again(prompt, problem), rejected=((replies[0].path, problem),))
+            else:
+                # The caller saves it, and asks again only to get something new.
+                client.retire(replies[0])
+                return found, Usage(judge_calls=1)
+
+        def receive(completion: Completion) -> T:
+            nonlocal sent
+            try:
+                return read(completion)
+            except _UNUSABLE as error:
+                sent = _again(prompt, _problem(error))
+                raise
+
+        return self._send(lambda: sent, receive)
+
+    def _send(
+        self, write: Callable[[], Prompt], read: Callable[[Completion], T]
+    ) -> tuple[T, Usage]:
+        """`write` is called for each attempt: with a fixed seed, one prompt gets one reply."""
+        usage = Usage()
 
         def attempt() -> T:
-            nonlocal usage, sent
-            completion = self._client.send(sent)
+            nonlocal usage
+            completion = self._client.send(write())
             usage += completion.usage
             if completion.failure:
                 raise completion.failure
             try:
                 return read(replace(completion, text=self._settings.without_keys(completion.text)))
-            except (ValueError, RecursionError) as error:
+            except _UNUSABLE as error:
                 problem = _problem(error)
-            # With a fixed seed, the same prompt would get the same reply.
-            again = fill(prompts.AGAIN, {"problem": problem})
-            sent = replace(prompt, text=f"{prompt.text}\n\n{again}")
             raise TransientError(
                 f"{self._client.label} gave an unusable reply ({problem}). "
                 "Try again, or choose a stronger model."
@@ -132,33 +178,98 @@ class Batcher:
 
     def _resolve_from_cache(
         self, task: Task[M], claimed: dict[str, Future[str]], items: dict[str, Item]
-    ) -> set[str]:
+    ) -> None:
         for key, value in (self._cache.get_many(list(claimed)) if claimed else {}).items():
             with suppress(ValueError):  # A damaged entry is judged again, and replaced.
                 _restore(task, value, items[key])
                 claimed[key].set_result(value)
-        return {key for key, entry in claimed.items() if not entry.done()}
 
-    def _judge_batch(self, task: Task[M], batch: Sequence[Item]) -> tuple[list[str], Usage]:
-        def read(completion: Completion) -> list[str]:
-            reply = json.loads(completion.text)
-            verdicts = reply.get("verdicts") if isinstance(reply, dict) else None
-            if not isinstance(verdicts, list):
-                raise ValueError("it holds no list of verdicts")
-            if len(verdicts) != len(batch):
-                raise ValueError(f"it holds {len(verdicts)} verdicts, not {len(batch)}")
-            versions = completion.usage.model_versions
-            return [
-                json.dumps(
-                    {"verdict": _validate(task, each, item).model_dump(), "versions": versions}
-                )
-                for each, item in zip(verdicts, batch, strict=True)
-            ]
+    def _resolve_from_replies(
+        self, task: Task[M], claimed: dict[str, Future[str]], items: dict[str, Item]
+    ) -> dict[str, _Problem]:
+        """Use what earlier runs were told, and return what was wrong with the newest reply."""
+        problems: dict[str, _Problem] = {}
+        if not self._deferred:
+            return problems
+        self._deferred.withdraw_prompts()
+        for key, entry in claimed.items():
+            for reply in self._deferred.replies(key):
+                position = None
+                try:
+                    verdicts = _verdicts(_text(reply), reply.count)
+                    position = reply.position
+                    entry.set_result(_store(task, verdicts[position], items[key], []))
+                    break
+                except _UNUSABLE as error:
+                    problems.setdefault(key, _Problem(_problem(error), position, reply.path))
+        return problems
 
-        count = fill(prompts.COUNT, {"count": str(len(batch))})
-        parts = (fill(task.template, task.values(batch)), task.closing, count)
-        schema = record(verdicts=exactly(len(batch), task.schema))
-        return self.ask(Prompt(prompts.SYSTEM, "\n\n".join(filter(None, parts)), schema), read)
+    def _judge_batch(
+        self,
+        task: Task[M],
+        batch: dict[str, Item],
+        earlier: dict[str, _Problem],
+        keep: Callable[[dict[str, str]], None],
+    ) -> Usage:
+        """Good verdicts are kept at once, and only the other items are asked for again."""
+        remaining = dict(batch)
+        problems = {key: earlier[key] for key in batch if key in earlier}
+
+        def read(completion: Completion) -> None:
+            try:
+                verdicts = _verdicts(completion.text, len(remaining))
+            except _UNUSABLE as error:
+                problems.update(dict.fromkeys(remaining, _Problem(_problem(error))))
+                raise
+            good, versions = {}, completion.usage.model_versions
+            for position, (key, data) in enumerate(zip(list(remaining), verdicts, strict=True)):
+                try:
+                    good[key] = _store(task, data, remaining[key], versions)
+                    del remaining[key]
+                except _UNUSABLE as error:
+                    problems[key] = _Problem(_problem(error), position)
+            if good:
+                keep(good)
+            if remaining:
+                raise ValueError(problems[next(iter(remaining))].reason)
+
+        return self._send(lambda: _prompt(task, remaining, problems), read)[1]
+
+
+def _prompt(task: Task[M], batch: dict[str, Item], problems: dict[str, _Problem]) -> Prompt:
+    count = fill(prompts.COUNT, {"count": str(len(batch))})
+    parts = (fill(task.template, task.values(list(batch.values()))), task.closing, count)
+    schema = record(verdicts=exactly(len(batch), task.schema))
+    found = {position: problems[key] for position, key in enumerate(batch) if key in problems}
+    rejected = tuple((each.path, each.at(each.position)) for each in found.values() if each.path)
+    text = "\n\n".join(filter(None, parts))
+    prompt = Prompt(prompts.SYSTEM, text, schema, keys=tuple(batch), rejected=rejected)
+    reasons = dict.fromkeys(problem.at(position) for position, problem in found.items())
+    return _again(prompt, "; ".join(reasons)) if reasons else prompt
+
+
+def _again(prompt: Prompt, problem: str) -> Prompt:
+    return replace(prompt, text=f"{prompt.text}\n\n{fill(prompts.AGAIN, {'problem': problem})}")
+
+
+def _text(reply: Reply) -> str:
+    if reply.problem:
+        raise ValueError(reply.problem)
+    return reply.text
+
+
+def _verdicts(text: str, count: int) -> list[Any]:
+    reply = json.loads(text)
+    verdicts = reply.get("verdicts") if isinstance(reply, dict) else None
+    if not isinstance(verdicts, list):
+        raise ValueError("it holds no list of verdicts")
+    if len(verdicts) != count:
+        raise ValueError(f"it holds {len(verdicts)} verdicts, not {count}")
+    return verdicts
+
+
+def _store(task: Task[M], data: Any, item: Item, versions: list[str]) -> str:
+    return json.dumps({"verdict": _validate(task, data, item).model_dump(), "versions": versions})
 
 
 def _batches(groups: Sequence[Sequence[str]], missing: set[str], task: Task[M]) -> list[list[str]]:
@@ -186,4 +297,8 @@ def _restore(task: Task[M], stored: str, item: Item) -> tuple[M, list[str]]:
 def _problem(error: Exception) -> str:
     if isinstance(error, ValidationError):
         return describe(error)[:300]
-    return "it is not JSON" if isinstance(error, json.JSONDecodeError) else str(error)
+    if isinstance(error, json.JSONDecodeError):
+        return f"it is not JSON, at line {error.lineno}, column {error.colno}"
+    return (
+        "it is nested too deeply" if isinstance(error, RecursionError) else str(error).rstrip(".")
+    )

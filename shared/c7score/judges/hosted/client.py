@@ -5,7 +5,8 @@ import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
 
 from pydantic.alias_generators import to_camel
 
@@ -25,6 +26,22 @@ class Prompt:
     text: str
     schema: Schema | None = None
     search: bool = False
+    keys: tuple[str, ...] = ()
+    """One for each item, by which a `DeferredClient` finds the reply in a later run."""
+    rejected: tuple[tuple[Path, str], ...] = ()
+    """The files of earlier replies about these items, each with what was wrong."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A reply to an earlier run's prompt, which held `count` items, and ours at `position`."""
+
+    path: Path
+    text: str
+    position: int
+    count: int
+    problem: str = ""
+    """Why the text could not be read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +70,20 @@ class Client(Protocol):
         """Import and set up, with no request."""
 
     def send(self, prompt: Prompt) -> Completion: ...
+
+
+@runtime_checkable
+class DeferredClient(Protocol):
+    """A `Client` whose `send` raises `PendingRepliesError`, and gets the reply in a later run."""
+
+    def replies(self, key: str) -> list[Reply]:
+        """Newest first."""
+
+    def retire(self, reply: Reply) -> None:
+        """Never give this reply again."""
+
+    def withdraw_prompts(self) -> None:
+        """Take back those of earlier runs."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,68 @@
+"""The `agent` judge: the hosted judges' prompts as files, for the user's coding agent to answer."""
+
+import json
+from dataclasses import replace
+
+from c7score.errors import PendingRepliesError
+from c7score.judges.cache import Cache, NoCache
+from c7score.judges.hosted.client import Completion, Prompt, Reply, Sampling
+from c7score.judges.hosted.exchange import Exchange
+from c7score.judges.hosted.judge import HostedJudge, hosted_identity
+from c7score.judges.protocol import JudgeIdentity
+from c7score.options import Options
+from c7score.settings import Settings
+
+_MODEL = "coding agent"
+_FILE = """\
+Answer this prompt yourself, from its text alone, and write the reply to {reply} in this folder.
+
+{system}
+
+{text}
+
+Write only JSON to {reply}, fitting this schema:
+{schema}
+"""
+
+
+def identify(settings: Settings, options: Options) -> JudgeIdentity:
+    """A model's name is only a label here, since the agent is whatever the user runs."""
+    return hosted_identity("agent", options.model or settings.model or _MODEL, {}, options)
+
+
+def create(settings: Settings, options: Options, cache: Cache) -> HostedJudge:
+    """The replies stand in for the cache, so a new folder gives a new opinion."""
+    return HostedJudge(AgentClient(settings, options), settings, options, NoCache())
+
+
+class AgentClient:
+    can_search = False
+    label = "the coding agent"
+    scope = ""
+
+    def __init__(self, settings: Settings, options: Options) -> None:
+        self.identity = identify(settings, options)
+        self.sampling: Sampling = {}
+        self._settings = settings
+        self._exchange = Exchange(settings.exchange)
+
+    def connect(self) -> None:
+        """There is nothing to set up."""
+
+    def send(self, prompt: Prompt) -> Completion:
+        """The reply comes in a later run, through `replies`."""
+        path, reply = self._exchange.paths(prompt.keys)
+        schema = json.dumps(prompt.schema or {"type": "string"}, separators=(",", ":"))
+        text = _FILE.format(reply=reply.name, system=prompt.system, text=prompt.text, schema=schema)
+        self._exchange.write(path, prompt.keys, text)
+        raise PendingRepliesError({path: reply}, prompt.rejected)
+
+    def replies(self, key: str) -> list[Reply]:
+        found = self._exchange.replies(key)
+        return [replace(each, text=self._settings.without_keys(each.text)) for each in found]
+
+    def retire(self, reply: Reply) -> None:
+        self._exchange.retire(reply)
+
+    def withdraw_prompts(self) -> None:
+        self._exchange.open()

@@ -1,0 +1,133 @@
+"""The agent judge's folder: prompts go out as files, and replies come back as files.
+
+`NAME.prompt` exists only while it awaits a reply. `NAME.reply.json` is the agent's, and is never
+deleted. `.index/NAME` lists the items that the prompt held, so a reply still serves the items that
+are unchanged after the docs are edited.
+"""
+
+import itertools
+import re
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from c7score.errors import InputError, cannot_read
+from c7score.judges.hosted.client import Reply
+from c7score.model import digest
+from c7score.runtime.atomic import write_atomically
+from c7score.text.decoding import decode
+
+_NAME_LENGTH = 12
+_NAME = re.compile(f"[0-9a-f]{{{_NAME_LENGTH}}}")
+_MAX_REPLY_BYTES = 2_000_000
+_SECONDS_FOR_A_LATE_REPLY = 7 * 24 * 3600
+
+
+class Exchange:
+    """Serves one run. Its first use withdraws the prompts that earlier runs left."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._index = folder / ".index"
+        self._lock = threading.Lock()
+        self._places: dict[str, list[tuple[str, int, int]]] | None = None
+        """By item key, newest reply first: a prompt's name, the item's position, and the count."""
+
+    def replies(self, key: str) -> list[Reply]:
+        """Newest first."""
+        return [
+            _read_reply(self._reply_path(name), position, count)
+            for name, position, count in self.open().get(key, ())
+        ]
+
+    def paths(self, keys: Sequence[str]) -> tuple[Path, Path]:
+        """The prompt file and the reply file for these items."""
+        names = (digest(keys, attempt)[:_NAME_LENGTH] for attempt in itertools.count())
+        name = next(name for name in names if not self._is_taken(name))
+        return self._prompt_path(name), self._reply_path(name)
+
+    def write(self, path: Path, keys: Sequence[str], text: str) -> None:
+        self.open()
+        try:
+            with self._lock:
+                if not self._folder.exists():
+                    self._folder.mkdir(parents=True, exist_ok=True)
+                    write_atomically(self._folder / ".gitignore", "*\n")
+                self._index.mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"{self._folder} cannot hold the agent judge's prompts: {error.strerror}. "
+                "Choose another folder with --exchange."
+            ) from None
+        write_atomically(self._index / path.stem, "\n".join(keys))
+        write_atomically(path, text)
+
+    def retire(self, reply: Reply) -> None:
+        """Never use this reply again."""
+        name = reply.path.name.partition(".")[0]
+        for places in self.open().values():
+            places[:] = [place for place in places if place[0] != name]
+        with suppress(OSError):
+            (self._index / name).unlink()
+
+    def open(self) -> dict[str, list[tuple[str, int, int]]]:
+        with self._lock:
+            if self._places is None:
+                try:
+                    self._places = self._scan()
+                except OSError as error:
+                    raise cannot_read(error.filename or self._folder, error) from None
+            return self._places
+
+    def _scan(self) -> dict[str, list[tuple[str, int, int]]]:
+        answered = []
+        for entry in self._index.iterdir() if self._index.is_dir() else ():
+            if not (_NAME.fullmatch(entry.name) and entry.is_file()):
+                continue
+            reply = self._reply_path(entry.name)
+            with suppress(OSError):  # A read-only folder still gives its replies.
+                self._prompt_path(entry.name).unlink()
+            if reply.is_file():
+                answered.append((reply.stat().st_mtime_ns, entry.name))
+            elif time.time() - entry.stat().st_mtime > _SECONDS_FOR_A_LATE_REPLY:
+                with suppress(OSError):
+                    entry.unlink()
+        places = defaultdict(list)
+        for _, name in sorted(answered, reverse=True):
+            keys = (self._index / name).read_text("ascii", errors="replace").split()
+            for position, key in enumerate(keys):
+                places[key].append((name, position, len(keys)))
+        return dict(places)
+
+    def _is_taken(self, name: str) -> bool:
+        """By a retired reply, or by a file or a link that c7score did not write."""
+        entry, *files = self._index / name, self._prompt_path(name), self._reply_path(name)
+        if any(path.is_symlink() or path.is_dir() for path in (entry, *files)):
+            return True
+        return not entry.exists() and any(path.exists() for path in files)
+
+    def _prompt_path(self, name: str) -> Path:
+        # Not .md or .txt, or a folder of docs that holds the exchange would be scored with it.
+        return self._folder / f"{name}.prompt"
+
+    def _reply_path(self, name: str) -> Path:
+        return self._folder / f"{name}.reply.json"
+
+
+def _read_reply(path: Path, position: int, count: int) -> Reply:
+    text, problem = "", ""
+    try:
+        if path.stat().st_size > _MAX_REPLY_BYTES:
+            problem = f"it is over {_MAX_REPLY_BYTES:,} bytes"
+        else:
+            text = decode(path.read_bytes(), path.name).strip()
+    except OSError as error:
+        problem = f"it cannot be read: {error.strerror}"
+    except InputError:
+        problem = "it is not UTF-8 text"
+    if text.startswith("```") and text.endswith("```"):
+        text = text.partition("\n")[2].removesuffix("```")
+    return Reply(path, text, position, count, problem)
