@@ -1,6 +1,6 @@
 - id: c7score
   name: c7score
-  description: Stop a commit that makes the docs answer their questions less well.
+  description: Stop a commit that loses a pinned answer, or makes the docs score worse.
   language: python
   entry: c7score score --judge embedded
   args: [docs, --baseline-ref, HEAD]

@@ -21,6 +21,11 @@ inputs:
   questions:
     description: The question file. Without it, the one in c7score.toml or the saved set.
     default: ""
+  answers:
+    description: >-
+      The answer key, as `c7score pin` writes it. Without it, the one in c7score.toml. A lost or
+      broken answer fails the step, with or without a base.
+    default: ""
   judge:
     description: embedded, gemini or openai. It is always passed, so a stray key cannot change it.
     default: embedded
@@ -84,6 +89,7 @@ runs:
         PACKAGE: ${{ inputs.package }}
         SOURCE: ${{ inputs.source }}
         QUESTIONS: ${{ inputs.questions }}
+        ANSWERS: ${{ inputs.answers }}
         JUDGE: ${{ inputs.judge }}
         MODEL: ${{ inputs.model }}
         BASE: ${{ inputs.base }}
@@ -101,7 +107,7 @@ runs:
           score) flags=(
             "--judge=$JUDGE" ${QUESTIONS:+"--questions=$QUESTIONS"} ${MODEL:+"--model=$MODEL"}
             ${FAIL_UNDER:+"--fail-under=$FAIL_UNDER"} ${TOLERANCE:+"--tolerance=$TOLERANCE"}
-            ${QUESTION_TOLERANCE:+"--question-tolerance=$QUESTION_TOLERANCE"}
+            ${ANSWERS:+"--answers=$ANSWERS"} ${QUESTION_TOLERANCE:+"--question-tolerance=$QUESTION_TOLERANCE"}
           ) ;;
           *) echo "::error title=c7score::The input command must be score or check."; exit 2 ;;
         esac

@@ -203,6 +203,12 @@ Resources:
               S3Key:
                 Rules:
                   - {Name: prefix, Value: packages/}
+          - Event: s3:ObjectCreated:*
+            Queue: !GetAtt JobQueue.Arn
+            Filter:
+              S3Key:
+                Rules:
+                  - {Name: prefix, Value: answers/}
 
   UploadBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -578,6 +584,7 @@ Resources:
               Resource:
                 - !Sub ${UploadBucket.Arn}/uploads/*
                 - !Sub ${UploadBucket.Arn}/packages/*
+                - !Sub ${UploadBucket.Arn}/answers/*
                 - !Sub ${UploadBucket.Arn}/staged/*
 
   QaFunction:
@@ -1124,7 +1131,8 @@ Outputs:
   UploadBucket:
     Description: >-
       Put snippets at uploads/<owner>/<name>.txt, questions at questions/<owner>/<name>.txt,
-      and a package at packages/<owner>/<name>.whl or .tgz.
+      an answer key at answers/<owner>/<name>.toml, and a package at
+      packages/<owner>/<name>.whl or .tgz.
     Value: !Ref UploadBucket
   ResultBucket:
     Description: Results appear at results/<owner>/<name>/latest.json.

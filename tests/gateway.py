@@ -37,6 +37,11 @@ def wheel(version, function="open"):
     return packed.getvalue()
 
 
+def answer_key(quote='tidewatch.open("dover")'):
+    """It pins the first of QUESTIONS, by default to the example in SNIPPETS."""
+    return f"[[answers]]\nquestion = {json.dumps(QUESTIONS[0])}\nquote = {json.dumps(quote)}\n"
+
+
 def submit(service, library, **details):
     """Record a job as the API does, without queueing it."""
     return record(service, draft(service, library, **details))

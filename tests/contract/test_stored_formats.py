@@ -14,6 +14,7 @@ from c7score.benchmark.records import read_records, write_records
 from c7score.cloud.models import events
 from c7score.cloud.models.items import Claim, Entry, Pause, Receipt, Slot
 from c7score.cloud.models.jobs import ListedJob
+from c7score.cloud.models.keys import event_key
 from c7score.cloud.models.messages import read_message
 from c7score.cloud.models.replays import Page, PageDue, Replay, ReplaySummary
 from c7score.judges.cache import DiskCache
@@ -164,7 +165,19 @@ def test_stored_event_is_replayed_on_its_own_inputs(api, cloud, gemini, library)
     for then, now in zip(old.get("results", [old]), new.get("results", [new]), strict=True):
         assert now["counts"] == then["counts"]
         assert now["method"]["questions"] == then["method"]["questions"]
-    assert not gemini.requests
+    # Version 1 stored no search queries, which only uploaded snippets need.
+    stored = cloud.service.archive.find(event_key(job["replayOf"], "queries"), store.PinnedQueries)
+    written = [] if library == "/one/tide" else [each["question"] for each in old["questions"]]
+    assert list(stored.queries if stored else []) == written
+    assert len(gemini.requests) == bool(written)
+
+
+def test_stored_score_of_the_embedded_judge_reads_as_an_estimate():
+    item = next(each for each in items("Table") if each["pk"]["S"] == "LATEST")
+    stored = TypeDeserializer().deserialize({"M": item})
+    stored["scores"]["question"] = 50
+    for judge in ("embedded", "gemini"):
+        assert Entry.model_validate(stored | {"judge": judge}).estimated == (judge == "embedded")
 
 
 def test_idempotency_key_still_names_its_job(api):

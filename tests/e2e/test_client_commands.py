@@ -1,3 +1,4 @@
+import json
 import time
 from pathlib import Path
 
@@ -5,7 +6,7 @@ import pytest
 
 from tests.e2e.stacks import PATIENCE_SECONDS, read, result_of, upload
 from tests.formats import current, snippet
-from tests.gateway import SNIPPETS, wheel
+from tests.gateway import QUESTIONS, SNIPPETS, answer_key, wheel
 
 
 @pytest.fixture
@@ -58,6 +59,29 @@ def test_a_package_is_sent_with_snippets_and_a_new_one_rescores_them(remote, cli
     assert (latest["packages"], latest["examples"]["broken"]) == (["tidewatch 2.0"], 0)
 
 
+def test_a_lost_answer_exits_1_as_it_does_here_and_a_new_key_rescores(remote, cli, stack):
+    Path("tide.txt").write_text(SNIPPETS)
+    Path("key.toml").write_text(answer_key("harbour.lighthouse(lamp=True)"))
+    files = ("tide.txt", "--answers", "key.toml", "--format", "json")
+    there, here = remote("submit", *files, "--library", "/a/keyed", "--wait"), cli("score", *files)
+    assert (there.status, here.status) == (1, 1)
+    assert f'"{QUESTIONS[0]}" is lost' in there.err
+    lost = json.loads(there.out)
+    assert lost["method"] == json.loads(here.out)["method"]
+    assert "(1 lost)" in remote("history", "/a/keyed").out
+
+    Path("all.csv").write_text("/a/keyed,tide.txt\n")
+    batch = remote("submit", "--manifest", "all.csv", "--wait")
+    assert (batch.status, "(1 lost)" in batch.out) == (1, True)
+
+    upload(stack, "answers/a/keyed.toml", answer_key().encode())
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while read(stack, "results/a/keyed/latest.json")["questions"][0]["status"] != "answered":
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    assert remote("submit", "tide.txt", "--library", "/a/keyed", "--wait").status == 0
+
+
 def test_a_manifest_shows_its_calls_before_anything_is_sent(remote):
     Path("one.txt").write_text(current([snippet()]))
     Path("all.csv").write_text("/many/a,one.txt\n/many/b,one.txt\n")
@@ -81,6 +105,9 @@ def test_a_manifest_shows_its_calls_before_anything_is_sent(remote):
         (["replay", "no-such-job"], "no-such-job"),
         (["replay", "--failed", "--judge", "gemini"], "not deployed"),
         (["replay", "--since", "yesterday"], "not a time"),
+        (["replay", "--failed", "--judge", "agent"], "no stack has it"),
+        (["submit", "/a/b", "--answers", "absent.toml"], "absent.toml"),
+        (["submit", "--manifest", "all.csv", "--answers", "key.toml"], "for one library"),
         (["replay"], "give one of"),
         (["submit", "/a/b", "--package", "."], "npm pack"),
         (["submit", "/a/b", "--package", "absent.whl"], "absent.whl"),

@@ -14,6 +14,10 @@ from tests.integration.test_baseline_ref import LOCAL, add_submodule, commit, wr
 from tests.integration.test_gates import CSV, NEAREST, PAGES, git
 
 FELL = f'::error title=c7score::"{CSV}" fell'
+KEY = f"""[[answers]]
+question = "{CSV}"
+quote = 'predictions.to_csv("tides.csv", header=True)'
+"""
 
 
 def sha(revision):
@@ -99,6 +103,34 @@ def test_an_empty_base_or_a_push_compares_nothing(action, event):
 
 def test_a_checkout_of_the_head_is_compared_with_the_events_base(action, event):
     assert "Gate passed" in action(event, branch="pull").stderr
+
+
+@pytest.mark.usefixtures("event")
+def test_a_lost_answer_fails_with_no_base(action):
+    Path("my key.toml").write_text(KEY)
+    commit()
+    done = action(answers="my key.toml", questions="")
+    assert (done.returncode, f'"{CSV}" is lost' in done.stdout) == (1, True), done.stderr
+    write("docs")
+    commit()
+    assert action(answers="my key.toml", questions="").returncode == 0
+
+
+@pytest.mark.parametrize("named_in", ["args", "settings"])
+def test_the_pre_commit_hook_passes_a_moved_answer_and_stops_a_lost_one(action, cli, named_in):
+    hook, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    arguments = hook["args"] if named_in == "settings" else ["docs", "--answers", "key.toml"]
+    command = [*hook["entry"].split()[1:], *arguments]
+    write("docs")
+    commit()
+    Path("key.toml").write_text(KEY)
+    if named_in == "settings":
+        Path("c7score.toml").write_text('answers = "key.toml"')
+    Path("docs/export.md").rename("docs/saving.md")
+    assert cli(*command).status == 0
+    Path("docs/saving.md").unlink()
+    stopped = cli(*command)
+    assert (stopped.status, f'"{CSV}" is lost' in stopped.err) == (1, True)
 
 
 def test_a_shallow_submodules_old_commit_is_fetched(action):

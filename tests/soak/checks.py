@@ -18,6 +18,7 @@ MARKS = {
     "snippets": r"snippets-edition-(\d+)",
     "questions": r"questions-edition-(\d+)",
     "package": r'"tidewatch (\d+)\.0"',
+    "answers": r"answers-edition-(\d+)",
 }
 
 
@@ -28,6 +29,7 @@ class Job:
     snippets: Edition | None
     questions: Edition | None
     package: Edition | None
+    answers: Edition | None
     should_succeed: bool
     competes: bool
     rank: tuple
@@ -67,7 +69,7 @@ class Checks:
         for library, jobs in self._by_library.items():
             yield from self._history_is_right(library, jobs)
             yield from self._newest_inputs_are_scored(library, jobs)
-            yield from self._newest_package_leads(library, jobs)
+            yield from self._newest_attachments_lead(library, jobs)
             yield from self._latest_is_right(library, jobs)
         for message in self._stack.sqs.queues[DEAD_LETTERS].messages.values():
             yield f"a dead letter is left after their replay: {message.body}"
@@ -91,13 +93,13 @@ class Checks:
 
     def _every_upload_makes_one_job(self):
         jobs = [job for job in self._jobs if job.item["origin"] == "upload"]
-        made = Counter((job.snippets, job.questions, job.package) for job in jobs)
+        made = Counter((job.snippets, job.questions, job.package, job.answers) for job in jobs)
         for inputs, count in made.items():
             if count > 1:
                 yield f"{count} jobs were made for the uploads {inputs}"
         scored = {job.snippets for job in jobs}
         editions = [*self._users.snippets.values(), *self._users.questions.values()]
-        editions += self._users.packages.values()
+        editions += [*self._users.packages.values(), *self._users.answers.values()]
         for edition in self._users.snippets.values():
             if edition.uploaded and edition not in scored:
                 yield f"no job was made for the snippets {edition}"
@@ -157,11 +159,12 @@ class Checks:
             wanted = f"snippets {snippets.number} with questions {_number(questions)}"
             yield f"no job of {library} scored its newest inputs, {wanted}"
 
-    def _newest_package_leads(self, library, jobs):
+    def _newest_attachments_lead(self, library, jobs):
         leader = max((job for job in jobs if job.competes), key=lambda job: job.rank, default=None)
-        package = _newest(self._users.packages.values(), library)
-        if leader and leader.package != package:
-            yield f"{leader} is ahead of every job with the newest package, {_number(package)}"
+        for part, editions in (("package", self._users.packages), ("answers", self._users.answers)):
+            newest = _newest(editions.values(), library)
+            if leader and getattr(leader, part) != newest:
+                yield f"{leader} is ahead of every job with the newest {part}, {_number(newest)}"
 
     def _latest_is_right(self, library, jobs):
         rivals = {job.id: job for job in jobs if job.competes and job.item["status"] == "succeeded"}
@@ -194,19 +197,22 @@ class Checks:
         questions = self._edition(self._users.questions, event["questions"])
         file = event.get("attachments", {}).get("packages")
         package = file and self._users.packages[self._uploaded(file)]
+        answers = self._edition(self._users.answers, event.get("attachments", {}).get("answers"))
         readable = [
+            answers is None or answers.good,
             package is None or package.good,
             snippets.good if snippets else item["library"] in CONTEXT7_IDS,
             questions is None or questions.good,
         ]
         overridden = (sent and sent.overridden) or any(map(self._replays.get, lineage))
-        age = _number(snippets or sent), _number(questions), _number(package)
+        age = _number(snippets or sent), _number(questions), _number(package), _number(answers)
         return Job(
             job_id,
             item,
             snippets,
             questions,
             package,
+            answers,
             should_succeed=all(readable) and job_id not in self._stack.stopped,
             competes=not overridden,
             rank=(*age, lineage[-1], item["requestedAt"], job_id),

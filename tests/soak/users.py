@@ -38,12 +38,16 @@ close()
 ```
 """
 QUESTIONS = "How do I open a gauge?\nHow do I read a level, in questions-edition-{}?"
+ANSWERS = """[[answers]]
+question = "How do I pick a gauge, in answers-edition-{}?"
+quote = 'tidewatch.open("dover")'
+"""
 NOT_TEXT = "<!DOCTYPE html><html><title>Not Found {}</title></html>"
 
 
 @dataclass(frozen=True)
 class Edition:
-    """Snippets, questions or a package. A higher number was sent later."""
+    """Snippets, questions, a package or an answer key. A higher number was sent later."""
 
     number: int
     library: str
@@ -71,7 +75,7 @@ class Users:
         # One user at a time for a library, so that there is no doubt about what came last.
         self._turns = defaultdict(lambda: Lock(clock))
         self.busy = 0
-        self.snippets, self.questions, self.packages = {}, {}, {}
+        self.snippets, self.questions, self.packages, self.answers = {}, {}, {}, {}
         """Editions, by their content."""
         self.requests = {}
         self.replays = {}
@@ -85,6 +89,7 @@ class Users:
             self._upload_snippets: 25,
             self._upload_questions: 15,
             self._upload_package: 10,
+            self._upload_answers: 10,
             self._upload_both: 8,
             self._score_inline: 20,
             self._score_again: 5,
@@ -121,6 +126,10 @@ class Users:
         data = wheel(f"{number}.0") if good else NOT_TEXT.format(number).encode()
         self.packages[data] = Edition(number, library, good, uploaded=True)
         self._stack.upload(f"packages{library}.whl", data)
+
+    def _upload_answers(self, library):
+        text = self._write(self.answers, ANSWERS, library, uploaded=True)
+        self._stack.upload(f"answers{library}.toml", text)
 
     def _upload_both(self, library):
         for upload in self._random.sample([self._upload_snippets, self._upload_questions], 2):

@@ -47,6 +47,8 @@ def history(
 
 
 def _score_lines(entries: list["Json"], *, named: bool) -> Iterator[str]:
+    from c7score.cloud.models.caveats import Caveats
+
     head = f"{'scored (UTC)':<16}  {'score':>7}  {'judge':<8}  {'method':<6}  "
     if entries:
         yield head + ("library" if named else "job")
@@ -56,6 +58,8 @@ def _score_lines(entries: list["Json"], *, named: bool) -> Iterator[str]:
         which = entry["library" if named else "jobId"]
         if which != which.rstrip():
             which = f'"{which}"'  # A trailing space could not be seen otherwise.
+        if notes := Caveats.model_validate(entry).notes:
+            which += f"  ({', '.join(notes)})"
         yield f"{when}  {stack.headline(entry):>7}  {entry['judge']:<8}  {method}  {which}"
 
 

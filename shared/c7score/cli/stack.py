@@ -89,7 +89,13 @@ def headline(scored: "Json") -> str:
 
 
 def _outcome(job: "Json") -> str:
+    from c7score.cloud.models.caveats import Caveats
+    from c7score.results import Result
+
     if job["status"] == "failed":
         return f"failed: {job['error']['message']}"
     result = job.get("result") or {}
-    return f"succeeded: {headline(result)}" if "averageScore" in result else "succeeded"
+    if "averageScore" not in result:
+        return "succeeded"
+    notes = ", ".join(Caveats.of(Result.model_validate(result)).notes)
+    return f"succeeded: {headline(result)}" + (notes and f" ({notes})")

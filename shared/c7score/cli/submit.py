@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from c7score.cli import flags, formats, stack
+from c7score.cli import flags, formats, gates, stack
+from c7score.cli.failures import GateFailedError, attempt_all
 from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
@@ -30,6 +31,10 @@ def submit(
         typer.Option(metavar="FILE", help="Many libraries: library[,snippets[,questions]] a line."),
     ] = None,
     questions: flags.Questions = None,
+    answers: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="An answer key, which replaces the library's."),
+    ] = None,
     package: Annotated[
         Path | None,
         typer.Option(
@@ -49,23 +54,26 @@ def submit(
 ) -> None:
     """Have the service score a library, or every library in a manifest."""
     from c7score.client.manifest import read_manifest
-    from c7score.results import Result
 
-    _check_choice(source, manifest, package)
+    _check_choice(source, manifest, package=package, answers=answers)
     options = flags.to_options(weights, model=model, topic_count=topics)
     rows = read_manifest(manifest) if manifest else [_row(source or "", library)]
     # Everything is read first, so that a mistake in the last row does not leave half a batch sent.
     batch = [(row, _check_row(row, questions)) for row in rows]
-    archive = _read_package(package) if package else None
+    attachments = {"package": _read_package(package)} if package else {}
+    keyed: list[str] = []
+    if answers:
+        data, keyed = _read_key(answers)
+        attachments["answers"] = data, "toml"
     with stack.connected(name, endpoint_url) as client:
         if manifest or dry_run:
-            _show_calls(batch, client.judge, options)
+            _show_calls(batch, keyed, client.judge, options)
         if dry_run:
             return
         if manifest and not yes and sys.stdin.isatty():
             typer.confirm("Submit them?", abort=True, err=True)
-        if archive:
-            client.upload(rows[0].library, *archive, kind="package")
+        for kind, file in attachments.items():
+            client.upload(rows[0].library, *file, kind=kind)
         job_ids = []
         for row, row_questions in batch:
             job_ids.append(_send(client, row, row_questions, options))
@@ -79,19 +87,48 @@ def submit(
             reply = {"jobIds": job_ids} if manifest else {"jobId": job_ids[0]}
             formats.write_report("service", format_, reply, lines=[])
         elif manifest:
-            stack.report_jobs(stack.await_jobs(client, job_ids, patience), format_)
+            _report_all(client, stack.await_jobs(client, job_ids, patience), format_)
         else:
-            jobs = stack.await_jobs(client, job_ids, patience)
-            stack.raise_failures(jobs)
-            result = Result.model_validate(client.whole_result(jobs[0]))
-            formats.write_report("score", format_, result, hint=False)
+            _report_one(client, *stack.await_jobs(client, job_ids, patience), format_=format_)
 
 
-def _check_choice(source: str | None, manifest: Path | None, package: Path | None) -> None:
+def _report_one(client: "StackClient", job: "Json", format_: str) -> None:
+    from c7score.metrics.diffs import check_gates
+    from c7score.results import Result
+
+    stack.raise_failures([job])
+    result = Result.model_validate(client.whole_result(job))
+    gate = check_gates(result) if result.method.answers else None
+    status = attempt_all(
+        [lambda: formats.write_report("score", format_, result, gate=gate, hint=False)]
+    )
+    gates.exit_with_gate(gate, result, status)
+
+
+def _report_all(client: "StackClient", jobs: list["Json"], format_: str) -> None:
+    from c7score.metrics.diffs import check_gates
+    from c7score.results import Result
+
+    stack.report_jobs(jobs, format_)
+    results = (Result.model_validate(job["result"] or client.whole_result(job)) for job in jobs)
+    failures = [
+        (result.library, failure)
+        for result in results
+        if result.method.answers
+        for failure in check_gates(result).failures
+    ]
+    for library, failure in failures:
+        logging.getLogger("c7score").info("Gate failed for %s: %s", library, failure)
+    if failures:
+        raise GateFailedError
+
+
+def _check_choice(source: str | None, manifest: Path | None, **attachments: Path | None) -> None:
     if (source is None) == (manifest is None):
         raise InputError("give either a SOURCE or --manifest FILE.")
-    if manifest and package:
-        raise InputError("--package is for one library. Give a SOURCE, and no --manifest.")
+    for flag, file in attachments.items():
+        if manifest and file:
+            raise InputError(f"--{flag} is for one library. Give a SOURCE, and no --manifest.")
 
 
 def _row(source: str, library: str | None) -> "Row":
@@ -142,10 +179,23 @@ def _read_package(path: Path) -> tuple[bytes, str]:
         return data, extension
 
 
-def _show_calls(batch: list[tuple["Row", _Questions]], judge: str, options: "Options") -> None:
+def _read_key(path: Path) -> tuple[bytes, list[str]]:
+    """Its bytes and its questions. Like a package, it is checked before it replaces a good one."""
+    from c7score.questions.answer_key import read_answer_key
+    from c7score.sources.files import load, shown
+
+    data = load(path)
+    return data, list(read_answer_key(data, shown(path)).by_question)
+
+
+def _show_calls(
+    batch: list[tuple["Row", _Questions]], keyed: list[str], judge: str, options: "Options"
+) -> None:
     from c7score.client.manifest import most_calls
     from c7score.reports.summary import counted
 
+    if keyed:
+        batch = [(row, list(dict.fromkeys([*keyed, *(given or ())]))) for row, given in batch]
     calls = [most_calls(row, questions, judge, options) for row, questions in batch]
     any_unknown = any(questions is None for _, questions in batch)
     logging.getLogger("c7score").info(

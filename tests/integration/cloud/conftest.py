@@ -1,14 +1,19 @@
 """The service's adapters over moto, in process. The tables are made from template.yaml."""
 
 import json
+from functools import cache
+from io import BytesIO
 from pathlib import Path
-from urllib.parse import quote_plus
+from urllib.parse import quote_plus, urlsplit
 
 import boto3
 import pytest
+from botocore.awsrequest import AWSResponse
 from moto.moto_api._internal.models import moto_api_backend
-from moto.server import ThreadedMotoServer
+from moto.server import DomainDispatcherApplication, ThreadedMotoServer, create_backend_app
 from samtranslator.yaml_helper import yaml_parse
+from urllib3 import HTTPResponse
+from werkzeug.test import EnvironBuilder, run_wsgi_app
 
 from c7score.cloud.intake.dispatch import dispatch
 from c7score.cloud.models.states import JobRef
@@ -28,9 +33,21 @@ TEMPLATE = Path(__file__).parents[3] / "template.yaml"
 
 def _verdicts(retrievals, score):
     questions = [
-        QuestionResult(question=r.question, score=score, explanation="") for r in retrievals
+        QuestionResult(question=r.question, score=score, explanation="", status="answered")
+        for r in retrievals
     ]
     return StepResult(metric=Metric.QUESTION, score=score, questions=questions)
+
+
+@cache
+def _tables():
+    declared = yaml_parse(TEMPLATE.read_text())["Resources"]
+    set_afterwards = ("TimeToLiveSpecification", "PointInTimeRecoverySpecification")
+    return [
+        {"TableName": name}
+        | {k: v for k, v in declared[name]["Properties"].items() if k not in set_afterwards}
+        for name in ("Table", "VerdictTable")
+    ]
 
 
 class Cloud:
@@ -45,12 +62,9 @@ class Cloud:
         self.s3.put_bucket_versioning(
             Bucket="uploads", VersioningConfiguration={"Status": "Enabled"}
         )
-        declared = yaml_parse(TEMPLATE.read_text())["Resources"]
-        for name in ("Table", "VerdictTable"):
-            properties = declared[name]["Properties"]
-            for set_afterwards in ("TimeToLiveSpecification", "PointInTimeRecoverySpecification"):
-                properties.pop(set_afterwards, None)
-            self.client("dynamodb").create_table(TableName=name, **properties)
+        dynamodb = self.client("dynamodb")
+        for table in _tables():
+            dynamodb.create_table(**table)
         self.machine = self.client("stepfunctions").create_state_machine(
             name="score",
             definition=json.dumps({"StartAt": "End", "States": {"End": {"Type": "Succeed"}}}),
@@ -168,9 +182,32 @@ def moto_endpoint():
 
 
 @pytest.fixture(scope="session")
-def aws_session():
+def aws_session(moto_endpoint):
     """Shared, because a session loads each service's description once."""
-    return boto3.Session("test", "test", region_name="us-east-1")
+    session = boto3.Session("test", "test", region_name="us-east-1")
+    application = DomainDispatcherApplication(create_backend_app)
+
+    def answer(request, **_):
+        """Call moto directly: its server opens a connection and a thread for each request."""
+        if not request.url.startswith(f"{moto_endpoint}/"):
+            return None
+        url = urlsplit(request.url)
+        body = request.body.read() if hasattr(request.body, "read") else request.body
+        sent = {k: v.decode() if isinstance(v, bytes) else v for k, v in request.headers.items()}
+        built = EnvironBuilder(
+            url.path, moto_endpoint, url.query, request.method, headers=sent, data=body
+        )
+        chunks, status, headers = run_wsgi_app(application, built.get_environ(), buffered=True)
+        raw = HTTPResponse(BytesIO(b"".join(chunks)), preload_content=False)
+        return AWSResponse(request.url, int(status[:3]), dict(headers), raw)
+
+    def without_waiting(params, **_):
+        """Moto shows every message at once, so a long poll only adds a second."""
+        params["WaitTimeSeconds"] = 0
+
+    session.events.register_last("before-send", answer)
+    session.events.register("provide-client-params.sqs.ReceiveMessage", without_waiting)
+    return session
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import re
 import uuid
 from datetime import UTC, datetime, timedelta
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -24,13 +24,19 @@ router = Routes()
 
 class UploadRequest(StrictModel):
     library: LibraryName
-    kind: Literal["snippets", "package"] = "snippets"
+    kind: Literal["snippets", "package", "answers"] = "snippets"
     extension: str = Field(default="txt", pattern=r"^([A-Za-z0-9]{1,16}|tar\.gz)$")
     start: bool = Field(default=True, description="If false, pass the key to POST /scores.")
 
     @property
     def folder(self) -> Folder:
         return Folder[self.kind.upper()]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _key_is_toml(cls, body: Any) -> Any:
+        is_key = isinstance(body, dict) and body.get("kind") == "answers"
+        return {"extension": "toml"} | body if is_key else body
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:

@@ -104,6 +104,11 @@ def draft(
 
 
 def check_options(settings: Settings, options: Options, *, comparison: bool) -> None:
+    if options.judge and not provider(options.judge).deployable:
+        raise InputError(
+            f"the {options.judge} judge works through files on your machine, so no stack has it. "
+            "Run `c7score pin` with it there, and send the key with `c7score submit --answers`."
+        )
     if options.judge and options.judge != settings.judge:
         raise InputError(
             f"the {options.judge} judge is not deployed: this stack has {settings.judge}. "

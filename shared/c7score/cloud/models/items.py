@@ -1,7 +1,10 @@
 """The table's items other than jobs."""
 
-from pydantic import Field
+from typing import Any
 
+from pydantic import Field, model_validator
+
+from c7score.cloud.models.caveats import Caveats
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, Timestamp
 from c7score.cloud.models.jobs import AWS, JobError
 from c7score.cloud.models.keys import Folder
@@ -9,7 +12,7 @@ from c7score.model import Model
 from c7score.results import Scores
 
 
-class Entry(Model):
+class Entry(Caveats):
     """A result's numbers, small enough for a table item."""
 
     library: str
@@ -24,6 +27,14 @@ class Entry(Model):
     model: str
     fingerprint: str
     result_key: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _mark_older_estimates(cls, item: Any) -> Any:
+        """An item from before answer keys does not say, but its judge scored every question."""
+        if isinstance(item, dict) and "estimated" not in item and item.get("judge") == "embedded":
+            return item | {"estimated": dict(item.get("scores", {})).get("question") is not None}
+        return item
 
 
 class Slot(Model):

@@ -58,16 +58,20 @@ def _reuse(stored: Verdicts, task: Task, plan: Plan, rules: dict[str, int]) -> S
     if task.step == Metric.LLM:
         rated = min(plan.options.sample_size, stored.outline.counts.snippets)
         return parts[0].model_copy(update={"usage": _as_cached(parts, rated)})
-    if (then.questions, stored.api_rules) != (now.questions, rules):
+    if (then.questions, then.answers, stored.api_rules) != (now.questions, now.answers, rules):
         return None
     # The replay may put another number of questions in a batch.
     size = plan.options.questions_per_call
     questions = [each for part in parts for each in part.questions][task.batch * size :][:size]
+    judged = [each for each in questions if not each.pinned]
+    # Verdicts from before statuses rest on another search.
+    if any(each.status is None for each in judged):
+        return None
     return StepResult(
         metric=Metric.QUESTION,
         score=fmean(question.score for question in questions),
         questions=questions,
-        usage=_as_cached(parts, len(questions)),
+        usage=_as_cached(parts, len(judged)),
     )
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from boto3.dynamodb.conditions import Key
 
 from c7score.cloud.logs import count, logger
+from c7score.cloud.models.caveats import Caveats
 from c7score.cloud.models.events import JobEvent
 from c7score.cloud.service import Service
 from c7score.cloud.storage.aws import calling
@@ -19,7 +20,7 @@ _UNANNOUNCED = "UNANNOUNCED"
 RESENT_PER_SWEEP = 100
 
 
-class Headline(Model):
+class Headline(Caveats):
     library: str
     average_score: float | None
     partial: bool
@@ -58,7 +59,10 @@ def score_ready(service: Service, event: JobEvent, outcome: Result | Comparison,
         replay_of=event.replay_of,
         bucket=service.resources.result_bucket,
         key=key,
-        results=[Headline.model_validate(dict(each) | dict(each.method)) for each in results],
+        results=[
+            Headline.model_validate(dict(each) | dict(each.method) | dict(Caveats.of(each)))
+            for each in results
+        ],
     )
     announcement = Announcement(
         job_id=event.job_id, detail_type=_DETAIL_TYPES[event.kind], detail=detail.model_dump_json()

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from boto3.dynamodb.conditions import Attr
 
+from c7score.cloud.models.caveats import Caveats
 from c7score.cloud.models.events import JobEvent
 from c7score.cloud.models.items import Entry
 from c7score.cloud.storage.bucket import Bucket
@@ -40,6 +41,7 @@ class Scoreboard:
             model=result.method.model,
             fingerprint=result.method.fingerprint,
             result_key=f"results{event.library}/{event.job_id}.json",
+            **dict(Caveats.of(result)),
         )
         self.bucket.create(entry.result_key, result.model_dump_json())
         history = ItemKey(f"LIBRARY#{entry.library}", f"SCORE#{entry.rank}")
