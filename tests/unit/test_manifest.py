@@ -41,4 +41,6 @@ def test_calls_are_counted_for_each_kind_of_row():
     assert most_calls(by_id, fifteen, "gemini", Options()) == Calls(15, 6)
     assert most_calls(by_id, None, "gemini", Options()) == Calls(17, 8)
     assert most_calls(by_id, fifteen, "gemini", Options(topic_count=5)) == Calls(77, 7)
+    assert most_calls(by_file, fifteen, "gemini", Options()) == Calls(0, 7)
+    assert most_calls(by_file, fifteen, "gemini", Options(queries=False)) == Calls(0, 6)
     assert most_calls(by_file, fifteen, "embedded", Options()) == Calls(0, 0)

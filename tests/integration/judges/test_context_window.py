@@ -11,9 +11,8 @@ from tests.standins.openai import error
 @pytest.fixture
 def long(snippet):
     """About 5,100 tokens to the stand-in."""
-    return [
-        Retrieval("How do I open a port?", (snippet("Open a port", "listener.open(port)\n" * 900),))
-    ]
+    context = (snippet("Open a port", "listener.open(port)\n" * 900),)
+    return [Retrieval("How do I open a port?", context, given=True)]
 
 
 def leaving_out_the_cached(window=None):

@@ -33,9 +33,10 @@ def test_a_fault_is_retried_and_never_becomes_a_score(hosted, cases, fault, caus
 
 @pytest.mark.parametrize("rating", [True, "85", None, float("nan"), -1])
 def test_only_a_number_in_range_is_a_rating(gemini, cases, rating):
-    verdict = {"reason": "", "relevance": rating, "coverage": 1, "practicality": 1}
+    verdict = dict.fromkeys(["reason", "quote", "page"], "")
+    verdict |= {"status": "missing", "snippet": 0, "score": rating}
     gemini.server.always = gemini.server.saying(json.dumps({"verdicts": [verdict]}))
-    with pytest.raises(TransientError, match="relevance"):
+    with pytest.raises(TransientError, match=r"\(score: "):
         gemini.judge().grade_answers(cases[:1])
 
 

@@ -47,8 +47,8 @@ def test_candidate_count_is_accepted_and_never_sent(google, cases, llm):
 def test_the_fingerprint_and_cache_keys_match_stored_results(gemini, cases):
     judge = gemini.judge()
     judge.grade_answers(cases[:1])
-    assert judge.identity.prompts == "fd33629356b1f9c9141d1306dfff2613"
-    assert gemini.cache.get_many(["1c12d34ca0c30ee326bd6df049311f7a"])
+    assert judge.identity.prompts == "9746a5220c50fea0b0a3b7d66df325fc"
+    assert gemini.cache.get_many(["133a3c459f8b997de84e90621cd26511"])
 
 
 def test_a_bare_400_is_retried_without_sizes_which_then_stay_out(google, cases):
