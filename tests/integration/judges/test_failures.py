@@ -28,7 +28,8 @@ def test_a_fault_is_retried_and_never_becomes_a_score(hosted, cases, fault, caus
 
     score = score_questions(hosted.judge(), cases[:5])
     assert [each.score for each in score.questions] == [100, 0, 100, 0, 100]
-    assert (len(server.calls), score.usage.cached_verdicts) == (4, 0)
+    good_neighbours = 4 if fault == "out_of_range" else 0
+    assert (len(server.calls), score.usage.cached_verdicts) == (4, good_neighbours)
 
 
 @pytest.mark.parametrize("rating", [True, "85", None, float("nan"), -1])
