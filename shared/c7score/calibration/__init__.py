@@ -1,1 +1,1 @@
-"""Measure how well a judge agrees with labelled question and code pairs."""
+"""Measure how well a judge agrees with labelled docs, or with question and code pairs."""

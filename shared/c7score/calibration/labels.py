@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from c7score.errors import InputError
 from c7score.limits import check_snippet_count
@@ -35,16 +35,30 @@ class Pair:
     """Other judges' verdicts, by the name of their field."""
 
 
-def read_labels(data: bytes, name: str) -> list[Pair]:
+class _Asked(Protocol):
+    @property
+    def question(self) -> str: ...
+
+
+A = TypeVar("A", bound=_Asked)
+
+
+def read_records(data: bytes, name: str, noun: str, example: str) -> dict[str, dict[str, Any]]:
+    """Each line's object, by its place."""
     # Not `splitlines`, which also breaks at characters that a JSON string may hold.
     lines = enumerate(decode(data, name).split("\n"), 1)
     places = {
         f"{name}, line {number}": line for number, line in lines if not _NOT_A_RECORD.match(line)
     }
     if not places:
-        raise InputError(f"{name} holds no pairs. Write one a line: {_EXAMPLE}")
+        raise InputError(f"{name} holds no {noun}s. Write one a line: {example}")
     check_snippet_count(len(places), name)
-    records = {place: _record(line, place) for place, line in places.items()}
+    remedy = f"Write one whole {noun} a line: {example}"
+    return {place: _record(line, place, remedy) for place, line in places.items()}
+
+
+def read_labels(data: bytes, name: str) -> list[Pair]:
+    records = read_records(data, name, "pair", _EXAMPLE)
     pairs = [_pair(record, place) for place, record in records.items()]
     columns = _verdict_columns(records)
     return [
@@ -53,7 +67,7 @@ def read_labels(data: bytes, name: str) -> list[Pair]:
     ]
 
 
-def choose(pairs: Sequence[Pair], part: str, limit: int | None) -> list[Pair]:
+def choose(pairs: Sequence[A], part: str, limit: int | None) -> list[A]:
     """A limit takes questions by their hashes: a fair sample, which a higher limit only extends."""
     kept = [pair for pair in pairs if part in ("all", _part(pair.question))]
     return sorted(kept, key=lambda pair: _hash(pair.question)[1:])[:limit]
@@ -67,9 +81,9 @@ def _hash(question: str) -> bytes:
     return hashlib.sha256(question.encode(errors="replace")).digest()
 
 
-def _record(line: str, place: str) -> dict[str, Any]:
+def _record(line: str, place: str, remedy: str) -> dict[str, Any]:
     if line.strip() == "[":
-        raise InputError(f"{place} opens a JSON list. Write one whole pair a line: {_EXAMPLE}")
+        raise InputError(f"{place} opens a JSON list. {remedy}")
     try:
         record = json.loads(line, strict=False)
     except json.JSONDecodeError as error:
@@ -80,14 +94,16 @@ def _record(line: str, place: str) -> dict[str, Any]:
         if isinstance(record, dict):
             return record
         cause = "not a JSON object"
-    raise InputError(f"{place} is {cause}. Write one whole pair a line: {_EXAMPLE}")
+    raise InputError(f"{place} is {cause}. {remedy}")
 
 
 def _pair(record: Mapping[str, Any], place: str) -> Pair:
+    if "answered" in record and "code" not in record:
+        raise InputError(f"{place} labels a question about docs. Name them with --docs FOLDER.")
     for field in _REQUIRED:
         if record.get(field) is None:
             raise InputError(f'{place} has no "{field}". Each line needs all of {_EXAMPLE}')
-    question, ratings = _text(record, "question", place), record.get("ratings")
+    question, ratings = text_field(record, "question", place), record.get("ratings")
     if not 0 < len(question.strip()) <= MAX_QUESTION_LENGTH:
         raise InputError(
             f'{place}: "question" is empty or too long. '
@@ -98,9 +114,9 @@ def _pair(record: Mapping[str, Any], place: str) -> Pair:
     return Pair(
         place=place,
         question=question,
-        code=_text(record, "code", place),
+        code=text_field(record, "code", place),
         label=_number(record["label"], '"label"', place),
-        language=_language(_text(record, "language", place)),
+        language=_language(text_field(record, "language", place)),
         ratings=tuple(
             _number(each, 'one of "ratings"', place) for each in ratings or () if each is not None
         ),
@@ -131,7 +147,7 @@ def _is_missing(value: object) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
-def _text(record: Mapping[str, Any], field: str, place: str) -> str:
+def text_field(record: Mapping[str, Any], field: str, place: str) -> str:
     value = record.get(field)
     if not isinstance(value, str | None):
         raise InputError(f'{place}: "{field}" is not text. Put it in double quotes.')

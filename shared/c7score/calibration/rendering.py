@@ -1,6 +1,7 @@
 """A calibration as text."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from rich.console import Console
 from rich.padding import Padding
@@ -8,14 +9,65 @@ from rich.table import Table
 from rich.text import Text
 
 from c7score.calibration.analysis import Band, Calibration, Rater
+from c7score.calibration.answers import DocsCalibration, Figures
 from c7score.calibration.statistics import Estimate
+from c7score.reports.summary import counted
 from c7score.reports.terminal import heading, paragraph
+from c7score.results import ANSWERED
 from c7score.text.escaping import one_line
 
 _HEADS = ("", "pairs", "Spearman (95%)", "AUC (95%)")
+_DOCS_HEADS = ("", "AUC", "accuracy", "search found it")
+_LISTED = 10
 
 
-def show(report: Calibration, console: Console) -> None:
+def show(report: Calibration | DocsCalibration, console: Console) -> None:
+    if isinstance(report, DocsCalibration):
+        _show_docs(report, console)
+    else:
+        _show_pairs(report, console)
+
+
+def _show_docs(report: DocsCalibration, console: Console) -> None:
+    part = "" if report.part == "all" else f" of the {report.part} part"
+    queries = "with" if report.saved_queries else "without"
+    title = (
+        f"{counted(report.total.questions, 'question')}{part}, by the {report.judge} judge "
+        f"({report.model}), {queries} saved queries"
+    )
+    paragraph(console, title, 0, "bold")
+
+    heading(console, "Agreement with the labels")
+    rows = [*report.docsets, report.total] if report.docsets[1:] else report.docsets
+    _table(console, _DOCS_HEADS, [_docs_row(each) for each in rows])
+
+    wrong = [each for each in report.outcomes if not each.is_right]
+    if wrong:
+        heading(console, "Disagreements")
+    for each in wrong[:_LISTED]:
+        label = "answered" if each.answered else "unanswered"
+        missed = ", and search missed the section" if each.found is False else ""
+        paragraph(console, each.question, 2)
+        paragraph(console, f"{each.status} ({each.score:.0f}); labelled {label}{missed}", 4, "dim")
+    if wrong[_LISTED:]:
+        paragraph(console, f"{len(wrong) - _LISTED:,} more are in --format json.", 2, "dim")
+
+    console.print()
+    note = (
+        "Brackets hold 95% intervals. Search is measured on the "
+        f"{counted(report.total.located, 'answered question')} whose label says where."
+    )
+    if any(each.status == "estimated" for each in report.outcomes):
+        note += f" An estimate of {ANSWERED:g} or more counts as answered."
+    paragraph(console, note, 0, "dim")
+
+
+def _docs_row(figures: Figures) -> tuple[str, ...]:
+    estimates = (figures.auc, figures.accuracy, figures.found)
+    return PurePath(figures.docs).name or figures.docs, *(_figure(each, 2) for each in estimates)
+
+
+def _show_pairs(report: Calibration, console: Console) -> None:
     part = "" if report.part == "all" else f", {report.part} part"
     console.print(Text(one_line(f"{report.labels}{part}"), "bold"), soft_wrap=True)
     judge = f"the {report.judge} judge ({report.model})"
@@ -51,13 +103,13 @@ def _band(band: Band) -> tuple[str, ...]:
     return f"{band.low} to {band.high}", f"{band.pairs:,}", mean
 
 
-def _figure(estimate: Estimate | None) -> str:
+def _figure(estimate: Estimate | None, digits: int = 3) -> str:
     if estimate is None:
         return "undefined"
     if estimate.interval is None:
-        return f"{estimate.value:.3f} (too few)"
+        return f"{estimate.value:.{digits}f} (too few)"
     low, high = estimate.interval
-    return f"{estimate.value:.3f} ({low:.2f}, {high:.2f})"
+    return f"{estimate.value:.{digits}f} ({low:.2f}, {high:.2f})"
 
 
 def _table(console: Console, heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

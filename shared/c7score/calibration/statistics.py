@@ -1,4 +1,4 @@
-"""Spearman's correlation and AUC, with intervals from a bootstrap over questions."""
+"""Spearman's correlation and AUC, with intervals from a bootstrap over questions, and shares."""
 
 from collections.abc import Hashable, Sequence
 
@@ -9,6 +9,7 @@ from c7score.model import Model
 
 RESAMPLES = 1000
 _SEED = 0
+_Z = 1.96
 _MIN_QUESTIONS = 5
 _MAX_UNDEFINED_SHARE = 0.05
 
@@ -50,6 +51,16 @@ def agreement(
     ]
     spearman, auc = statistics(np.ones(len(groups)))
     return _estimate(spearman, [d[0] for d in resamples]), _estimate(auc, [d[1] for d in resamples])
+
+
+def share(outcomes: Sequence[bool]) -> Estimate | None:
+    """With Wilson's interval, which unlike a bootstrap keeps a width when all outcomes agree."""
+    if not outcomes:
+        return None
+    count, value = len(outcomes), sum(outcomes) / len(outcomes)
+    centre = (count * value + _Z**2 / 2) / (count + _Z**2)
+    margin = _Z * (count * value * (1 - value) + _Z**2 / 4) ** 0.5 / (count + _Z**2)
+    return Estimate(value=value, interval=(max(0, centre - margin), min(1, centre + margin)))
 
 
 def _ranks(levels: NDArray[np.intp], counts: Floats) -> Floats:

@@ -1,44 +1,94 @@
 """`c7score calibrate`."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from c7score.cli import flags, formats
+from c7score.errors import InputError
+
+if TYPE_CHECKING:
+    from c7score.calibration.docsets import Docset
 
 Part = StrEnum("Part", ["all", "tuning", "held-out"])
 
 
 def calibrate(
     labels: Annotated[
-        str,
+        list[str],
         typer.Argument(
-            metavar="LABELS",
-            help="JSON lines with a question, code and label; - for standard input.",
+            metavar="LABELS...",
+            help="Folders that each hold docs/ and labels.jsonl, or one file of JSON lines "
+            "(- for standard input): labels for --docs, else graded question and code pairs.",
         ),
     ],
+    docs: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="The docs that the labels are about.")
+    ] = None,
+    own_queries: Annotated[
+        bool,
+        typer.Option("--own-queries", help="Ignore the labels' queries: the judge writes its own."),
+    ] = False,
     judge: flags.Judge = None,
     model: flags.Model = None,
+    exchange: flags.Exchange = None,
     part: Annotated[Part, typer.Option(help="A fixed half of the questions, or all.")] = Part.all,
     limit: Annotated[
-        int | None, typer.Option(metavar="N", min=2, help="Judge a fixed sample of N pairs.")
+        int | None,
+        typer.Option(
+            metavar="N", min=2, help="Judge a fixed sample: N pairs, or N questions a folder."
+        ),
     ] = None,
     format_: formats.Calibrate = "text",
     output: flags.Output = None,
     no_cache: flags.NoCache = False,
 ) -> None:
-    """Measure how well a judge agrees with people's labels."""
-    from c7score.calibration import analysis
+    """Measure how well search and a judge agree with labels."""
+    from c7score.calibration import analysis, answers
     from c7score.calibration.labels import read_labels
     from c7score.cli.display import progress_display
+
+    formats.check_output(output, *labels, *(Path(each, "labels.jsonl") for each in labels))
+    docsets, name = _read_docsets(labels, docs), _name(labels[0])
+    pairs = [] if docsets else read_labels(flags.read_argument(labels[0]), name)
+    if pairs and own_queries:
+        raise InputError(f"{name} holds pairs, so nothing is searched. Leave out --own-queries.")
+    settings, options = flags.load_settings(
+        exchange=exchange, no_cache=no_cache, judge=judge, model=model
+    )
+    with progress_display() as progress:
+        found = (
+            answers.calibrate_docs(
+                docsets, settings, options, part.value, limit, not own_queries, progress
+            )
+            if docsets
+            else analysis.calibrate(pairs, name, settings, options, part.value, limit, progress)
+        )
+    formats.write_report("calibrate", format_, found, output)
+
+
+def _read_docsets(labels: list[str], docs: Path | None) -> list["Docset"]:
+    """Empty for a file of pairs."""
+    from c7score.calibration.docsets import open_docset, read_docset
     from c7score.sources.files import shown
 
-    formats.check_output(output, labels)
-    name = flags.STANDARD_INPUT if labels == "-" else shown(Path(labels))
-    pairs = read_labels(flags.read_argument(labels), name)
-    settings, options = flags.load_settings(no_cache=no_cache, judge=judge, model=model)
-    with progress_display() as progress:
-        found = analysis.calibrate(pairs, name, settings, options, part.value, limit, progress)
-    formats.write_report("calibrate", format_, found, output)
+    first, *others = labels
+    if docs is not None:
+        if others:
+            raise InputError("--docs goes with one labels file. Give only that file.")
+        return [read_docset(shown(docs), docs, flags.read_argument(first), _name(first))]
+    if not others and (first == "-" or not os.path.isdir(first)):  # noqa: PTH112 (Path's can raise)
+        return []
+    # So that `docsets/*` works with a README among the folders.
+    notes = {each for each in labels if Path(each).name.upper().startswith(("README", "LICENSE"))}
+    folders = [each for each in labels if each not in notes or os.path.isdir(each)]  # noqa: PTH112
+    return [open_docset(folder) for folder in dict.fromkeys(map(Path, folders or labels))]
+
+
+def _name(argument: str) -> str:
+    from c7score.sources.files import shown
+
+    return flags.STANDARD_INPUT if argument == "-" else shown(Path(argument))

@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+from c7score.metrics.names import find_names
+from c7score.pipeline.product import describe
+from c7score.pipeline.retrieval import search_for_prompts, search_library
+from c7score.snippets.model import Block, Format, Library, Snippet, distinct
+
+
+def section(title, text, page="Guide", code=""):
+    blocks = (Block("python", code),) if code else ()
+    return Snippet(title, text, f"{page}.md", blocks, format=Format.DOCS, headings=(page,))
+
+
+def filler(count):
+    return " ".join(f"word{chr(97 + n % 26)}" for n in range(count))
+
+
+def titles(entries, search):
+    (found,) = search_library(Library("docs", tuple(entries)), ["?"], [[search]])
+    return [each.title for each in found.snippets]
+
+
+def tides():
+    text = "Tidewatch is a client for tide tables. Call it."
+    return [section(f"Step {n}", text, code="import tidewatch") for n in range(6)]
+
+
+def test_a_section_is_found_by_the_page_that_it_stands_on():
+    entries = [section("Options", "Set a size.", "Caching"), section("Usage", "Set a size.")]
+    assert titles(entries, "caching") == ["Options"]
+
+
+def test_a_good_paragraph_is_not_buried_by_the_length_of_its_section():
+    long = section("Long", f"{filler(4000)} Rotate the key. Rotate each key. {filler(4000)}")
+    passing = section("Passing", f"Rotate {filler(150)} key")
+    others = [section(f"Other {n}", filler(100)) for n in range(20)]
+    assert titles([long, passing, *others], "rotate key") == ["Long", "Passing"]
+
+
+def test_what_the_queries_agree_on_weighs_most():
+    entries = [section("One", "proxy"), section("Two", "timeout")]
+    assert titles(entries, "proxy\ntimeout\nconnect timeout")[0] == "Two"
+    assert titles(entries, "timeout\nproxy\nsocks proxy")[0] == "One"
+
+
+def test_neither_order_nor_moved_pages_change_a_search():
+    copy = section("Options", "Set a size.", "Caching")
+    entries = [copy, replace(copy, headings=("Logging",)), section("Usage", "Logging size.")]
+    moved = [replace(each, source=f"old/{each.source}") for each in reversed(entries)]
+    for search in ("caching", "logging", "size"):
+        assert titles(entries, search) == titles(moved, search)
+
+
+def test_a_language_model_gets_more_sections_only_if_they_are_short():
+    for length, count in ((5, 7), (400, 5)):
+        entries = tuple(section(f"Retry {n}", filler(length)) for n in range(9))
+        (found,) = search_for_prompts(Library("docs", entries), ["Retry?"], [["retry"]])
+        assert len(found.snippets) == count
+
+
+def test_unrelated_pages_do_not_change_the_name():
+    soups = [section(f"Soup {n}", "Boil leeks, as in France.", f"soup{n}") for n in range(300)]
+    other = [section(f"Plot {n}", "Use numpy.", "Plots", "import numpy") for n in range(5)]
+    assert find_names(distinct([*tides(), *soups, *other])) == ("tidewatch",)
+    assert find_names(distinct(soups)) == ()
+
+
+def test_a_library_is_described_by_its_own_words_and_a_bounded_list_of_pages():
+    pages = [section("Use", f"Text {n}.", f"Page {n}") for n in range(500)]
+    product = describe(Library("docs", (*tides(), *pages)), None)
+    assert "Tidewatch is a client for tide tables." in product.description
+    assert (product.name, product.pages[0], len(product.pages)) == ("tidewatch", "Guide", 80)
+    assert describe(Library("acme/docs", tuple(pages)), None).name == "acme"
