@@ -3,11 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from c7score.errors import C7ScoreError, InputError, QuotaError, ServiceError
+from c7score.errors import C7ScoreError, InputError, PendingRepliesError, QuotaError, ServiceError
 
 if TYPE_CHECKING:
-    from c7score.api import check_examples, compare_libraries, get_score, score_qa
+    from c7score.api import check_examples, compare_libraries, get_score, pin_answers, score_qa
     from c7score.options import LlmOptions, Options, Prompts, ReportOptions, Weights
+    from c7score.questions.key_changes import PinResult
     from c7score.results import CheckResult, Comparison, QAResult, Result
 
 __all__ = [
@@ -17,6 +18,8 @@ __all__ = [
     "InputError",
     "LlmOptions",
     "Options",
+    "PendingRepliesError",
+    "PinResult",
     "Prompts",
     "QAResult",
     "QuotaError",
@@ -27,6 +30,7 @@ __all__ = [
     "check_examples",
     "compare_libraries",
     "get_score",
+    "pin_answers",
     "score_qa",
 ]
 

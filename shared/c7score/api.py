@@ -11,7 +11,9 @@ from c7score.errors import InputError
 from c7score.options import Options
 from c7score.pipeline.check import check_source
 from c7score.pipeline.opening import PackageChoice
+from c7score.pipeline.pin import pin
 from c7score.pipeline.runner import Runner
+from c7score.questions.key_changes import PinResult
 from c7score.questions.parsing import check_questions, parse_questions
 from c7score.questions.saved_sets import read_question_file
 from c7score.reports import classic, summary
@@ -34,14 +36,16 @@ def get_score(
     *,
     package: PackageChoice = None,
     answers: AnyPath | None = None,
+    exchange: AnyPath | None = None,
 ) -> Result | int | None:
     """Score a Context7 library id or a path on the five metrics.
 
     `questions` is a list, a text with one a line, or a file. Without them the saved set is used,
     or a hosted judge writes one. With `report.returnScore`, only the rounded average is returned.
-    `package` is as for `check_examples`, and `answers` is the path of an answer key.
+    `package` is as for `check_examples`, and `answers` is the path of an answer key. `exchange`
+    is the folder for the agent judge's prompts.
     """
-    with _runner(options, package, answers) as runner:
+    with _runner(options, package, answers=answers, exchange=exchange) as runner:
         report = runner.options.report
         classic.check_folder(report, classic.SCORES)
         result = runner.score(library, _questions(questions))
@@ -61,12 +65,13 @@ def compare_libraries(
     *,
     package: PackageChoice = None,
     answers: AnyPath | None = None,
+    exchange: AnyPath | None = None,
 ) -> Comparison | dict[str, int | None]:
     """Score two sources of one product's documentation on the same questions.
 
     With `report.returnScore`, return each library's rounded average.
     """
-    with _runner(options, package, answers) as runner:
+    with _runner(options, package, answers=answers, exchange=exchange) as runner:
         report = runner.options.report
         classic.check_folder(report, classic.COMPARISONS)
         comparison = runner.compare(a, b, _questions(questions))
@@ -82,11 +87,33 @@ def compare_libraries(
     return comparison
 
 
-def score_qa(question: str, context: str, options: AnyOptions = None) -> QAResult:
+def pin_answers(
+    library: str | os.PathLike[str],
+    questions: Questions = None,
+    options: AnyOptions = None,
+    *,
+    package: PackageChoice = None,
+    answers: AnyPath | None = None,
+    exchange: AnyPath | None = None,
+    incomplete: bool = False,
+) -> PinResult:
+    """Write or update the answer key at `answers`, with a language model judge.
+
+    Only what is new, changed, lost, broken or missing is judged, and with `incomplete`, that too.
+    The path defaults to the one in the settings, and then to `answers.toml`.
+    """
+    settings, chosen = _settings(options, answers=answers, exchange=exchange)
+    given = _questions(questions)
+    return pin(library, given, settings, chosen, package=package, incomplete=incomplete)
+
+
+def score_qa(
+    question: str, context: str, options: AnyOptions = None, *, exchange: AnyPath | None = None
+) -> QAResult:
     """Judge how well `context` answers a question: snippets in any format, bare code or prose."""
     if not isinstance(question, str) or not isinstance(context, str):
         raise InputError("score_qa takes the question and the context as text.")
-    with _runner(options) as runner:
+    with _runner(options, exchange=exchange) as runner:
         answer = runner.qa(question, context)
     if runner.options.report.console:
         print(classic.render_answer(answer), end="")
@@ -107,20 +134,16 @@ def check_examples(
         return check_source(source, package, settings, stack)[0]
 
 
-def _settings(options: AnyOptions) -> tuple[Settings, Options]:
+def _settings(options: AnyOptions, **paths: AnyPath | None) -> tuple[Settings, Options]:
     if not isinstance(options, Options):
         options = Options.parse({} if options is None else options, "options")
-    settings = Settings.load()
+    given = {name: Path(path) for name, path in paths.items() if path is not None}
+    settings = Settings.load().model_copy(update=given)
     return settings, settings.options(options)
 
 
-def _runner(
-    options: AnyOptions, package: PackageChoice = None, answers: AnyPath | None = None
-) -> Runner:
-    settings, chosen = _settings(options)
-    if answers is not None:
-        settings = settings.model_copy(update={"answers": Path(answers)})
-    return Runner(settings, chosen, package=package)
+def _runner(options: AnyOptions, package: PackageChoice = None, **paths: AnyPath | None) -> Runner:
+    return Runner(*_settings(options, **paths), package=package)
 
 
 def _questions(given: Questions) -> list[str] | None:

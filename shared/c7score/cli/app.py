@@ -14,6 +14,7 @@ from c7score.cli.gates import diff
 from c7score.cli.jobs import history, replay
 from c7score.cli.local import local
 from c7score.cli.model import model
+from c7score.cli.pin import pin
 from c7score.cli.questions import questions
 from c7score.cli.rules import rules
 from c7score.cli.score import compare, qa, score
@@ -31,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (score, check, compare, diff, qa, questions, rules, calibrate, model):
+for command in (score, pin, check, compare, diff, qa, questions, rules, calibrate, model):
     app.command()(command)
 for service_command in (local, submit, history, replay):
     app.command()(service_command)
@@ -95,5 +96,5 @@ def _status(arguments: list[str] | None) -> int:
             return failures.BAD_INPUT
         return stopped.code or 0
     except Exception as error:  # noqa: BLE001
-        return failures.report(error)
+        return failures.report(error, arguments)
     return 0

@@ -13,7 +13,7 @@ from c7score.cli.failures import GateFailedError
 from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from c7score.metrics.diffs import Gate
     from c7score.packages.model import Package
@@ -120,6 +120,16 @@ def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
     if gate and not not_compared(result):
         log.info("Gate passed.")
     raise typer.Exit(status)
+
+
+def exit_with_answers(results: "Sequence[Result]", status: int) -> None:
+    """Exit with `status`, unless one of the libraries has a lost or broken answer."""
+    from c7score.metrics.diffs import failed_answers
+
+    failures = [(each.library, failure) for each in results for failure in failed_answers(each)]
+    for library, failure in failures:
+        logging.getLogger("c7score").info("Gate failed for %s: %s", library, failure)
+    raise GateFailedError if failures else typer.Exit(status)
 
 
 def read_result(path: Path) -> "Result":

@@ -10,7 +10,7 @@ import typer
 
 from c7score.cli import flags, formats, gates
 from c7score.cli.failures import attempt_all
-from c7score.errors import InputError
+from c7score.errors import InputError, PendingRepliesError
 
 
 def score(
@@ -70,14 +70,15 @@ def score(
         old = gates.read_result(baseline) if baseline else None
         if old and not old.method.api and runner.package is None:
             runner.skip_found_package(f"{baseline} was scored without it. Renew that: {renewal}")
-        result = runner.score(flags.read_source(source), flags.read_questions(questions))
+        try:
+            result = runner.score(flags.read_source(source), flags.read_questions(questions))
+        except PendingRepliesError as waiting:
+            if revision and revision.library:
+                code = revision.packages(runner.packages)
+                raise runner.with_baseline_prompts(waiting, revision.library, code) from None
+            raise
         if revision:
-            old = gates.at_revision(
-                revision,
-                result,
-                runner.packages,
-                lambda docs, code: runner.score(docs, runner.questions, code),
-            )
+            old = gates.at_revision(revision, result, runner.packages, runner.score_baseline)
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         log.warning("%s", *not_compared(result))
@@ -146,7 +147,7 @@ def compare(
         lambda: formats.write_report("compare", format_, comparison, output),
         lambda: classic.save(comparison.results, runner.options.report, classic.COMPARISONS),
     )
-    raise typer.Exit(attempt_all(writes))
+    gates.exit_with_answers(comparison.results, attempt_all(writes))
 
 
 def qa(

@@ -157,6 +157,16 @@ def diff(old: Result, new: Result, renewal: str = "") -> Diff:
     )
 
 
+def failed_answers(result: Result) -> list[str]:
+    """A lost or broken answer fails with no baseline, whatever the weights."""
+    return [
+        f'The answer to "{each.question}" is {each.status}{each.page and f" ({each.page})"}. '
+        f"{each.explanation}"
+        for each in result.questions
+        if each.status in ("lost", "broken")
+    ]
+
+
 def check_gates(
     result: Result,
     fail_under: float | None = None,
@@ -165,12 +175,7 @@ def check_gates(
     question_tolerance: float | None = None,
 ) -> Gate:
     """`tolerance`, if given, also applies to each question, unless `question_tolerance` is set."""
-    failures = [
-        f'The answer to "{each.question}" is {each.status}{each.page and f" ({each.page})"}. '
-        f"{each.explanation}"
-        for each in result.questions
-        if each.status in ("lost", "broken")
-    ]
+    failures = failed_answers(result)
     if result.partial or result.average_score is None:
         failures.append("There is no overall score without questions, so no gate can pass.")
     elif fail_under is not None and result.average_score < fail_under - _ROUNDING:
@@ -213,6 +218,9 @@ def _check_comparable(old: Result, new: Result, renewal: str) -> None:
         if was != now:
             named = f" ({was} before, {now} now)" if part in ("judge", "model") else ""
             differences.append(label + named)
+    # Two keys are compared by question, so that pinning a loss as missing still shows as a drop.
+    if new.method.weights.question and bool(old.method.answers) != bool(new.method.answers):
+        differences.append("answer keys (only one has a key)")
     if differences:
         raise InputError(
             f"the results cannot be compared: they have different {', '.join(differences)}. "

@@ -1,15 +1,25 @@
 """The answer key: for each question, a quote from the docs that answers it."""
 
+import re
 import tomllib
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from c7score.errors import InputError
 from c7score.limits import check_question_count
 from c7score.model import StrictModel, digest
-from c7score.questions.parsing import check_questions
+from c7score.questions.parsing import MAX_QUESTION_LENGTH, check_questions
 from c7score.text.decoding import decode
+from c7score.text.masking import MASK
+
+_NAMED_LENGTH = 80
+# tomllib takes quadratic time over the parts of a dotted key.
+_LONG_DOTTED_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' -]++\.){500}""", re.MULTILINE)
+
+
+def has_words(quote: str) -> bool:
+    return bool(re.search(r"\w", quote.replace(MASK, "")))
 
 
 class Answer(StrictModel):
@@ -18,15 +28,21 @@ class Answer(StrictModel):
     page: str = ""
     quote: str | None = None
     missing: bool = False
-    score: float | None = Field(default=None, ge=0, le=100)
+    score: float | None = Field(default=None, ge=0, le=100, strict=True)
     status: Literal["answered", "incomplete"] = "answered"
     note: str = Field(default="", description="What the docs should add.")
+    lookalikes: list[str] = Field(
+        default_factory=list,
+        description="Hashes of similar text on the page, which must not pass for an edited quote.",
+    )
 
     @field_validator("question")
     @classmethod
     def _tidy(cls, question: str) -> str:
         if not question.strip():
             raise ValueError("it is empty")
+        if len(question) > MAX_QUESTION_LENGTH:
+            raise ValueError(f"it is over {MAX_QUESTION_LENGTH:,} characters. Shorten it")
         return check_questions([question], "the answer key")[0]
 
     @model_validator(mode="after")
@@ -35,6 +51,8 @@ class Answer(StrictModel):
             raise ValueError("it has both a quote and missing = true. Keep one")
         if self.quote is not None and not self.quote.strip():
             raise ValueError("its quote is empty. Fill it in, or remove it")
+        if self.quote is not None and not has_words(self.quote):
+            raise ValueError("its quote has no words, so any page would match. Quote more")
         return self
 
     @property
@@ -57,11 +75,34 @@ class AnswerKey(StrictModel):
         return digest(sorted(each.model_dump_json() for each in self.answers))
 
 
-def read_answer_key(data: bytes, name: str) -> AnswerKey:
+def read_answer_key(data: bytes, name: str, *, may_be_empty: bool = False) -> AnswerKey:
+    table = _parse_toml(decode(data, name) if data.strip() else "", name)
+    if table.get("schemaVersion", 1) != 1 and isinstance(table["schemaVersion"], int):
+        raise InputError(f"{name} has a schemaVersion other than 1. Upgrade c7score to read it.")
+    entries = table.get("answers", [])
+    if not (isinstance(entries, list) and all(isinstance(each, dict) for each in entries)):
+        raise InputError(f"{name}: start each entry with the line [[answers]].")
+    AnswerKey.parse(table | {"answers": []}, f"answer key {name}")
+    if not (entries or may_be_empty):
+        raise InputError(f"{name} holds no answers. Write them with `c7score pin`.")
+    check_question_count(len(entries), name)
+    answers, numbers = [], dict[str, int]()
+    for number, entry in enumerate(entries, 1):
+        question = " ".join(str(entry.get("question", "")).split())[:_NAMED_LENGTH]
+        place = f"answer key {name}, entry {number}" + (f' ("{question}")' if question else "")
+        answers.append(Answer.parse(entry, place))
+        if (first := numbers.setdefault(answers[-1].question, number)) != number:
+            raise InputError(f"bad {place}: entry {first} has the same question. Keep one.")
+    return AnswerKey(answers=answers)
+
+
+def _parse_toml(text: str, name: str) -> dict[str, Any]:
+    if _LONG_DOTTED_KEY.search(text):
+        raise InputError(f"{name} is not an answer key: one of its names has hundreds of dots.")
     try:
-        table = tomllib.loads(decode(data, name))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not valid TOML: {error}.") from None
-    key = AnswerKey.parse(table, f"answer key {name}")
-    check_question_count(len(key.answers), name)
-    return key
+        raise InputError(
+            f"{name} is not valid TOML: {error}. An answer key has an [[answers]] line for each "
+            "question, and text in quotes. Put code between ''' marks, where it needs no escapes."
+        ) from None

@@ -1,0 +1,56 @@
+"""What a new verdict changes in an answer key, and the record of those changes."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field
+
+from c7score.model import Model
+from c7score.questions.answer_key import Answer
+from c7score.results import Usage
+
+
+class KeyChange(Model):
+    question: str
+    old: str = Field(description='Its status before, or "new" if it was not pinned.')
+    new: str = Field(description='Its status afterwards, or "new" if it was skipped.')
+    old_page: str
+    page: str
+    old_quote: str
+
+    @classmethod
+    def between(cls, old: Answer, new: Answer, old_status: str, new_status: str) -> Self:
+        return cls(
+            question=new.question,
+            old=old_status,
+            new=new_status,
+            old_page=old.page,
+            page=new.page,
+            old_quote=old.quote or "",
+        )
+
+    @property
+    def is_loss(self) -> bool:
+        """The docs had an answer, and the gate will stop asking for it."""
+        return self.new == "missing" and bool(self.old_quote)
+
+
+class PinResult(Model):
+    path: Path
+    answers: list[Answer] = Field(description="Every entry of the key, in its order.")
+    statuses: list[str] = Field(description='One for each entry. "new" if it is not pinned.')
+    changes: list[KeyChange]
+    usage: Usage
+
+
+def merge(old: Answer, new: Answer, old_status: str) -> Answer:
+    """A score or a note may be a person's, so each stays for as long as the verdict does."""
+    if old.missing and new.missing:
+        return old.model_copy(update={"queries": new.queries})
+    kept: dict[str, object] = {}
+    same_verdict = not (old.missing or new.missing) and old.status == new.status
+    if old.note and (same_verdict or not old.is_pinned):
+        kept["note"] = old.note
+    if same_verdict and (old_status == "changed" or (not old.is_pinned and old.score is not None)):
+        kept["score"] = old.score
+    return new.model_copy(update=kept)

@@ -1,0 +1,115 @@
+"""Edit an answer key's file, keeping the order, comments and layout that people gave it."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import Item, Table
+
+from c7score.errors import InputError
+from c7score.questions.answer_key import Answer, AnswerKey, read_answer_key
+from c7score.runtime.atomic import write_atomically
+from c7score.sources.files import load, shown
+from c7score.text.decoding import decode
+
+_HEAD = """\
+# An answer key: for each question, the words of the docs that answer it.
+# Edit it and commit it. `c7score pin` keeps your edits, and `c7score score --answers` checks it.
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class KeyFile:
+    path: Path
+    data: bytes
+    """Empty if there is no file yet."""
+    key: AnswerKey
+
+    @classmethod
+    def open(cls, path: Path) -> "KeyFile":
+        data = _read(path)
+        return cls(path, data, read_answer_key(data, shown(path), may_be_empty=True))
+
+    def save(self, answers: Sequence[Answer]) -> None:
+        """Each replaces its question's entry, or is added at the end."""
+        # Read again: someone may have edited the file while the answers were being chosen.
+        now = KeyFile.open(self.path)
+        text, known = decode(now.data, shown(self.path)) if now.data else "", now.key.by_question
+        text = text.replace("\r\n", "\n") if text.strip() else f"{_HEAD}schemaVersion = 1\n"
+        document: Any = tomlkit.parse(text)
+        tables = dict(zip(known, document.get("answers", ()), strict=True))
+        is_inline = isinstance(document.get("answers"), tomlkit.items.Array)
+        if is_inline and not known:
+            del document["answers"]
+        added = []
+        for answer in answers:
+            if answer.question in known:
+                _update(tables[answer.question], known[answer.question], answer)
+            elif is_inline and known:
+                document["answers"].append(answer.model_dump(exclude_defaults=True))
+            else:
+                added.append(f"\n[[answers]]\n{''.join(map(_line, _fields(answer).items()))}")
+        text = tomlkit.dumps(document).rstrip("\n") + "\n" + "".join(added)
+        expected = known | {each.question: each for each in answers}
+        if read_answer_key(text.encode(), shown(self.path)).by_question != expected:
+            raise InputError(f"{self.path} cannot be updated. Write each entry as [[answers]].")
+        write_atomically(self.path, text.replace("\n", "\r\n") if b"\r\n" in now.data else text)
+
+
+def _read(path: Path) -> bytes:
+    return load(path) if os.path.lexists(path) else b""
+
+
+def _fields(answer: Answer) -> dict[str, Any]:
+    return answer.model_dump(exclude_defaults=True)
+
+
+def _update(table: Any, old: Answer, new: Answer) -> None:
+    before, after = _fields(old), _fields(new)
+    for name in Answer.model_fields:
+        if before.get(name) == after.get(name):
+            continue
+        if name not in after:
+            _remove(table, name)
+        elif name in table or not isinstance(table, Table):
+            table[name] = _value(after[name])
+        else:
+            # Appended, it would stand below the comments that introduce the next entry.
+            table.value._insert_after(list(table)[-1], name, _value(after[name]))
+
+
+def _remove(table: Any, name: str) -> None:
+    """A comment on the line moves to the question's."""
+    comment = table.item(name).trivia.comment if isinstance(table, Table) else ""
+    del table[name]
+    if comment:
+        trivia = table.item("question").trivia
+        trivia.comment_ws, trivia.comment = "  ", f"{trivia.comment}  {comment}".strip()
+
+
+def _line(field: tuple[str, Any]) -> str:
+    return f"{field[0]} = {_value(field[1]).as_string()}\n"
+
+
+def _value(value: Any) -> Item:
+    """Code is written as it reads, with no escapes, where TOML allows."""
+    if isinstance(value, float) and value.is_integer():
+        return tomlkit.item(int(value))
+    if isinstance(value, str) and value.replace("\n", "").replace("\t", "").isprintable():
+        if "\n" in value and "'''" not in value and not value.endswith("'"):
+            return tomlkit.value(f"'''\n{value}'''")
+        if ('"' in value or "\\" in value) and "'" not in value and "\n" not in value:
+            return tomlkit.string(value, literal=True)
+    if isinstance(value, str | list):
+        return tomlkit.value(_escaped(value))
+    item: Item = tomlkit.item(value)
+    return item
+
+
+def _escaped(value: str | list[str]) -> str:
+    """tomlkit would write `\\e`, which Python's own reader refuses."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

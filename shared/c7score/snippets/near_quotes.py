@@ -1,0 +1,72 @@
+"""Find what is nearly a quote: the same text after a small edit, or a look-alike."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import NamedTuple
+
+from c7score.model import digest
+from c7score.snippets.quote_index import Passage, Place, renderings
+from c7score.text.masking import MASK
+
+NEARLY_ALL = 0.8
+"""The share of a quote's characters that must be left, in their order."""
+
+_TOKEN = re.compile(r"\w+|[^\w\s`*]")
+# What is called, decorates, is passed by keyword or as a flag, or is set as code in a sentence.
+_NAME = re.compile(r"(\w++)\(|@([\w.]++)|[(,]\s*+(\w++)=|(?<!\S)--(\w[\w-]*+)|`([^`\n]++)`")
+_WORD = re.compile(r"[^\W\d]\w*+")
+
+
+class NearQuote(NamedTuple):
+    place: Place
+    share: float
+    has_names: bool
+    """Whether it shows the same API. `post(url)` is no edit of `get(url)`."""
+    mark: str
+    """A short hash of its text."""
+
+
+def near_quotes(quote: str, page: Sequence[Passage]) -> list[NearQuote]:
+    """The closest text of each section that holds nearly all of the quote, closest first."""
+    quote = quote.replace(MASK, "")
+    # Code that is read as markup loses parts, so only a sentence's links and roles are taken off.
+    forms = [quote, *(renderings(quote) if re.search(r"\]\(|:`", quote) else ())]
+    found = []
+    for _, section in groupby(page, lambda each: id(each.snippet)):
+        tokens = [(token, each) for each in section for token in _TOKEN.findall(each.text)]
+        close = [each for form in forms for each in _near(form, tokens)]
+        if close:
+            found.append(max(close, key=_closeness))
+    return sorted(found, key=_closeness, reverse=True)
+
+
+def _closeness(near: NearQuote) -> tuple[bool, float]:
+    return near.has_names, near.share
+
+
+def _near(quote: str, tokens: Sequence[tuple[str, Passage]]) -> Iterator[NearQuote]:
+    wanted, words = _TOKEN.findall(quote), [token for token, _ in tokens]
+    size, counts = _size(wanted), Counter(wanted)
+    names = set(_WORD.findall(" ".join(map(" ".join, _NAME.findall(quote)))))
+    # An edit may add to the text, but what is spread over a section is not in one place.
+    width = len(wanted) * 3 // 2 + 6
+    matcher = SequenceMatcher(None, b=wanted, autojunk=False)
+    for start in range(0, len(words) if size else 0, len(wanted) // 8 + 1):
+        window = words[start : start + width]
+        if _size(list((Counter(window) & counts).elements())) < NEARLY_ALL * size:
+            continue
+        matcher.set_seq1(window)
+        runs = matcher.get_matching_blocks()[:-1]
+        kept = [token for run in runs for token in window[run.a : run.a + run.size]]
+        if _size(kept) >= NEARLY_ALL * size:
+            first, last = start + runs[0].a, start + runs[-1].a + runs[-1].size
+            place = tuple({id(each): each for _, each in tokens[first:last]}.values())
+            mark = digest(words[first:last])[:8]
+            yield NearQuote(place, _size(kept) / size, names <= set(kept), mark)
+
+
+def _size(tokens: Sequence[str]) -> int:
+    return sum(map(len, tokens))

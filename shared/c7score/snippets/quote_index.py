@@ -1,0 +1,157 @@
+"""Find quotes in a whole library, however its pages are cut, wrapped and titled."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from c7score.errors import InputError
+from c7score.snippets.model import Block, Format, Snippet
+from c7score.snippets.parts import Code, Text
+from c7score.snippets.quotes import squeezed
+from c7score.text.masking import MASK
+
+_PAGE_BREAK = "\0"
+_SHORTEST_PIECE = 10
+_MOST_PIECES = 3
+_SHORTEST_SENTENCE = 40
+_CUT = re.compile(r"\n\s*+|(?<=[.:!?])\s++")
+_EMPHASIS = str.maketrans("", "", "`*")
+_MASKED_VALUE = "[^\0\"'`]{1,4000}?"
+
+
+class Passage(NamedTuple):
+    """A paragraph, or a code block with its index."""
+
+    snippet: Snippet
+    block: int | None
+    text: str
+
+
+Place = tuple[Passage, ...]
+"""The passages that hold a quote between them."""
+
+
+def page_of(snippet: Snippet) -> str:
+    return snippet.source or snippet.path
+
+
+def passages(snippet: Snippet) -> Iterator[Passage]:
+    # A section with no prose shows its parent's, which is no second copy of it.
+    inherits = snippet.format is Format.DOCS and any(each.offset < 0 for each in snippet.blocks)
+    block = 0
+    for part in snippet.parts():
+        if isinstance(part, Block):
+            yield Passage(snippet, block, part.code)
+            block += 1
+        elif not inherits:
+            yield from (Passage(snippet, None, text) for text in part.split("\n\n") if text.strip())
+
+
+class QuoteIndex:
+    """Headings and the comments of a page's markup are no part of the text."""
+
+    def __init__(self, entries: Sequence[Snippet]) -> None:
+        self._entries = entries
+        self.passages = [each for entry in entries for each in passages(entry)]
+        self._exact = _Text(self.passages, squeezed)
+
+    def find(self, quote: str) -> list[Place]:
+        """`[masked]` in a quote stands for any value."""
+        return self._exact.find(quote) or self._in_prose(quote) or self._from_source(quote)
+
+    def _in_prose(self, quote: str) -> list[Place]:
+        """As copied from the rendered page. In code, the same marks have a meaning."""
+        return list(filter(_is_prose, self._unmarked.find(quote)))
+
+    def _from_source(self, quote: str) -> list[Place]:
+        # Code that is read as markup loses parts, so what is left of it proves nothing alone.
+        in_source = squeezed(quote) in self._source
+        for shown in renderings(quote):
+            if in_source and (found := self._exact.find(shown)):
+                return found
+            if len(shown) >= _SHORTEST_SENTENCE and (found := self._in_prose(shown)):
+                return found
+        return []
+
+    @cached_property
+    def _unmarked(self) -> "_Text":
+        return _Text(self.passages, lambda text: squeezed(text).translate(_EMPHASIS))
+
+    @cached_property
+    def _source(self) -> str:
+        return "".join(squeezed(entry.raw) for entry in self._entries)
+
+
+def renderings(quote: str) -> list[str]:
+    """What a reader sees of a quote, if it is Markdown and if it is reStructuredText."""
+    from c7score.snippets.includes import NoIncludes
+    from c7score.snippets.markdown import Markdown
+    from c7score.snippets.rst import Rst
+
+    found = []
+    for reader in (Markdown(), Rst()):
+        try:
+            parts = list(reader.parts(quote.strip("\n"), 1, NoIncludes("a quote")))
+        except InputError:
+            continue
+        texts = (
+            part.block.code if isinstance(part, Code) else part.text
+            for part in parts
+            if isinstance(part, Code) or (isinstance(part, Text) and re.search(r"\w", part.text))
+        )
+        found.append("\n".join(texts))
+    return [text for text in dict.fromkeys(found) if squeezed(text) not in ("", squeezed(quote))]
+
+
+def _is_prose(place: Place) -> bool:
+    return all(each.block is None for each in place)
+
+
+class _Text:
+    """Every passage in one string, so that a search is one scan."""
+
+    def __init__(self, passages: Sequence[Passage], squeeze: Callable[[str], str]) -> None:
+        self._passages, self._squeeze = passages, squeeze
+        self._starts: list[int] = []
+        self._edges: set[int] = set()
+        pieces, length, page = [], 0, None
+        for each in passages:
+            if page_of(each.snippet) != page:
+                pieces.append(_PAGE_BREAK)
+                length, page = length + 1, page_of(each.snippet)
+            pieces.append(squeeze(each.text))
+            self._starts.append(length)
+            self._edges.update((length, length + len(pieces[-1])))
+            length += len(pieces[-1])
+        self._text = "".join(pieces)
+
+    def find(self, quote: str) -> list[Place]:
+        whole = [self._place(*span) for span in self._spans(quote)]
+        return whole or list(filter(None, [self._in_pieces(quote, _MOST_PIECES)]))
+
+    def _in_pieces(self, quote: str, pieces: int, is_rest: bool = False) -> Place:
+        """Where a page was split inside the quote: one passage ends, and another goes on."""
+        for cut in _CUT.finditer(quote) if pieces > 1 else ():
+            head, tail = quote[: cut.start()], quote[cut.end() :]
+            if min(len(squeezed(head)), len(squeezed(tail))) < _SHORTEST_PIECE:
+                continue
+            heads = [span for span in self._spans(head) if span[0] in self._edges or not is_rest]
+            if not heads:
+                break
+            if first := next((span for span in heads if span[1] in self._edges), None):
+                tails = (self._place(*span) for span in self._spans(tail) if span[0] in self._edges)
+                if rest := next(tails, ()) or self._in_pieces(tail, pieces - 1, is_rest=True):
+                    return self._place(*first) + rest
+        return ()
+
+    def _spans(self, quote: str) -> Iterator[tuple[int, int]]:
+        first, *others = self._squeeze(quote).split(MASK)
+        if first or any(others):
+            gaps = "".join(f"(?>{_MASKED_VALUE}{re.escape(each)})" for each in others)
+            yield from (found.span() for found in re.finditer(re.escape(first) + gaps, self._text))
+
+    def _place(self, start: int, end: int) -> Place:
+        first = max(0, bisect_right(self._starts, start) - 1)
+        return tuple(self._passages[first : max(first + 1, bisect_left(self._starts, end))])
