@@ -146,6 +146,31 @@ def test_renaming_a_function_and_forgetting_the_docs_fails_against_a_revision(cl
     assert cli(*command, "--baseline-ref", "HEAD").status == 0
 
 
+def rename_the_package():
+    Path("src/kiln").rename("src/furnace")
+    edit("pyproject.toml", "kiln", "furnace")
+
+
+def test_nothing_counts_as_checked_if_no_example_uses_the_library(cli):
+    rename_the_package()
+    outcome = cli("check", "docs")
+    assert "No example was checked" in outcome.out
+    assert "No Python example uses furnace" in outcome.out + outcome.err
+
+
+@pytest.mark.parametrize("command", [("check", "docs")])
+def test_renaming_the_package_and_forgetting_the_docs_fails_against_a_revision(cli, command):
+    commit()
+    rename_the_package()
+    outcome = cli(*command, "--baseline-ref", "HEAD", "--format", "json")
+    found = [each for each in outcome.json["findings"] if each["rule"] == "unknown-import"]
+    assert outcome.status == 1
+    assert [(each["line"], each["suggestion"]) for each in found] == [(6, "furnace")] * 2
+    for page in ("docs/fire.md", "docs/cool.md"):
+        edit(page, "import kiln", "import furnace as kiln")
+    assert cli(*command, "--baseline-ref", "HEAD").status == 0
+
+
 def test_a_broken_block_costs_syntax_points_and_is_no_evidence(cli):
     sound = get_score("docs", "asked.txt")
     edit("src/kiln/__init__.py", "def fire", "def start")

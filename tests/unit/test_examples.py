@@ -45,6 +45,9 @@ def test_a_page_is_one_page_and_each_context7_snippet_is_its_own():
                 "Instead of:",
                 "The following code is wrong.",
                 "Previously, you wrote:",
+                "In version 0.9 you wrote:",
+                "In Tide 1.x and earlier, this was written:",
+                "In older versions, you would write:",
                 "This will raise a `TypeError`:",
             )
         ),

@@ -48,8 +48,9 @@ def check(
     with ExitStack() as stack, progress_display() as progress:
         revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
         known = read_findings(gates.read_saved(baseline), str(baseline)) if baseline else []
+        mark = revision.mark_removed if revision else list
         result, packages = check_source(
-            flags.read_source(source), choice, settings, stack, progress
+            flags.read_source(source), choice, settings, stack, progress, mark
         )
         if revision and result.findings:
             check_old = partial(check_library, disabled=settings.disabled_rules)

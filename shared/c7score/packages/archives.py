@@ -32,7 +32,7 @@ def open_archive(data: bytes, name: str) -> Iterator[list[Package]]:
         unpack(data, name, folder)
         wheels = [each for each in distributions(folder) if each.info.suffix == ".dist-info"]
         found = [_wheel(wheels[0], name)] if wheels else _project(folder, name)
-        yield [replace(each, dependencies=(), origin=name) for each in found]
+        yield [replace(each, dependencies=(), origin=name, is_project=False) for each in found]
 
 
 def _wheel(wheel: Distribution, name: str) -> Package:

@@ -27,6 +27,10 @@ class Package:
     """The site-packages or node_modules folders in which to look for what it imports."""
     origin: str = ""
     """Where it was found, for people."""
+    is_project: bool = False
+    """It is a folder that people work in, so what was built there may lag behind the sources."""
+    removed_modules: tuple[str, ...] = ()
+    """The names that it was imported by at a baseline revision, and has lost since."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +64,14 @@ class Outcome:
     """The public classes and functions, as in `flask.Flask`."""
     shown: set[str] = field(default_factory=set)
     """Those of them that an example uses."""
+
+
+def unused_note(language: str, packages: Sequence[Package]) -> str:
+    modules = ", ".join(name for each in packages for name in each.modules)
+    return (
+        f"No {language} example uses {modules}, so none is checked. Correct the examples' imports, "
+        "or name the library that they use with --package."
+    )
 
 
 class Checker(Protocol):

@@ -30,8 +30,9 @@ def npm_package(folder: Path, manifest: dict[str, Any]) -> Package | None:
     if not name:
         return None
     version, origin = text(manifest, "version"), shown(folder / "package.json")
+    dependencies, is_project = node_modules(folder), "node_modules" not in folder.parts
     return Package(
-        Language.JAVASCRIPT, name, version, folder, (name,), node_modules(folder), origin
+        Language.JAVASCRIPT, name, version, folder, (name,), dependencies, origin, is_project
     )
 
 

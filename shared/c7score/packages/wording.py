@@ -32,6 +32,10 @@ _RIGHT = re.compile(
     r"|.*\binstead\W*+$"
 )
 _SHOWN = rf"(?:this|these|the following|the {_NOUN} below)(?: {_NOUN}s?| snippet)?"
+_PAST = (
+    r"(?:(?:you|we|one) (?:wrote|did|called|used|(?:had|needed) to|would have)\b"
+    r"|(?:this|it) (?:was written|looked like|was:))"
+)
 _LEAD_IN = re.compile(
     rf"\b(?:don't|do not|never|avoid) (?:do|doing|write|writing|use|using) "
     rf"(?:(?:it |something |{_NOUN} )?like )?{_SHOWN}\W*+$"
@@ -41,6 +45,9 @@ _LEAD_IN = re.compile(
     r"|\b(?:instead of|rather than)(?: (?:doing|writing|using))?(?: this)?:$"
     rf"|\b(?:you|we) used to (?:write|do)\b|\bthe old {_NOUN} (?:was|looked|is)\b"
     rf"|^(?:previously|formerly|(?:before|prior to) (?:[\w.]++ )?{_VERSION}),"
+    rf"|^(?:in|with|until|up to|before|prior to) (?:[\w.]++ )?{_VERSION}(?: (?:and|or) \w++)?,? "
+    rf"{_PAST}|^(?:in|with) (?:an? )?(?:old(?:er)?|earlier|previous) (?:version|release)s?"
+    rf"(?: of [\w.]++)?,? (?:{_PAST}|you would\b)"
 )
 _REMEDY = re.compile(r"\binstead\b(?! of)|\b(?:now|but|so)\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s++(?=[A-Z*_])|\n\n")

@@ -1,7 +1,7 @@
 """Run the check step by itself, with no questions and no judge."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
 from c7score.metrics.diffs import split_known
@@ -27,9 +27,10 @@ def check_source(
     settings: Settings,
     stack: ExitStack,
     progress: Progress = silent,
+    mark: Callable[[list[Package]], list[Package]] = list,
 ) -> tuple[CheckResult, list[Package]]:
     library = open_source(source)
-    packages = find_packages(settings.package if choice is None else choice, source, stack)
+    packages = mark(find_packages(settings.package if choice is None else choice, source, stack))
     announce(packages)
     if library.on_context7:
         library = _sample(library.name, settings, progress)

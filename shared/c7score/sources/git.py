@@ -4,7 +4,7 @@ import logging
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -36,6 +36,18 @@ class Revision:
         except InputError as error:
             cause = str(error).replace(f"{shown(self.checkout.copy)}/", "")
             raise type(error)(f"the library at {self.name} cannot be read: {cause}") from None
+
+    def mark_removed(self, current: Sequence[Package]) -> list[Package]:
+        """Today's packages, each with the modules that it had then and none has today."""
+        today = {(each.language, name) for each in current for name in each.modules}
+        marked = list(current)
+        for at, package in enumerate(current):
+            # An old package that cannot be read is reported where it is needed.
+            with suppress(InputError):
+                names = (name for old in self.packages([package]) for name in old.modules)
+                lost = tuple(name for name in names if (package.language, name) not in today)
+                marked[at] = replace(package, removed_modules=lost)
+        return marked
 
 
 @contextmanager

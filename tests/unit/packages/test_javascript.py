@@ -1,8 +1,10 @@
 """A line that ends in `//! rule name` must be reported, with that suggestion, and no other."""
 
 import json
+import os
 import re
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -26,7 +28,7 @@ TIDES = {
         import { Socket } from 'absent'
         export interface Options {
           station?: string; retry?: { limit?: number }; hooks?: { name: string }[]
-          headers?: Record<string, string>
+          headers?: Record<string, string>; commands?: Record<string, number>
         }
         export declare class Client extends EventEmitter {
           constructor(options?: Options)
@@ -44,6 +46,8 @@ TIDES = {
         export declare function either(): Client | { other: 1 }
         export declare function Chart(props: { station: string }): null
         export declare function unused(): void
+        export declare function open(): void
+        export declare enum Phase { Ebb }
     """,
 }
 LOGS = {
@@ -102,6 +106,23 @@ PAGES = {
         CLIENT + "class Mine extends Client {}\nnew Mine().a\nkeep({ a: 1 }).get().b",
         "either().c\nclient.added = 1\nclient.added\nclient.emit('x')\nif (client.later) {}",
     ],
+    "feature tests": [
+        CLIENT + "client.a?.()\nif (client.b && x) client.b()\nclient.c && client.c()",
+        "if (!client.d) {}\nclient.e ? client.e() : 0\nif (x || (client.f)) {}",
+        "if (client.g()) {} //! unknown-attribute\nx && client.h //! unknown-attribute",
+    ],
+    "globals": ["import { open } from 'tides'"],
+    "a global that the library has too": ["open('https://example.com').nope"],
+    "added names": [
+        CLIENT + "app.decorate('a', 1)\nconst commands = { b: 1 }\nconnect({ commands })",
+        "Object.assign(client, { c() {} })\nclient['d'] = 1",
+        "client.a, client.b, client.c, client.d",
+    ],
+    "names that only look added": [
+        CLIENT + "client.on('a', f)\nother({ b: 1 })\nconst data = { c: 1 }\nclient.predict('d')",
+        "\n".join(f"client.{name} //! unknown-attribute" for name in "abcd"),
+    ],
+    "enums": ["import { Phase } from 'tides'\nPhase[0]\nPhase.Eb //! unknown-attribute Ebb"],
     "plugins": [CLIENT + "client.use(plugin)\nclient.fromPlugin()"],
     "augmented": ["declare module 'tides' { interface Options { mine: 1 } }\nconnect({ mine: 1 })"],
     "not augmented": ["connect({ mine: 1 }) //! unknown-argument"],
@@ -197,6 +218,33 @@ def test_declarations_may_come_from_a_types_package(tmp_path, packages):
     package(tmp_path / "modules", "@types/tides", {"index.d.ts": "export function hope(): void"})
     typed = Package(bare.language, "tides", "1", bare.root, ("tides",), (tmp_path / "modules",))
     assert [misuse.suggestion for misuse in check([UNTAGGED], [typed]).misuses] == ["hope"]
+
+
+@pytest.mark.parametrize(
+    ("is_project", "edited", "reported"), [(True, 200, 1), (True, 50, 0), (False, 200, 0)]
+)
+def test_a_projects_sources_win_over_older_declarations(
+    tmp_path, packages, is_project, edited, reported
+):
+    files = {
+        "package.json": {"types": "dist/index.d.ts"},
+        "dist/index.d.ts": "export declare function nope(): void",
+        "src/index.ts": "export * from './hope'",
+        "src/hope.ts": "export function hope() {}",
+    }
+    built = replace(package(tmp_path, "tides", files), is_project=is_project)
+    for name, time in {"dist/index.d.ts": 100, "src/index.ts": 1, "src/hope.ts": edited}.items():
+        os.utime(built.root / name, (time, time))
+    assert len(check([UNTAGGED], [built]).misuses) == reported
+
+
+def test_a_renamed_package_checks_nothing_unless_its_old_name_is_known(tmp_path, packages):
+    renamed = package(tmp_path, "waves", LOGS | {"package.json": {"types": "logs.d.ts"}})
+    outcome = check([UNTAGGED], [renamed])
+    assert (outcome.checked, outcome.misuses) == (set(), [])
+    assert "No TypeScript or JavaScript example uses waves" in outcome.notes[0]
+    (misuse,) = check([UNTAGGED], [replace(renamed, removed_modules=("tides",))]).misuses
+    assert (misuse.rule, misuse.suggestion) == ("unknown-import", "waves")
 
 
 def test_without_the_compiler_the_note_says_what_to_install(tmp_path, monkeypatch, packages):

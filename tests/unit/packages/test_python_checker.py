@@ -54,6 +54,34 @@ LIBRARY = {
     """,
     "kettle/parts.py": "class Spout: ...\ndef first[T](items: list[T]) -> T: ...",
     "kettle/remote.py": "from teapots import Client\nclass Remote(Client):\n  def ping(self): ...",
+    "kettle/cups.py": """
+        from typing import Callable, NamedTuple, TypeVar
+        F = TypeVar("F")
+        class Cup:
+            def rinse(self):
+                return self
+            def __enter__(self):
+                return self
+            def __exit__(self, *error): ...
+        class Size(NamedTuple):
+            height: int
+        def any_cup() -> Cup: ...
+        def new_cup():
+            return Cup()
+        def cup_or_size(small):
+            if small:
+                return Size(1)
+            return Cup()
+        def renamed(old, new) -> Callable[[F], F]: ...
+        @renamed("ml", "volume")
+        def fill(volume): ...
+    """,
+    "kettle/mugs.py": """
+        from .cups import Cup as Base
+        class Beaker(Base): ...
+        class Mug(Beaker):
+            handle = True
+    """,
     "kettle/lazy.py": "def __getattr__(name):\n    return name",
     "kettle/_fast.abi3.so": "",
 }
@@ -173,6 +201,72 @@ PAGES = {
             from kettle import Newer
         except ImportError:
             pass
+    """,
+    "a value that may be of a subclass": """
+        from kettle.cups import Cup, any_cup
+        any_cup().handle
+        any_cup().lid  #! unknown-attribute
+        Cup().handle  #! unknown-attribute
+        Cup.handle  #! unknown-attribute
+        cup = Cup()
+        ---
+        cup.handle  #! unknown-attribute
+        cup = any_cup()
+        cup.handle
+    """,
+    "names bound by code that does not parse": """
+        a = b = c = d = host = kettle.Kettle("a")
+        ---
+        a = other.connect(
+            host=<HOST>,
+        )
+        with other.connect(<HOST>) as b:
+            b.cursor()
+        for c, _ in other.rows(<QUERY>):
+            c.cursor()
+        ---
+        d = other.connect(host=<HOST>
+        ---
+        a.cursor(), b.cursor(), d.cursor()
+        host.cursor()  #! unknown-attribute
+    """,
+    "a keyword that a decorator keeps": """
+        from kettle.cups import fill
+        fill(ml=1)
+        fill(1, colour="red")  #! unknown-argument
+    """,
+    "results without an annotation": """
+        from kettle.cups import Cup, cup_or_size, new_cup
+        new_cup().lid  #! unknown-attribute
+        Cup().rinse().lid  #! unknown-attribute
+        with Cup() as cup:
+            cup.lid  #! unknown-attribute
+        cup_or_size(True).height
+    """,
+    "elided arguments": """
+        import kettle
+        kettle.brew(minutes="#1...")  #! missing-argument
+        kettle.brew() # and so on...  #! missing-argument
+        kettle.brew(
+            # the tea
+            minutes=1,
+        )
+    """,
+    "attributes that classes set on themselves": """
+        import kettle
+        class Unrelated(Exception):
+            def __init__(self):
+                self.colour = 1
+        class Mine(kettle.Kettle):
+            def __init__(self):
+                self.whistle = 1
+        kettle.brew("a").colour  #! unknown-attribute
+        kettle.brew("a").whistle
+    """,
+    "named tuples": """
+        from kettle.cups import Size
+        Size(height=1)._replace(height=2)
+        Size(heigth=1)  #! unknown-argument height
     """,
     "newer syntax": """
         import kettle

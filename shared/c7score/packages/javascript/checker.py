@@ -16,7 +16,7 @@ from c7score.packages.javascript.pages import Unit, link
 from c7score.packages.javascript.review import Context, Review
 from c7score.packages.javascript.shapes import Shapes
 from c7score.packages.javascript.workspace import Workspace
-from c7score.packages.model import Example, Language, Outcome, Package
+from c7score.packages.model import Example, Language, Outcome, Package, unused_note
 
 _MAX_LISTED = 5
 
@@ -51,6 +51,11 @@ def _check(compiler: Compiler, workspace: Workspace, examples: Sequence[Example]
     outcome = Outcome(public=set(exports.public.values()))
     if program:
         _review(Context(program, workspace, exports, Shapes(program, workspace)), units, outcome)
+    modules = imported | {module for unit in units for module, _ in unit.imports}
+    if outcome.checked and not (outcome.misuses or any(map(workspace.provider, modules))):
+        outcome.checked = set()
+        packages = [layout.package for layout in workspace.layouts]
+        outcome.notes.append(unused_note("TypeScript or JavaScript", packages))
     return outcome
 
 

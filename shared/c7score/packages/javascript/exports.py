@@ -34,7 +34,7 @@ class Exports:
                 self._list(module, whole)
 
     def find(self, name: str) -> Import | None:
-        """The one thing that a name can mean in the library, unless it is also a global."""
+        """The one thing that a name can mean in the library."""
         found = {
             str(symbols[name].get("declarations")): Import(module, name)
             for module, symbols in reversed(self.typed.items())
@@ -42,9 +42,10 @@ class Exports:
         }
         if name in self.typed and not found:
             found[name] = Import(name, "default" if "default" in self.typed[name] else REQUIRED)
-        if len(found) != 1 or self._program.ask("resolveName", name=name, meaning=_ANY_MEANING):
-            return None
-        return next(iter(found.values()))
+        return next(iter(found.values())) if len(found) == 1 else None
+
+    def is_global(self, name: str) -> bool:
+        return bool(self._program.ask("resolveName", name=name, meaning=_ANY_MEANING))
 
     def shown(self, imports: Iterable[Import], attributes: set[str]) -> Iterator[str]:
         for each in imports:

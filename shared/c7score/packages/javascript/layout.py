@@ -13,6 +13,7 @@ from c7score.packages.model import Package
 
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
+_SOURCES = re.compile(r"(?<!\.d)\.[cm]?tsx?$")
 _BUILD_FOLDERS = re.compile(r"^((dist|distribution|lib|build|out|esm?|cjs|types|typings|src)/)+")
 _SOURCE_ENDINGS = (".ts", ".tsx", ".mts", "/index.ts", "/index.tsx")
 _NOT_SHIPPED = re.compile(r"\..*|node_modules|_*tests?_*|docs?|examples?|benchmarks?|website")
@@ -37,6 +38,8 @@ class Layout:
         by_path = isinstance(exports, dict) and all(key.startswith(".") for key in exports)
         self._exports: dict[str, Any] = exports if by_path else {".": exports}  # type: ignore[assignment]
         self._restricted = bool(exports)
+        self._sources: dict[str, str | None] = {}
+        self._times: dict[tuple[Path, re.Pattern[str]], float] = {}
 
     def has(self, module: str) -> bool:
         return module == self.name or module.startswith(self.name + "/")
@@ -50,16 +53,33 @@ class Layout:
         return sorted(names | {self.name}, key=lambda name: (len(name), name))[:_MAX_MODULES]
 
     def source(self, module: str) -> str | None:
-        """The TypeScript file that a module would be built from, if it has not been built."""
+        """The TypeScript file that a module is built from, unless its declarations are current."""
+        if module not in self._sources:
+            self._sources[module] = self._source(module)
+        return self._sources[module]
+
+    def _source(self, module: str) -> str | None:
         targets = self._targets(module)
         typed = (_SUFFIX.sub("", target) + end for target in targets for end in (".d.ts", ".d.mts"))
-        if any(map(self._is_file, typed)):
+        built = next(filter(self._is_file, typed), None)
+        if built and not self.package.is_project:
             return None
         stems = [_BUILD_FOLDERS.sub("", _SUFFIX.sub("", target)) for target in targets]
         stems += [module[len(self.name) + 1 :] or "index"] if targets else []
         folders = ("src/", "source/", "lib/", "")
         files = (at + stem + end for stem in stems for at in folders for end in _SOURCE_ENDINGS)
-        return next(filter(self._is_file, files), None)
+        source = next(filter(self._is_file, files), None)
+        if not (source and built):
+            return source
+        is_stale = self._changed(source, _SOURCES) > self._changed(built, _DECLARATIONS)
+        return source if is_stale else None
+
+    def _changed(self, file: str, suffix: re.Pattern[str]) -> float:
+        """When the newest file of its kind in its top folder was written."""
+        key = (self.root.joinpath(*Path(file).parent.parts[:1]), suffix)
+        if key not in self._times:
+            self._times[key] = max((each.stat().st_mtime for each in _files(*key)), default=0)
+        return self._times[key]
 
     def lacks(self, module: str) -> bool:
         """Whether importing it is sure to fail, given that the compiler found no types for it."""
@@ -106,12 +126,10 @@ class Layout:
 
     def _read(self, suffix: re.Pattern[str]) -> str:
         texts, room = [], _MAX_BYTES
-        for folder, folders, files in os.walk(self.root):
-            folders[:] = sorted(name for name in folders if not _NOT_SHIPPED.fullmatch(name))
-            for path in (Path(folder, name) for name in sorted(files) if suffix.search(name)):
-                if os.access(path, os.R_OK) and path.is_file() and path.stat().st_size <= room:
-                    texts.append(path.read_text("utf-8", errors="replace"))
-                    room -= len(texts[-1])
+        for path in _files(self.root, suffix):
+            if path.stat().st_size <= room:
+                texts.append(path.read_text("utf-8", errors="replace"))
+                room -= len(texts[-1])
         return _COMMENT.sub("", "\n".join(texts))
 
     def _targets(self, module: str) -> list[str]:
@@ -146,6 +164,13 @@ class Layout:
     def _is_file(self, path: str) -> bool:
         # Unlike `Path.is_file`, this takes a name that is too long or holds a null.
         return ".." not in path.split("/") and os.path.isfile(f"{self.root}/{path}")  # noqa: PTH113
+
+
+def _files(top: Path, suffix: re.Pattern[str]) -> Iterator[Path]:
+    for folder, folders, files in os.walk(top):
+        folders[:] = sorted(name for name in folders if not _NOT_SHIPPED.fullmatch(name))
+        paths = (Path(folder, name) for name in sorted(files) if suffix.search(name))
+        yield from (path for path in paths if os.access(path, os.R_OK) and path.is_file())
 
 
 def _strings(value: object) -> Iterator[str]:

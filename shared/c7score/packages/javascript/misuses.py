@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from c7score.packages.javascript import names
+from c7score.packages.javascript.additions import is_added, is_tested
 from c7score.packages.javascript.compiler import Json
 from c7score.packages.javascript.fragments import ELIDED
 from c7score.packages.javascript.review import Review, label_of, nearest
@@ -38,6 +39,9 @@ def _modules(review: Review) -> Iterator[Misuse]:
             paths = (each[len(layout.name) :] for each in typed if layout.has(each))
             near = nearest(node.text[len(layout.name) :], paths)
             yield review.at(node.end, "unknown-import", message, near and layout.name + near)
+        elif not layout and (renamed := review.workspace.former_provider(node.text)):
+            message = f"there is no module `{node.text}`"
+            yield review.at(node.end, "unknown-import", message, renamed.name)
 
 
 def _export(review: Review, word: Node, name: str) -> Iterator[Misuse]:
@@ -61,14 +65,14 @@ def _member(review: Review, word: Node) -> Iterator[Misuse]:
         return
     if parent.kind == Kind.BINDING:
         receiver, module = parent.parent, names.required(parent.parent.parent.children[-1])
-    elif names.is_attribute(word) and parent.parent.kind not in (Kind.TYPEOF, Kind.IF):
+    elif names.is_attribute(word) and not is_tested(review, name):
         receiver, module = parent.children[0], names.required(parent.children[0])
     else:
         return
     shape = review.shapes.receiver(review.program.type_at(receiver))
     if name == ELIDED or not shape.owner or not review.lacks(shape, name):
         return
-    # `require` may return the default export itreview.
+    # `require` may return the default export itself.
     if default := shape.members.get("default"):
         inner = review.shapes.of(review.program.ask("getTypeOfSymbol", symbol=default["reference"]))
         if inner.open or name in inner.members:
@@ -78,7 +82,7 @@ def _member(review: Review, word: Node) -> Iterator[Misuse]:
         yield review.at(word.end, "unknown-import", f"`{module}` has no export `{name}`", near)
     # What a generic type has depends on type arguments, which examples often leave out.
     elif not (
-        name in page.invented
+        is_added(review, name)
         or (page.has_plugins and not near)
         or (shape.generic and shape.owner.declares(name))
     ):

@@ -69,13 +69,17 @@ def is_reference(node: Node) -> bool:
     return not Kind.IMPORT_EQUALS <= parent.kind <= Kind.IMPORT_SPECIFIER
 
 
-def invented(nodes: Iterable[Node]) -> Iterator[str]:
-    """Names that an example may add to the library's objects, as `decorate("name")` does."""
+def is_key_or_string(node: Node) -> bool:
+    has_key = node.parent.kind in (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD)
+    return node.kind == Kind.STRING or (has_key and node.parent.children[0] is node)
+
+
+def assigned(nodes: Iterable[Node]) -> Iterator[str]:
+    """The attributes that an example sets, as `a.name = 1` and `a["name"] = 1` do."""
     for node in nodes:
-        if node.kind == Kind.STRING or (is_attribute(node) and is_assigned(node)):
+        is_index = node.kind == Kind.STRING and node.parent.kind == Kind.ELEMENT_ACCESS
+        if (is_index or is_attribute(node)) and is_assigned(node):
             yield node.text
-        elif node.kind in (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD):
-            yield node.children[0].text
 
 
 def declared(nodes: Iterable[Node]) -> Iterator[str]:

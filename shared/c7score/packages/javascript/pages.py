@@ -26,7 +26,9 @@ _PLUGIN = re.compile(
 class Page:
     scope: dict[str, "Import | Unit | None"] = field(default_factory=dict)
     """Where each name was last defined. None if that was in a block that does not parse."""
+    units: list["Unit"] = field(default_factory=list)
     invented: set[str] = field(default_factory=set)
+    """The attributes that it assigns, and the keys and strings of blocks that do not parse."""
     declared: set[str] = field(default_factory=set)
     has_plugins: bool = False
 
@@ -60,7 +62,9 @@ def link(fragments: Sequence[Fragment], exports: Exports) -> list[Unit]:
     units: list[Unit] = []
     for fragment in fragments:
         page, nodes = pages[fragment.example.page], fragment.nodes.values()
-        page.invented.update(names.invented(nodes))
+        page.invented.update(names.assigned(nodes))
+        if not fragment.parses:
+            page.invented.update(node.text for node in nodes if names.is_key_or_string(node))
         page.declared.update(names.declared(nodes))
         page.has_plugins |= bool(_PLUGIN.search(fragment.code))
         continued = _continued(fragment, page)
@@ -73,6 +77,7 @@ def link(fragments: Sequence[Fragment], exports: Exports) -> list[Unit]:
                 unit = Unit(fragment, page, f"__example{len(units)}", code)
                 _supply(unit, [node for node in nodes if start < node.end <= end], own, guesses)
                 units.append(unit)
+                page.units.append(unit)
             page.scope.update({name: source or unit for name, source in own.items()})
     return units
 
@@ -100,7 +105,8 @@ class _Guesses:
         # The package's own name is safe even where the docs also use it for an instance.
         if len(ours) < _USUAL_SHARE * len(meanings) and name not in self.exports.typed:
             return None
-        return self.exports.find(name) or (ours[0] if len({m for m, _ in ours}) == 1 else None)
+        found = self.exports.find(name) or (ours[0] if len({m for m, _ in ours}) == 1 else None)
+        return None if found and self.exports.is_global(name) else found
 
 
 def _continued(fragment: Fragment, page: Page) -> list[Node]:

@@ -11,6 +11,7 @@ from c7score.packages.javascript.workspace import Workspace
 _ANY, _OBJECT, _UNION, _INTERSECTION = 1, 1 << 20, 1 << 27, 1 << 28
 _PRIMITIVE = ((1 << 17) - 4) | 1 << 18 | 1 << 22 | 1 << 23
 _MAPPED = 32
+_ENUM = 128 | 256
 
 
 @dataclass
@@ -120,10 +121,12 @@ class Shapes:
         symbols = [symbol for part in parts for symbol in self._symbols(part)]
         shape = Shape(members={member["name"]: member for member in members})
         callable_ = bool(self.signatures(type_))
+        # An enum has an index, which takes only its numbers.
+        is_enum = any(symbol["flags"] & _ENUM for symbol in symbols)
         shape.open = (
             any(map(workspace.is_from_example, (*symbols, *members)))
             or not (members or callable_)
-            or bool(program.each("getIndexInfosOfType", type=type_["id"]))
+            or (not is_enum and bool(program.each("getIndexInfosOfType", type=type_["id"])))
         )
         owners = map(workspace.definer, [*members, *symbols] if callable_ else members)
         shape.owner = None if shape.open else next(filter(None, owners), None)

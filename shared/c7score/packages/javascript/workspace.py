@@ -76,6 +76,15 @@ class Workspace:
     def provider(self, module: str) -> Layout | None:
         return next((layout for layout in self.layouts if layout.has(module)), None)
 
+    def former_provider(self, module: str) -> Layout | None:
+        """The package that had this name at the baseline, unless something else supplies it."""
+        name = _NAME.match(module)
+        if not name or (self._installed / name[0]).exists():
+            return None
+        return next(
+            (each for each in self.layouts if name[0] in each.package.removed_modules), None
+        )
+
     def owner(self, file: str) -> Layout | None:
         """The checked package that a file belongs to."""
         if file not in self._owners:

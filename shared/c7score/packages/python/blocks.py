@@ -26,9 +26,9 @@ _OTHER = ""
 class Page:
     blocks: list["Block"] = field(default_factory=list)
     assigned: set[str] = field(default_factory=set)
-    """The attributes that its examples set on any object."""
+    """The attributes that its examples set on any object that may be the library's."""
     attributes: set[str] = field(default_factory=set)
-    """Those, and what its classes define."""
+    """All that they set, and what its classes define."""
     subclasses: dict[str, list["Block"]] = field(default_factory=dict)
     """The blocks that define a class of each name, if it has a base."""
 
@@ -66,8 +66,9 @@ def read_blocks(examples: Sequence[Example], library: Library) -> list[Block]:
             _collect(blocks[-1])
     usual_imports, usual_instances = _conventions(blocks, library)
     for page in pages.values():
-        page.attributes |= page.assigned
         _link(page, library, usual_imports, usual_instances)
+        page.assigned.update(_assigned(page))
+        page.attributes |= page.assigned
     names = (node for block in blocks for node in block.nodes if isinstance(node, ast.Name))
     variables = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     for block in blocks:
@@ -101,7 +102,7 @@ def bindings(node: ast.AST) -> Iterator[tuple[str, str]]:
             yield name, _OTHER
 
 
-def _scope(owner: ast.AST) -> Iterator[ast.AST]:
+def scope(owner: ast.AST) -> Iterator[ast.AST]:
     """The nodes that belong to a module, class or function, and not to one inside it."""
     pending = children(owner)
     while pending:
@@ -118,24 +119,48 @@ def _collect(block: Block) -> None:
                 block.used.add(name)
                 continue
             case ast.Attribute(_, name, ast.Store()):
-                block.page.assigned.add(name)
+                block.page.attributes.add(name)
             case ast.Call(ast.Name("setattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
                 block.page.assigned.add(name)
             case ast.ClassDef(name, bases):
                 if bases:
                     block.page.subclasses.setdefault(name, []).append(block)
-                members.update(inside := list(_scope(node)))
+                members.update(inside := list(scope(node)))
                 block.page.attributes |= {name for each in inside for name, _ in bindings(each)}
             case ast.FunctionDef(name, ast.arguments(args=[ast.arg("self" | "cls"), *_])):
                 block.page.attributes.add(name)
         if isinstance(node, _BINDERS) and node not in members:
             for name, path in bindings(node):
                 origins[name].add(path)
-    block.bound = {name for node in _scope(block.fragment.tree) for name, _ in bindings(node)}
+    block.bound = {name for node in scope(block.fragment.tree) for name, _ in bindings(node)}
     # Until `_link` is done, a name with any other meaning in the block stands here as `_OTHER`.
     block.imports = {
         name: min(all_) if len(all_) == 1 else _OTHER for name, all_ in origins.items()
     }
+
+
+def _assigned(page: Page) -> Iterator[str]:
+    """The attributes that are set, but for those that an unrelated class sets on itself."""
+    nodes = [(block, node) for block in page.blocks for node in block.nodes]
+    classes = [(block, node) for block, node in nodes if isinstance(node, ast.ClassDef)]
+    bases = {text_of(base) for _, each in classes for base in each.bases}
+    unrelated = {
+        node
+        for block, each in classes
+        if each.name not in bases and all(_is_standard(base, block) for base in each.bases)
+        for node in walk(each)
+    }
+    for _, node in nodes:
+        match node:
+            case ast.Attribute(ast.Name("self" | "cls")) if node in unrelated:
+                pass
+            case ast.Attribute(_, name, ast.Store()):
+                yield name
+
+
+def _is_standard(base: ast.expr, block: Block) -> bool:
+    path = dotted(base, block.imports)
+    return path.partition(".")[0] in STANDARD if path else hasattr(builtins, text_of(base))
 
 
 def _conventions(blocks: list[Block], library: Library) -> tuple[dict[str, str], dict[str, str]]:

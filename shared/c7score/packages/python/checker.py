@@ -1,15 +1,17 @@
 """Find the Python examples that misuse a library. Nothing of either is run."""
 
+import ast
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from c7score.packages.model import Example, Language, Misuse, Outcome, Package
+from c7score.packages.model import Example, Language, Misuse, Outcome, Package, unused_note
 from c7score.packages.python.blocks import Block, read_blocks
 from c7score.packages.python.coverage import public_api
 from c7score.packages.python.inference import record_answers, running_ty
 from c7score.packages.python.library import Library, UnreadableError
 from c7score.packages.python.probes import SUPPORT, Probe, support_module, write_module
+from c7score.packages.python.returns import write_annotated
 from c7score.packages.python.verdicts import Verdicts
 
 _MOST_NAMED = 5
@@ -30,12 +32,21 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
             (folder / f"{module}.py").write_text(text, "utf-8", "replace")
         (folder / f"{SUPPORT}.pyi").write_text(support_module(library.class_names), "utf-8")
         verdicts = Verdicts(library, probes)
-        with running_ty(scratch, folder, library.folders):
+        (annotated := scratch / "annotated").mkdir()
+        write_annotated(library, _used_names(blocks), annotated)
+        with running_ty(scratch, folder, [annotated, *library.folders]):
             public = public_api(library)
             for block in blocks:
                 verdicts.note_names(block)
         record_answers(scratch, modules, probes)
         return _outcome(verdicts, blocks, probes, public)
+
+
+def _used_names(blocks: list[Block]) -> set[str]:
+    nodes = (node for block in blocks for node in block.nodes)
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    imported = {path.rpartition(".")[2] for block in blocks for path in block.imports.values()}
+    return attributes.union(imported, *(block.used for block in blocks))
 
 
 def _outcome(
@@ -58,11 +69,14 @@ def _outcome(
     }
     broken = {each.example for each in found if each.rule != "deprecated-api"}
     undecided -= broken
+    notes = [_note(verdicts.library, missing, len(undecided))] if undecided else []
+    if readable and not (verdicts.touching or found or undecided):
+        readable, notes = set(), [unused_note("Python", verdicts.library.packages)]
     order = {block.example: at for at, block in enumerate(blocks)}
     return Outcome(
         checked=(readable - undecided) | broken,
         misuses=sorted(found, key=lambda each: (order[each.example], each.line)),
-        notes=[_note(verdicts.library, missing, len(undecided))] if undecided else [],
+        notes=notes,
         public=set(public.values()),
         shown={public[path] for path in verdicts.used & public.keys()},
     )

@@ -23,6 +23,7 @@ _DEPRECATED = re.compile(r"^\.\. deprecated::.*\n(?:\n? +.*)?", re.MULTILINE)
 _ABOUT_A_PART = re.compile(r"parameter|argument|passing|option|attribute|\*\w+\*|``", re.IGNORECASE)
 _MODEL = "pydantic.main.BaseModel"
 _ALLOWS_EXTRA = re.compile(r"""["'.]allow\b|model_config.*= *(?!ConfigDict\()\w""")
+_NAMED_TUPLE = {"typing.NamedTuple", "typing_extensions.NamedTuple"}
 _KEEPS_SIGNATURE = {"classmethod", "staticmethod", "overload", "abstractmethod", "override"}
 
 
@@ -73,8 +74,27 @@ def keywords(library: Library, function: Function, depth: int = 0) -> set[str] |
     return None if target is None or further is None or not is_plain(target) else found | further
 
 
+def decorator_keywords(library: Library, *called: Object) -> set[str]:
+    """The names that decorators spell out, and so may take, as `@renamed("old", "new")` does."""
+    found: set[str] = set()
+    decorated = (one for one in called if isinstance(one, Class | Function))
+    for each in (each for one in decorated for each in one.decorators):
+        if each.callable_path.rpartition(".")[2] in _KEEPS_SIGNATURE:
+            continue
+        found.update(re.findall(r"\w+", str(each.value).partition("(")[2]))
+        if library.owns(each.callable_path) and (decorator := library.resolve(each.callable_path)):
+            found.update(re.findall(r"""["'](\w+)["']""", library.source(decorator)))
+    return found
+
+
+def has_generated_constructor(owner: Class) -> bool:
+    bases = (each if isinstance(each, str) else each.canonical_path for each in owner.bases)
+    is_dataclass = any(each.callable_path == "dataclasses.dataclass" for each in owner.decorators)
+    return is_dataclass or not _NAMED_TUPLE.isdisjoint(bases)
+
+
 def generated_constructor(library: Library, dataclass: Class) -> Function:
-    """A dataclass's `__init__`. Which of its parameters are required is left to ty."""
+    """That of a dataclass or a named tuple. Which parameters are required is left to ty."""
     members = [member for each in library.ancestors(dataclass) for member in each.members.values()]
     names = dict.fromkeys(each.name for each in members if not each.is_alias and each.is_attribute)
     fields = [Parameter(name, kind=ParameterKind.keyword_only) for name in names]

@@ -40,6 +40,18 @@ def missing_module(library: Library, probe: Probe, path: str) -> Misuse | None:
     return Misuse(probe.block.example, probe.line, "unknown-import", message, suggestion)
 
 
+def removed_module(library: Library, probe: Probe, node: ast.alias) -> Misuse | None:
+    """For the import of a module that the library had at the baseline, and nothing supplies."""
+    path = f"{probe.module}.{node.name}." if probe.module else f"{node.name}."
+    for package in library.packages:
+        for name in package.removed_modules:
+            if path.startswith(f"{name}.") and not library.exists(name):
+                near = nearest(name, package.modules) if package.modules[1:] else package.modules[0]
+                message = f"there is no module `{name}`"
+                return Misuse(probe.block.example, probe.line, "unknown-import", message, near)
+    return None
+
+
 def misspelt_module(library: Library, probe: Probe, node: ast.alias) -> Misuse | None:
     """For the import of a module that is nearly the library's, and is used as if it were."""
     top, _, rest = (probe.module or node.name).partition(".")

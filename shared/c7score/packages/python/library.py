@@ -179,18 +179,23 @@ class Library:
 
     @cached_property
     def class_names(self) -> set[str]:
-        return {name for text in self._texts for name in _CLASS.findall(text)} - {*kwlist}
+        return {name for text in self.texts.values() for name in _CLASS.findall(text)} - {*kwlist}
 
     @cached_property
     def assigned_from_outside(self) -> set[str]:
         """Attributes that the library sets on an object from outside its class."""
-        return {"".join(each) for text in self._texts for each in _ASSIGNED.findall(text)}
+        return {"".join(each) for text in self.texts.values() for each in _ASSIGNED.findall(text)}
 
     @cached_property
-    def _texts(self) -> list[str]:
-        places = [place for name in self.modules for place in self._find(name)]
-        files = [file for each in places for file in (each, *each.glob("**/*.py*"))]
-        return [_read(file) for file in files if file.suffix in (".py", ".pyi")]
+    def texts(self) -> dict[Path, str]:
+        """Its source files, by their path from the folder that they are imported from."""
+        return {
+            file.relative_to(place.parents[name.count(".")]): _read(file)
+            for name in self.modules
+            for place in reversed(self._find(name))
+            for file in (place, *place.glob("**/*.py*"))
+            if file.suffix in (".py", ".pyi")
+        }
 
     def _assigned(self, attribute: Attribute, depth: int) -> Object:
         """Follow `Str = String` to the class."""

@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
+from keyword import iskeyword
 from typing import NamedTuple
 
 from c7score.packages.model import Example
@@ -26,6 +27,12 @@ _FORMATTED = re.compile(
     (?P=quote)""",
     re.VERBOSE,
 )
+_BINDING = re.compile(
+    r"\A\s*+([\w, ()*]++)(?::[^=\n]++)?=(?!=)|^[ \t]*+(\w++) = |\b(?:as|def|class) (\w++)"
+    r"|\A\s*+(?:async )?for ([\w, ()*]+?) in\b",
+    re.MULTILINE,
+)
+_PARAMETER = re.compile(r"[(,]\s*+\**+(\w++)")
 _FIELD = re.compile(r"\{[^{}]*\}")
 _NESTING = re.compile(r"[-+*/%@&|^~<>.:([{]|\b(?:not|if|await)\b")
 _LEAVES = (ast.Name, ast.Constant)
@@ -54,6 +61,8 @@ def read(example: Example) -> Fragment | None:
         return None
     code = oldest_syntax(textwrap.dedent("\n".join(lines).replace("\r", " ")))
     tree, whole = _repaired(code)
+    if tree is None and tagged:
+        tree = parse(_stand_in(code, opens=False))
     if tree is None or not tree.body or _too_deep(tree, code):
         return None
     return Fragment(tree, lines, whole, tagged)
@@ -155,9 +164,25 @@ def _without_error(code: str, error: SyntaxError) -> tuple[str, bool]:
         lines[span.start : end] = textwrap.indent(part, " " * before[-2].indent).split("\n")
         if "\n".join(lines) != code:
             return "\n".join(lines), True
-    filler = "if _:" if faulty.text.endswith(":") else "pass"
+    filler = _stand_in("\n".join(lines[span]), opens=faulty.text.endswith(":"))
     lines[span] = [" " * faulty.indent + filler, *[""] * (span.stop - span.start - 1)]
     return "\n".join(lines), bool(_ELISION.match(faulty.text))
+
+
+def _stand_in(lost: str, *, opens: bool) -> str:
+    """A statement for code that does not parse. It makes the names that the code binds unknown."""
+    targets = ["".join(each) for each in _BINDING.findall(lost)]
+    if opens and re.match(r"\s*(?:async )?def ", lost):
+        targets += _PARAMETER.findall(lost)
+    # With an open bracket, it is a call such as `connect(host=...`.
+    plain = " ".join(each for each in targets if each.count("(") == each.count(")"))
+    words = dict.fromkeys(re.findall(r"\w+", plain))
+    names = [each for each in words if each.isidentifier() and not iskeyword(each)]
+    if not names:
+        return "if _:" if opens else "pass"
+    if opens:
+        return f"with {', '.join(f'_unknown as {name}' for name in names)}:"
+    return " = ".join([*names, "_unknown"])
 
 
 def _too_deep(tree: ast.AST, code: str) -> bool:

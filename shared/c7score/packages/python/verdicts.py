@@ -11,14 +11,20 @@ from c7score.packages.model import Misuse
 from c7score.packages.python import dynamic
 from c7score.packages.python.blocks import Block
 from c7score.packages.python.coverage import exports
-from c7score.packages.python.imports import PLACEHOLDER, missing_module, misspelt_module
+from c7score.packages.python.imports import (
+    PLACEHOLDER,
+    missing_module,
+    misspelt_module,
+    removed_module,
+)
 from c7score.packages.python.library import Library, UnreadableError
 from c7score.packages.python.nearest import nearest
 from c7score.packages.python.parsing import text_of
 from c7score.packages.python.probes import Probe
+from c7score.packages.python.subclasses import Subclasses
 from c7score.packages.python.subjects import is_own, library_class, subject
 
-_ELIDED = re.compile(r"\.\.\.|…|#")
+_STRING = re.compile(r"""("{3}|'{3})(?s:.*?)\1|(["'])(?:\\.|(?!\2).)*+\2""")
 _CLOSE_LIKENESS = 0.8
 
 
@@ -30,6 +36,7 @@ class Verdicts:
         self.touching: set[Block] = set()
         """The blocks that use the library."""
         self._probes: dict[ast.AST, Probe] = {probe.node: probe for probe in probes}
+        self._subclasses = Subclasses(library, self._probes)
 
     def of(self, probe: Probe) -> Iterator[Misuse]:
         """Raises UnreadableError if the verdict depends on something that is missing."""
@@ -52,7 +59,8 @@ class Verdicts:
     def _import(self, probe: Probe, node: ast.alias) -> Iterator[Misuse]:
         library, path = self.library, probe.module or node.name
         if not library.owns(path):
-            yield from filter(None, [misspelt_module(library, probe, node)])
+            misuse = removed_module(library, probe, node) or misspelt_module(library, probe, node)
+            yield from filter(None, [misuse])
             return
         self.touching.add(probe.block)
         if not library.exists(path):
@@ -95,6 +103,8 @@ class Verdicts:
         if (member := library.member(owner, name)) is not None:
             yield from self._present(probe, member, f"{base.name}.{name}", line)
         elif _has(probe, "missing-attribute") and not self._may_have(probe, owner, name):
+            if self._subclasses.may_supply(probe, node.value, owner, name):
+                return
             # Inside an example's own class, or on a name that the docs use for several things,
             # only the likeness to a real name shows that the library's was meant.
             doubtful = text_of(node.value) in {"self", "cls", *probe.block.doubtful}
@@ -136,7 +146,8 @@ class Verdicts:
             if refused or (dynamic.takes_any_keyword(function) and probe.type):
                 unknown = [each for each in node.keywords if each.arg and each.arg not in known]
             free = known - {each.arg for each in node.keywords} - {"self", "cls"}
-            for each in unknown:
+            kept = dynamic.decorator_keywords(library, called, function) if unknown else set()
+            for each in (each for each in unknown if each.arg not in kept):
                 message = f"`{name}()` takes no argument `{each.arg}`"
                 near = nearest(each.arg or "", free)
                 yield Misuse(example, each.lineno, "unknown-argument", message, near)
@@ -160,7 +171,7 @@ class Verdicts:
                 return self.library.member(each, "__init__")
             if "__new__" in each.members or (each.decorators and is_own(each)):
                 break
-            if any(one.callable_path == "dataclasses.dataclass" for one in each.decorators):
+            if dynamic.has_generated_constructor(each):
                 return dynamic.generated_constructor(self.library, each)
         return None
 
@@ -181,8 +192,12 @@ def _has(probe: Probe, *rules: str) -> bool:
 
 def _is_elided(block: Block, call: ast.Call) -> bool:
     """Whether `...` or a comment stands for some of the arguments."""
-    *inner, last = block.fragment.lines[call.lineno - 1 : call.end_lineno] or [""]
-    return bool(_ELIDED.search("".join(inner) + last.partition("  #")[0].removesuffix(": ...")))
+    values = (*call.args, *(each.value for each in call.keywords))
+    if any(isinstance(each, ast.Constant) and each.value is ... for each in values):
+        return True
+    lines = block.fragment.lines[(call.func.end_lineno or call.lineno) - 1 : call.end_lineno]
+    # A comment on the last line comes after the closing bracket.
+    return "#" in _STRING.sub("", "\n".join(lines)).rpartition("\n")[0]
 
 
 def _deprecated(probe: Probe, line: int, name: str) -> Misuse:
