@@ -47,3 +47,14 @@ def test_the_pre_commit_hook_stops_a_stale_example(cli, examples):
     _, hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     outcome = cli(*shlex.split(hook["entry"])[1:], *hook["args"])
     assert (outcome.status, "docs/caching.md:8" in outcome.out) == (1, True)
+
+
+def test_the_examples_key_passes_until_its_stale_examples_meet_the_package(cli, examples):
+    command = ("score", examples / "tidewatch-docs", "--format", "json")
+    command += ("--answers", examples / "tidewatch-answers.toml")
+    alone, checked = cli(*command), cli(*command, "--package", examples / "tidewatch-package")
+    assert (alone.status, checked.status) == (0, 1)
+    assert [each["status"] for each in alone.json["questions"]] == ["answered"] * 8 + [
+        "missing"
+    ] * 4
+    assert [each["status"] for each in checked.json["questions"]].count("broken") == 2
