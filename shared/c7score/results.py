@@ -1,7 +1,7 @@
 """The result of a run: one model for `--format json`, S3 and the API. Nothing here is rounded."""
 
 import math
-from typing import Literal, Self, cast
+from typing import Literal, Self, cast, get_args
 
 from pydantic import Field
 
@@ -13,6 +13,9 @@ ANSWERED = 50
 
 SourceKind = Literal["file", "context7", "docs"]
 Status = Literal["answered", "incomplete", "missing", "changed", "lost", "broken", "estimated"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+FAILED: tuple[Status, ...] = ("lost", "broken")
+"""The statuses that are errors."""
 
 
 class Evidence(Model):
@@ -53,10 +56,11 @@ class Finding(Model):
 
 
 class Fix(Model):
-    """An unanswered question, all the findings of one rule, or the API that has no example."""
+    """A question's answer, all the findings of one rule, or the API that has no example."""
 
     kind: Literal["question", "rule", "coverage"]
     subject: str = Field(description="The question, or the rule's name.")
+    status: Status | None = Field(default=None, description="The question's.")
     gain: float = Field(description="The most that the average could rise by.")
     count: int = 1
     remedy: str
@@ -124,6 +128,10 @@ class StepResult(Model):
         default_factory=dict, description="By rule, how many of the findings cost no points."
     )
     check: ExampleCheck | None = None
+    broken_answers: dict[str, dict[str, str]] = Field(
+        default_factory=dict,
+        description="By question, and by a snippet's content hash, the code that holds its quote.",
+    )
     usage: Usage = Field(default_factory=Usage)
 
 
@@ -162,19 +170,29 @@ class Method(Model):
     fingerprint: str
 
 
+class Estimate(Model):
+    """Marks a score that rests on questions which only the embedded judge has looked at."""
+
+    questions: int = Field(description="How many are estimated.")
+    command: str = Field(description="What to run for a real verdict.")
+
+
 class Result(Model):
     schema_version: Literal[1] = 1
     library: str
     average_score: float | None
     interval: tuple[float, float] | None
     partial: bool
+    estimate: Estimate | None = None
     scores: Scores
     explanations: Explanations
     counts: Counts
     source: SourceKind = Field(
         default="file", description="From Context7, the snippets are a sample of the library."
     )
-    fixes: list[Fix] = Field(default_factory=list, description="The most points first.")
+    fixes: list[Fix] = Field(
+        default_factory=list, description="Lost and broken answers, then the most points first."
+    )
     questions: list[QuestionResult]
     findings: list[Finding]
     packages: list[str] = Field(default_factory=list, description="Each with its version.")
@@ -223,6 +241,11 @@ class QAResult(Model):
     judge: str
     model: str
     usage: Usage
+    status: Status | None = None
+    quote: str = ""
+    page: str = ""
+    estimate: Estimate | None = None
+    warnings: list[str] = Field(default_factory=list)
 
 
 def rounded(score: float) -> int:

@@ -1,14 +1,16 @@
 """Combine the metrics into a result: the weighted average, its interval and the fixes."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from math import fsum
 from statistics import fmean
 
 from pydantic import Field
 
+from c7score.judges.embedded.language import language_warnings
 from c7score.judges.protocol import JudgeIdentity
-from c7score.metrics.examples import charge_broken_examples, coverage_fixes, merge_findings
+from c7score.metrics.estimate import ESTIMATING_JUDGE, estimate
+from c7score.metrics.examples import charge_broken_examples, merge_findings
+from c7score.metrics.fixes import rank_fixes
 from c7score.metrics.intervals import margin
 from c7score.metrics.llm import drop_disabled_rules
 from c7score.metrics.masking import masked
@@ -17,11 +19,11 @@ from c7score.model import Model, digest
 from c7score.options import Metric, Options, Weights
 from c7score.results import (
     ANSWERED,
+    FAILED,
     Counts,
     ExampleCheck,
     ExampleCounts,
     Explanations,
-    Fix,
     Method,
     QuestionResult,
     Result,
@@ -33,7 +35,6 @@ from c7score.results import (
 )
 from c7score.snippets.model import Library
 
-_ADD_EXAMPLE = "Add an example that does this, under a heading in the words that users search for."
 _NOT_WEIGHTED = "Not scored: its weight is 0."
 _NO_QUESTIONS = "Not scored: no questions were given."
 
@@ -48,6 +49,7 @@ class ResultHeader(Model):
     source: SourceKind = "file"
     usage: Usage = Field(default_factory=Usage, description="Spent on questions and snippets.")
     disabled_rules: list[str] = Field(default_factory=list)
+    language_warnings: list[str] = Field(default_factory=list)
 
 
 def make_header(
@@ -81,6 +83,9 @@ def make_header(
         source=library.source,
         usage=usage,
         disabled_rules=disabled,
+        language_warnings=language_warnings(library.entries, questions)
+        if judge.name == ESTIMATING_JUDGE
+        else [],
     )
 
 
@@ -112,11 +117,13 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         half_width = weights.question * spread
         interval = max(0.0, average - half_width), min(100.0, average + half_width)
     llm = next((part.explanation for part in parts if part.metric is Metric.LLM), _NOT_WEIGHTED)
+    all_pinned = bool(questions) and all(question.pinned for question in questions)
     result = Result(
         library=header.library,
         average_score=average,
         interval=interval,
         partial=any(weights.of(metric) and metric not in values for metric in Metric),
+        estimate=estimate(header.library, questions),
         scores=Scores.model_validate({metric: values.get(metric) for metric in Metric}),
         explanations=Explanations(question=_explain(questions, weights), llm=llm),
         counts=header.counts,
@@ -128,62 +135,20 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         method=method,
         usage=sum((part.usage for part in parts), header.usage),
         source=header.source,
-        warnings=header.warnings + check.notes,
+        warnings=header.warnings + ([] if all_pinned else header.language_warnings) + check.notes,
     )
-    return masked(result.model_copy(update={"fixes": _rank_fixes(result, parts)}))
+    return masked(result.model_copy(update={"fixes": rank_fixes(result, parts)}))
 
 
 def _explain(questions: Sequence[QuestionResult], weights: Weights) -> str:
     if not questions:
         return _NO_QUESTIONS if weights.question else _NOT_WEIGHTED
-    weakest = min(questions, key=lambda question: (question.score, question.question))
+    weakest = min(questions, key=lambda q: (q.status not in FAILED, q.score, q.question))
     if len(questions) == 1:
         return weakest.explanation
-    answered = sum(question.score >= ANSWERED for question in questions)
+    high = sum(question.score >= ANSWERED for question in questions)
+    reach = "are estimated at" if all(q.status == "estimated" for q in questions) else "score"
     return (
-        f"{answered} of {len(questions)} questions score {ANSWERED} or more. The weakest, at "
+        f"{high} of {len(questions)} questions {reach} {ANSWERED} or more. The weakest, at "
         f'{rounded(weakest.score)}, is "{weakest.question}" {weakest.explanation}'
     )
-
-
-def _rank_fixes(result: Result, parts: Sequence[StepResult]) -> list[Fix]:
-    """What a maintainer could fix, ordered by how much it could add to the average."""
-    unanswered = [
-        Fix(
-            kind="question",
-            subject=each.question,
-            gain=result.method.weights.question / len(result.questions) * (100 - each.score),
-            remedy=f"{_ADD_EXAMPLE} {each.explanation}",
-        )
-        for each in result.questions
-        if each.score < ANSWERED
-    ]
-    fixes = [*unanswered, *_broken_rules(result, parts), *coverage_fixes(result.coverage)]
-    return sorted(
-        fixes, key=lambda fix: (-fix.gain, fix.kind == "coverage", -fix.count, fix.subject)
-    )
-
-
-def _broken_rules(result: Result, parts: Sequence[StepResult]) -> Iterator[Fix]:
-    """A snippet that breaks two rules counts for both, so the gains need not add up."""
-    weights = result.method.weights
-    scored = fsum(weights.of(metric) for metric in Metric if result.scores.of(metric) is not None)
-    gain_per_finding = {
-        rule: weights.of(part.metric) / scored * points
-        for part in parts
-        for rule, points in part.stakes.items()
-        if scored and part.metric
-    }
-    first = {finding.rule: finding for finding in reversed(result.findings)}
-    found = Counter(finding.rule for part in parts for finding in part.findings)
-    for rule, count in Counter(finding.rule for finding in result.findings).items():
-        costly = found[rule] - sum(part.unscored.get(rule, 0) for part in parts)
-        yield Fix(
-            kind="rule",
-            subject=rule,
-            gain=gain_per_finding.get(rule, 0) * costly,
-            count=count,
-            remedy=first[rule].remedy,
-            path=first[rule].path,
-            line=first[rule].line,
-        )

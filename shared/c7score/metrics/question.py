@@ -48,7 +48,21 @@ def question_score(
         score=fmean(question.score for question in questions),
         questions=questions,
         usage=usage,
+        broken_answers={
+            each.question: _pinned_code(each, each.pinned)
+            for each in retrievals
+            if each.pinned and each.pinned.status == "broken"
+        },
     )
+
+
+def _pinned_code(retrieval: Retrieval, pinned: PinnedAnswer) -> dict[str, str]:
+    code = {content_hash: "" for content_hash, _ in pinned.places}
+    for snippet in retrieval.snippets:
+        for index, block in enumerate(snippet.blocks):
+            if (snippet.content_hash, index) in pinned.places:
+                code[snippet.content_hash] += block.code
+    return code
 
 
 def _from_verdict(retrieval: Retrieval, verdict: AnswerVerdict) -> QuestionResult:

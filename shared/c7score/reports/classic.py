@@ -11,9 +11,10 @@ from typing import Any
 
 from c7score.errors import InputError
 from c7score.metrics.diffs import not_compared
+from c7score.metrics.estimate import ESTIMATING_JUDGE, estimate_of, qa_estimate
 from c7score.model import digest
 from c7score.options import ReportOptions
-from c7score.reports import summary
+from c7score.reports import answers, summary
 from c7score.results import QAResult, Result, rounded
 from c7score.runtime.atomic import write_atomically
 from c7score.text.decoding import parse_json, read_if_present
@@ -34,18 +35,28 @@ def render(result: Result) -> str:
         "Formatting Score": figure(scores.formatting),
         "Project Metadata Score": figure(scores.metadata),
         "Initialization Score": figure(scores.initialization),
-        "Method": " ".join(summary.notes(result)),
+        "Method": " ".join([*summary.notes(result), *answers.estimate_notes(result)]),
     }
-    return escape_ci_commands(
-        "\n".join(f"== {name} ==\n\n{one_line(text)}\n" for name, text in sections.items())
-    )
+    text = "\n".join(f"== {name} ==\n\n{one_line(text)}\n" for name, text in sections.items())
+    verdicts = [
+        one_line(" ".join([each.question, *answers.lines(each)]))
+        for each in summary.worst_first(result)
+        if each.status not in (None, "estimated")
+    ]
+    if verdicts:
+        text += "\n== Answers ==\n\n" + "".join(f"- {line}\n" for line in verdicts)
+    return escape_ci_commands(text)
 
 
 def render_answer(answer: QAResult) -> str:
-    return (
-        f"Score: {rounded(answer.score)}\nExplanation: {one_line(answer.explanation)}\n"
-        f"{one_line(summary.judge_note(answer.judge, answer.model))}\n"
-    )
+    fields = {"Status": answer.status, "Page": answer.page, "Quote": answer.quote}
+    lines = [f"Score: {rounded(answer.score)}", f"Explanation: {answer.explanation}"]
+    lines.append(summary.judge_note(answer.judge, answer.model))
+    lines += [f"{label}: {text}" for label, text in fields.items() if text]
+    if answer.judge == ESTIMATING_JUDGE:
+        lines.append(answers.estimate_note(answer.estimate or qa_estimate(), 1))
+    lines += [f"Warning: {warning}" for warning in answer.warnings]
+    return "".join(f"{one_line(line)}\n" for line in lines)
 
 
 def check_folder(report: ReportOptions, stem: str) -> None:
@@ -98,14 +109,17 @@ def _read_index(path: Path) -> dict[str, Any]:
 
 def _entry(result: Result) -> dict[str, Any]:
     average = result.average_score
-    return {
+    entry = {
         "scores": result.scores.model_dump(),
         "averageScore": None if average is None else rounded(average),
         "partial": result.partial,
         "judge": result.method.judge,
         "model": result.method.model,
         "fingerprint": result.method.fingerprint,
-    } | ({"warnings": unused} if (unused := not_compared(result)) else {})
+    }
+    if estimate := estimate_of(result):
+        entry["estimate"] = estimate.model_dump()
+    return entry | ({"warnings": unused} if (unused := not_compared(result)) else {})
 
 
 def _warn_of_other_judge(old: Any, result: Result, path: Path) -> None:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from c7score.metrics.diffs import Gate, not_compared
-from c7score.reports import checks, summary
-from c7score.results import CheckResult, Finding, Result
+from c7score.reports import answers, checks, summary
+from c7score.results import FAILED, CheckResult, Finding, Fix, QuestionResult, Result
 from c7score.text.escaping import one_line
 
 _FIXES = 5
@@ -15,7 +15,14 @@ def render(result: Result, gate: Gate | None = None) -> str:
     """GitHub shows few annotations, so with a baseline only the new findings get one."""
     commands = [_command("notice", summary.overview(result, _FIXES))]
     commands += [_command("warning", [each]) for each in not_compared(result)]
-    commands += [_command("error", [failure]) for failure in (gate.failures if gate else ())]
+    failures = gate.failures if gate else []
+    questions = {each.question: each for each in result.questions}
+    for fix in summary.ranked_fixes(result):
+        if fix.status not in (None, "estimated"):
+            commands.append(_answer(fix, questions[fix.subject]))
+    # The gate names the lost and broken answers too.
+    named = tuple(f'The answer to "{each.question}"' for each in answers.failed(result))
+    commands += [_command("error", [each]) for each in failures if not each.startswith(named)]
     findings = gate.diff.added_findings if gate and gate.diff else result.findings
     return "".join([*commands, *map(_annotation, findings)])
 
@@ -26,12 +33,21 @@ def render_check(result: CheckResult) -> str:
     return "".join([*commands, *map(_annotation, checks.errors_first(result.findings))])
 
 
-def _annotation(finding: Finding) -> str:
-    path = finding.path
+def _answer(fix: Fix, question: QuestionResult) -> str:
+    level = "error" if fix.status in FAILED else "notice" if fix.status == "answered" else "warning"
+    lines = [question.question, *answers.lines(question), fix.remedy]
+    return _command(level, lines, f"c7score {fix.status}", **_place(fix.path, fix.line))
+
+
+def _place(path: str, line: int) -> dict[str, str]:
     # GitHub wants paths from the working directory, even if the source was given in full.
     if Path(path).is_relative_to(Path.cwd()):
         path = Path(path).relative_to(Path.cwd()).as_posix()
-    place = {"file": path, "line": str(finding.line)} if finding.line else {}
+    return {"file": path, "line": str(line)} if line else {}
+
+
+def _annotation(finding: Finding) -> str:
+    place = _place(finding.path, finding.line)
     lines = summary.with_code(summary.finding_text(finding), finding)
     return _command(_COMMANDS[summary.level(finding)], lines, f"c7score {finding.rule}", **place)
 

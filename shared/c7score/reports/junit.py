@@ -3,8 +3,8 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from c7score.metrics.diffs import Gate, not_compared
-from c7score.reports import checks, summary
-from c7score.results import ANSWERED, CheckResult, Result
+from c7score.reports import answers, checks, summary
+from c7score.results import ANSWERED, FAILED, CheckResult, QuestionResult, Result
 from c7score.text.escaping import one_line
 
 
@@ -20,9 +20,9 @@ def render(result: Result, gate: Gate | None = None) -> str:
     SubElement(overall, "system-out").text = _lines(summary.overview(result))
     for warning in not_compared(result):
         _skip(suite, "score", "baseline", warning)
+    remedies = {fix.subject: fix.remedy for fix in result.fixes if fix.status}
     for question in summary.worst_first(result):
-        failure = f"Scored {summary.figure(question.score)}. {question.explanation}"
-        _case(suite, "questions", question.question, [failure] * (question.score < ANSWERED))
+        _question(suite, question, remedies.get(question.question, ""))
     for group in summary.findings_by_rule(result):
         places = [line for f in group for line in summary.with_code(summary.finding_line(f), f)]
         head = f"{summary.counted(len(group), 'finding')}. {group[0].remedy}"
@@ -48,6 +48,21 @@ def render_check(result: CheckResult) -> str:
         _skip(suite, finding.rule, summary.place(finding.path, finding.line), reason)
     SubElement(suite, "system-out").text = _lines([*checks.overview(result), *result.warnings])
     return _document(suite)
+
+
+def _question(suite: Element, question: QuestionResult, remedy: str) -> None:
+    """An estimate neither passes nor fails."""
+    status, lines = question.status, answers.lines(question)
+    if status == "estimated":
+        _skip(suite, "questions", question.question, " ".join(lines))
+        return
+    lines += [remedy] if remedy and remedy != question.advice else []
+    fails = status not in ("answered", "changed") if status else question.score < ANSWERED
+    case = _case(suite, "questions", question.question, lines if fails else [])
+    if fails:
+        case[0].set("type", "error" if status in FAILED else "warning")
+    elif status:
+        SubElement(case, "system-out").text = _lines(lines)
 
 
 def _document(suite: Element) -> str:

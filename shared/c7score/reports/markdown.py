@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from c7score.metrics.diffs import Diff, Gate, not_compared
-from c7score.reports import checks, summary
-from c7score.results import CheckResult, Comparison, Finding, Result
+from c7score.reports import answers, checks, summary
+from c7score.results import FAILED, CheckResult, Comparison, Finding, QuestionResult, Result
 from c7score.text.escaping import one_line
 
 _FIXES, _ROWS, _CELL_LENGTH = 10, 30, 200
@@ -20,6 +20,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
     parts = [
         f"## c7score: {escaped(result.library)}",
         f"**{escaped(summary.headline(result), None)}**",
+        *_estimates(result),
     ]
     unused = not_compared(result)
     parts += [f"**{escaped(each, None)}**" for each in unused]
@@ -39,11 +40,11 @@ def render(result: Result, gate: Gate | None = None) -> str:
     metrics = [[m, summary.figure(score), f"{w:g}"] for m, score, w in summary.metric_rows(result)]
     parts += ["### Metrics", table(["Metric", "Score", "Weight"], metrics)]
     questions = [
-        [summary.figure(each.score), escaped(each.question), escaped(each.explanation)]
+        [summary.figure(each.score), _status(each), escaped(each.question), _why(each)]
         for each in summary.worst_first(result)
     ]
     parts += [
-        _folded("Questions, worst first", table(["Score", "Question", "Why"], questions)),
+        _folded("Questions, worst first", table(["Score", "Status", "Question", "Why"], questions)),
         _folded(summary.counted(len(result.findings), "finding"), _findings(result.findings)),
         escaped(" ".join([f"{summary.contents(result)}.", *notes]), None),
     ]
@@ -88,13 +89,40 @@ def render_diff(diff: Diff) -> str:
 
 def render_comparison(comparison: Comparison) -> str:
     first, second = comparison.results
-    pairs = summary.paired_metrics(comparison) + summary.paired_questions(comparison)
+    pairs = summary.paired_metrics(comparison)
     rows = [[escaped(label), summary.figure(a), summary.figure(b)] for label, a, b in pairs]
+    rows += [
+        [escaped(pair[0].question), *map(_compared, pair)]
+        for pair in summary.paired_questions(comparison)
+    ]
     return _join(
         f"## c7score: {escaped(summary.verdict(comparison), None)}",
+        *_estimates(first, second),
         table(["", escaped(first.library), escaped(second.library)], rows, len(rows)),
         escaped(" ".join(summary.notes(first, second)), None),
     )
+
+
+def _estimates(*results: Result) -> list[str]:
+    # An indented block needs no escaping, so the command can be copied as it is.
+    return [f"{lead}\n\n    {one_line(command)}" for lead, command in answers.estimates(*results)]
+
+
+def _status(question: QuestionResult) -> str:
+    return f"**error** {question.status}" if question.status in FAILED else question.status or ""
+
+
+def _details(question: QuestionResult) -> list[str]:
+    return [f"{label}: {escaped(text)}" for label, text in answers.details(question)]
+
+
+def _why(question: QuestionResult) -> str:
+    return "<br>".join([escaped(question.explanation), *_details(question)])
+
+
+def _compared(question: QuestionResult) -> str:
+    head = f"{summary.figure(question.score)} {_status(question)}".rstrip()
+    return "<br>".join([head, *_details(question)])
 
 
 def _findings(findings: Iterable[Finding]) -> str:

@@ -4,14 +4,16 @@ import json
 import logging
 import os
 from collections import Counter
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from c7score.metrics.diffs import Gate, not_compared
+from c7score.metrics.estimate import estimate_of
 from c7score.model import digest
-from c7score.reports import checks, summary
+from c7score.reports import answers, checks, summary
 from c7score.results import CheckResult, Finding, Result
 from c7score.rules import RULES
 from c7score.text.escaping import one_line
@@ -31,8 +33,15 @@ def render(result: Result, gate: Gate | None = None) -> str:
     # A question has no line to point to, and code scanning refuses a result without one.
     fields = _FIELDS | {"average_score", "partial", "scores", "fixes", "method"}
     properties = result.model_dump(mode="json", include=fields)
-    properties |= {"notes": summary.notes(result), "gateFailures": gate.failures if gate else []}
-    return _log(result, findings, added, properties, not_compared(result))
+    estimate, questions = estimate_of(result), summary.worst_first(result)
+    properties |= {
+        "estimate": estimate and estimate.model_dump(),
+        "questions": [each.model_dump(exclude={"evidence"}) for each in questions],
+        "notes": [*answers.estimate_notes(result), *summary.notes(result)],
+        "gateFailures": gate.failures if gate else [],
+    }
+    errors = [" ".join([each.question, *answers.lines(each)]) for each in answers.failed(result)]
+    return _log(result, findings, added, properties, not_compared(result), errors)
 
 
 def render_check(result: CheckResult) -> str:
@@ -51,6 +60,7 @@ def _log(
     added: set[Finding] | None,
     properties: dict[str, Any],
     notices: list[str],
+    errors: Sequence[str] = (),
 ) -> str:
     seen: Counter[tuple[str, str]] = Counter()
     rules, results = {finding.rule: finding for finding in findings}, []
@@ -81,8 +91,9 @@ def _log(
         "rules": [_rule(finding) for finding in rules.values()],
     }
     run = {"tool": {"driver": driver}, "properties": properties, "results": results}
-    if notices:
-        notifications = [{"level": "warning", "message": _message(each)} for each in notices]
+    notifications = [{"level": "error", "message": _message(each)} for each in errors]
+    notifications += [{"level": "warning", "message": _message(each)} for each in notices]
+    if notifications:
         run["invocations"] = [
             {"executionSuccessful": True, "toolExecutionNotifications": notifications}
         ]

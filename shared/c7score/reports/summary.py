@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 from c7score.judges.registry import judge_caveat
 from c7score.metrics.diffs import Change, Diff, breaks_example, not_compared
+from c7score.metrics.estimate import questions_of
 from c7score.options import Metric
+from c7score.reports import answers
 from c7score.results import (
+    FAILED,
     CheckResult,
     Comparison,
     Finding,
@@ -21,6 +24,15 @@ from c7score.rules import RULES
 Pair = tuple[str, float | None, float | None]
 
 GOOD = 75
+_FIX_TITLES = {
+    "answered": "Improve the answer",
+    "incomplete": "Incomplete answer",
+    "missing": "Missing answer",
+    "changed": "Changed answer, pin again",
+    "lost": "Error, lost answer",
+    "broken": "Error, broken answer",
+    "estimated": "Low estimate",
+}
 LEVELS = ("error", "warning", "note")
 NO_HEADLINE = (
     "No overall score: no questions were given, and they carry most of the weight. Write what "
@@ -49,6 +61,12 @@ def notes(*results: Result) -> list[str]:
         tokens = counted(usage.input_tokens + usage.output_tokens, "token")
         cost = f", about ${usage.cost_usd:.4f}" if usage.cost_usd else ""
         lines[0] += f" {counted(usage.judge_calls, 'call')}, {tokens}{cost}."
+    if note := answers.key_note(results[0]):
+        lines.insert(0, note)
+        if all(each.pinned for each in results[0].questions):
+            # The judge saw no question, and its caveat does not apply to them.
+            judged = results[0].scores.llm is not None
+            lines[1:] = [f"For the llm metric alone: {lines[1]}"] * judged
     for result in results:
         if result.packages:
             side = f"{result.library}: " if len(results) > 1 else ""
@@ -90,6 +108,7 @@ def verdict(comparison: Comparison) -> str:
         sign = -1 if comparison.difference < 0 else 1
         low, high = sorted(sign * end + 0.0 for end in comparison.interval)
         interval = f" (95% interval {low:.1f} to {high:.1f})"
+    interval += ", by an estimate" if answers.estimates(first, second) else ""
     if comparison.winner:
         return f"{comparison.winner} is better by {gap:.1f} points{interval}."
     if gap < 0.05:
@@ -100,16 +119,33 @@ def verdict(comparison: Comparison) -> str:
 
 def fix_title(fix: Fix) -> str:
     if fix.kind == "question":
-        return f"Answer: {fix.subject}"
+        return f"{_FIX_TITLES[fix.status] if fix.status else 'Answer'}: {fix.subject}"
     if fix.kind == "coverage":
         return f"{counted(fix.count, 'public name')} with no example"
     return f"{fix.subject}: {counted(fix.count, 'finding')}"
 
 
 def ranked_fixes(result: Result) -> list[Fix]:
-    """Broken examples lead, since they are certain, and then the most points."""
+    """Lost and broken answers and broken examples lead, being certain. Then the most points."""
     broken = {finding.rule for finding in result.findings if breaks_example(finding)}
-    return sorted(result.fixes, key=lambda fix: fix.kind != "rule" or fix.subject not in broken)
+    statuses = {each.question: each.status for each in questions_of(result)}
+    fixes = [
+        fix.model_copy(update={"status": statuses.get(fix.subject)})
+        if fix.kind == "question"
+        else fix
+        for fix in result.fixes
+    ]
+    return sorted(
+        fixes,
+        key=lambda fix: (fix.status not in FAILED, fix.kind != "rule" or fix.subject not in broken),
+    )
+
+
+def fix_order(result: Result) -> str:
+    """What comes before the fixes that are ordered by points, if anything does."""
+    first = ["lost and broken answers"] * bool(answers.failed(result))
+    first += ["broken examples"] * bool(result.examples.broken)
+    return "errors" if first[1:] else "".join(first)
 
 
 def gain(fix: Fix) -> str:
@@ -121,7 +157,7 @@ def gain(fix: Fix) -> str:
 def headline(result: Result) -> str:
     if result.partial:
         return NO_HEADLINE
-    text = f"Score {figure(result.average_score)} / 100"
+    text = f"Score {figure(result.average_score)} / 100{answers.estimate_mark(result)}"
     if result.interval:
         text += f" (95% interval {figure(result.interval[0])} to {figure(result.interval[1])})"
     return text
@@ -129,7 +165,7 @@ def headline(result: Result) -> str:
 
 def overview(result: Result, most_fixes: int | None = None) -> list[str]:
     fixes = [f"{gain(fix)} {fix_title(fix)}" for fix in ranked_fixes(result)[:most_fixes]]
-    return [headline(result), *fixes, *notes(result)]
+    return [headline(result), *answers.estimate_notes(result), *fixes, *notes(result)]
 
 
 def paired_metrics(comparison: Comparison) -> list[Pair]:
@@ -138,9 +174,16 @@ def paired_metrics(comparison: Comparison) -> list[Pair]:
     return [*overall, *((each, first.scores.of(each), second.scores.of(each)) for each in Metric)]
 
 
-def paired_questions(comparison: Comparison) -> list[Pair]:
-    widest = sorted(comparison.questions, key=lambda each: -abs(each.difference))
-    return [(each.question, *each.scores) for each in widest]
+def paired_questions(comparison: Comparison) -> list[tuple[QuestionResult, QuestionResult]]:
+    """Lost and broken answers first, and then the widest gap."""
+    first, second = map(questions_of, comparison.results)
+    return sorted(
+        zip(first, second, strict=True),
+        key=lambda pair: (
+            all(each.status not in FAILED for each in pair),
+            -abs(pair[0].score - pair[1].score),
+        ),
+    )
 
 
 def diff_headline(diff: Diff) -> str:
@@ -216,7 +259,7 @@ def metric_rows(result: Result) -> list[tuple[Metric, float | None, float]]:
 
 
 def worst_first(result: Result) -> list[QuestionResult]:
-    return sorted(result.questions, key=lambda question: question.score)
+    return sorted(questions_of(result), key=lambda each: (each.status not in FAILED, each.score))
 
 
 def findings_by_rule(result: Result | CheckResult) -> list[list[Finding]]:

@@ -8,12 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from c7score.metrics.diffs import Diff, Gate, not_compared
-from c7score.reports import summary
-from c7score.results import ANSWERED, Comparison, Fix, QuestionResult, Result, rounded
+from c7score.reports import answers, summary
+from c7score.results import ANSWERED, FAILED, Comparison, Fix, QuestionResult, Result, rounded
 from c7score.text.escaping import one_line
 
 _BAR_WIDTH = 25
 _QUESTION_ROWS, _RULE_ROWS = 3, 4
+_TONE_COLOURS = {"good": "green", "fair": "yellow", "poor": "red", "unscored": "dim"}
 LEVEL_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
@@ -38,8 +39,18 @@ def show(
             paragraph(console, result.explanations.llm, 2)
         _findings(result, console)
     else:
-        answered = [each for each in worst[:_QUESTION_ROWS] if each.score >= ANSWERED]
-        _questions(answered, "Weakest of the answered questions", console, reasons=False)
+        listed = {fix.subject for fix in fixes}
+        rest = [
+            q for q in worst[:_QUESTION_ROWS] if q.score >= ANSWERED and q.question not in listed
+        ]
+        _questions(
+            rest,
+            "Weakest of the other questions"
+            if listed & {q.question for q in worst}
+            else "Weakest questions",
+            console,
+            reasons=False,
+        )
     notes(console, result)
     if hint and not details:
         hidden = len(result.fixes) - len(fixes)
@@ -57,37 +68,53 @@ def _headline(result: Result, console: Console) -> None:
         console.print(Text(summary.NO_HEADLINE, "yellow"))
         return
     line = Text.assemble(("Score ", "bold"), figure(result.average_score), " / 100")
+    line.append(answers.estimate_mark(result), "yellow")
     if result.interval:
         low, high = map(rounded, result.interval)
         line.append(f"  95% interval {low} to {high}, over the choice of questions", "dim")
-    console.print(line)
+    console.print(line, soft_wrap=True)
+    _estimates(console, result)
+    if any(each.status not in (None, "estimated") for each in result.questions):
+        console.print(Text(f"Questions: {answers.tally(result)}"), soft_wrap=True)
+
+
+def _estimates(console: Console, *results: Result) -> None:
+    for lead, command in answers.estimates(*results):
+        console.print(Text(lead, "yellow"), soft_wrap=True)
+        row(console, (one_line(command), "bold"), cut=False)
 
 
 def _first_fixes(result: Result) -> list[Fix]:
-    """The worst-answered questions and the commonest findings, after any that are errors."""
+    """The weakest questions and the commonest findings, after any that are errors."""
     groups = sorted(summary.findings_by_rule(result), key=lambda g: summary.level(g[0]) != "error")
     rules = {group[0].rule for group in groups[:_RULE_ROWS]}
-    questions = [fix for fix in result.fixes if fix.kind == "question"][:_QUESTION_ROWS]
+    ranked = summary.ranked_fixes(result)
+    questions = [fix for fix in ranked if fix.kind == "question"][:_QUESTION_ROWS]
     return [
         fix
-        for fix in summary.ranked_fixes(result)
+        for fix in ranked
         if fix in questions
+        or fix.status in (*FAILED, "changed")
         or fix.kind == "coverage"
         or (fix.kind == "rule" and fix.subject in rules)
     ]
 
 
 def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
-    order = ": broken examples, then" if result.examples.broken else ","
+    order = f": {errors}, then" if (errors := summary.fix_order(result)) else ","
     title = f"What to fix{order} by the points that it could gain"
     heading(console, title if fixes else "Nothing to fix")
-    scores = {each.question: each.score for each in result.questions}
+    questions = {each.question: each for each in summary.worst_first(result)}
     first = {group[0].rule: group[0] for group in summary.findings_by_rule(result)}
     for fix in fixes:
         gain = (f"{summary.gain(fix):>6}  ", "bold")
         if fix.kind == "question":
-            scored = (f"scored {summary.figure(scores[fix.subject])}: ", colour(0))
-            row(console, gain, scored, one_line(fix.subject))
+            question = questions[fix.subject]
+            label = f"{fix.status or 'scored'} {summary.figure(question.score)}"
+            label = f"error, {fix.status}" if fix.status in FAILED else label
+            row(console, gain, (f"{label}: ", _status_colour(question)), one_line(fix.subject))
+            if fix.status not in (None, "estimated"):
+                paragraph(console, fix.remedy, 10, "dim")
         elif fix.kind == "coverage":
             row(console, gain, (f"no example ({fix.count:,}): ", "cyan"), one_line(fix.remedy))
         else:
@@ -118,9 +145,16 @@ def _questions(
     if questions:
         heading(console, title)
     for each in questions:
-        row(console, figure(each.score, 3), "  ", one_line(each.question), cut=not reasons)
+        status = (f"{each.status:<12}" if each.status else "", _status_colour(each))
+        row(console, figure(each.score, 3), "  ", status, one_line(each.question), cut=not reasons)
         if reasons:
-            paragraph(console, each.explanation, 7, "dim")
+            for text in (each.explanation, *map(": ".join, answers.details(each))):
+                paragraph(console, text, 7, "dim")
+
+
+def _status_colour(question: QuestionResult) -> str:
+    tone = answers.tone(question)
+    return _TONE_COLOURS[tone] if tone else colour(question.score)
 
 
 def _findings(result: Result, console: Console) -> None:
@@ -142,16 +176,26 @@ def show_comparison(comparison: Comparison, console: Console) -> None:
         name = (f"{label}  {one_line(result.library)}", "bold")
         console.print(Text.assemble(name, (f"  {summary.contents(result)}", "dim")), soft_wrap=True)
     console.print(Text(one_line(summary.verdict(comparison)), "bold"), soft_wrap=True)
-    for title, pairs in (
-        ("    A    B   A-B", summary.paired_metrics(comparison)),
-        ("Questions, widest gap first", summary.paired_questions(comparison)),
-    ):
-        if pairs:
-            heading(console, title)
-        for label, one, other in pairs:
-            gap = "" if one is None or other is None else f"{rounded(one) - rounded(other):+}"
-            row(console, figure(one, 3), figure(other, 5), f"  {gap:>4}  ", one_line(label))
+    _estimates(console, *comparison.results)
+    heading(console, "    A    B   A-B")
+    for label, one, other in summary.paired_metrics(comparison):
+        _pair(console, one, other, label)
+    if comparison.questions:
+        heading(console, "Questions, widest gap first")
+    for pair in summary.paired_questions(comparison):
+        status = answers.statuses(pair)
+        _pair(
+            console, pair[0].score, pair[1].score, f"{status and status + ': '}{pair[0].question}"
+        )
+        for side, each in zip("AB", pair, strict=True):
+            if each.status in FAILED:
+                paragraph(console, f"error in {side}: {' '.join(answers.lines(each))}", 18, "red")
     notes(console, *comparison.results)
+
+
+def _pair(console: Console, one: float | None, other: float | None, label: str) -> None:
+    gap = "" if one is None or other is None else f"{rounded(one) - rounded(other):+}"
+    row(console, figure(one, 3), figure(other, 5), f"  {gap:>4}  ", one_line(label))
 
 
 def show_diff(diff: Diff, console: Console) -> None:

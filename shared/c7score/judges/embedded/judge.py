@@ -1,4 +1,4 @@
-"""The judge that needs no key. It measures relevance, not correctness."""
+"""The judge that needs no key. It estimates from shared wording, and gives no verdict."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence

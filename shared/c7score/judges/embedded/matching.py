@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from c7score.judges.embedded.echoes import Echoes
 from c7score.judges.embedded.passages import missing_share, passages, quoted, unquoted
 from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
 from c7score.model import Model
@@ -17,7 +18,7 @@ from c7score.text.terms import STOP_WORDS, terms
 if TYPE_CHECKING:
     from c7score.judges.embedded.encoder import Encode, Encoded
 
-REVISION = 4
+REVISION = 5
 """Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
 
 # Prose can raise the code's similarity only as far as it describes that code, so a title that
@@ -30,9 +31,7 @@ _MISSING_PENALTY = 0.17
 _MIDPOINT = 0.505
 _STEEPNESS = 17
 _PROSE_PRACTICALITY = 0.5
-_WORD_FOUND = 0.5
 _MIN_AGREEMENT = 0.25
-_GOOD, _PARTIAL = 75, 35
 # Adjustments take a cosine a little past -1 or 1. Anything further out is a damaged cache entry.
 _Cosine = Annotated[float, Field(ge=-2, le=2)]
 _Words = list[tuple[str, list[int]]]
@@ -44,7 +43,6 @@ class Match(Model):
     whole: _Cosine
     words: _Cosine
     code: _Cosine | None
-    missing: list[str]
 
     @property
     def similarity(self) -> float:
@@ -54,7 +52,7 @@ class Match(Model):
 def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str] = ()) -> Match:
     question, head, body = passages(question, snippet, names)
     if not body:
-        return Match(whole=0, words=0, code=None, missing=[])
+        return Match(whole=0, words=0, code=None)
     query, content = encode(question), encode(body)
     words = _words(query)
     direct = _cosine(query, content)
@@ -62,7 +60,9 @@ def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str
         # Repeating a question's names and values looks alike without doing what was asked, so
         # the action and the values are also checked separately.
         action = _cosine(*map(encode, unquoted(question, body)))
-        missing = missing_share(question, snippet.text)
+        missing = missing_share(
+            question, f"{snippet.caption}\n{Echoes(question).strip_code(snippet.code)}"
+        )
         direct += _ACTION_WEIGHT * (action - direct) - _MISSING_PENALTY * missing
     whole = direct
     found = _word_matches(query, words, content)
@@ -74,22 +74,16 @@ def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str
             min(max(in_body, in_head), in_body + _WORD_LIFT * agreement)
             for in_body, in_head in zip(found, _word_matches(query, words, caption), strict=True)
         ]
-    present = set(terms(snippet.text))
     return Match(
         whole=whole,
         words=fmean(found) if found else 0,
         code=direct if snippet.code else None,
-        missing=[
-            word
-            for (word, _), similarity in zip(words, found, strict=True)
-            if similarity < _WORD_FOUND and word.isalpha() and not present.issuperset(terms(word))
-        ],
     )
 
 
 def answer_verdict(retrieval: Retrieval, matches: Sequence[Match]) -> AnswerVerdict:
     """Grade the best of the snippets: an assistant needs one good example, not ten fair ones."""
-    verdicts = map(_verdict, retrieval.snippets, matches)
+    verdicts = map(_verdict, range(len(matches)), retrieval.snippets, matches)
     return max(verdicts, key=lambda verdict: verdict.score)
 
 
@@ -112,31 +106,23 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
     )
 
 
-def _verdict(snippet: Snippet, found: Match) -> AnswerVerdict:
+def _verdict(index: int, snippet: Snippet, found: Match) -> AnswerVerdict:
     relevance = _scale(found.similarity)
     practicality = _PROSE_PRACTICALITY * relevance if found.code is None else _scale(found.code)
     return AnswerVerdict(
         relevance=relevance,
         coverage=_scale((found.whole + found.words) / 2),
         practicality=practicality,
-        reason=_reason(snippet, found, relevance),
+        reason=_reason(snippet),
+        status="estimated",
+        snippet=index,
     )
 
 
-def _reason(snippet: Snippet, found: Match, relevance: float) -> str:
-    subject = f'The closest snippet, "{snippet.title}",' if snippet.title else "The context"
-    if relevance >= _GOOD:
-        fit = "matches the question well"
-    elif relevance >= _PARTIAL:
-        fit = "matches the question in part"
-    else:
-        fit = "is about something else"
-    reason = f"{subject} {fit}."
-    if found.missing and relevance < _GOOD:
-        reason += f" It says nothing of: {', '.join(dict.fromkeys(found.missing))}."
-    if not snippet.code:
-        reason += " It has no code."
-    return reason
+def _reason(snippet: Snippet) -> str:
+    """Shared wording cannot tell whether a question is answered, so this claims neither."""
+    nearest = f' The nearest section is "{snippet.title}".' if snippet.title else ""
+    return f"Estimated from shared wording.{nearest}"
 
 
 def _scale(similarity: float) -> float:

@@ -4,29 +4,28 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
+from c7score.judges.embedded.echoes import Echoes
 from c7score.snippets.model import Snippet
 from c7score.text.terms import terms
 
 _WINDOW = 900
-_SENTENCE = re.compile(r"(?:[^\n?.]++|[?.](?=\S))++[?.]?")
-_COMMENT = re.compile(r"""(?:#|//|/\*|--|<!--|\"\"\"|^[ \t]*+\*)[^\n]*+""", re.MULTILINE)
 _QUOTED = re.compile(r"""`([^`]++)`|(?<!\w)'([^']++)'(?!\w)|"([^"]++)\"""")
 _WORD = re.compile(r"\w++")
 
 
 def passages(question: str, snippet: Snippet, names: Sequence[str]) -> tuple[str, str, str]:
     """The question, what the snippet claims (its head), and what must support that (its body)."""
-    if snippet.code.strip():
-        head, body, sentences = snippet.caption, snippet.code, _COMMENT
-    else:
-        head, body, sentences = snippet.title, snippet.description, _SENTENCE
+    has_code = bool(snippet.code.strip())
+    head, body = (
+        (snippet.caption, snippet.code) if has_code else (snippet.title, snippet.description)
+    )
     if names and terms(_without_names(question, names)):
         question, head, body = (_without_names(text, names) for text in (question, head, body))
-    wanted = set(terms(question))
-    head, body = _best_window(head, wanted), _best_window(body, wanted)
-    if "?" in question:
-        body = sentences.sub(lambda found: "" if _is_question(found[0], wanted) else found[0], body)
-    return question, head.strip(), body.strip()
+    wanted, echoes = set(terms(question)), Echoes(question)
+    strip = echoes.strip_code if has_code else echoes.strip_prose
+    # Several windows are searched for echoes, so that an echo does not decide which one is read.
+    body = strip(_best_window(body, wanted, 8 * _WINDOW))
+    return question, _best_window(head, wanted).strip(), _best_window(body, wanted).strip()
 
 
 def quoted(question: str) -> list[list[str]]:
@@ -47,21 +46,16 @@ def missing_share(question: str, text: str) -> float:
     return fmean(fmean(word not in present for word in each) for each in quoted(question))
 
 
-def _is_question(sentence: str, wanted: set[str]) -> bool:
-    """Whether a comment or sentence is a question, or only repeats the question's words."""
-    return sentence.endswith("?") or set(terms(sentence)) == wanted
-
-
 def _without_names(text: str, names: Sequence[str]) -> str:
     name = "|".join(map(re.escape, names))
     return re.sub(rf"(?: (?:in|with|using))? ?\b(?:{name})(?:\.js|'s)?\b", "", text, flags=re.I)
 
 
-def _best_window(text: str, wanted: set[str]) -> str:
+def _best_window(text: str, wanted: set[str], size: int = _WINDOW) -> str:
     """The model reads about one window of text. Give it the one with most of the question in it."""
-    if len(text) <= _WINDOW:
+    if len(text) <= size:
         return text
-    starts = range(0, len(text) - _WINDOW // 2, _WINDOW // 2)
-    best = max(starts, key=lambda at: len(wanted.intersection(terms(text[at : at + _WINDOW]))))
+    starts = range(0, len(text) - size // 2, size // 2)
+    best = max(starts, key=lambda at: len(wanted.intersection(terms(text[at : at + size]))))
     start = text.rfind("\n", max(0, best - 80), best) + 1 or best
-    return text[start : start + 2 * _WINDOW]
+    return text[start : start + 2 * size]

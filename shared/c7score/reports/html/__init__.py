@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from c7score.metrics.diffs import not_compared
-from c7score.reports import checks, summary
+from c7score.reports import answers, checks, summary
 from c7score.results import ANSWERED, CheckResult, Comparison, Result, rounded
 from c7score.text.escaping import escape_controls
 
@@ -26,9 +26,9 @@ def render_check(result: CheckResult) -> str:
 
 
 def render_comparison(comparison: Comparison) -> str:
-    pairs = zip(*(result.questions for result in comparison.results), strict=True)
-    widest_first = sorted(pairs, key=lambda pair: -abs(pair[0].score - pair[1].score))
-    return page("comparison.html", comparison=comparison, pairs=widest_first)
+    return page(
+        "comparison.html", comparison=comparison, pairs=summary.paired_questions(comparison)
+    )
 
 
 def page(template: str, **values: object) -> str:
@@ -54,7 +54,7 @@ def _environment() -> Environment:
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     environment.globals.update(
-        style=style, script=script, policy=Markup(policy), summary=summary, ANSWERED=ANSWERED
+        style=style, script=script, policy=Markup(policy), summary=summary, answers=answers
     )
     environment.filters.update(band=_band, rounded=rounded)
     environment.tests["web_address"] = _is_web_address

@@ -1,0 +1,128 @@
+"""Take out the text that only repeats a question: to an embedding, it is the perfect answer."""
+
+import re
+
+from c7score.text.terms import STOP_WORDS, terms
+
+_SENTENCE = re.compile(r"(?:[^\n?.]++|[?.](?=\S))++[?.]?")
+_WRAPPED_SENTENCE = re.compile(r"(?:[^?.]++|[?.](?=\w))++[?.]?")
+_LINE_COMMENT = r"(?:\#(?![!\[]|include|define)|(?<!:)//|--[ ])[^\n]*+"
+_PIECE = re.compile(
+    rf"""
+    (?P<comment>
+        {_LINE_COMMENT}(?:\n[ \t]*+{_LINE_COMMENT})*+
+        | /\*.{{0,2000}}?\*/ | <!--.{{0,2000}}?--> | ^[ \t]*+\*[ ][^\n]*+
+    )
+    | (?P<string>
+        \"\"\".{{0,2000}}?\"\"\" | '''.{{0,2000}}?''' | `[^`]{{0,2000}}+`
+        | "(?:[^"\\\n]|\\.){{0,2000}}+" | '(?:[^'\\\n]|\\.|(?<=\w)'(?=\w)){{0,2000}}+'
+    )""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+# A sentence outside any quotes, or one that is written as an identifier.
+_BARE_WORDS = re.compile(r"[\w-]++(?:[ ,]++[\w-]++){3,}+\??|[\w-]{20,}+")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ASKS = re.compile(r"\bhow (?:do|does|can|to|should|would)\b|^(?:what|why|can i|is there)\b")
+_OUTPUT_WORDS = "print println printf puts echo log logger logging console writeline"
+# What stands on the line before a string that is only shown.
+_OUTPUT = re.compile(rf"\b(?:{_OUTPUT_WORDS.replace(' ', '|')})\b[\w.!]*+[\s(]*+[a-z]?$", re.I)
+_ASSIGNMENT = re.compile(r"^[ \t]*+(?:\w++ )?(\w++) ?:?= ?[a-z]?$", re.MULTILINE)
+_FILLER = frozenset(terms(f"{_OUTPUT_WORDS} fmt system out info debug warn pass const let var"))
+_CODE_MARK = re.compile(r"[`(=_]|\w\.\w")
+_LOOK_BACK = 80
+# Shares of the question's terms in a text, or of the text's terms in the question.
+_NEARLY_ALL, _MOST, _SOME = 0.8, 0.6, 0.4
+_SENTENCE_WORDS = 4
+
+
+class Echoes:
+    """Recognizes one question, word for word or lightly reworded."""
+
+    def __init__(self, question: str) -> None:
+        self._terms = set(terms(question))
+        self._stop_words = STOP_WORDS.intersection(_words(question))
+        self._is_about_output = not self._terms.isdisjoint(terms(_OUTPUT_WORDS))
+
+    def strip_prose(self, prose: str) -> str:
+        return _SENTENCE.sub(lambda found: "" if self._is_echo(found[0]) else found[0], prose)
+
+    def strip_code(self, code: str) -> str:
+        """A string that the code acts on, such as a query, goes only if it reads as a question."""
+        idle = self._does_nothing(code)
+        shown = [each[0] for each in _PIECE.finditer(code) if self._is_only_shown(each)]
+        # Counted together, since a question can be spread over several strings.
+        shows_question = self._shares(" ".join(shown))[0] >= _MOST
+
+        def strip(piece: re.Match[str]) -> str:
+            text, (covered, own) = piece[0], self._shares(piece[0])
+            if not covered:
+                return text
+            if idle and (piece["comment"] or len(_words(text)) >= _SENTENCE_WORDS):
+                return ""
+            if self._is_only_shown(piece) and (
+                covered >= _MOST or (shows_question and own >= _SOME)
+            ):
+                return ""
+            repeats = self._restates if piece["comment"] else self._reads_as_question
+            return _WRAPPED_SENTENCE.sub(lambda found: "" if repeats(found[0]) else found[0], text)
+
+        code = _PIECE.sub(strip, code)
+        return _BARE_WORDS.sub(lambda run: "" if self._reads_as_question(run[0]) else run[0], code)
+
+    def _is_echo(self, sentence: str) -> bool:
+        covered, own = self._shares(sentence)
+        if sentence.endswith("?") or covered == own == 1:
+            return True
+        # An answer often starts with the question's words, and then names what to call.
+        adds_nothing = own >= _NEARLY_ALL or _asks(sentence)
+        return covered >= _MOST and adds_nothing and not _CODE_MARK.search(sentence)
+
+    def _restates(self, comment: str) -> bool:
+        return (
+            comment.endswith("?")
+            or min(self._shares(comment)) >= _MOST
+            or self._reads_as_question(comment)
+        )
+
+    def _reads_as_question(self, text: str) -> bool:
+        covered, own = self._shares(text)
+        if covered >= _SOME and _asks(text):
+            return True
+        is_sentence = len(self._stop_words.intersection(_words(text))) > 1
+        is_word_list = own >= _NEARLY_ALL and len(self._terms) > _SENTENCE_WORDS
+        return covered >= _MOST and own >= _SOME and (is_sentence or is_word_list)
+
+    def _is_only_shown(self, piece: re.Match[str]) -> bool:
+        """Whether it is a string that is printed, or is put in a name that nothing reads."""
+        if not piece["string"] or self._is_about_output:
+            return False
+        before = piece.string[max(0, piece.start() - _LOOK_BACK) : piece.start()]
+        if _OUTPUT.search(before):
+            return True
+        assigned = _ASSIGNMENT.search(before.rpartition("\n")[2])
+        if not assigned or self._terms.intersection(terms(assigned[1])):
+            return False
+        # A setting is never read either, but its value is no sentence.
+        is_sentence = len(self._stop_words.intersection(_words(piece[0]))) > 1
+        return is_sentence and piece.string.count(assigned[1]) == 1
+
+    def _does_nothing(self, code: str) -> bool:
+        """Whether it has nothing but comments and output of fixed text."""
+        rest = set(terms(_PIECE.sub(" ", code)))
+        # Without any word outside its strings, it may be JSON.
+        is_data = not rest and code.lstrip().startswith(("{", "["))
+        return rest <= _FILLER and not is_data and not self._is_about_output
+
+    def _shares(self, text: str) -> tuple[float, float]:
+        """The share of the question's terms that the text has, and the reverse."""
+        own = set(terms(text))
+        shared = len(own & self._terms)
+        return (shared / len(self._terms), shared / len(own)) if shared else (0, 0)
+
+
+def _words(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text)]
+
+
+def _asks(text: str) -> bool:
+    return bool(_ASKS.search(" ".join(_words(text))))

@@ -1,0 +1,85 @@
+"""How every report words a question's status, and a score that is only an estimate."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from c7score.metrics.estimate import estimate_of, questions_of
+from c7score.results import ANSWERED, FAILED, STATUSES, Estimate, QuestionResult, Result, rounded
+
+_TONES = {"answered": "good", "incomplete": "fair", "changed": "fair", "estimated": "unscored"}
+
+
+def estimate_lead(estimated: int, questions: int) -> str:
+    """The sentence that leads up to the command."""
+    cause = "only wording was compared"
+    if estimated < questions:
+        cause = (
+            f"{estimated} of {questions} questions {'has' if estimated == 1 else 'have'} no verdict"
+        )
+    return f"This is an estimate: {cause}. For a real verdict, run:"
+
+
+def estimate_note(estimate: Estimate, questions: int) -> str:
+    return f"{estimate_lead(estimate.questions, questions)} {estimate.command}"
+
+
+def estimates(*results: Result) -> list[tuple[str, str]]:
+    """A sentence and a command. One key serves both sides of a comparison, so it has one too."""
+    for result in results:
+        if estimate := estimate_of(result):
+            return [(estimate_lead(estimate.questions, len(result.questions)), estimate.command)]
+    return []
+
+
+def estimate_notes(*results: Result) -> list[str]:
+    return [" ".join(each) for each in estimates(*results)]
+
+
+def estimate_mark(*results: Result) -> str:
+    """What follows a headline number."""
+    return " (estimate)" if estimates(*results) else ""
+
+
+def key_note(result: Result) -> str:
+    pinned, total = sum(each.pinned for each in result.questions), len(result.questions)
+    if not pinned:
+        return ""
+    if pinned == total:
+        return "The answer key gave the verdicts on all questions."
+    return f"The answer key gave the verdicts on {pinned} of {total} questions."
+
+
+def tally(result: Result) -> str:
+    """Such as "1 lost, 11 answered"."""
+    questions = questions_of(result)
+    counts = Counter(each.status for each in questions)
+    if None in counts:
+        return f"{sum(each.score >= ANSWERED for each in questions)} of {len(questions)} answered"
+    order = dict.fromkeys([*FAILED, *STATUSES])
+    return ", ".join(f"{counts[status]} {status}" for status in order if counts[status])
+
+
+def failed(result: Result) -> list[QuestionResult]:
+    return [each for each in result.questions if each.status in FAILED]
+
+
+def tone(question: QuestionResult) -> str | None:
+    return question.status and _TONES.get(question.status, "poor")
+
+
+def details(question: QuestionResult) -> list[tuple[str, str]]:
+    """Its page, quote and advice, each with a label."""
+    parts = {"Page": question.page, "Quote": question.quote, "Advice": question.advice}
+    return [(label, text) for label, text in parts.items() if text]
+
+
+def lines(question: QuestionResult) -> list[str]:
+    """The status, the score and the reason, and then the details."""
+    score = rounded(question.score)
+    head = f"{question.status.capitalize()} ({score})." if question.status else f"Scored {score}."
+    return [f"{head} {question.explanation}", *map(": ".join, details(question))]
+
+
+def statuses(pair: Sequence[QuestionResult]) -> str:
+    """A compared question's status, once if both sides have the same."""
+    return " / ".join(dict.fromkeys(each.status for each in pair if each.status))
