@@ -31,6 +31,7 @@ def test_submit_history_and_replay_go_round(remote, cli, examples):
     listed = remote("history", library)
     assert len(listed.out.splitlines()) == 3
     assert "same method" in listed.err
+    assert (listed.out.count("(estimate)"), listed.err.count("c7score pin")) == (1, 1)
     assert library in remote("history").out
 
 

@@ -44,6 +44,8 @@ def history(
         _log.info("There are no %s.", "failed jobs" if failed else "scores")
     elif format_ == "text" and library and len({item["fingerprint"] for item in items}) > 1:
         _log.info("Only scores with the same method are comparable.")
+    if format_ == "text" and any(item.get("estimated") for item in items):
+        stack.explain_estimates()
 
 
 def _score_lines(entries: list["Json"], *, named: bool) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What the commands that talk to a stack share: finding it, and reporting on its jobs."""
 
 import json
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +14,7 @@ from c7score.text.escaping import escape_controls
 
 if TYPE_CHECKING:
     from c7score.client.stack import Json, StackClient
+    from c7score.cloud.models.caveats import Caveats
 
 DEFAULT_NAME = "c7score"
 DEFAULT_PATIENCE = 3600
@@ -70,7 +72,19 @@ def report_jobs(jobs: Sequence["Json"], format_: str) -> None:
     """Print a line for each job, then raise if any failed."""
     lines = (f"{job['jobId']}  {job['library']}  {_outcome(job)}" for job in jobs)
     formats.write_report("service", format_, jobs, lines=lines)
+    if format_ == "text" and any(_caveats(job).estimated for job in jobs):
+        explain_estimates()
     raise_failures(jobs)
+
+
+def explain_estimates() -> None:
+    from c7score.metrics.estimate import pin_command
+
+    logging.getLogger("c7score").info(
+        "An estimate only compares wording. For a real verdict, run `%s`, and send the key with "
+        "`c7score submit --answers`.",
+        pin_command("SOURCE"),
+    )
 
 
 def raise_failures(jobs: Sequence["Json"]) -> None:
@@ -88,14 +102,19 @@ def headline(scored: "Json") -> str:
     return "partial" if scored["partial"] else figure(scored["averageScore"])
 
 
-def _outcome(job: "Json") -> str:
+def _caveats(job: "Json") -> "Caveats":
     from c7score.cloud.models.caveats import Caveats
     from c7score.results import Result
 
+    result = job.get("result") or {}
+    return Caveats.of(Result.model_validate(result)) if "averageScore" in result else Caveats()
+
+
+def _outcome(job: "Json") -> str:
     if job["status"] == "failed":
         return f"failed: {job['error']['message']}"
     result = job.get("result") or {}
     if "averageScore" not in result:
         return "succeeded"
-    notes = ", ".join(Caveats.of(Result.model_validate(result)).notes)
+    notes = ", ".join(_caveats(job).notes)
     return f"succeeded: {headline(result)}" + (notes and f" ({notes})")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from c7score.cli import flags, formats, gates, stack
-from c7score.cli.failures import GateFailedError, attempt_all
+from c7score.cli.failures import attempt_all
 from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
@@ -89,15 +89,23 @@ def submit(
         elif manifest:
             _report_all(client, stack.await_jobs(client, job_ids, patience), format_)
         else:
-            _report_one(client, *stack.await_jobs(client, job_ids, patience), format_=format_)
+            (job,) = stack.await_jobs(client, job_ids, patience)
+            _report_one(client, job, format_, source or "", questions=questions, answers=answers)
 
 
-def _report_one(client: "StackClient", job: "Json", format_: str) -> None:
+def _report_one(
+    client: "StackClient", job: "Json", format_: str, source: str, **files: Path | None
+) -> None:
     from c7score.metrics.diffs import check_gates
+    from c7score.metrics.estimate import pin_command
     from c7score.results import Result
 
     stack.raise_failures([job])
     result = Result.model_validate(client.whole_result(job))
+    if result.estimate and format_ == "text":
+        # The service knows the library's id, but `pin` needs the files on this machine.
+        estimate = result.estimate.model_copy(update={"command": pin_command(source, **files)})
+        result = result.model_copy(update={"estimate": estimate})
     gate = check_gates(result) if result.method.answers else None
     status = attempt_all(
         [lambda: formats.write_report("score", format_, result, gate=gate, hint=False)]
@@ -106,21 +114,11 @@ def _report_one(client: "StackClient", job: "Json", format_: str) -> None:
 
 
 def _report_all(client: "StackClient", jobs: list["Json"], format_: str) -> None:
-    from c7score.metrics.diffs import check_gates
     from c7score.results import Result
 
     stack.report_jobs(jobs, format_)
-    results = (Result.model_validate(job["result"] or client.whole_result(job)) for job in jobs)
-    failures = [
-        (result.library, failure)
-        for result in results
-        if result.method.answers
-        for failure in check_gates(result).failures
-    ]
-    for library, failure in failures:
-        logging.getLogger("c7score").info("Gate failed for %s: %s", library, failure)
-    if failures:
-        raise GateFailedError
+    results = [Result.model_validate(job["result"] or client.whole_result(job)) for job in jobs]
+    gates.exit_with_answers(results, 0)
 
 
 def _check_choice(source: str | None, manifest: Path | None, **attachments: Path | None) -> None:

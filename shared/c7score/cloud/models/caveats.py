@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import Field
 
+from c7score.metrics.estimate import questions_of
 from c7score.model import Model
 from c7score.results import Result
 
@@ -16,9 +17,7 @@ class Caveats(Model):
 
     @classmethod
     def of(cls, result: Result) -> Self:
-        # A result from before statuses has none, and only its judge tells.
-        unstated = "estimated" if result.method.judge == "embedded" else None
-        statuses = Counter(each.status or unstated for each in result.questions)
+        statuses = Counter(each.status for each in questions_of(result))
         return cls(
             lost_answers=statuses["lost"],
             broken_answers=statuses["broken"],

@@ -8,6 +8,7 @@ from c7score.cloud.models.caveats import Caveats
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, Timestamp
 from c7score.cloud.models.jobs import AWS, JobError
 from c7score.cloud.models.keys import Folder
+from c7score.metrics.estimate import ESTIMATING_JUDGE
 from c7score.model import Model
 from c7score.results import Scores
 
@@ -32,7 +33,8 @@ class Entry(Caveats):
     @classmethod
     def _mark_older_estimates(cls, item: Any) -> Any:
         """An item from before answer keys does not say, but its judge scored every question."""
-        if isinstance(item, dict) and "estimated" not in item and item.get("judge") == "embedded":
+        is_older = isinstance(item, dict) and "estimated" not in item
+        if is_older and item.get("judge") == ESTIMATING_JUDGE:
             return item | {"estimated": dict(item.get("scores", {})).get("question") is not None}
         return item
 
