@@ -1,6 +1,8 @@
 """Judge one question against the context that is given, with no retrieval."""
 
+from c7score.judges.embedded.language import language_warnings
 from c7score.judges.protocol import Judge, Retrieval
+from c7score.metrics.estimate import qa_estimate
 from c7score.metrics.masking import masked
 from c7score.metrics.question import score_questions
 from c7score.questions.parsing import check_questions
@@ -15,9 +17,16 @@ def score_answer(
     (question,) = check_questions([question], "the request")
     retrieval = Retrieval(question, read_context(context), given=True)
     scored = score_questions(judge, [retrieval], progress)
+    (verdict,) = scored.questions
+    is_estimate = verdict.status == "estimated"
     result = QAResult(
         score=scored.score,
-        explanation=scored.questions[0].explanation,
+        explanation=verdict.explanation,
+        status=verdict.status,
+        quote=verdict.quote,
+        page=verdict.page,
+        estimate=qa_estimate() if is_estimate else None,
+        warnings=language_warnings(retrieval.snippets, [question]) if is_estimate else [],
         judge=judge.identity.name,
         model=judge.identity.model,
         usage=scored.usage,

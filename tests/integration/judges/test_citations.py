@@ -142,3 +142,9 @@ def test_queries_take_one_call_and_a_new_page_rewrites_none(google):
 
 def test_turning_queries_off_changes_the_identity(openai):
     assert openai.judge({"queries": False}).identity != openai.judge().identity
+
+
+def test_qa_gives_the_status_and_the_quote(openai):
+    result = score_answer(openai.judge(), SLOW.question, "Give up on a slow server with a timeout.")
+    assert (result.status, result.quote) == ("answered", "Give up on a slow server with a timeout.")
+    assert result.estimate is None
