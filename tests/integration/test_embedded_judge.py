@@ -112,3 +112,18 @@ def test_quoted_names_must_be_there_and_are_not_enough(judge):
     cases = [Retrieval(question, (snippet("", code, description=""),)) for code in codes]
     whole, unnamed, named = (verdict.score for verdict in judge.grade_answers(cases).verdicts)
     assert whole > max(unnamed, named) + 30
+
+
+@pytest.mark.parametrize("code", ['print("{}?")', 'note = "{}"', "echo {}"])
+def test_an_echo_in_a_string_earns_little(judge, code):
+    words = "How do I stop two glazes from being chosen for the same pot"
+    echo = snippet(f"{words}?", code.format(words), description="")
+    assert answered(judge, Library("x", (echo,)), [f"{words}?"]) < 15
+
+
+def test_an_estimate_names_the_nearest_section_and_puts_it_first(judge):
+    far, near = snippet("Circles", "circle.draw(4)"), snippet("JSON files", "json.load(file)")
+    retrieval = Retrieval("How do I read a JSON file?", (far, near))
+    (question,) = score_questions(judge, [retrieval]).questions
+    assert (question.status, question.evidence[0].title) == ("estimated", "JSON files")
+    assert question.explanation.endswith('The nearest section is "JSON files".')
