@@ -135,8 +135,8 @@ def show(browser, tmp_path):
 
 def test_score_and_ranked_fixes_lead_the_page(show):
     page = show(html.render(scored()))
-    expect(page.locator(".score")).to_have_text("73 / 100")
-    expect(page.locator(".fixes a")).to_have_text(["Answer: Proxy?", "short-code: 2 findings"])
+    expect(page.locator(".score")).to_have_text("73 / 100 (estimate)")
+    expect(page.locator(".fixes a")).to_have_text(["Low estimate: Proxy?", "short-code: 2 findings"])
     expect(page.locator(".gain")).to_have_text(["+36.0", "+1.2"])
     for said in ("interval 60 to 85", summary.NO_PREDICTION, "Judge: embedded", "broken.md"):
         expect(page.get_by_text(said)).to_be_in_viewport()
@@ -211,7 +211,7 @@ def test_comparison_sets_answers_side_by_side_widest_gap_first(show):
     page = show(html.render_comparison(comparison))
     expect(page.locator(".verdict")).to_have_text(summary.verdict(comparison))
     expect(page.locator(".lead")).to_have_text(["B by 60", "A by 5"])
-    page.get_by_role("link", name="Answer: Proxy?").last.click()
+    page.get_by_role("link", name="Low estimate: Proxy?").last.click()
     left, right = (page.get_by_text(f"Why {score}.").bounding_box() for score in (10, 70))
     assert left["y"] == right["y"]
     assert left["x"] + left["width"] < right["x"]

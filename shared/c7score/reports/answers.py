@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from c7score.metrics.diffs import Diff
 from c7score.metrics.estimate import estimate_of, questions_of
 from c7score.results import ANSWERED, FAILED, STATUSES, Estimate, QuestionResult, Result, rounded
 
@@ -31,6 +32,13 @@ def estimates(*results: Result) -> list[tuple[str, str]]:
     return []
 
 
+def diff_estimates(diff: Diff) -> list[tuple[str, str]]:
+    if not diff.estimate:
+        return []
+    questions = len(diff.questions) + len(diff.added_questions)
+    return [(estimate_lead(diff.estimate.questions, questions), diff.estimate.command)]
+
+
 def estimate_notes(*results: Result) -> list[str]:
     return [" ".join(each) for each in estimates(*results)]
 
@@ -57,6 +65,12 @@ def tally(result: Result) -> str:
         return f"{sum(each.score >= ANSWERED for each in questions)} of {len(questions)} answered"
     order = dict.fromkeys([*FAILED, *STATUSES])
     return ", ".join(f"{counts[status]} {status}" for status in order if counts[status])
+
+
+def verdict_tally(result: Result) -> list[str]:
+    """A line, unless no question has a verdict."""
+    has_verdicts = any(each.status not in (None, "estimated") for each in result.questions)
+    return [f"Questions: {tally(result)}"] * has_verdicts
 
 
 def failed(result: Result) -> list[QuestionResult]:

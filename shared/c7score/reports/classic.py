@@ -41,7 +41,7 @@ def render(result: Result) -> str:
     verdicts = [
         one_line(" ".join([each.question, *answers.lines(each)]))
         for each in summary.worst_first(result)
-        if each.status not in (None, "estimated")
+        if each.status
     ]
     if verdicts:
         text += "\n== Answers ==\n\n" + "".join(f"- {line}\n" for line in verdicts)

@@ -20,7 +20,8 @@ def render(result: Result, gate: Gate | None = None) -> str:
     parts = [
         f"## c7score: {escaped(result.library)}",
         f"**{escaped(summary.headline(result), None)}**",
-        *_estimates(result),
+        *_estimates(answers.estimates(result)),
+        *answers.verdict_tally(result),
     ]
     unused = not_compared(result)
     parts += [f"**{escaped(each, None)}**" for each in unused]
@@ -36,7 +37,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
         cells = [list(map(escaped, row)) for row in rows]
         parts += ["### What to fix", table(["Points", "Fix", "First at", "How"], cells, _FIXES)]
     if gate and gate.diff:
-        parts.append(render_diff(gate.diff).rstrip())
+        parts.append(_diff(gate.diff))
     metrics = [[m, summary.figure(score), f"{w:g}"] for m, score, w in summary.metric_rows(result)]
     parts += ["### Metrics", table(["Metric", "Score", "Weight"], metrics)]
     questions = [
@@ -66,6 +67,10 @@ def render_check(result: CheckResult) -> str:
 
 
 def render_diff(diff: Diff) -> str:
+    return _join(_diff(diff), *_estimates(answers.diff_estimates(diff)))
+
+
+def _diff(diff: Diff) -> str:
     changed = [each for each in (*diff.metrics, *diff.questions) if summary.is_visible(each)]
     rows = [
         [escaped(each.name), f"{each.old:.1f}", f"{each.new:.1f}", f"{each.change:+.1f}"]
@@ -84,7 +89,7 @@ def render_diff(diff: Diff) -> str:
         table(["Not compared", "Question"], uncompared),
         table(["Rule", "Before", "Now", "New", "Fixed"], rules),
         _folded("New findings", _findings(diff.added_findings)),
-    )
+    ).rstrip()
 
 
 def render_comparison(comparison: Comparison) -> str:
@@ -97,15 +102,15 @@ def render_comparison(comparison: Comparison) -> str:
     ]
     return _join(
         f"## c7score: {escaped(summary.verdict(comparison), None)}",
-        *_estimates(first, second),
+        *_estimates(answers.estimates(first, second)),
         table(["", escaped(first.library), escaped(second.library)], rows, len(rows)),
         escaped(" ".join(summary.notes(first, second)), None),
     )
 
 
-def _estimates(*results: Result) -> list[str]:
+def _estimates(estimates: Sequence[tuple[str, str]]) -> list[str]:
     # An indented block needs no escaping, so the command can be copied as it is.
-    return [f"{lead}\n\n    {one_line(command)}" for lead, command in answers.estimates(*results)]
+    return [f"{lead}\n\n    {one_line(command)}" for lead, command in estimates]
 
 
 def _status(question: QuestionResult) -> str:

@@ -165,7 +165,8 @@ def headline(result: Result) -> str:
 
 def overview(result: Result, most_fixes: int | None = None) -> list[str]:
     fixes = [f"{gain(fix)} {fix_title(fix)}" for fix in ranked_fixes(result)[:most_fixes]]
-    return [headline(result), *answers.estimate_notes(result), *fixes, *notes(result)]
+    tally = answers.verdict_tally(result)
+    return [headline(result), *answers.estimate_notes(result), *tally, *fixes, *notes(result)]
 
 
 def paired_metrics(comparison: Comparison) -> list[Pair]:
@@ -190,6 +191,7 @@ def diff_headline(diff: Diff) -> str:
     score, shared = diff.score, ""
     if diff.added_questions or diff.removed_questions:
         shared = f", on the {counted(len(diff.questions), 'shared question')}"
+    shared += " (estimate)" if diff.estimate else ""
     if not is_visible(score):
         return f"The score is unchanged at {score.new:.1f}{shared}."
     return f"The score went from {score.old:.1f} to {score.new:.1f} ({score.change:+.1f}){shared}."

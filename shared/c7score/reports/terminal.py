@@ -38,7 +38,7 @@ def show(
             heading(console, "The llm metric")
             paragraph(console, result.explanations.llm, 2)
         _findings(result, console)
-    else:
+    elif not answers.estimates(result):
         listed = {fix.subject for fix in fixes}
         rest = [
             q for q in worst[:_QUESTION_ROWS] if q.score >= ANSWERED and q.question not in listed
@@ -58,7 +58,7 @@ def show(
         console.print(Text(f"Add --details for {more}every finding, and the remedies.", "dim"))
     if gate and gate.diff:
         console.print()
-        show_diff(gate.diff, console)
+        _diff(gate.diff, console)
 
 
 def _headline(result: Result, console: Console) -> None:
@@ -73,13 +73,13 @@ def _headline(result: Result, console: Console) -> None:
         low, high = map(rounded, result.interval)
         line.append(f"  95% interval {low} to {high}, over the choice of questions", "dim")
     console.print(line, soft_wrap=True)
-    _estimates(console, result)
-    if any(each.status not in (None, "estimated") for each in result.questions):
-        console.print(Text(f"Questions: {answers.tally(result)}"), soft_wrap=True)
+    _estimates(console, answers.estimates(result))
+    for tally in answers.verdict_tally(result):
+        console.print(Text(tally), soft_wrap=True)
 
 
-def _estimates(console: Console, *results: Result) -> None:
-    for lead, command in answers.estimates(*results):
+def _estimates(console: Console, estimates: Sequence[tuple[str, str]]) -> None:
+    for lead, command in estimates:
         console.print(Text(lead, "yellow"), soft_wrap=True)
         row(console, (one_line(command), "bold"), cut=False)
 
@@ -176,7 +176,7 @@ def show_comparison(comparison: Comparison, console: Console) -> None:
         name = (f"{label}  {one_line(result.library)}", "bold")
         console.print(Text.assemble(name, (f"  {summary.contents(result)}", "dim")), soft_wrap=True)
     console.print(Text(one_line(summary.verdict(comparison)), "bold"), soft_wrap=True)
-    _estimates(console, *comparison.results)
+    _estimates(console, answers.estimates(*comparison.results))
     heading(console, "    A    B   A-B")
     for label, one, other in summary.paired_metrics(comparison):
         _pair(console, one, other, label)
@@ -190,6 +190,9 @@ def show_comparison(comparison: Comparison, console: Console) -> None:
         for side, each in zip("AB", pair, strict=True):
             if each.status in FAILED:
                 paragraph(console, f"error in {side}: {' '.join(answers.lines(each))}", 18, "red")
+            elif each.status != "estimated":
+                for label, text in answers.details(each):
+                    row(console, (f"{'':16}{side} {label.lower()}: {one_line(text)}", "dim"))
     notes(console, *comparison.results)
 
 
@@ -199,6 +202,13 @@ def _pair(console: Console, one: float | None, other: float | None, label: str) 
 
 
 def show_diff(diff: Diff, console: Console) -> None:
+    _diff(diff, console)
+    if diff.estimate:
+        console.print()
+        _estimates(console, answers.diff_estimates(diff))
+
+
+def _diff(diff: Diff, console: Console) -> None:
     console.print(Text(summary.diff_headline(diff), "bold"), soft_wrap=True)
     for title, changes in (("Metrics", diff.metrics), ("Questions", diff.questions)):
         if visible := list(filter(summary.is_visible, changes)):
