@@ -110,7 +110,9 @@ def test_a_lost_answer_fails_with_no_base(action):
     Path("my key.toml").write_text(KEY)
     commit()
     done = action(answers="my key.toml", questions="")
-    assert (done.returncode, f'"{CSV}" is lost' in done.stdout) == (1, True), done.stderr
+    assert (done.returncode, f"::error title=c7score lost::{CSV}" in done.stdout) == (1, True), (
+        done.stderr
+    )
     write("docs")
     commit()
     assert action(answers="my key.toml", questions="").returncode == 0
