@@ -44,6 +44,8 @@ def test_json_keeps_the_title_as_it_was(report):
 
 def test_markdown_renders_a_title_as_one_cell_of_plain_text(report):
     page = MarkdownIt("commonmark").enable("table").render(report("markdown"))
+    page, commands = re.subn("<pre><code>c7score pin [^<]*</code></pre>", "", page)
+    assert commands == 1
     assert not re.search("<script|<a |<em>|<code>|@team|#12", page)
     cells = re.findall("<td>(.*)</td>", page.replace("<wbr>", ""))
     assert any(
