@@ -38,6 +38,7 @@ def score(
 ) -> None:
     """Score a library's snippets or docs, and show what to fix."""
     from c7score.metrics.diffs import check_gates, diff, mark_not_compared, not_compared
+    from c7score.metrics.estimate import with_pin_flags
     from c7score.reports import classic
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
@@ -79,6 +80,8 @@ def score(
             raise
         if revision:
             old = gates.at_revision(revision, result, runner.packages, runner.score_baseline)
+    pin_flags = {"questions": questions, "answers": answers, "package": package}
+    result = with_pin_flags(result, **pin_flags, no_package=no_package)
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         log.warning("%s", *not_compared(result))
@@ -122,6 +125,7 @@ def compare(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score two sources of one product's docs on the same questions."""
+    from c7score.metrics.estimate import with_pin_flags
     from c7score.reports import classic
 
     chosen = {
@@ -143,6 +147,8 @@ def compare(
         classic.check_folder(runner.options.report, classic.COMPARISONS)
         sources = flags.read_source(first), flags.read_source(second)
         comparison = runner.compare(*sources, flags.read_questions(questions))
+    results = (with_pin_flags(r, questions=questions, answers=answers) for r in comparison.results)
+    comparison = comparison.model_copy(update={"results": tuple(results)})
     writes = (
         lambda: formats.write_report("compare", format_, comparison, output),
         lambda: classic.save(comparison.results, runner.options.report, classic.COMPARISONS),
@@ -163,6 +169,7 @@ def qa(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Judge how well a file, as a whole, answers one question."""
+    from c7score.metrics.estimate import qa_estimate
     from c7score.text.decoding import decode
 
     formats.check_output(output, file)
@@ -173,4 +180,6 @@ def qa(
         no_cache=no_cache, judge=judge, model=model, exchange=exchange
     ) as runner:
         answer = runner.qa(question, context)
+    if answer.estimate:
+        answer = answer.model_copy(update={"estimate": qa_estimate(question, file)})
     formats.write_report("qa", format_, answer, output)

@@ -9,9 +9,10 @@ from typing import Literal, TypeVar
 from pydantic import Field, ValidationError
 
 from c7score.errors import InputError
+from c7score.metrics.estimate import estimate_of
 from c7score.model import Model, describe
 from c7score.options import Metric
-from c7score.results import Finding, Result
+from c7score.results import FAILED, Estimate, Finding, Result
 from c7score.rules import RULES
 from c7score.text.decoding import decode, parse_json
 from c7score.text.masking import mask
@@ -60,6 +61,7 @@ class Diff(Model):
     added_questions: list[str]
     removed_questions: list[str]
     rules: list[RuleChange]
+    estimate: Estimate | None = None
 
     @property
     def added_findings(self) -> list[Finding]:
@@ -154,6 +156,7 @@ def diff(old: Result, new: Result, renewal: str = "") -> Diff:
         added_questions=[key[0] for key in after if key not in before],
         removed_questions=[key[0] for key in before if key not in after],
         rules=_rule_changes(old.findings, new.findings),
+        estimate=estimate_of(new),
     )
 
 
@@ -163,7 +166,7 @@ def failed_answers(result: Result) -> list[str]:
         f'The answer to "{each.question}" is {each.status}{each.page and f" ({each.page})"}. '
         f"{each.explanation}"
         for each in result.questions
-        if each.status in ("lost", "broken")
+        if each.status in FAILED
     ]
 
 

@@ -230,7 +230,7 @@ class _Pinning:
                 _log.warning('the quote for "%s" cannot be pinned, and is left out.', old.question)
                 chosen = None
         if chosen is None:
-            return self._moved(old)
+            return self._located(old)
         queries = chosen.queries or old.queries or self._queries.get(old.question, [])
         update = {
             "queries": queries if queries == old.queries else list(map(mask, queries)),
@@ -239,14 +239,12 @@ class _Pinning:
         }
         return merge(old, chosen.model_copy(update=update), self.status(old))
 
-    def _moved(self, entry: Answer) -> Answer:
-        """An edit is recognized only on the pinned page, so that is kept up to date."""
+    def _located(self, entry: Answer) -> Answer:
+        """Its page and the look-alikes there, which tell a later edit from a loss."""
         if entry.quote is None or self.status(entry) != entry.status:
             return entry
         [section] = self._lookup.look_up(entry).snippets
-        if is_on(section, entry.page):
-            return entry
-        page = page_of(section)
+        page = entry.page if is_on(section, entry.page) else page_of(section)
         update = {"page": page, "lookalikes": self._lookalikes(entry.quote, page)}
         return entry.model_copy(update=update)
 

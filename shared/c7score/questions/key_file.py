@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Item, Table
+from tomlkit.items import Array, Item, Table
 
 from c7score.errors import InputError
 from c7score.questions.answer_key import Answer, AnswerKey, read_answer_key
@@ -31,7 +31,7 @@ class KeyFile:
 
     @classmethod
     def open(cls, path: Path) -> "KeyFile":
-        data = _read(path)
+        data = load(path) if os.path.lexists(path) else b""
         return cls(path, data, read_answer_key(data, shown(path), may_be_empty=True))
 
     def save(self, answers: Sequence[Answer]) -> None:
@@ -40,9 +40,9 @@ class KeyFile:
         now = KeyFile.open(self.path)
         text, known = decode(now.data, shown(self.path)) if now.data else "", now.key.by_question
         text = text.replace("\r\n", "\n") if text.strip() else f"{_HEAD}schemaVersion = 1\n"
-        document: Any = tomlkit.parse(text)
+        document: Any = tomlkit.parse(text.rstrip("\n") + "\n")
         tables = dict(zip(known, document.get("answers", ()), strict=True))
-        is_inline = isinstance(document.get("answers"), tomlkit.items.Array)
+        is_inline = isinstance(document.get("answers"), Array)
         if is_inline and not known:
             del document["answers"]
         added = []
@@ -60,10 +60,6 @@ class KeyFile:
         write_atomically(self.path, text.replace("\n", "\r\n") if b"\r\n" in now.data else text)
 
 
-def _read(path: Path) -> bytes:
-    return load(path) if os.path.lexists(path) else b""
-
-
 def _fields(answer: Answer) -> dict[str, Any]:
     return answer.model_dump(exclude_defaults=True)
 
@@ -78,13 +74,23 @@ def _update(table: Any, old: Answer, new: Answer) -> None:
         elif name in table or not isinstance(table, Table):
             table[name] = _value(after[name])
         else:
-            # Appended, it would stand below the comments that introduce the next entry.
-            table.value._insert_after(list(table)[-1], name, _value(after[name]))
+            _add(table, name, _value(after[name]))
+
+
+def _add(table: Table, name: str, value: Item) -> None:
+    """Above the blank lines and comments that end the table, which introduce the next entry."""
+    body = table.value.body
+    end = max(index for index, (key, _) in enumerate(body) if key is not None) + 1
+    below = body[end:]
+    del body[end:]
+    table.add(name, value)
+    body.extend(below)
 
 
 def _remove(table: Any, name: str) -> None:
     """A comment on the line moves to the question's."""
-    comment = table.item(name).trivia.comment if isinstance(table, Table) else ""
+    old = table.item(name) if isinstance(table, Table) else None
+    comment = old.trivia.comment if isinstance(old, Item) else ""
     del table[name]
     if comment:
         trivia = table.item("question").trivia
