@@ -202,8 +202,9 @@ def aws_session(moto_endpoint):
         return AWSResponse(request.url, int(status[:3]), dict(headers), raw)
 
     def without_waiting(params, **_):
-        """Moto shows every message at once, so a long poll only adds a second."""
-        params["WaitTimeSeconds"] = 0
+        """Moto shows every message at once, so the usual poll only adds a second."""
+        if params.get("WaitTimeSeconds") == 1:
+            params["WaitTimeSeconds"] = 0
 
     session.events.register_last("before-send", answer)
     session.events.register("provide-client-params.sqs.ReceiveMessage", without_waiting)
