@@ -158,7 +158,9 @@ def test_nothing_counts_as_checked_if_no_example_uses_the_library(cli):
     assert "No Python example uses furnace" in outcome.out + outcome.err
 
 
-@pytest.mark.parametrize("command", [("check", "docs")])
+@pytest.mark.parametrize(
+    "command", [("check", "docs"), ("score", "docs", *ASKED, "--tolerance", 100)]
+)
 def test_renaming_the_package_and_forgetting_the_docs_fails_against_a_revision(cli, command):
     commit()
     rename_the_package()

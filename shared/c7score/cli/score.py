@@ -68,6 +68,7 @@ def score(
             )
         classic.check_folder(runner.options.report, classic.SCORES)
         revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
+        runner.baseline_revision = revision
         old = gates.read_result(baseline) if baseline else None
         if old and not old.method.api and runner.package is None:
             runner.skip_found_package(f"{baseline} was scored without it. Renew that: {renewal}")

@@ -36,7 +36,7 @@ def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> li
 
 
 def is_mentioned(package: Package, library: Library) -> bool:
-    names = {name.lower() for name in (package.name, *package.modules)}
+    names = {name.lower() for name in (package.name, *package.modules, *package.removed_modules)}
     texts = (entry.text.lower() for entry in library.entries)
     return any(name in text for text in texts for name in names)
 

@@ -38,6 +38,7 @@ from c7score.settings import Settings
 from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
 from c7score.sources.files import load, shown
+from c7score.sources.git import Revision
 from c7score.sources.ids import project_name
 
 _log = logging.getLogger("c7score")
@@ -159,6 +160,8 @@ class Runner:
         self.package = settings.package if package is None else package
         self.packages: list[Package] = []
         """Those of the last run's first library."""
+        self.baseline_revision: Revision | None = None
+        """Shows which of its modules a package has lost."""
         self._skip_reason = ""
         self._last: LocalStore | None = None
         self._stack = ExitStack()
@@ -235,6 +238,8 @@ class Runner:
 
     def _packages(self, source: Source, library: Library) -> list[Package]:
         packages = find_packages(self.package, source, self._stack)
+        if self.baseline_revision:
+            packages = self.baseline_revision.mark_removed(packages)
         # A file may only happen to lie in a project, and be about something else.
         if self.package is None and not any(is_mentioned(each, library) for each in packages):
             return []
