@@ -26,6 +26,9 @@ class Includes(Protocol):
     ) -> "tuple[Excerpt, Includes] | None":
         """The text, and the way to follow the includes within it."""
 
+    def warn(self, line: int, message: str) -> None:
+        """Report something on a line of this text that was not understood."""
+
 
 class NoIncludes:
     """For text that came without its folder."""
@@ -35,12 +38,16 @@ class NoIncludes:
         self.warnings: list[str] = []
 
     def code(self, target: str, selection: Selection, line: int) -> None:
-        self.warnings.append(
-            f"{self.path}:{line}: the include {target[:200]!r} was not followed, as the file came "
-            "alone. Give its folder, or a zip of it."
+        self.warn(
+            line,
+            f"the include {target[:200]!r} was not followed, as the file came alone. "
+            "Give its folder, or a zip of it.",
         )
 
     page = code
+
+    def warn(self, line: int, message: str) -> None:
+        self.warnings.append(f"{self.path}:{line}: {message}")
 
 
 def language_of(target: str) -> str:

@@ -107,8 +107,9 @@ class PageIncludes:
         self._warn(target, line, cause)
         return None
 
-    def _warn(self, target: str, line: int, cause: str) -> None:
+    def warn(self, line: int, message: str) -> None:
         place = self.files.tree.shown(self.chain[-1]) + (f":{line}" if len(self.chain) == 1 else "")
-        self.files.warnings.append(
-            f"{place}: the include {target[:200]!r} was not followed: {cause}."
-        )
+        self.files.warnings.append(f"{place}: {message}")
+
+    def _warn(self, target: str, line: int, cause: str) -> None:
+        self.warn(line, f"the include {target[:200]!r} was not followed: {cause}.")
