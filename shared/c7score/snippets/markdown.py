@@ -3,16 +3,18 @@
 import html
 import re
 import textwrap
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from c7score.snippets import rst
+from c7score.snippets.dialects import dialects
+from c7score.snippets.dialects.base import Dialect, Fence
 from c7score.snippets.directives import read_directive
 from c7score.snippets.fences import MARKDOWN
 from c7score.snippets.formats import PageFormat
-from c7score.snippets.includes import Includes
+from c7score.snippets.includes import Includes, Selection
 from c7score.snippets.labels import Labels
 from c7score.snippets.parts import (
     ADDRESS,
@@ -33,6 +35,8 @@ from c7score.text.indentation import dedent
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
+
+T = TypeVar("T")
 
 _FRONT_MATTER = re.compile(
     r"\n*+---\n(?=[\w\"'-]++:|#[^\n]*+\n\w++:)(.*?\n)(?:---|\.\.\.)$", re.S | re.M
@@ -130,11 +134,12 @@ class Markdown:
     mdx: bool = False
     language: str = PLAIN
     depth: int = 0
+    states: dict[type, Any] = field(default_factory=dict, compare=False)
 
     def page(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
         if front := _find_front_matter(text):
             first, text = first + front[0].count("\n"), text[front.end() :]
-        return self.parts(text, first, includes)
+        return replace(self, states={}).parts(text, first, includes)
 
     def parts(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
         from c7score.snippets.markdown_blocks import parser
@@ -144,7 +149,7 @@ class Markdown:
             return
         inner = replace(self, depth=self.depth + 1)
         wrapped, level, labels = False, 0, Labels()
-        for token in parser().parse(text + "\n"):
+        for token in parser(self.mdx).parse(text + "\n"):
             if token.map is None:
                 continue
             line, content = first + token.map[0], token.content
@@ -154,6 +159,9 @@ class Markdown:
                 continue
             if token.type == "fence":
                 yield from labelled(inner._fence(token, line, includes), label)
+            elif token.type == "dialect":
+                parts = token.meta["dialect"].read(content, line, _Page(inner, includes))
+                yield from labelled(parts, label)
             elif token.type == "code_block":
                 if self.mdx or wrapped or _FENCED.search(content):
                     yield from labelled(inner.parts(dedent(content), line, includes), label)
@@ -192,7 +200,10 @@ class Markdown:
             # An unclosed fence swallows the next block's opening fence, and closes with that block.
             if language.lower() not in MARKDOWN:
                 cut_off |= any(mark.startswith(token.markup) for mark in _OPENING.findall(body))
-            if _INCLUDE.search(body):
+            fence = Fence(language, info, body, line, cut_off)
+            if (filled := _fill(fence, _Page(self, includes))) is not None:
+                yield from filled
+            elif _INCLUDE.search(body):
                 if (source := join(_expand(body, line + 1, includes))).text.strip():
                     yield included_code(language, source, cut_off, info)
             elif language not in _DIAGRAMS or cut_off:
@@ -207,6 +218,43 @@ class Markdown:
             for target, selection in _targets(found):
                 if page := includes.page(target, selection, line):
                     yield from included(self.page(page[0].text, 1, page[1]), page[0], line)
+
+
+@dataclass(frozen=True)
+class _Page:
+    reader: Markdown
+    includes: Includes
+
+    @property
+    def mdx(self) -> bool:
+        return self.reader.mdx
+
+    def state(self, kind: type[T]) -> T:
+        if kind not in self.reader.states:
+            self.reader.states[kind] = kind()
+        return cast("T", self.reader.states[kind])
+
+    def parts(self, text: str, line: int) -> Iterator[Part]:
+        return self.reader.parts(text, line, self.includes)
+
+    def include(self, target: str, selection: Selection, line: int) -> Iterator[Part]:
+        if page := self.includes.page(target, selection, line):
+            reader = replace(self.reader, mdx=self.mdx or target.endswith(".mdx"))
+            yield from included(reader.page(page[0].text, 1, page[1]), page[0], line)
+
+
+@cache
+def _fillers() -> list[tuple[re.Pattern[str], Dialect]]:
+    return [(re.compile(each.fence_hint), each) for each in dialects() if each.fence]
+
+
+def _fill(fence: Fence, page: _Page) -> Iterable[Part] | None:
+    whole = f"{fence.info}\n{fence.body}"
+    for hint, dialect in _fillers():
+        if dialect.fence and hint.search(whole):
+            if (parts := dialect.fence(fence, page)) is not None:
+                return parts
+    return None
 
 
 def comments(text: str, line: int) -> Iterator[Comment]:

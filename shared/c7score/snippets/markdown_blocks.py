@@ -1,11 +1,15 @@
 """A CommonMark block parser that also sees through the containers of documentation sites."""
 
 import re
+from bisect import bisect_left
+from dataclasses import dataclass
 from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote
 
+from c7score.snippets.dialects import dialects
+from c7score.snippets.dialects.base import Dialect
 from c7score.snippets.parts import ADDRESS
 
 # Admonitions, tabs, definitions and lines of HTML or JSX tags. What they hold is often indented.
@@ -21,14 +25,16 @@ _COMMENTS = {"<!--": "-->", "{/*": "*/}", "<script": "</script>", "<style": "</s
 
 
 @cache
-def parser() -> MarkdownIt:
+def parser(mdx: bool = False) -> MarkdownIt:
     # Raw HTML blocks would swallow the fences inside <details> and <Tabs>.
-    markdown = MarkdownIt("commonmark", {"maxNesting": 40})
+    markdown = MarkdownIt("commonmark", {"maxNesting": 40, "mdx": mdx})
     markdown.disable(["inline", "text_join", "html_block", "reference"])
+    if mdx:
+        markdown.disable("code")  # MDX gives no meaning to an indent, not even a closing fence's.
     rules = markdown.block.ruler
     interrupts = ["paragraph", "blockquote", "list"]
     rules.at("blockquote", _quote, {"alt": interrupts})
-    for rule in (_comment, _colon_fence, _wrapper):
+    for rule in (_dialect, _comment, _colon_fence, _wrapper):
         rules.before("fence", rule.__name__, rule, {"alt": interrupts})
     rules.getRules("")  # Compiled now, since threads share the parser.
     return markdown
@@ -36,6 +42,53 @@ def parser() -> MarkdownIt:
 
 def _line(state: StateBlock, number: int) -> str:
     return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+
+@dataclass(frozen=True)
+class _Ahead:
+    text: str
+    start: int
+    end: int
+    mdx: bool
+    searches: dict[re.Pattern[str], tuple[int, re.Match[str] | None]]
+
+    def find(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        since, found = self.searches.get(pattern, (len(self.text), None))
+        if since > self.start or (found and found.start() < self.start):
+            found = pattern.search(self.text, self.start)
+            self.searches[pattern] = self.start, found
+        return found if found and found.end() <= self.end else None
+
+
+def _ahead(state: StateBlock, start: int, end: int) -> _Ahead:
+    first, last = state.bMarks[start] + state.tShift[start], state.eMarks[end - 1]
+    searches = state.env.setdefault("searches", {})
+    return _Ahead(state.src, first, last, state.md.options["mdx"], searches)
+
+
+@cache
+def _openings() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Dialect]]]:
+    """One pattern for all dialects, since nearly every line belongs to none."""
+    each = [(re.compile(one.opening, re.M), one) for one in dialects() if one.opening]
+    return re.compile("|".join(f"(?:{one.opening})" for _, one in each) or "(?!)", re.M), each
+
+
+def _dialect(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    any_opening, each = _openings()
+    line = _line(state, start)
+    if not any_opening.match(line) or state.is_code_block(start):
+        return False
+    ahead = _ahead(state, start, end)
+    for opening, dialect in each:
+        if opening.match(line) and (position := dialect.claim(ahead)) is not None:
+            if not silent:
+                state.line = min(bisect_left(state.eMarks, position, start) + 1, end)
+                token = state.push("dialect", "", 0)
+                rest = state.getLines(start + 1, state.line, state.sCount[start], False)
+                token.content = f"{line}\n{rest}" if state.line > start + 1 else line
+                token.map, token.meta = [start, state.line], {"dialect": dialect}
+            return True
+    return False
 
 
 def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
