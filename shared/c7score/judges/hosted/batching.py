@@ -211,8 +211,9 @@ class Batcher:
         earlier: dict[str, _Problem],
         keep: Callable[[dict[str, str]], None],
     ) -> Usage:
-        """Good verdicts are kept at once, and only the other items are asked for again."""
+        """Good verdicts are kept, and only the other items are asked for again."""
         remaining = dict(batch)
+        good: dict[str, str] = {}
         problems = {key: earlier[key] for key in batch if key in earlier}
 
         def read(completion: Completion) -> None:
@@ -221,19 +222,22 @@ class Batcher:
             except _UNUSABLE as error:
                 problems.update(dict.fromkeys(remaining, _Problem(_problem(error))))
                 raise
-            good, versions = {}, completion.usage.model_versions
+            versions = completion.usage.model_versions
             for position, (key, data) in enumerate(zip(list(remaining), verdicts, strict=True)):
                 try:
                     good[key] = _store(task, data, remaining[key], versions)
                     del remaining[key]
                 except _UNUSABLE as error:
                     problems[key] = _Problem(_problem(error), position)
-            if good:
-                keep(good)
             if remaining:
                 raise ValueError(problems[next(iter(remaining))].reason)
 
-        return self._send(lambda: _prompt(task, remaining, problems), read)[1]
+        try:
+            return self._send(lambda: _prompt(task, remaining, problems), read)[1]
+        finally:
+            # Outside the retries, where a failure of the cache would be taken for the model's.
+            if good:
+                keep(good)
 
 
 def _prompt(task: Task[M], batch: dict[str, Item], problems: dict[str, _Problem]) -> Prompt:
