@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from c7score.results import SourceKind
+from c7score.results import Skipped, SourceKind
 from c7score.snippets.places import Span, cut
 
 
@@ -133,6 +133,7 @@ class Library:
     entries: tuple[Snippet, ...] = ()
     warnings: tuple[str, ...] = ()
     source: SourceKind = "file"
+    skipped: tuple[Skipped, ...] = ()
 
     @property
     def snippets(self) -> list[Snippet]:
