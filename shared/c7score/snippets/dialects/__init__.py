@@ -7,6 +7,17 @@ from c7score.snippets.dialects.base import Dialect
 
 # Where each `Dialect` is defined. The first that takes a line or a fence has it.
 DIALECTS: list[str] = [
+    "c7score.snippets.dialects.mdx_modules:DIALECT",
+    "c7score.snippets.dialects.mdx:DIALECT",
+    "c7score.snippets.dialects.fumadocs:DIALECT",
+    "c7score.snippets.dialects.mkdocs:DIALECT",
+    "c7score.snippets.dialects.fastapi:DIALECT",
+    "c7score.snippets.dialects.mdbook:DIALECT",
+    "c7score.snippets.dialects.vitepress:DIALECT",
+    "c7score.snippets.dialects.file_fences:DIALECT",
+    "c7score.snippets.dialects.hugo:DIALECT",
+    "c7score.snippets.dialects.jekyll:DIALECT",
+    "c7score.snippets.dialects.pre:DIALECT",
 ]
 
 
