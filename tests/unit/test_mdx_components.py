@@ -160,3 +160,8 @@ def test_include_takes_a_part_of_a_page_that_is_still_read(read, name, code):
     )
     library = read(f"<include>./z.mdx#{name}</include>", {"docs/z.mdx": other})
     assert [each for _, each in blocks(library)] == [code, "# high\nhigh", "low", "rest"]
+
+
+def test_defining_a_wrapper_is_no_lost_code(read):
+    library = read("export const Wide = ({ children }) => (\n<CodeBlock>{children}</CodeBlock>\n);")
+    assert (blocks(library), list(library.warnings)) == ([], [])

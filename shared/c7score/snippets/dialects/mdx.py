@@ -30,6 +30,7 @@ _LABEL = re.compile(r"""<\w{0,20}Tab.*?\b(?:label|title)=["']([^"']*+)""")
 _SUSPECT = re.compile(r"Code(?![a-z])|Snippet|Include|Partial|Markdown|Example|Source|Sandpack")
 _SOURCES = frozenset({"file", "files", "filePath", "src", "path", "source"})
 _WORD = re.compile(r"[\w$]++")
+_PASSED_ON = frozenset({"children", "props.children"})
 _MAX_WASTED = 300
 
 
@@ -107,6 +108,8 @@ def _parts(found: _Found, line: int, page: Page) -> Iterator[Part]:
 def _looks_like_code(element: Element, page: Page) -> bool:
     if element.children is None and not _SOURCES & element.attributes.keys():
         return False  # It wraps fences or other tags, which are read in their turn.
+    if any(each.is_expression and each.text in _PASSED_ON for each in element.children or ()):
+        return False  # The page defines a wrapper here, and shows no code.
     if element.name in {"Code", "include"} or re.match(docusaurus.CODE_BLOCK, element.name):
         return True
     code = element.attributes.get("code")
