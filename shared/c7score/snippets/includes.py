@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Protocol
 
+from c7score.snippets.docstrings.repository import Origin, PythonSources
 from c7score.snippets.places import Excerpt, spans_of
+from c7score.snippets.regions import region
 from c7score.text.indentation import dedent
 from c7score.text.python_source import definition
 
@@ -29,6 +31,9 @@ class Includes(Protocol):
     def warn(self, line: int, message: str) -> None:
         """Report something on a line of this text that was not understood."""
 
+    def origin(self) -> Origin:
+        """The page, and the Python source around it."""
+
 
 class NoIncludes:
     """For text that came without its folder."""
@@ -36,6 +41,10 @@ class NoIncludes:
     def __init__(self, path: str) -> None:
         self.path = path
         self.warnings: list[str] = []
+        self._origin = Origin(PythonSources(None, self.warnings), path)
+
+    def origin(self) -> Origin:
+        return self._origin
 
     def code(self, target: str, selection: Selection, line: int) -> None:
         self.warn(
@@ -56,7 +65,7 @@ def language_of(target: str) -> str:
 
 
 def select(text: str, path: str, selection: Selection) -> Excerpt | None:
-    """Apply Sphinx's options, and PyMdown's `section`. None if the part is not there.
+    """Apply Sphinx's options, PyMdown's `section` and a `region`. None if the part is not there.
 
     It narrows a list of line numbers, so each line keeps its place whatever the option.
     """
@@ -64,6 +73,8 @@ def select(text: str, path: str, selection: Selection) -> Excerpt | None:
     kept: Sequence[int] | None = range(1, len(lines))
     if name := selection.get("pyobject"):
         kept = _definition(text, lines, name)
+    elif name := selection.get("region"):
+        kept = region(lines, name)
     if kept is None:
         return None
     if name := selection.get("section"):

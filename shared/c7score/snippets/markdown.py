@@ -2,15 +2,15 @@
 
 import html
 import re
-import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from c7score.snippets import rst
 from c7score.snippets.dialects import dialects
-from c7score.snippets.dialects.base import Dialect, Fence
+from c7score.snippets.dialects.base import Fence, Page
+from c7score.snippets.dialects.unknown import warn_of_unknown
 from c7score.snippets.directives import read_directive
 from c7score.snippets.fences import MARKDOWN
 from c7score.snippets.formats import PageFormat
@@ -27,10 +27,8 @@ from c7score.snippets.parts import (
     Text,
     code,
     included,
-    included_code,
     labelled,
 )
-from c7score.snippets.places import Excerpt, excerpt, join
 from c7score.text.indentation import dedent
 
 if TYPE_CHECKING:
@@ -49,12 +47,10 @@ _DIRECTIVE = re.compile(r"\{([a-z][\w:-]*+)\}\s*+(.*+)")
 _EXECUTABLE = frozenset({"python", "r", "julia", "bash", "sql", "ojs"})
 _LANGUAGE = re.compile(r"\{?\s*+\.?([\w+#-]++)(?!=)")
 _DIAGRAMS = frozenset({"mermaid", "math", "plantuml", "dot"})
-_FENCED = re.compile(r"^ *+(?:```|~~~)", re.MULTILINE)
-_INCLUDE = re.compile(
-    r"""^([ \t]*+)(?:-++8<-++ ++["']([^\n"']++)["']|\{!>? *+([^\n!]++)!\})$"""
-    r"|^([ \t]*+)-++8<-++\n((?:[ \t]*+[\w./;:-][^\n<]*+\n|\n){1,200}+)[ \t]*+-++8<-++$",
-    re.MULTILINE,
-)
+_FENCED = re.compile(r"^ *+(?:```|~~~|\{\{< ?/ ?(?:highlight|code)|\{% endhighlight)", re.MULTILINE)
+_LIST_ITEM = re.compile(r" *+1\. ")
+_ANNOTATION = re.compile(r"\(1\)")
+_EMPHASIS = re.compile(r"`[^`]++`|\\.|(\*{1,3}+)(?=\S)((?:[^*`]|`[^`]++`)++)(?<=[^\s\\])\1")
 _MARKUP = re.compile(
     r"(?:\{[\w:]++\})?(`[^`\n]++`)|<!--.*?(?:-->|\Z)|\{/\*.*?(?:\*/\}|\Z)|\{:? ?[#.][\w .#-]++\}"
     r"|!\[[^][]*+\]\([^()]*+\)|\[((?:[^][!]|!(?!\[))*+)\](?:\([^()]*+\)|\[[^][]*+\])"
@@ -100,7 +96,9 @@ MDX_FORMAT = PageFormat("MDX", (".mdx",), partial(read_markdown, mdx=True), head
 
 
 def _find_front_matter(text: str) -> re.Match[str] | None:
-    return _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)
+    front = _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)
+    # Front matter that was left open would run to a rule further down the page.
+    return None if front and front.re is _FRONT_MATTER and "\n```" in front[1] else front
 
 
 def _front_matter(front: re.Match[str]) -> dict[str, object]:
@@ -129,6 +127,13 @@ def _plain(text: str) -> str:
     return html.unescape(text).strip()
 
 
+def _title(text: str) -> str:
+    if "*" in text and (plain := _plain(text)).strip("*") != plain:
+        for _ in range(2):  # One kind of emphasis may hold the other.
+            text = _EMPHASIS.sub(lambda found: found[2] or found[0], text)
+    return " ".join(_plain(text).split())
+
+
 @dataclass(frozen=True)
 class Markdown:
     mdx: bool = False
@@ -145,17 +150,18 @@ class Markdown:
         from c7score.snippets.markdown_blocks import parser
 
         if self.depth > MAX_DEPTH:
+            includes.warn(first, "this is nested too deeply, so any code in it was read as prose.")
             yield Text(text, first)
             return
         inner = replace(self, depth=self.depth + 1)
-        wrapped, level, labels = False, 0, Labels()
+        wrapped, annotated, level, labels = False, False, 0, Labels()
         for token in parser(self.mdx).parse(text + "\n"):
             if token.map is None:
                 continue
             line, content = first + token.map[0], token.content
             label = labels.feed(token.type, content)
-            if token.type == "comment":
-                yield from comments(content, line)
+            if token.type in ("comment", "warning"):
+                yield from _aside(token, line, includes)
                 continue
             if token.type == "fence":
                 yield from labelled(inner._fence(token, line, includes), label)
@@ -163,21 +169,29 @@ class Markdown:
                 parts = token.meta["dialect"].read(content, line, _Page(inner, includes))
                 yield from labelled(parts, label)
             elif token.type == "code_block":
-                if self.mdx or wrapped or _FENCED.search(content):
-                    yield from labelled(inner.parts(dedent(content), line, includes), label)
-                else:
-                    yield code(PLAIN, content, line)
+                is_nested = wrapped or (annotated and bool(_LIST_ITEM.match(content)))
+                yield from labelled(inner._indented(content, line, includes, is_nested), label)
             elif token.type == "inline" and level:
-                yield Heading(level, " ".join(_plain(content).strip("*").split()), line)
+                yield Heading(level, _title(content), line)
                 yield from comments(content, line)
             elif content:
                 yield from inner._text(token, line, includes)
             # A heading in a quote or a list is a label, and starts no section.
             level = int(token.tag[1]) if token.type == "heading_open" and not token.level else 0
-            wrapped = (token.type == "wrapper" and not content.startswith(("</", "("))) or (
+            # MkDocs Material explains the marks in a block with a list, which is often indented.
+            annotated = token.type == "fence" and bool(_ANNOTATION.search(content))
+            is_tag = token.type == "wrapper" or (token.type == "dialect" and "\n" not in content)
+            wrapped = (is_tag and not content.startswith(("</", "("))) or (
                 token.type == "inline"
                 and (content.startswith((": ", "[^", "<")) or "\n: " in content)
             )
+
+    def _indented(
+        self, text: str, line: int, includes: Includes, is_nested: bool
+    ) -> Iterable[Part]:
+        if is_nested or _FENCED.search(text):
+            return self.parts(dedent(text), line, includes)
+        return self._code(Fence(PLAIN, "", text, line - 1), includes)
 
     def _fence(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
         assert token.map is not None
@@ -190,7 +204,10 @@ class Markdown:
             name = directive[1]
             default = "python" if name == "code-cell" and self.language == PLAIN else self.language
             parts = read_directive(name, directive[2], body, line, includes, self.page, default)
-            for part in parts:
+            found = list(parts)
+            if cut_off and not any(isinstance(part, Code) for part in found):
+                includes.warn(line, f"this {{{name[:40]}}} block is never closed.")
+            for part in found:
                 yield part._replace(cut_off=True) if cut_off and isinstance(part, Code) else part
         elif info == "mdx-code-block":
             yield from self.parts(body, line + 1, includes)
@@ -200,24 +217,22 @@ class Markdown:
             # An unclosed fence swallows the next block's opening fence, and closes with that block.
             if language.lower() not in MARKDOWN:
                 cut_off |= any(mark.startswith(token.markup) for mark in _OPENING.findall(body))
-            fence = Fence(language, info, body, line, cut_off)
-            if (filled := _fill(fence, _Page(self, includes))) is not None:
-                yield from filled
-            elif _INCLUDE.search(body):
-                if (source := join(_expand(body, line + 1, includes))).text.strip():
-                    yield included_code(language, source, cut_off, info)
-            elif language not in _DIAGRAMS or cut_off:
-                yield code(language, body, line + 1, cut_off, info)
+            if language not in _DIAGRAMS or cut_off:
+                yield from self._code(Fence(language, info, body, line, cut_off), includes)
+
+    def _code(self, fence: Fence, includes: Includes) -> Iterable[Part]:
+        whole = f"{fence.info}\n{fence.body}"
+        for hint, fill in _fillers():
+            if hint.search(whole) and (parts := fill(fence, _Page(self, includes))) is not None:
+                return parts
+        return [code(fence.language, fence.body, fence.line + 1, fence.cut_off, fence.info)]
 
     def _text(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
         text = token.content
         if text.startswith("<summary") or (token.type == "inline" and not _MODULE_LINE.match(text)):
-            yield Text(_plain(_INCLUDE.sub("", text)), line)
+            yield Text(_plain(text), line)
         yield from comments(text, line)
-        for found in _INCLUDE.finditer(text):
-            for target, selection in _targets(found):
-                if page := includes.page(target, selection, line):
-                    yield from included(self.page(page[0].text, 1, page[1]), page[0], line)
+        warn_of_unknown(token.meta.get("whole", text), line, includes)
 
 
 @dataclass(frozen=True)
@@ -244,17 +259,14 @@ class _Page:
 
 
 @cache
-def _fillers() -> list[tuple[re.Pattern[str], Dialect]]:
-    return [(re.compile(each.fence_hint), each) for each in dialects() if each.fence]
+def _fillers() -> list[tuple[re.Pattern[str], Callable[[Fence, Page], Iterable[Part] | None]]]:
+    return [(re.compile(each.fence_hint), each.fence) for each in dialects() if each.fence]
 
 
-def _fill(fence: Fence, page: _Page) -> Iterable[Part] | None:
-    whole = f"{fence.info}\n{fence.body}"
-    for hint, dialect in _fillers():
-        if dialect.fence and hint.search(whole):
-            if (parts := dialect.fence(fence, page)) is not None:
-                return parts
-    return None
+def _aside(token: "Token", line: int, includes: Includes) -> Iterator[Comment]:
+    if token.type == "warning":
+        includes.warn(line, token.content)
+    return comments(token.content, line)
 
 
 def comments(text: str, line: int) -> Iterator[Comment]:
@@ -262,33 +274,3 @@ def comments(text: str, line: int) -> Iterator[Comment]:
     for found in _COMMENT.findall(text) if ADDRESS in text else ():
         if ADDRESS in found:
             yield Comment(found, line)
-
-
-def _expand(body: str, line: int, includes: Includes) -> Iterator[Excerpt]:
-    """The pieces of a fence: its own lines, and what each include stands for."""
-    start = 0
-    for found in _INCLUDE.finditer(body):
-        if found.start() > start:
-            yield excerpt(body[start : found.start() - 1], "", line)
-        line += body.count("\n", start, found.start())
-        indent = (found[1] or found[4] or "")[:40]
-        sources = (includes.code(target, selection, line) for target, selection in _targets(found))
-        yield from [
-            source._replace(text=textwrap.indent(source.text.rstrip(), indent))
-            for source in sources
-            if source and source.text
-        ] or [excerpt("", "", line)]
-        line, start = line + found[0].count("\n") + 1, found.end() + 1
-    yield excerpt(body[start:], "", line)
-
-
-def _targets(found: re.Match[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """`file`, `file:3:9` or `file:section`. A leading semicolon disables an entry."""
-    for written in (found[2] or found[3] or found[5]).split("\n"):
-        target, _, part = written.strip().partition(":")
-        if part.startswith("//"):
-            yield written.strip(), {}
-        elif part[:1].isalpha():
-            yield target, {"section": part}
-        elif target and not target.startswith(";"):
-            yield target, {"lines": f"{part}:" if part.isdecimal() else part} if part else {}

@@ -21,21 +21,31 @@ _WRAPPER = re.compile(
 _COLON_FENCE = re.compile(r"(:{3,}+)(\{(?:code[\w-]*+|(?:literal)?include|eval-rst|toctree)\}.*+)")
 _OPEN_TAG = re.compile(r"<[A-Za-z][\w.-]*+(?: [^<>]*+)?")
 _MAX_TAG_LINES = 30
-_COMMENTS = {"<!--": "-->", "{/*": "*/}", "<script": "</script>", "<style": "</style>"}
+_COMMENT = re.compile(r"<!--|\{/\*|<(?:script|style)(?![^\s>])")
+_CLOSINGS = {
+    "<!--": re.compile(r"--!?>"),
+    "{/*": re.compile(r"\*/\s*+\}"),
+    "<script": re.compile(r"</script\s*+>", re.IGNORECASE),
+    "<style": re.compile(r"</style\s*+>", re.IGNORECASE),
+}
+_SELF_CLOSING = re.compile(r"<\w++(?:[^<>{]|\{[^{}]*+\}|\{\{[^{}]*+\}\}){0,2000}+(?<=/)>")
+_FENCE = re.compile(r"^[ \t>]*+(?:```|~~~)", re.MULTILINE)
+# How every line starts that is a comment, a colon fence or a wrapper.
+_MARKS = r"[<{:!?=/+(]|-++8"
+_MAX_LEVEL = 40
 
 
 @cache
 def parser(mdx: bool = False) -> MarkdownIt:
     # Raw HTML blocks would swallow the fences inside <details> and <Tabs>.
-    markdown = MarkdownIt("commonmark", {"maxNesting": 40, "mdx": mdx})
+    markdown = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL + 4, "mdx": mdx})
     markdown.disable(["inline", "text_join", "html_block", "reference"])
     if mdx:
         markdown.disable("code")  # MDX gives no meaning to an indent, not even a closing fence's.
     rules = markdown.block.ruler
     interrupts = ["paragraph", "blockquote", "list"]
     rules.at("blockquote", _quote, {"alt": interrupts})
-    for rule in (_dialect, _comment, _colon_fence, _wrapper):
-        rules.before("fence", rule.__name__, rule, {"alt": interrupts})
+    rules.before("fence", "extension", _extension, {"alt": interrupts})
     rules.getRules("")  # Compiled now, since threads share the parser.
     return markdown
 
@@ -70,14 +80,37 @@ def _ahead(state: StateBlock, start: int, end: int) -> _Ahead:
 def _openings() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Dialect]]]:
     """One pattern for all dialects, since nearly every line belongs to none."""
     each = [(re.compile(one.opening, re.M), one) for one in dialects() if one.opening]
-    return re.compile("|".join(f"(?:{one.opening})" for _, one in each) or "(?!)", re.M), each
+    return re.compile("|".join([_MARKS, *(f"(?:{one.opening})" for _, one in each)]), re.M), each
+
+
+def _extension(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if state.level >= _MAX_LEVEL and not silent:
+        return _too_deep(state, start, end)
+    if not _openings()[0].match(_line(state, start)) or state.is_code_block(start):
+        return False
+    rules = (_dialect, _comment, _colon_fence, _wrapper)
+    return any(rule(state, start, end, silent) for rule in rules)
+
+
+def _warn(state: StateBlock, start: int, message: str) -> None:
+    token = state.push("warning", "", 0)
+    token.content, token.map = message, [start, start + 1]
+
+
+def _too_deep(state: StateBlock, start: int, end: int) -> bool:
+    """Skip one item. At its own limit, the parser would drop the rest of the page."""
+    last = start + 1
+    while last < end and (state.isEmpty(last) or state.sCount[last] >= state.blkIndent):
+        last += 1
+    state.line = last
+    _warn(
+        state, start, "this item is nested too deeply, and was not read. Flatten the list or quote."
+    )
+    return True
 
 
 def _dialect(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    any_opening, each = _openings()
-    line = _line(state, start)
-    if not any_opening.match(line) or state.is_code_block(start):
-        return False
+    line, each = _line(state, start), _openings()[1]
     ahead = _ahead(state, start, end)
     for opening, dialect in each:
         if opening.match(line) and (position := dialect.claim(ahead)) is not None:
@@ -104,27 +137,38 @@ def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Also scripts and styles, which a reader does not see either."""
     line = _line(state, start)
-    closing = next((end for mark, end in _COMMENTS.items() if line.startswith(mark)), None)
-    if closing is None or state.is_code_block(start):
+    if not (opening := _COMMENT.match(line)):
         return False
-    if closing in line and not line.endswith(closing):
+    mark, ahead = opening[0], _ahead(state, start, end)
+    if _SELF_CLOSING.match(ahead.text, ahead.start, ahead.end) or "@include" in line[:20]:
         return False
-    if not silent:
-        last = start
-        while last < end - 1 and closing not in _line(state, last):
-            last += 1
-        state.line = last + 1
-        text = state.getLines(start, last + 1, state.sCount[start], False)
-        if ADDRESS in text and line.startswith(("<!--", "{/*")):
-            token = state.push("comment", "", 0)
-            token.content, token.map = text, [start, state.line]
+    closing = ahead.find(_CLOSINGS[mark])
+    if closing and closing.end() < state.eMarks[start]:
+        return False
+    if silent:
+        return True
+    last = bisect_left(state.eMarks, closing.end(), start) if closing else end - 1
+    state.line = last + 1
+    text = state.getLines(start, last + 1, state.sCount[start], False)
+    name = f"{mark}> tag" if mark[1] == "s" else f"comment ({mark})"
+    if closing is None:
+        _warn(state, start, f"this {name} is never closed, so the text after it was not read.")
+    elif mark in text[1:] and _FENCE.search(text):
+        _warn(state, start, f"this {name} is not closed before the next one, and hides code.")
+    if ADDRESS in text and mark[1] != "s":
+        token = state.push("comment", "", 0)
+        token.content, token.map = text, [start, state.line]
+    if closing and (rest := state.src[closing.end() : state.eMarks[last]].strip()):
+        token = state.push("inline", "", 0)
+        token.content, token.map = rest, [last, state.line]
     return True
 
 
 def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     opening = _COLON_FENCE.match(_line(state, start))
-    if opening is None or state.is_code_block(start):
+    if opening is None:
         return False
     if not silent:
         last = start + 1
@@ -141,7 +185,7 @@ def _end_of_tag(state: StateBlock, start: int, end: int) -> int | None:
     """Formatters give a tag with many attributes one line for each."""
     if _OPEN_TAG.fullmatch(_line(state, start)):
         for number in range(start + 1, min(end, start + _MAX_TAG_LINES)):
-            if state.isEmpty(number):
+            if state.isEmpty(number) or _FENCE.match(_line(state, number)):
                 break
             if _line(state, number).endswith(">"):
                 return number
@@ -150,8 +194,6 @@ def _end_of_tag(state: StateBlock, start: int, end: int) -> int | None:
 
 def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line = _line(state, start)
-    if line == ">" or state.is_code_block(start):
-        return False
     last = start if _WRAPPER.fullmatch(line) else _end_of_tag(state, start, end)
     if last is None:
         return False
@@ -159,4 +201,5 @@ def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         state.line = last + 1
         token = state.push("wrapper", "", 0)
         token.content, token.map = line, [start, start + 1]
+        token.meta = {"whole": state.getLines(start, state.line, state.sCount[start], False)}
     return True

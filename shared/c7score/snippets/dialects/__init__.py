@@ -10,6 +10,7 @@ DIALECTS: list[str] = [
     "c7score.snippets.dialects.mdx_modules:DIALECT",
     "c7score.snippets.dialects.mdx:DIALECT",
     "c7score.snippets.dialects.fumadocs:DIALECT",
+    "c7score.snippets.dialects.mkdocstrings:DIALECT",
     "c7score.snippets.dialects.mkdocs:DIALECT",
     "c7score.snippets.dialects.fastapi:DIALECT",
     "c7score.snippets.dialects.mdbook:DIALECT",
