@@ -25,7 +25,7 @@ setup: $(VENV)/installed  ## Install the pinned tools, and download the model an
 	$(BIN)/c7score model
 	$(BIN)/c7score model --typescript
 
-test: setup lint  ## Lint, types and every test that needs no outside service
+test: setup lint $(TOOLS)/sphinx/installed  ## Lint, types and every test that needs no outside service
 	$(BIN)/pytest -n 2 --dist loadgroup
 
 test-live: setup  ## Call the real services, with the keys in your environment or .env
@@ -80,6 +80,8 @@ lock: $(BIN)/uv  ## Pin again after a change to pyproject.toml
 		--no-header --no-annotate --all-extras --group dev pyproject.toml -o requirements/dev.txt
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --only-binary :all: \
 		--no-header --no-annotate requirements/sam.in -o requirements/sam.txt
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --only-binary :all: \
+		--no-header --no-annotate requirements/sphinx.in -o requirements/sphinx.txt
 	cd requirements && npm install --package-lock-only --omit-lockfile-registry-resolved \
 		--ignore-scripts --no-audit --no-fund
 
@@ -96,8 +98,9 @@ $(VENV)/installed: pyproject.toml requirements/dev.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --editable .
 	touch $@
 
-# SAM pins boto3 and others at versions that the emulators refuse, so it lives apart.
-$(TOOLS)/sam/installed: requirements/sam.txt | $(BIN)/uv
+# SAM pins boto3 and others at versions that the emulators refuse, and Sphinx on Python 3.11 needs
+# an older docutils than ours, so each lives apart.
+$(TOOLS)/sam/installed $(TOOLS)/sphinx/installed: $(TOOLS)/%/installed: requirements/%.txt | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
 	$(BIN)/uv pip install --quiet --python $(@D)/bin/python --only-binary :all: -r $<
 	touch $@

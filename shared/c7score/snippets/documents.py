@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from c7score.errors import InputError
 from c7score.limits import MAX_SNIPPETS, check_snippet_count
+from c7score.snippets import html_pages
 from c7score.snippets.context7 import read_context7
 from c7score.snippets.formats import (
     certain_format,
@@ -16,6 +17,7 @@ from c7score.snippets.formats import (
 )
 from c7score.snippets.includes import Includes
 from c7score.snippets.model import Format, Library
+from c7score.snippets.refusals import reject_page
 from c7score.snippets.rst import is_rst
 from c7score.snippets.sections import sections
 from c7score.text.indentation import dedent
@@ -37,6 +39,8 @@ def has_fence(text: str) -> bool:
 
 def is_page(text: str, path: str) -> bool:
     """Whether text in none of Context7's formats is documentation, and not a saved message."""
+    if html_pages.is_html(path) and html_pages.has_tags(text):
+        return True
     text = _unindent(text)
     breaks = text.strip().count("\n")
     if certain_format(text) or (breaks > 2 and suffix_of(path) in page_suffixes()):
@@ -46,6 +50,10 @@ def is_page(text: str, path: str) -> bool:
 
 def read_dump(text: str, name: str, path: str) -> Library | None:
     """Context7's snippets, unless the text is a page that only quotes or resembles them."""
+    is_markup = html_pages.is_html(path) and html_pages.has_tags(text)
+    if is_markup or html_pages.has_examples(text):
+        reject_page(text, path)
+        return None
     if certain_format(text):
         return None
     library = read_context7(text, name=name, path=path)

@@ -15,6 +15,9 @@ FORMATS = [
     "c7score.snippets.markdown:FORMAT",
     "c7score.snippets.markdown:MDX_FORMAT",
     "c7score.snippets.rst:FORMAT",
+    "c7score.snippets.asciidoc:FORMAT",
+    "c7score.snippets.html_pages:FORMAT",
+    "c7score.snippets.docstrings.python_files:FORMAT",
     "c7score.snippets.notebooks:FORMAT",
 ]
 CONTEXT7_SUFFIXES = frozenset({".txt", ".json"})

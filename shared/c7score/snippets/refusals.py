@@ -5,6 +5,7 @@ import re
 
 from c7score.errors import InputError
 from c7score.snippets.formats import format_names
+from c7score.snippets.html_pages import ERROR_PAGE, skip_reason
 from c7score.text.masking import mask
 
 _HTML = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
@@ -25,6 +26,18 @@ def reject_html(text: str, path: str) -> None:
         named = f" ({quote(html.unescape(headline[1]))})" if headline else ""
         raise InputError(
             f"{path} is an HTML page{named}, not snippets. Check the library id and save it again."
+        )
+
+
+def reject_page(text: str, path: str) -> None:
+    """Refuse an HTML page that is not documentation."""
+    reason = skip_reason(text, path)
+    if reason == ERROR_PAGE:
+        reject_html(text, path)
+    if reason:
+        raise InputError(
+            f"{path} is an HTML page that is not documentation: {reason}. "
+            "Give the folder of the built site, or one of its other pages."
         )
 
 
