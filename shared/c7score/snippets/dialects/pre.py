@@ -10,6 +10,7 @@ from c7score.snippets.places import excerpt
 from c7score.text.indentation import dedent
 
 _TAG = re.compile(r"<(/?)pre(?:\s[^<>]*+)?>", re.IGNORECASE)
+_BEFORE = re.compile(r"(?:<(?!pre\b)[a-z]\w*+[^<>\n]*+> *+){0,6}+")
 _CODE = re.compile(r"\s*+<code\b[^<>]*+>")
 _LANGUAGE = re.compile(r"""\b(?:lang(?:uage)?(?:-|=["']?)|brush: *+)([\w+#-]++)""")
 # Any other name in angle brackets is more likely code that was not escaped.
@@ -21,7 +22,8 @@ _ENTITY = re.compile(r"&#?\w{1,30};")
 
 
 def _claim(ahead: Ahead) -> int | None:
-    opening = _TAG.search(ahead.text, ahead.start, ahead.end)
+    before = _BEFORE.match(ahead.text, ahead.start, ahead.end)
+    opening = before and _TAG.match(ahead.text, before.end(), ahead.end)
     closing = opening and _TAG.search(ahead.text, opening.end(), ahead.end)
     return closing.end() if closing and closing[1] else None
 
@@ -53,6 +55,4 @@ def _code(markup: str) -> str:
     return dedent(_ENTITY.sub(lambda found: html.unescape(found[0]), text))
 
 
-DIALECT = Dialect(
-    r"(?:<(?!pre\b)[a-z]\w*+[^<>\n]*+> *+){0,6}+<(?:pre|PRE)(?:[ >]|$)", _claim, _read
-)
+DIALECT = Dialect(rf"{_BEFORE.pattern}<(?:pre|PRE)(?:[ >]|$)", _claim, _read)
