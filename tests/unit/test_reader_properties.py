@@ -74,6 +74,7 @@ READERS = {
     "json": (read, json_list(PAIR)),
     "markdown": (as_page("a.md"), "---\ntitle: A\n---\n" + markdown(PAIR)),
     "rst": (as_page("a.rst"), "Title\n=====\n\n- Text::\n\n    a\n\n.. code:: py\n\n   b()\n"),
+    "asciidoc": (as_page("a.adoc"), "= A\n:b: c\n\n|===\na|[,py]\n----\nb() # <1>\n----\n|===\n"),
     "notebook": (read, '{"nbformat": 4, "cells": [{"cell_type": "code", "source": ["a()"]}]}'),
     "context": (lambda data: read_context(data.decode(errors="replace")), current(PAIR)),
     "questions": (lambda data: read_questions(data, "q"), "Ours\n1. How do I\n  retry?\n2. Why?"),
