@@ -45,7 +45,20 @@ class Failure(NamedTuple):
     line: int
 
 
-Part = Heading | Code | Text | Comment | Failure
+class Documented(NamedTuple):
+    """A Python object and its docstring: a section of its own, which stands in another file."""
+
+    title: str
+    path: str
+    """Empty if it stands in the page."""
+    first: int
+    """Its first line there. The lines of `parts` are that file's too."""
+    raw: str
+    parts: "tuple[Part, ...]"
+    line: int
+
+
+Part = Heading | Code | Text | Comment | Failure | Documented
 
 
 def code(language: str, text: str, line: int, cut_off: bool = False, info: str = "") -> Code:

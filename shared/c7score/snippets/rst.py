@@ -38,7 +38,7 @@ def is_rst(text: str) -> bool:
 FORMAT = PageFormat("reStructuredText", (".rst",), read_rst, is_likely=is_rst, headings=_HEADINGS)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     shown = _ROLE.sub(lambda role: role[0] if role[1] == "``" else role[2].strip(), text)
     return _unmask(shown.replace("``", "`"))
 
@@ -54,7 +54,8 @@ class Rst:
     styles: list[str] = field(default_factory=list)
 
     def parts(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
-        if self.depth > MAX_DEPTH:
+        if self.depth > MAX_DEPTH and text.strip():
+            includes.warn(first, "this is nested too deeply, so its code was not read. Flatten it.")
             yield Text(text, first)
             return
         lines = text.expandtabs().split("\n")
@@ -72,7 +73,7 @@ class Rst:
                 if style not in self.styles:
                     self.styles.append(style)
                 line = first + at + len(style) - 1
-                yield Heading(self.styles.index(style) + 1, _plain(words.strip()), line)
+                yield Heading(self.styles.index(style) + 1, plain(words.strip()), line)
                 start = at = at + len(style) + 1
             else:
                 at += 1
@@ -90,14 +91,14 @@ class Rst:
                 language = "pycon" if content.startswith(">>>") else self.language
                 yield code(language, _unmask(content), at if is_found else 0)
             elif kind != "comment":
-                yield Text(_plain(content), at)
+                yield Text(plain(content), at)
             elif directive := _DIRECTIVE.match(content):
                 name, argument = directive[1].lower(), directive[2].strip()
                 if name == "highlight" and argument != "none":
                     self.language = argument or PLAIN
                 body = _unmask(directive[3])
                 inner = replace(self, depth=self.depth + 1).parts
-                argument = _plain(argument)
+                argument = plain(argument)
                 yield from read_directive(name, argument, body, at, includes, inner, self.language)
             elif ADDRESS in content:
                 yield (comment := Comment(content, at))

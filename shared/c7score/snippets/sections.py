@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from c7score.limits import check_snippet_count
 from c7score.snippets.model import Format, Snippet
-from c7score.snippets.parts import Code, Comment, Failure, Heading, Part, code
+from c7score.snippets.parts import Code, Comment, Documented, Failure, Heading, Part, code
 
 __all__ = ["Heading", "code", "sections"]
 
@@ -23,6 +23,7 @@ class _Section:
     """Of the prose so far, with a blank line after each paragraph."""
     waiting: list[str] = field(default_factory=list)
     """The comments since the last paragraph or block."""
+    objects: list[Documented] = field(default_factory=list)
 
     def add(self, part: Part) -> None:
         if isinstance(part, Code):
@@ -32,6 +33,8 @@ class _Section:
             self.waiting.clear()
         elif isinstance(part, Comment):
             self.waiting.append(part.text)
+        elif isinstance(part, Documented):
+            self.objects.append(part)
         elif isinstance(part, Failure):
             if self.code:
                 last = self.code[-1]
@@ -65,6 +68,7 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
     snippets: list[Snippet] = []
     # Sections that make no snippet join a neighbour, so that the advisory rules read every line.
     read = 0
+    objects: dict[int, list[Snippet]] = {}
     for section, end in zip(found, ends, strict=True):
         level, title, line = section.heading
         while parents and parents[-1][0] >= level:
@@ -98,7 +102,47 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
                 )
             )
             read = end
+        for each in section.objects:
+            made = _object_snippet(each, path, source, own, comments)
+            objects.setdefault(len(snippets), []).append(made)
     if snippets and read < len(lines):
         last = snippets[-1]
         snippets[-1] = replace(last, raw="\n".join(lines[last.line - 1 - last.lead :]))
-    return snippets
+    check_snippet_count(len(snippets) + sum(map(len, objects.values())), path)
+    return _interleave(snippets, objects)
+
+
+def _interleave(snippets: list[Snippet], objects: dict[int, list[Snippet]]) -> list[Snippet]:
+    """`objects` holds those that follow each number of snippets."""
+    ordered = objects.get(0, [])
+    for count, snippet in enumerate(snippets, 1):
+        ordered += [snippet, *objects.get(count, ())]
+    return ordered
+
+
+def _object_snippet(
+    documented: Documented, path: str, source: str, above: tuple[str, ...], comments: list[str]
+) -> Snippet:
+    """Its source is the page that shows it, and its path the file in which to mend it."""
+    section = _Section(Heading(0, documented.title, documented.first))
+    for part in documented.parts:
+        section.add(part)
+    cut_block = next((i for i, each in enumerate(section.code) if each.cut_off), -1)
+    return Snippet(
+        title=documented.title,
+        description="\n\n".join(section.prose),
+        source=source,
+        blocks=tuple(each.block for each in section.code),
+        path=documented.path or path,
+        line=documented.first,
+        format=Format.DOCS,
+        prose=not section.code,
+        raw=documented.raw,
+        cut_off=cut_block >= 0,
+        cut_block=cut_block,
+        headings=above,
+        comments=(
+            *comments,
+            *(each.text for each in documented.parts if isinstance(each, Comment)),
+        ),
+    )

@@ -9,6 +9,8 @@ from c7score.snippets.formats import source_suffixes
 
 MAX_ID_LENGTH = 500
 _ID = re.compile(r"/[^\s/\\?#]+/[^\s/\\?#]+(?:/[^\s/\\?#]+)?")
+# Libraries are named so, as in /Rapptz/discord.py.
+_PYTHON_PROJECT = re.compile(r"/[^/]++/[^/]+\.py", re.IGNORECASE)
 # An archive of docs, and a web page that was saved in place of snippets.
 _OTHER_SUFFIXES = (".zip", ".html", ".htm")
 
@@ -34,7 +36,9 @@ def locate(source: str | os.PathLike[str]) -> Path | str:
     if source == "":
         raise InputError("the source is blank. Give a path or a Context7 library id.")
     suffixes = (*source_suffixes(), *_OTHER_SUFFIXES)
-    if not isinstance(source, str) or os.path.lexists(path) or source.lower().endswith(suffixes):
+    if not isinstance(source, str) or os.path.lexists(path):
+        return path
+    if source.lower().endswith(suffixes) and not _PYTHON_PROJECT.fullmatch(source):
         return path
     candidate = source.strip().removesuffix("/")
     if is_id(candidate):

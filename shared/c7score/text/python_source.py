@@ -44,6 +44,18 @@ def bare_lines(code: str, text: re.Pattern[str] = _TEXT) -> list[str]:
     return text.sub(blank, code).expandtabs(4).split("\n")
 
 
+def masked(code: str) -> str:
+    """The code with the inside of its strings and comments blanked. Offsets stay as they are."""
+
+    def blank(token: re.Match[str]) -> str:
+        if token["unknown"]:
+            return UNREAD
+        length = len(token[0])
+        return " " * length if token[0][0] == "#" else f'"{"_" * (length - 2)}"'
+
+    return _TEXT.sub(blank, code)
+
+
 def statements(code: str) -> Iterator[Statement]:
     """Join the lines that a bracket, a string or a backslash continues."""
     lines, current = bare_lines(code), None

@@ -1,0 +1,1 @@
+"""Python docstrings, read from the source without importing it."""
