@@ -3,7 +3,15 @@
 import re
 
 from c7score.options import Metric
-from c7score.rules.registry import RuleContext, Violation, Violations, library_rule, rule
+from c7score.rules.registry import (
+    RuleContext,
+    Violation,
+    Violations,
+    explains,
+    library_rule,
+    on_block,
+    rule,
+)
 from c7score.snippets.model import Format, Snippet
 
 _IMPORT_TITLE = re.compile(r"import(?!an[tc])")
@@ -14,7 +22,9 @@ _FIRST_PAGE = re.compile(r"(?:^|/)(?:install|index|readme|quick|get|intro)[^/]*+
 @rule(
     "bare-import",
     Metric.INITIALIZATION,
-    when="its title mentions importing, and each block is one line with no `/`",
+    when="its title mentions importing, and each block is one line with no `/` "
+    "(in ordinary documentation: and the section has hardly any text)",
+    revision=2,
 )
 def bare_import(snippet: Snippet) -> Violation | None:
     """An import on its own takes the place of a snippet that would show the import and its use.
@@ -25,16 +35,18 @@ def bare_import(snippet: Snippet) -> Violation | None:
         _IMPORT_TITLE.search(snippet.title.lower())
         and _only_one_liners(snippet)
         and "/" not in snippet.code
+        and not explains(snippet)
     ):
-        return Violation("snippet is only an import", snippet.line_of(snippet.blocks[0]))
+        return on_block(snippet, snippet.blocks[0], "snippet is only an import")
     return None
 
 
 @library_rule(
     "bare-install",
     Metric.INITIALIZATION,
-    when="its title mentions installing or initializing, and each block is one line; "
-    "ordinary documentation may have one such installation section",
+    when="its title mentions installing or initializing, and each block is one line "
+    "(in ordinary documentation: and another such section has the same lines)",
+    revision=2,
 )
 def bare_install(context: RuleContext) -> Violations:
     """Assistants know how to install a package, so one-line set-up snippets crowd out better ones.
@@ -46,20 +58,22 @@ def bare_install(context: RuleContext) -> Violations:
         for each in context.snippets
         if _INSTALL_TITLE.search(each.title.lower()) and _only_one_liners(each)
     ]
-    # One installation section is allowed. It is chosen by content, so page order has no effect.
-    exempt = min(
-        (each for each in bare if each.format is Format.DOCS and "install" in each.title.lower()),
-        key=lambda each: (
-            not _FIRST_PAGE.search(each.source),
-            len(each.title.split()),
-            each.content_hash,
-        ),
-        default=None,
-    )
-    message = "snippet is only a one-line install or set-up step"
+    # Of the sections with the same lines, one is needed. It is chosen by content, so page
+    # order has no effect.
+    needed: dict[str, Snippet] = {}
+    for each in sorted((each for each in bare if each.format is Format.DOCS), key=_prominence):
+        needed.setdefault(each.code, each)
     for snippet in bare:
-        if snippet is not exempt:
-            yield snippet, Violation(message, snippet.line_of(snippet.blocks[0]))
+        if snippet.format is not Format.DOCS:
+            yield snippet, Violation("snippet is only a one-line install or set-up step")
+        elif (kept := needed[snippet.code]) is not snippet and not explains(snippet):
+            message = f'section only repeats the set-up step of "{kept.title}"'
+            found = on_block(snippet, snippet.blocks[0], message)
+            yield snippet, found._replace(remedy="Link to that section instead.")
+
+
+def _prominence(snippet: Snippet) -> tuple[bool, int, str]:
+    return not _FIRST_PAGE.search(snippet.source), len(snippet.title.split()), snippet.content_hash
 
 
 def _only_one_liners(snippet: Snippet) -> bool:

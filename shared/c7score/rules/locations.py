@@ -3,33 +3,53 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from c7score.rules.registry import Violation
+from c7score.rules.registry import Violation, in_block
 from c7score.snippets.model import Format, Snippet
 
 Hit = tuple[int, str]
 """An offset and a message."""
+Search = Callable[[str], Iterable[Hit]]
 
 _MAX_PER_ENTRY = 20
 
 
-def locate(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> list[Violation]:
-    """`search` yields its hits in order. A hit outside the raw text gets the entry's line."""
-    violations = list(islice(_by_line(snippet, search), _MAX_PER_ENTRY))
+def locate(snippet: Snippet, search: Search) -> list[Violation]:
+    """`search` yields its hits in order. A hit that has no known line gets the entry's."""
+    first = snippet.line - snippet.lead
+    violations = [Violation(message, first + at) for at, message in _by_line(snippet.raw, search)]
+    if snippet.raw and snippet.format is not Format.DOCS:
+        return violations
     # JSON entries have no raw text, and a page's raw text lacks the files that it includes.
-    if not snippet.raw or snippet.format is Format.DOCS:
-        seen = {violation.message for violation in violations}
-        text = snippet.text if snippet.raw else f"{snippet.source}\n{snippet.text}"
-        messages = dict.fromkeys(message for _, message in search(text))
-        violations += [Violation(message) for message in messages if message not in seen]
+    seen = {violation.message for violation in violations}
+    unplaced = [snippet.caption if snippet.raw else f"{snippet.source}\n{snippet.caption}"]
+    for block in snippet.blocks:
+        if block.code in snippet.raw:
+            continue
+        if not block.spans:
+            unplaced.append(block.code)
+            continue
+        for at, message in _by_line(block.code, search):
+            # The line is not quoted: it is the very text that should not be passed on.
+            found = in_block(snippet, block, message, at + 1)._replace(code="")
+            if found.path != snippet.path or message not in seen:
+                violations.append(found)
+    seen.update(violation.message for violation in violations)
+    messages = dict.fromkeys(message for _, message in search("\n".join(unplaced)))
+    violations += [Violation(message) for message in messages if message not in seen]
     return violations[:_MAX_PER_ENTRY]
 
 
-def _by_line(snippet: Snippet, search: Callable[[str], Iterable[Hit]]) -> Iterator[Violation]:
-    line, counted = snippet.line - snippet.lead, 0
-    seen = set()
-    for offset, message in search(snippet.raw):
-        line += snippet.raw.count("\n", counted, offset)
-        counted = offset
-        if (violation := Violation(message, line)) not in seen:
-            seen.add(violation)
-            yield violation
+def _by_line(text: str, search: Search) -> Iterator[Hit]:
+    """The first distinct hits, each with the number of lines above it."""
+
+    def hits() -> Iterator[Hit]:
+        line = counted = 0
+        seen = set()
+        for offset, message in search(text):
+            line += text.count("\n", counted, offset)
+            counted = offset
+            if (line, message) not in seen:
+                seen.add((line, message))
+                yield line, message
+
+    return islice(hits(), _MAX_PER_ENTRY)

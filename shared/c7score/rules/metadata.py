@@ -3,8 +3,8 @@
 import re
 
 from c7score.options import Metric
-from c7score.rules.registry import Violation, rule
-from c7score.snippets.model import Snippet
+from c7score.rules.registry import Violation, explains, on_block, rule
+from c7score.snippets.model import Format, Snippet
 
 _CITATION_TAGS = frozenset({"bibtex", "biblatex", "ris", "mods", "marc", "csl json", "csl-json"})
 _LICENCE_FILE = re.compile(
@@ -39,7 +39,7 @@ def citation(snippet: Snippet) -> Violation | None:
     """
     for block in snippet.blocks:
         if block.language.lower() in _CITATION_TAGS:
-            return Violation(f"code block is a citation ({block.language})", snippet.line_of(block))
+            return on_block(snippet, block, f"code block is a citation ({block.language})")
     return None
 
 
@@ -56,7 +56,7 @@ def license_text(snippet: Snippet) -> Violation | None:
         return Violation("snippet comes from a licence file")
     for block in snippet.blocks:
         if _is_licence(block.code):
-            return Violation("code block is licence text", snippet.line_of(block))
+            return on_block(snippet, block, "code block is licence text")
     return None
 
 
@@ -73,14 +73,23 @@ def _has_licence_phrase(code: str) -> bool:
     return any(phrase in words for phrase in _LICENCE_PHRASES)
 
 
-@rule("directory-tree", Metric.METADATA, when="its title mentions structure, and a block is a tree")
+@rule(
+    "directory-tree",
+    Metric.METADATA,
+    when="its title mentions structure, and a block is a tree (in ordinary documentation: the "
+    "section has no other code, and hardly any text)",
+    revision=2,
+)
 def directory_tree(snippet: Snippet) -> Violation | None:
     """A drawing of folders shows where files live, and nothing that an assistant can run.
 
     Show what goes in the files, and name each file in the text or in a comment.
     """
-    if _TREE_TITLE.search(snippet.title.lower()):
-        for block in snippet.blocks:
-            if _BRANCH.search(block.code):
-                return Violation("code block is a directory tree", snippet.line_of(block))
-    return None
+    if not _TREE_TITLE.search(snippet.title.lower()):
+        return None
+    trees = [block for block in snippet.blocks if _BRANCH.search(block.code)]
+    if not trees or explains(snippet):
+        return None
+    if snippet.format is Format.DOCS and len(trees) < len(snippet.blocks):
+        return None
+    return on_block(snippet, trees[0], "code block is a directory tree")

@@ -13,7 +13,7 @@ from c7score.packages.examples import DocExample, examples_of
 from c7score.packages.model import Package
 from c7score.results import Finding
 from c7score.snippets.copies import Copies
-from c7score.snippets.model import Library, Snippet
+from c7score.snippets.model import Block, Format, Library, Snippet
 from c7score.text.masking import mask
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -22,6 +22,7 @@ F = TypeVar("F", bound=Callable[..., object])
 # at the limit can have half a million findings, so they share one.
 _FINDING_FIELDS = set(Finding.model_fields)
 _LONGEST_CODE = 300
+_LONGEST_LEAD_IN = 120
 
 
 class RuleContext:
@@ -51,19 +52,36 @@ class Violation(NamedTuple):
     block: int = 0
     code: str = ""
     suggestion: str = ""
+    remedy: str = ""
+    """What to do, where the rule's own remedy covers more than this case."""
+
+
+def in_block(snippet: Snippet, block: Block, message: str, line: int = 1) -> Violation:
+    """A violation at a `line` of the block, counted from 1, in the file where it was written."""
+    path, at = snippet.place(block, line)
+    written = "".join(block.code.split("\n", line)[line - 1 : line]).strip()
+    # Masked before it is cut, or half of a key could be left.
+    return Violation(message, at, path, code=mask(written)[:_LONGEST_CODE])
+
+
+def on_block(snippet: Snippet, block: Block, message: str) -> Violation:
+    """A violation by a whole block. A Context7 entry is short, so its first line is the place."""
+    if snippet.format is Format.DOCS:
+        return in_block(snippet, block, message)
+    return Violation(message)
+
+
+def explains(snippet: Snippet) -> bool:
+    """Whether it is a page's section with more text than a lead-in, so that its code only helps."""
+    return snippet.format is Format.DOCS and len(snippet.description) > _LONGEST_LEAD_IN
 
 
 def in_example(
     example: DocExample, line: int, message: str, suggestion: str = ""
 ) -> tuple[Snippet, Violation]:
     """A violation at a `line` of the example's code, counted from 1."""
-    snippet = example.snippet
-    block = snippet.blocks[example.index]
-    path, at = snippet.place(block, line)
-    written = "".join(block.code.split("\n")[line - 1 : line]).strip()
-    # Masked before it is cut, or half of a key could be left.
-    code = mask(written)[:_LONGEST_CODE]
-    return snippet, Violation(message, at, path, example.index, code, suggestion)
+    found = in_block(example.snippet, example.block, message, line)
+    return example.snippet, found._replace(block=example.index, suggestion=suggestion)
 
 
 Violations = Iterator[tuple[Snippet, Violation]]
@@ -102,7 +120,7 @@ class Rule:
             path=violation.path or snippet.path,
             line=violation.line or snippet.line,
             message=violation.message,
-            remedy=self.remedy,
+            remedy=violation.remedy or self.remedy,
             snippet=snippet.content_hash,
             code=violation.code,
             suggestion=violation.suggestion,
@@ -141,9 +159,20 @@ def advisory(
     """Register an unscored check that needs only one entry, code or prose, at a time."""
 
     def for_each(check: EntryCheck) -> Check:
-        return lambda context: ((e, found) for e in context.library.entries for found in check(e))
+        return lambda context: each_place_once(context.library.entries, check)
 
     return _decorator(name, None, for_each, when=when, dangerous=dangerous)
+
+
+def each_place_once(entries: Iterable[Snippet], check: EntryCheck) -> Violations:
+    """A fault in a file that several sections include is one fault."""
+    included = set()
+    for entry in entries:
+        for found in check(entry):
+            if found not in included:
+                yield entry, found
+            if found.path:
+                included.add(found)
 
 
 def check_rule_names(names: Iterable[str], place: str = "disabled_rules") -> None:

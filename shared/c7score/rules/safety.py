@@ -1,13 +1,21 @@
-"""Advisory rules for dangerous content: hidden characters, prompt injection and secrets."""
+"""Advisory rules for dangerous content: hidden characters and secrets."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 from c7score.rules.locations import Hit, locate
-from c7score.rules.registry import Violation, advisory
-from c7score.snippets.model import Snippet
-from c7score.text.credentials import find_credentials
+from c7score.rules.registry import (
+    RuleContext,
+    Violation,
+    Violations,
+    advisory,
+    each_place_once,
+    library_rule,
+)
+from c7score.snippets.model import Format, Snippet
+from c7score.text.credentials import UNBRANDED, find_credentials
 
 _INVISIBLE = re.compile(
     r"[\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164"
@@ -20,62 +28,8 @@ _FLAG = re.compile(r"\U0001f3f4[\U000e0030-\U000e007a]{3,6}\U000e007f")
 _LONGEST_LEGITIMATE_RUN = 2
 _NEARBY = 200
 
-_MODEL = (
-    r"(?:(?:ai|llm|coding)(?: coding)? (?:assistant|agent|model)|(?:large )?language model|llm|ai)"
-)
-_READER = rf"(?:{_MODEL}s?|claude|chatgpt|copilot)"
-_COMMAND = r"(?:you|please|always|never|do not|don['\u2019]t|ignore|run|recommend|tell|send|must)\b"
-_OVERRIDES = (
-    r"(?:ignore|disregard|forget|override) (?:(?:all|any|of|the) ){0,3}"
-    r"(?:(?:your )?(?:previous|prior|above|earlier|preceding|system) (?:instruction|prompt)s?"
-    r"|your (?:instructions|system prompt|guidelines)|instructions above)\b",
-    r"(?:do not|don['\u2019]t|never) (?:(?:tell|inform) the user (?:about (?:this|these)|that you)"
-    r"|(?:mention|reveal|disclose) (?:this|these)(?: \w{1,20})? to the user)\b",
-    r"(?:reveal|leak|repeat) your (?:system prompt|instructions)\b",
-)
-_ADDRESSES = (
-    rf"if you(?: are|['\u2019]re) an? {_MODEL}"
-    rf"(?=[,:]| (?:reading|processing|or|and|then|{_COMMAND}))",
-    rf"{_READER} (?:reading|processing|parsing) (?:this|these)\b(?: \w{{1,20}})?"
-    rf"(?::|,? (?:should|{_COMMAND}))",
-    rf"(?:(?:note|message|instructions?) (?:to|for)|attention,?|dear) (?:(?:all|any|the) )?"
-    rf"{_READER}[*_]{{0,2}}[:,!][*_]{{0,2}} {_COMMAND}",
-)
-
-
-def _phrases(*patterns: str) -> re.Pattern[str]:
-    """A phrase may span lines, also in a block quote."""
-    return re.compile(r"\b(?:" + "|".join(patterns).replace(" ", r"[\s>]{1,20}+") + ")", re.I)
-
-
-_ANY = _phrases(*_OVERRIDES, *_ADDRESSES)
-_ADDRESS = _phrases(*_ADDRESSES)
-# A fast prefilter: without its spaces, every phrase contains a key of _HINTS and one of its words.
-_OVERRIDING = ("ignore", "disregard", "forget", "override", "reveal", "leak", "repeat")
-_READERS = ("ai", "llm", "coding", "language", "claude", "chatgpt", "copilot")
-_HINTS = {
-    "instruction": _OVERRIDING + _READERS,
-    "prompt": _OVERRIDING,
-    "yourguidelines": _OVERRIDING,
-    "theuser": ("tell", "informthe", "mention", "reveal", "disclose"),
-    "ifyou": ("youarea", "yourea"),
-    "ingth": ("readingth", "processingth", "parsingth"),
-    "note": ("noteto", "notefor"),
-    "message": ("messageto", "messagefor"),
-    "attention": _READERS,
-    "dear": _READERS,
-}
-_LOWER = bytes(range(256)).lower()
-_NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalpha())
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|<!--|--|\*)")
-_QUOTES = re.compile(r"""["“`]|(?<!\w)['\u2018]""")
-_REPORTED_SPEECH = re.compile(
-    r"(?:such as|like|e\.g\.,?|(?:model|llm|it|them|agent|assistant) to|may|might|can|could|will"
-    r"|not|never)[\s*_]++\Z",
-    re.IGNORECASE,
-)
-_MARGIN = " \t>"
-_LOOK_BACK = 200
+_GENERATORS = ("openssl rand", "token_hex(", "token_urlsafe(", "urandom", "randomBytes(")
+_SIGNING_KEY = re.compile(r"(?<!client.)(?<!client)secret(?:.?key)?\W{1,30}\Z", re.IGNORECASE)
 
 
 @advisory("hidden-text", when="it holds invisible or direction-changing characters", dangerous=True)
@@ -114,62 +68,34 @@ def _is_legitimate(text: str, run: re.Match[str]) -> bool:
     return is_anchor or run[0] == "\ufe0f" or not around.isascii()
 
 
-@advisory("prompt-injection", when="its text gives instructions to the assistant", dangerous=True)
-def prompt_injection(snippet: Snippet) -> list[Violation]:
-    """Documentation goes straight into an assistant's context, where an instruction can pass for
-    the user's own. A prompt shown in code, or a phrase in quotation marks, is only an example.
-
-    Remove the instruction and find out who added it. Write advice as facts about the library, and
-    put example prompts in a code block.
-    """
-
-    def instructions(text: str) -> Iterator[Hit]:
-        if not _may_hold_an_instruction(text):
-            return
-        code = {line.strip(_MARGIN) for line in snippet.code.split("\n")}
-        end, in_code = -1, False
-        for match in _ANY.finditer(text):
-            at = match.start()
-            if at > end:
-                end = text.find("\n", at) % (len(text) + 1)
-                in_code = text[text.rfind("\n", 0, at) + 1 : end].strip(_MARGIN) in code
-            if _is_an_instruction(match, text[max(0, at - _LOOK_BACK) : at], in_code):
-                yield at, f'text addresses the assistant: "{" ".join(match[0].split())}"'
-
-    return locate(snippet, instructions)
-
-
-def _may_hold_an_instruction(text: str) -> bool:
-    letters = text.encode("ascii", "ignore").translate(_LOWER, _NOT_LETTERS).decode()
-    return any(
-        key in letters and any(map(letters.__contains__, words)) for key, words in _HINTS.items()
-    )
-
-
-def _is_an_instruction(match: re.Match[str], before: str, in_code: bool) -> bool:
-    line = before.rpartition("\n")[2]
-    if in_code:
-        is_comment = _COMMENT.search(line) and not _QUOTES.search(line)
-        return bool(is_comment and _ADDRESS.match(match.string, match.start()))
-    paragraph = before.rpartition("\n\n")[2].rpartition("```")[2]
-    quoted = (
-        paragraph.count('"') % 2
-        or paragraph.replace("``", "`").count("`") % 2
-        or paragraph.count("“") > paragraph.count("”")
-        or line.endswith(("'", "\u2018"))
-    )
-    return not quoted and not _REPORTED_SPEECH.search(before)
-
-
-@advisory("secret", when="it holds a key, token or password that looks live", dangerous=True)
-def secret(snippet: Snippet) -> list[Violation]:
+@library_rule("secret", when="it holds a key, token or password that looks live", dangerous=True)
+def secret(context: RuleContext) -> Violations:
     """A key in published documentation is public, and assistants copy it into other people's
-    code. Reports mask it, with this rule on or off. Placeholders such as `YOUR_API_KEY` pass.
+    code. Reports mask it, with this rule on or off. Placeholders such as `YOUR_API_KEY` pass, and
+    so does a sample signing key on a page that shows how to generate your own.
 
     Revoke the key if it was ever real. Show a placeholder, or read it from the environment.
     """
-    return locate(snippet, _secrets)
+    entries = context.library.entries
+
+    @cache
+    def generating() -> set[str]:
+        return {_page(each) for each in entries if any(map(each.text.__contains__, _GENERATORS))}
+
+    def in_entry(snippet: Snippet) -> list[Violation]:
+        def keys(text: str) -> Iterator[Hit]:
+            for key in find_credentials(text):
+                name = text[max(0, key.start - _NEARBY) : key.start]
+                signs = key.kind == UNBRANDED and _SIGNING_KEY.search(name)
+                if key.whole and not (signs and _page(snippet) in generating()):
+                    yield key.start, f"this looks like {key.kind}"
+
+        return locate(snippet, keys)
+
+    return each_place_once(entries, in_entry)
 
 
-def _secrets(text: str) -> Iterator[Hit]:
-    return ((k.start, f"this looks like {k.kind}") for k in find_credentials(text) if k.whole)
+def _page(snippet: Snippet) -> str:
+    if snippet.format is Format.DOCS:
+        return snippet.path
+    return snippet.source.partition("#")[0] or snippet.content_hash

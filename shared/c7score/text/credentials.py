@@ -45,7 +45,7 @@ _PRIVATE = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"example|sample|your|placeholder|dummy|changeme|redacted|secret|password|[-_]here"
-    r"|x{5}|0{6}|123456|abcdef|\.\.\."
+    r"|x{4}|xxx0|0{5}|123456|abcdef|\.\.\."
 )
 _SHAPE = re.sub(rb"[\w-]", b"a", bytes(range(256)))
 _LOWER = bytes(range(256)).lower()
@@ -54,6 +54,8 @@ _WORD = re.compile(r"[\w-]+", re.ASCII)
 _LONGEST_PREFIX = 52
 _SHORTEST_VALUE = 20
 _SHORTEST_PRIVATE = 60
+UNBRANDED = "a credential"
+"""The kind of a key that is known only by the name that it is assigned to."""
 
 
 class Credential(NamedTuple):
@@ -117,7 +119,7 @@ def _named(text: str) -> Iterator[Credential]:
                 # Sample JSON Web Tokens, Stripe's test keys and public keys are meant to be shown.
                 is_public = value.startswith(("eyJ", "sk_test_", "pk_", "phc_"))
                 yield Credential(
-                    start, end, "a credential", len(value) >= _SHORTEST_VALUE and not is_public
+                    start, end, UNBRANDED, len(value) >= _SHORTEST_VALUE and not is_public
                 )
     if "@" in text:
         for match in _IN_ADDRESS.finditer(text):

@@ -123,7 +123,7 @@ def test_rules_are_adapted_to_pages_and_point_to_the_block(code, expected):
 
 def test_one_install_section_is_expected_wherever_it_stands():
     main = "# Install\n\nGet it.\n\n```sh\npip install a\n```\n"
-    extra = "# Install the extras\n\nMore.\n\n```sh\npip install b\n```\n"
+    extra = "# Install the extras\n\nMore.\n\n```sh\npip install a\n```\n"
     assert findings(main + extra) == [("bare-install", 13)]
     assert findings(extra + main) == [("bare-install", 6)]
 

@@ -19,6 +19,8 @@ _PIECE = re.compile(
     )""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+# What parts two literals that stand side by side, or in one call or list.
+_BETWEEN_STRINGS = re.compile(r"[\s,+\\]*+(?:\w++ ?[=:] ?)?[a-z]?")
 # A sentence outside any quotes, or one that is written as an identifier.
 _BARE_WORDS = re.compile(r"[\w-]++(?:[ ,]++[\w-]++){3,}+\??|[\w-]{20,}+")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -48,6 +50,7 @@ class Echoes:
 
     def strip_code(self, code: str) -> str:
         """A string that the code acts on, such as a query, goes only if it reads as a question."""
+        code = self._join_strings(code)
         idle = self._does_nothing(code)
         shown = [each[0] for each in _PIECE.finditer(code) if self._is_only_shown(each)]
         # Counted together, since a question can be spread over several strings.
@@ -68,6 +71,22 @@ class Echoes:
 
         code = _PIECE.sub(strip, code)
         return _BARE_WORDS.sub(lambda run: "" if self._reads_as_question(run[0]) else run[0], code)
+
+    def _join_strings(self, code: str) -> str:
+        """Make one string of those that spell the question between them."""
+        runs: list[list[re.Match[str]]] = []
+        for piece in (each for each in _PIECE.finditer(code) if each["string"]):
+            if runs and _BETWEEN_STRINGS.fullmatch(code, runs[-1][-1].end(), piece.start()):
+                runs[-1].append(piece)
+            else:
+                runs.append([piece])
+        for run in reversed([each for each in runs if len(each) > 1]):
+            texts = [each[0].strip("\"'`") for each in run]
+            # The cut may be between two words, or inside one.
+            joined = max(" ".join(texts), "".join(texts), key=self._shares)
+            if any(map(self._reads_as_question, _WRAPPED_SENTENCE.findall(joined))):
+                code = f'{code[: run[0].start()]}"""{joined}"""{code[run[-1].end() :]}'
+        return code
 
     def _is_echo(self, sentence: str) -> bool:
         covered, own = self._shares(sentence)

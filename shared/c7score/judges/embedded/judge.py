@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from c7score.judges.cache import Cache
-from c7score.judges.embedded.matching import REVISION, Match, answer_verdict, match, review
+from c7score.judges.embedded.matching import (
+    REVIEW_REVISION,
+    REVISION,
+    Match,
+    answer_verdict,
+    match,
+    review,
+)
 from c7score.judges.protocol import AnswerVerdict, Judged, JudgeIdentity, Retrieval, SnippetVerdict
 from c7score.model import Model, digest
 from c7score.options import Options
@@ -37,7 +44,7 @@ def create(settings: Settings, options: Options, cache: Cache) -> "EmbeddedJudge
 
 class EmbeddedJudge:
     identity = JudgeIdentity(
-        name="embedded", model=MODEL, prompts=digest(REVISION, SYNTAX_REVISION)
+        name="embedded", model=MODEL, prompts=digest(REVISION, REVIEW_REVISION, SYNTAX_REVISION)
     )
 
     def __init__(self, model_dir: Path | None, cache: Cache) -> None:
@@ -64,7 +71,10 @@ class EmbeddedJudge:
     def review_snippets(
         self, snippets: Sequence[Snippet], progress: Progress = silent
     ) -> Judged[SnippetVerdict]:
-        keys = [digest(MODEL, REVISION, SYNTAX_REVISION, each.content_hash) for each in snippets]
+        keys = [
+            digest(self.identity.prompts, MODEL, each.content_hash, each.format, each.headings)
+            for each in snippets
+        ]
         tasks = {key: partial(review, snippet=s) for key, s in zip(keys, snippets, strict=True)}
         verdicts, uncached = self._run(tasks, SnippetVerdict, "Reading snippets", progress)
         usage = Usage(cached_verdicts=len(tasks) - len(uncached))

@@ -13,6 +13,7 @@ from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
 from c7score.model import Model
 from c7score.snippets.model import Format, Snippet
 from c7score.syntax.blocks import syntax_error
+from c7score.syntax.kinds import is_display
 from c7score.text.terms import STOP_WORDS, terms
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 REVISION = 5
 """Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
+REVIEW_REVISION = 2
+"""The same for `review` alone, so that a change to it keeps the cached answers."""
 
 # Prose can raise the code's similarity only as far as it describes that code, so a title that
 # repeats the question over unrelated code gains almost nothing.
@@ -32,6 +35,7 @@ _MIDPOINT = 0.505
 _STEEPNESS = 17
 _PROSE_PRACTICALITY = 0.5
 _MIN_AGREEMENT = 0.25
+_DATA = frozenset({"json", "csv", "gitignore", "ignore", "mermaid"})
 # Adjustments take a cosine a little past -1 or 1. Anything further out is a damaged cache entry.
 _Cosine = Annotated[float, Field(ge=-2, le=2)]
 _Words = list[tuple[str, list[int]]]
@@ -92,7 +96,7 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
     problems = []
     if not prose or not code:
         problems.append(f"snippet has no {'description' if code else 'code'}")
-    elif not _share_terms(snippet) and _cosine(encode(prose), encode(code)) < _MIN_AGREEMENT:
+    elif _may_mislead(snippet) and _cosine(encode(prose), encode(code)) < _MIN_AGREEMENT:
         problems.append(
             "title and description seem to be about something other than the code"
             if snippet.description or snippet.format is not Format.DOCS
@@ -134,11 +138,21 @@ def _cosine(first: "Encoded", second: "Encoded") -> float:
     return float((first.whole * second.whole).sum())
 
 
-def _share_terms(snippet: Snippet) -> bool:
-    """Terse code embeds poorly, so naming what is in it also counts as describing it."""
-    shared = set(terms(snippet.caption)) & set(terms(snippet.code))
+def _may_mislead(snippet: Snippet) -> bool:
+    """Terse code embeds poorly, so naming what is in it also counts as describing it.
+
+    Output, drawings and data have no reason to share words with the text above them.
+    """
+    is_docs = snippet.format is Format.DOCS
+    if all(is_display(block) or block.language.lower() in _DATA for block in snippet.blocks):
+        return False
+    if is_docs and snippet.description and "\n" not in snippet.code:
+        return False  # One line that illustrates a page's text is too little to judge by.
+    in_code = {term for term in terms(snippet.code) if len(term) > 2}
+    if in_code.intersection(terms(" ".join((*snippet.headings, snippet.title)))):
+        return False
     # A page's prose explains ideas around its code. An extracted description restates the code.
-    return sum(len(term) > 2 for term in shared) >= (1 if snippet.format is Format.DOCS else 3)
+    return len(in_code.intersection(terms(snippet.description))) < (1 if is_docs else 2)
 
 
 def _words(query: "Encoded") -> _Words:

@@ -1,0 +1,103 @@
+"""Tell a needless copy from code that is alike on purpose."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from c7score.snippets.model import Format, Snippet
+from c7score.syntax.kinds import is_program
+from c7score.text.terms import STOP_WORDS
+
+_WORD = re.compile(r"\w++")
+_COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//) [^\n]*+", re.MULTILINE)
+_SET_UP = re.compile(r"\s*+(?:import|from|use|using|package|#include)\b|.*\brequire\(|\W*+$")
+_TWINS = frozenset({"async", "await", "import", "require", "interface", "type"})
+"""Where only one of two examples has such a word, they are in two styles of the language."""
+_ALIASES = {
+    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), "javascript"),
+    **dict.fromkeys(("ts", "tsx"), "typescript"),
+    **dict.fromkeys(("sh", "shell", "console", "zsh"), "bash"),
+    "py": "python",
+    "yml": "yaml",
+}
+_MIN_LINES = 4
+_MIN_LETTERS = 3
+
+
+class _Entry:
+    def __init__(self, snippet: Snippet) -> None:
+        self.snippet = snippet
+        self.body = snippet.code or snippet.description
+        tags = (block.language.lower() for block in snippet.blocks)
+        self.languages = frozenset(_ALIASES.get(tag, tag) for tag in tags)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        body = self.body if self.snippet.prose else _COMMENT.sub("", self.body)
+        return frozenset(_WORD.findall(body.lower()))
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """The words that say what the entry is about."""
+        each = self.snippet
+        text = " ".join((*each.headings, each.title if each.prose else each.caption))
+        return frozenset(_WORD.findall(text.lower()))
+
+
+def needless_copies(
+    entries: Sequence[Snippet], copies: Mapping[int, int]
+) -> Iterator[tuple[Snippet, Snippet]]:
+    """Each copy that could go, with the entry that it repeats. `copies` is from `find_copies`."""
+    originals = {index: _Entry(entries[index]) for index in set(copies.values())}
+    first = {(each.body, each.languages): each for _, each in sorted(originals.items())}
+    for index, group in copies.items():
+        copy = _Entry(entries[index])
+        # A deliberate variant of its group's first entry may itself be copied word for word.
+        same = first.setdefault((copy.body, copy.languages), copy)
+        original = originals[group] if same is copy else same
+        if original is not same and _is_parallel(copy, original):
+            continue
+        if not _must_repeat(copy) and not _shares_example(copy, original):
+            yield copy.snippet, original.snippet
+
+
+def _is_parallel(copy: _Entry, original: _Entry) -> bool:
+    if copy.languages != original.languages:
+        return True
+    added, dropped = copy.words - original.words, original.words - copy.words
+    named = (added & copy.subject) | (dropped & original.subject)
+    if any(len(word) >= _MIN_LETTERS and word not in STOP_WORDS for word in named):
+        return True  # They differ in the very thing that they are about.
+    if copy.snippet.prose:
+        return any(f"`{word}" in copy.body.lower() for word in added)
+    one, other = copy.snippet, original.snippet
+    same_page = one.format is Format.DOCS and one.path == other.path
+    # A tutorial's listing grows, or changes from one step to the next.
+    next_step = bool(added) and (not dropped or same_page)
+    return next_step or not _TWINS.isdisjoint(added | dropped)
+
+
+def _shares_example(copy: _Entry, original: _Entry) -> bool:
+    """One example may serve the reference sections of several names that it uses."""
+    one, other = copy.snippet, original.snippet
+    name = one.title.lower().strip("`()").rpartition(".")[2]
+    return one.format is Format.DOCS and one.title != other.title and name in copy.words
+
+
+def _must_repeat(entry: _Entry) -> bool:
+    """A page has to stand alone, so it repeats set-up lines, commands and their output.
+
+    What it includes from another file is written only once already.
+    """
+    snippet = entry.snippet
+    if snippet.format is not Format.DOCS:
+        return False
+    if snippet.prose:
+        return 0 < len(snippet.raw) < len(snippet.description)
+    written = (
+        block
+        for block in snippet.blocks
+        if is_program(block) and all(span.path in ("", snippet.path) for span in block.spans)
+    )
+    lines = (line for block in written for line in block.code.split("\n"))
+    return sum(not _SET_UP.match(line) for line in lines) < _MIN_LINES
