@@ -175,3 +175,9 @@ def test_only_a_missing_include_that_is_not_optional_is_a_warning(site):
 def test_attributes_that_double_each_other_stay_small():
     text = ":a: xx\n" + ":a: {a}{a}\n" * 60 + "\n{a}"
     assert len(page(text).entries[0].description) < 3000
+
+
+def test_a_block_that_is_never_closed_ends_at_the_next_source_block():
+    library = page("----\nheat()\n\n[source,python]\n----\ncool()\n----")
+    assert blocks(library) == [("text", "heat()"), ("python", "cool()")]
+    assert [warning[:12] for warning in library.warnings] == ["fire.adoc:5:"]

@@ -17,6 +17,7 @@ _HEADING = re.compile(r"(={1,6}+|#{1,6}+)[ \t]++(.+)")
 _UNDERLINE = re.compile(r"([=~^+-])\1++")
 _ENTRY = re.compile(r":(!?)(\w[\w-]*+)(!?):(?:[ \t]++(.*))?")
 _OPTIONS = re.compile(r"\[(?:\[[^\[\]]*+\]|([\w.#%{,\"'][^\]]*+)?)\]")
+_SOURCE = re.compile(r"\[(?:source)?,[^\]]++\]")
 _TITLE = re.compile(r"\.(\.?[^\s.].*)")
 _MACRO = re.compile(r"([\w-]++)::(?!\s)[^\[]*+\[.*\]")
 _MEDIA = frozenset({"image", "video", "audio", "toc", "plantuml", "mermaid", "ditaa", "graphviz"})
@@ -225,7 +226,10 @@ class _Reader:
         self._lines.in_comment, self._lines.in_code = style == "comment", True
         for line in self._lines:
             if line.text == mark and (line.file.is_asciidoc or line.file is opening.file):
-                cut_off = False
+                cut_off = style != "comment" and self._opens_another(body)
+                if cut_off:
+                    self._lines.put_back(line)
+                    self._lines.put_back(body.pop())
                 break
             body.append(line)
         self._lines.in_comment = self._lines.in_code = False
@@ -237,6 +241,11 @@ class _Reader:
             return
         yield from self._verbatim(style, body, cut_off)
 
+    def _opens_another(self, body: list[Line]) -> bool:
+        """Under `[source]`, a delimiter opens the next block, unless this one shows AsciiDoc."""
+        is_sample = self._options.get("2") in ("asciidoc", "adoc")
+        return len(body) > 1 and bool(_SOURCE.fullmatch(body[-1].text)) and not is_sample
+
     def _verbatim_paragraph(self, style: str, first: Line) -> Iterator[Part]:
         body = [first]
         separator = self._open[-1].separator if self._open else ""
@@ -244,10 +253,7 @@ class _Reader:
         for line in self._lines:
             text = line.text
             is_cell = separator and separator in text[:8] and not text[0].isspace()
-            if text in ("", "+") or is_cell or _DELIMITER.fullmatch(text):
-                self._lines.put_back(line)
-                break
-            if _OPTIONS.fullmatch(text) and text.startswith(("[source", "[,")):
+            if text in ("", "+") or is_cell or _DELIMITER.fullmatch(text) or _SOURCE.match(text):
                 self._lines.put_back(line)
                 break
             body.append(line)
