@@ -154,6 +154,16 @@ class Explanations(Model):
 class Counts(Model):
     snippets: int
     prose: int
+    blocks: int = Field(default=0, description="Code blocks. 0 in results of older releases.")
+    pages: int = Field(default=0, description="Those read, or cited by Context7's snippets.")
+
+
+class Skipped(Model):
+    """A page that was left out, or a folder of them."""
+
+    path: str
+    reason: str
+    pages: int = Field(default=1, description="How many. A very large folder may hold more.")
 
 
 class Method(Model):
@@ -187,6 +197,7 @@ class Result(Model):
     scores: Scores
     explanations: Explanations
     counts: Counts
+    skipped: list[Skipped] = Field(default_factory=list)
     source: SourceKind = Field(
         default="file", description="From Context7, the snippets are a sample of the library."
     )
@@ -207,6 +218,8 @@ class CheckResult(Model):
     schema_version: Literal[1] = 1
     library: str
     source: SourceKind = "file"
+    counts: Counts = Field(default_factory=lambda: Counts(snippets=0, prose=0))
+    skipped: list[Skipped] = Field(default_factory=list)
     packages: list[str] = Field(description="Each with its version.")
     examples: ExampleCounts
     coverage: Coverage

@@ -163,7 +163,7 @@ def test_stored_event_is_replayed_on_its_own_inputs(api, cloud, gemini, library)
     job = api.job(again)
     old, new = api.job(job["replayOf"])["result"], job["result"]
     for then, now in zip(old.get("results", [old]), new.get("results", [new]), strict=True):
-        assert now["counts"] == then["counts"]
+        assert all(now["counts"][kind] == then["counts"][kind] for kind in ("snippets", "prose"))
         assert now["method"]["questions"] == then["method"]["questions"]
     # Version 1 stored no search queries, which only uploaded snippets need.
     stored = cloud.service.archive.find(event_key(job["replayOf"], "queries"), store.PinnedQueries)

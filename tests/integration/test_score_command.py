@@ -28,7 +28,7 @@ def test_the_first_screen_has_the_score_metrics_questions_and_findings(cli, exam
 def test_json_holds_the_examples_flaws(cli, example):
     result = cli(*example, "--format", "json").json
     assert result["schemaVersion"] == 1
-    assert result["counts"] == {"snippets": 16, "prose": 1}
+    assert result["counts"] == {"snippets": 16, "prose": 1, "blocks": 16, "pages": 14}
     assert [question["score"] >= 50 for question in result["questions"]] == [True] * 8 + [False] * 4
     assert {"invalid-syntax", "citation", "bare-import"} <= {f["rule"] for f in result["findings"]}
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from c7score.judges.embedded.language import language_warnings
 from c7score.judges.protocol import JudgeIdentity
+from c7score.metrics.counts import count
 from c7score.metrics.estimate import ESTIMATING_JUDGE, estimate
 from c7score.metrics.examples import charge_broken_examples, merge_findings
 from c7score.metrics.fixes import rank_fixes
@@ -28,6 +29,7 @@ from c7score.results import (
     QuestionResult,
     Result,
     Scores,
+    Skipped,
     SourceKind,
     StepResult,
     Usage,
@@ -46,6 +48,7 @@ class ResultHeader(Model):
     counts: Counts
     method: Method
     warnings: list[str]
+    skipped: list[Skipped] = Field(default_factory=list)
     source: SourceKind = "file"
     usage: Usage = Field(default_factory=Usage, description="Spent on questions and snippets.")
     disabled_rules: list[str] = Field(default_factory=list)
@@ -61,9 +64,9 @@ def make_header(
     answers: str = "",
 ) -> ResultHeader:
     weights, disabled = options.weights, options.disabled_rules
-    snippets = len(library.snippets)
+    counts = count(library)
     warnings = list(library.warnings)
-    if not snippets:
+    if not counts.snippets:
         warnings.append(f"{library.name} has no code snippets, so the four code metrics are 0.")
     parts = {
         "judge": judge.name,
@@ -77,7 +80,8 @@ def make_header(
         parts["answers"] = answers
     return ResultHeader(
         library=library.name,
-        counts=Counts(snippets=snippets, prose=len(library.entries) - snippets),
+        counts=counts,
+        skipped=list(library.skipped),
         method=Method.model_validate({**parts, "fingerprint": digest(parts)}),
         warnings=warnings,
         source=library.source,
@@ -127,6 +131,7 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         scores=Scores.model_validate({metric: values.get(metric) for metric in Metric}),
         explanations=Explanations(question=_explain(questions, weights), llm=llm),
         counts=header.counts,
+        skipped=header.skipped,
         questions=questions,
         findings=merge_findings(parts),
         packages=check.packages,

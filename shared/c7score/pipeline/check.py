@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
+from c7score.metrics.counts import count
 from c7score.metrics.diffs import split_known
 from c7score.metrics.examples import check_examples, merge_findings
 from c7score.metrics.masking import masked
@@ -49,6 +50,8 @@ def check_library(
     result = CheckResult(
         library=library.name,
         source=library.source,
+        counts=count(library),
+        skipped=list(library.skipped),
         packages=step.check.packages,
         examples=step.check.examples,
         coverage=step.check.coverage,

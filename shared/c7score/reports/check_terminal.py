@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from c7score.reports import checks, summary
-from c7score.reports.terminal import LEVEL_COLOURS, heading, row
+from c7score.reports.terminal import LEVEL_COLOURS, heading, row, show_skipped
 from c7score.results import CheckResult, Finding
 from c7score.text.escaping import escape_controls, one_line
 
@@ -26,13 +26,17 @@ def show(result: CheckResult, console: Console, *, details: bool = False) -> Non
             place = summary.place(each.path, each.line)
             row(console, one_line(f"{place}: {each.rule}: {summary.problem(each)}"), cut=False)
         console.print()
+    if details and result.skipped:
+        show_skipped(result.skipped, console)
+        console.print()
     console.print(Text(checks.headline(result), _TONES[checks.tone(result)]))
     for line in checks.facts(result):
         _say(console, line)
     coverage = checks.coverage(result, all_names=details)
     for line in coverage:
         _say(console, line, "dim")
-    if not details and (result.accepted or coverage != checks.coverage(result, all_names=True)):
+    is_cut = coverage != checks.coverage(result, all_names=True)
+    if not details and (result.accepted or result.skipped or is_cut):
         _say(console, "Add --details for the full lists.", "dim")
     _warnings(result, console)
 

@@ -10,6 +10,7 @@ from c7score.reports.summary import (
     examples_note,
     level,
     listed,
+    pages_note,
 )
 from c7score.results import CheckResult, Finding
 
@@ -32,7 +33,7 @@ def headline(result: CheckResult) -> str:
 
 
 def facts(result: CheckResult) -> list[str]:
-    lines = [examples_note(result)]
+    lines = [*pages_note(result), examples_note(result)]
     if result.source == "context7":
         lines.append("These are a sample: the snippets that Context7 sent.")
     if result.accepted:

@@ -25,7 +25,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
         _question(suite, question, remedies.get(question.question, ""))
     for group in summary.findings_by_rule(result):
         places = [line for f in group for line in summary.with_code(summary.finding_line(f), f)]
-        head = f"{summary.counted(len(group), 'finding')}. {group[0].remedy}"
+        head = f"{summary.counted(len(group), 'finding')}. {summary.remedies(group)}"
         _case(suite, "rules", group[0].rule, [head, *places])
     return _document(suite)
 

@@ -47,20 +47,22 @@ def render(result: Result, gate: Gate | None = None) -> str:
     parts += [
         _folded("Questions, worst first", table(["Score", "Status", "Question", "Why"], questions)),
         _folded(summary.counted(len(result.findings), "finding"), _findings(result.findings)),
+        _skipped(result),
         escaped(" ".join([f"{summary.contents(result)}.", *notes]), None),
     ]
     return _join(*parts)
 
 
 def render_check(result: CheckResult) -> str:
-    remedies = {each.rule: each.remedy for each in checks.errors_first(result.findings)}
+    remedies = dict.fromkeys((f.rule, f.remedy) for f in checks.errors_first(result.findings))
     return _join(
         f"## c7score check: {escaped(result.library)}",
         f"**{checks.headline(result)}**",
         escaped(" ".join(checks.facts(result)), None),
         _findings(checks.errors_first(result.findings)),
-        table(["Rule", "What to do"], [[rule, escaped(how)] for rule, how in remedies.items()]),
+        table(["Rule", "What to do"], [[rule, escaped(how)] for rule, how in remedies]),
         _folded("Accepted by the baseline", _findings(checks.errors_first(result.accepted))),
+        _skipped(result),
         escaped(" ".join(checks.coverage(result)), None),
         table(["Notes"], [[escaped(each, _NOTE_LENGTH)] for each in result.warnings], _NOTES),
     )
@@ -141,6 +143,11 @@ def _findings(findings: Iterable[Finding]) -> str:
         for f in sorted(findings, key=lambda each: summary.level(each) != "error")
     ]
     return table(["Rule", "Where", "Snippet", "Finding"], rows)
+
+
+def _skipped(result: Result | CheckResult) -> str:
+    rows = [[escaped(each.path), str(each.pages), escaped(each.reason)] for each in result.skipped]
+    return _folded("Skipped", table(["Path", "Pages", "Why"], rows))
 
 
 def escaped(text: str, limit: int | None = _CELL_LENGTH) -> str:

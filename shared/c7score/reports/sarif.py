@@ -21,7 +21,7 @@ from c7score.text.escaping import one_line
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-_FIELDS = {"library", "packages", "examples", "coverage"}
+_FIELDS = {"library", "counts", "skipped", "packages", "examples", "coverage"}
 MAX_RESULTS = 25_000
 """Code scanning refuses a run with more."""
 

@@ -16,6 +16,7 @@ from c7score.results import (
     Fix,
     QuestionResult,
     Result,
+    Skipped,
     Usage,
     rounded,
 )
@@ -68,8 +69,9 @@ def notes(*results: Result) -> list[str]:
             judged = results[0].scores.llm is not None
             lines[1:] = [f"For the llm metric alone: {lines[1]}"] * judged
     for result in results:
+        side = f"{result.library}: " if len(results) > 1 else ""
+        lines += [side + note for note in pages_note(result)]
         if result.packages:
-            side = f"{result.library}: " if len(results) > 1 else ""
             lines.append(side + examples_note(result))
     if any(result.source == "context7" for result in results):
         lines.append(
@@ -78,6 +80,23 @@ def notes(*results: Result) -> list[str]:
     if any(result.source == "docs" for result in results):
         lines.append(NO_PREDICTION)
     return lines + not_compared(results[0])
+
+
+def pages_note(result: Result | CheckResult) -> list[str]:
+    """One line on what was read of a source that has pages, and what was not."""
+    counts = result.counts
+    if not counts.pages or not (result.source == "docs" or result.skipped):
+        return []
+    read = f"Read {counted(counts.pages, 'page')} with {counted(counts.blocks, 'code block')}"
+    pages = sum(each.pages for each in result.skipped)
+    unopened = sum(not each.pages for each in result.skipped)
+    left = [counted(n, noun) for n, noun in ((pages, "page"), (unopened, "unopened folder")) if n]
+    return [f"{read}; skipped {' and '.join(left) or 'none'}."]
+
+
+def skipped_line(skipped: Skipped) -> str:
+    pages = f" ({skipped.pages:,} pages)" if skipped.pages > 1 else ""
+    return f"{skipped.path}{pages}: {skipped.reason}"
 
 
 def examples_note(result: Result | CheckResult) -> str:
@@ -223,6 +242,11 @@ def problem(finding: Finding) -> str:
 
 def _sentence(text: str) -> str:
     return text if text.endswith("?") else text.rstrip(".") + "."
+
+
+def remedies(findings: Sequence[Finding]) -> str:
+    """One rule may have several."""
+    return " ".join(dict.fromkeys(finding.remedy for finding in findings))
 
 
 def finding_line(finding: Finding) -> str:

@@ -9,7 +9,16 @@ from rich.text import Text
 
 from c7score.metrics.diffs import Diff, Gate, not_compared
 from c7score.reports import answers, summary
-from c7score.results import ANSWERED, FAILED, Comparison, Fix, QuestionResult, Result, rounded
+from c7score.results import (
+    ANSWERED,
+    FAILED,
+    Comparison,
+    Fix,
+    QuestionResult,
+    Result,
+    Skipped,
+    rounded,
+)
 from c7score.text.escaping import one_line
 
 _BAR_WIDTH = 25
@@ -38,6 +47,7 @@ def show(
             heading(console, "The llm metric")
             paragraph(console, result.explanations.llm, 2)
         _findings(result, console)
+        show_skipped(result.skipped, console)
     elif not answers.estimates(result):
         listed = {fix.subject for fix in fixes}
         rest = [
@@ -55,6 +65,7 @@ def show(
     if hint and not details:
         hidden = len(result.fixes) - len(fixes)
         more = f"{summary.counted(hidden, 'more fix', 'more fixes')}, " if hidden else ""
+        more += "what was skipped, " * bool(result.skipped)
         console.print(Text(f"Add --details for {more}every finding, and the remedies.", "dim"))
     if gate and gate.diff:
         console.print()
@@ -160,7 +171,7 @@ def _status_colour(question: QuestionResult) -> str:
 def _findings(result: Result, console: Console) -> None:
     for group in summary.findings_by_rule(result):
         heading(console, f"{group[0].rule} ({len(group):,})")
-        paragraph(console, group[0].remedy, 2, "cyan")
+        paragraph(console, summary.remedies(group), 2, "cyan")
         lines = (
             f"  {one_line(summary.finding_line(f))}" + (f.code and f"\n    | {one_line(f.code)}")
             for f in group
@@ -169,6 +180,13 @@ def _findings(result: Result, console: Console) -> None:
     if result.coverage.missing:
         heading(console, summary.coverage_note(result))
         paragraph(console, f"No example shows {', '.join(result.coverage.missing)}.", 2)
+
+
+def show_skipped(skipped: Sequence[Skipped], console: Console) -> None:
+    if skipped:
+        heading(console, "Skipped")
+    for each in skipped:
+        row(console, one_line(summary.skipped_line(each)), cut=False)
 
 
 def show_comparison(comparison: Comparison, console: Console) -> None:

@@ -13,10 +13,13 @@ from c7score.snippets.model import Library
 from c7score.snippets.refusals import no_snippets
 from c7score.sources.folders import documentation, read_folder, read_zip
 from c7score.sources.including import Files, PageIncludes
+from c7score.sources.notebook_outputs import starts_notebook, without_outputs
 from c7score.sources.trees import ZIP_MARKS, DiskTree, shown
+from c7score.sources.unread_formats import ADVICE, unread_reason
 from c7score.text.decoding import decode
 
 __all__ = ["load", "load_stream", "read_bytes", "read_file", "shown"]
+_PROBE = 16_384
 
 
 def read_bytes(data: bytes, *, name: str, path: str) -> Library:
@@ -45,9 +48,14 @@ def _read(data: bytes, name: str, path: str, includes: Includes, warnings: list[
     if library is None:
         if is_page(text, path):
             page = read_page(text, path, posixpath.basename(path), includes)
+            if reason := unread_reason(path, text[:_PROBE]):
+                warnings.insert(0, f"{path} was read as Markdown: {reason}. {ADVICE}")
             if page.entries:
                 return documentation(name, page.entries, warnings)
-        raise no_snippets(text, path)
+        if reason := unread_reason(path, text[:_PROBE]):
+            raise InputError(f"{path} cannot be scored: {reason}. {ADVICE}")
+        error = no_snippets(text, path)
+        raise InputError(" ".join([str(error), *warnings[:3]]))
     if not library.entries:
         raise InputError(f"{path} is an empty list of snippets. Check the query and save it again.")
     return library
@@ -65,5 +73,7 @@ def load(path: Path) -> bytes:
 
 def load_stream(stream: BinaryIO, name: str) -> bytes:
     data = stream.read(MAX_SOURCE_BYTES + 1)
+    if len(data) > MAX_SOURCE_BYTES and starts_notebook(data):
+        return without_outputs(data, stream, name)
     check_size(len(data), name)
     return data

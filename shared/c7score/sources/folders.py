@@ -4,16 +4,20 @@ import io
 import json
 import posixpath
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from c7score.errors import InputError, LimitError
-from c7score.limits import check_file_count, check_snippet_count
+from c7score.limits import MAX_FILES, check_file_count, check_snippet_count
+from c7score.snippets.docstrings.pages import SUFFIX as PYTHON
+from c7score.snippets.docstrings.pages import each_docstring_once
 from c7score.snippets.documents import count_headings, read_dump, read_page
-from c7score.snippets.formats import format_names
+from c7score.snippets.formats import format_names, suffix_of
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files, PageIncludes
+from c7score.sources.omissions import Omission, omission_warnings, skipped
 from c7score.sources.selection import Selection
 from c7score.sources.trees import DiskTree, Tree, ZipTree, shown
 from c7score.text.decoding import parse_json
@@ -21,34 +25,57 @@ from c7score.text.decoding import parse_json
 MANIFEST = ".c7score-pages.json"
 """In a zip made by `pack`, it lists the pages. The other files are only there for includes."""
 _MAX_WARNINGS = 50
+_UNREADABLE = "it cannot be read"
+_MAX_TEXT = 1024
 
 
 class NoDocumentationError(InputError):
     """There is nothing to score, and not because a page could not be read."""
 
 
+@dataclass(frozen=True)
+class _Folder:
+    files: Files
+    start: str
+    warnings: list[str]
+    omissions: list[Omission]
+    """What was left out before any page was read."""
+    config: str | None = None
+
+
 def read_folder(path: Path) -> Library:
-    return _read_disk(path)[0]
+    return _read(_on_disk(path), shown(path))
 
 
 def read_zip(data: bytes, name: str, path: str) -> Library:
     tree = ZipTree(data, path)
-    if tree.is_file(MANIFEST):
-        start, pages = _manifest(tree, path)
-    else:
-        start, pages = "", Selection(tree, "", tree.warnings).pages()
-    return _read(Files(tree, path, pages), start, name, tree.warnings)
+    packed = tree.is_file(MANIFEST)
+    return _read(
+        _from_manifest(tree, path) if packed else _select(tree, "", path, tree.warnings), name
+    )
 
 
 def pack(path: Path) -> bytes:
     """A zip of just what scoring the folder reads. The same files give the same bytes."""
-    _, files, start, config = _read_disk(path)
+    folder = _on_disk(path)
+    _read(folder, shown(path))
+    files = folder.files
     members = dict(files.data)
-    if config:
+    if folder.config:
         with suppress(InputError):
-            members[config] = files.tree.read(config)
-    pages = sorted(files.pages & members.keys())
-    members[MANIFEST] = json.dumps({"folder": start, "pages": list(map(_name, pages))}).encode()
+            members[folder.config] = files.tree.read(folder.config)
+    unreadable = [Omission(page, _UNREADABLE) for page in files.pages - members.keys()]
+    manifest = {
+        "folder": folder.start,
+        "pages": list(map(_name, sorted(files.pages & members.keys()))),
+        "skipped": [
+            each._replace(
+                path=_name(each.path), first_page=each.first_page and _name(each.first_page)
+            )
+            for each in sorted(folder.omissions + unreadable)
+        ],
+    }
+    members[MANIFEST] = json.dumps(manifest).encode()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in sorted(members):
@@ -63,29 +90,33 @@ def documentation(name: str, entries: Sequence[Snippet], warnings: Sequence[str]
     if len(kept) > _MAX_WARNINGS:
         kept[_MAX_WARNINGS:] = [f"{name} has {len(kept) - _MAX_WARNINGS:,} more warnings."]
     ordinary = any(entry.format is Format.DOCS for entry in entries)
-    return Library(name, tuple(entries), tuple(kept), "docs" if ordinary else "file")
+    return Library(
+        name, tuple(each_docstring_once(entries)), tuple(kept), "docs" if ordinary else "file"
+    )
 
 
-def _read_disk(path: Path) -> tuple[Library, Files, str, str | None]:
+def _on_disk(path: Path) -> _Folder:
     tree = DiskTree(path)
-    warnings: list[str] = []
-    selection = Selection(tree, tree.start, warnings)
+    return _select(tree, tree.start, shown(path), [])
+
+
+def _select(tree: Tree, start: str, name: str, warnings: list[str]) -> _Folder:
+    selection = Selection(tree, start, warnings)
     pages = selection.pages()
-    check_file_count(len(pages), shown(path))
-    # A link to another page is that page, and not a copy of it.
-    known = set(pages)
-    pages = [page for page in pages if (real := tree.real(page)) == page or real not in known]
-    files = Files(tree, shown(path), pages)
-    return _read(files, tree.start, shown(path), warnings), files, tree.start, selection.config
+    check_file_count(len(pages), name)
+    return _Folder(Files(tree, name, pages), start, warnings, selection.omissions, selection.config)
 
 
-def _read(files: Files, start: str, name: str, warnings: list[str]) -> Library:
+def _read(folder: _Folder, name: str) -> Library:
+    files, warnings, omissions = folder.files, list(folder.warnings), list(folder.omissions)
     _check_sections(files)
     found: dict[str, Library] = {}
+    written: dict[str, range] = {}
     count = 0
     for page in sorted(files.pages):
         path = files.tree.shown(page)
-        source = _name(posixpath.relpath(f"/{page}", f"/{start}"))
+        source = _name(posixpath.relpath(f"/{page}", f"/{folder.start}"))
+        before = len(files.warnings)
         try:
             text = files.text(page)
             library = read_dump(text, name, path)
@@ -94,19 +125,51 @@ def _read(files: Files, start: str, name: str, warnings: list[str]) -> Library:
             raise
         except InputError as error:
             warnings.append(f"{error} It was skipped.")
+            omissions.append(Omission(page, _UNREADABLE))
             continue
+        written[page] = range(before, len(files.warnings))
         warnings += found[page].warnings
         count += len(found[page].entries)
         check_snippet_count(count, files.name)
-    pages = [page for page in found if page not in files.fragments]
-    entries = [entry for page in pages for entry in found[page].entries]
+    fragments = _fragments(list(found), files)
+    entries = [entry for page in found if page not in fragments for entry in found[page].entries]
+    omissions += _unused(found, fragments, files)
+    # Read alone, a fragment lacks what its page defines, so those warnings may be false.
+    false = {
+        index
+        for page in fragments & written.keys()
+        for index in written[page]
+        if files.warnings[index].startswith(f"{files.tree.shown(page)}:")
+    }
+    notes = omission_warnings(omissions, files.tree) + warnings
+    notes += (warning for index, warning in enumerate(files.warnings) if index not in false)
+    left_out = skipped(omissions, files.tree, name)
     if not entries:
+        causes = notes[:3] or [f"Left out: {each.path} ({each.reason})." for each in left_out[:3]]
         raise (InputError if warnings else NoDocumentationError)(
             f"{files.name} holds no documentation. Expected {format_names()} "
             "that .gitignore, context7.json and the default skips leave in. "
-            f"{' '.join(warnings[:3])}".strip()
+            f"{' '.join(causes)}".strip()
         )
-    return documentation(name, entries, warnings + files.warnings)
+    return replace(documentation(name, entries, notes), skipped=left_out)
+
+
+def _unused(found: dict[str, Library], fragments: set[str], files: Files) -> Iterator[Omission]:
+    for page, library in found.items():
+        if page in fragments and page not in files.included_whole:
+            yield Omission(page, "it is read only as far as other pages include it")
+        elif page not in fragments and not library.entries and suffix_of(page) != PYTHON:
+            yield Omission(page, "it has no text or code of its own")
+
+
+def _fragments(pages: list[str], files: Files) -> set[str]:
+    """The pages whose text belongs to others. Of pages that include each other, one is kept."""
+    included = {path for page in pages for path in files.included[page]}
+    fragments: set[str] = set()
+    for page in sorted(pages, key=lambda page: page in included):
+        if page not in fragments:
+            fragments |= files.included[page]
+    return fragments
 
 
 def _check_sections(files: Files) -> None:
@@ -122,12 +185,22 @@ def _check_sections(files: Files) -> None:
         check_snippet_count(count, files.name)
 
 
-def _manifest(tree: Tree, path: str) -> tuple[str, list[str]]:
+def _from_manifest(tree: ZipTree, path: str) -> _Folder:
     data = parse_json(tree.read(MANIFEST).decode(errors="replace"), f"{path}: {MANIFEST}")
     match data:
-        case {"folder": str(start), "pages": list(pages)} if len(start) < 1024:
-            return start, [page for page in pages if isinstance(page, str) and tree.is_file(page)]
+        case {"folder": str(start), "pages": list(listed)} if len(start) < _MAX_TEXT:
+            pages = [page for page in listed if isinstance(page, str) and tree.is_file(page)]
+            omissions = list(_packed_omissions(data.get("skipped")))
+            return _Folder(Files(tree, path, pages), start, tree.warnings, omissions)
     raise InputError(f"{path}: {MANIFEST} does not list pages. Pack the folder again.")
+
+
+def _packed_omissions(rows: object) -> Iterator[Omission]:
+    for row in rows[:MAX_FILES] if isinstance(rows, list) else ():
+        match row:
+            case [str(path), str(reason), int(pages), str(advice), str(first)]:
+                if max(map(len, (path, reason, advice, first))) < _MAX_TEXT and 0 <= pages < 2**31:
+                    yield Omission(path, reason, pages, advice, first)
 
 
 def _name(path: str) -> str:

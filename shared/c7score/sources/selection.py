@@ -1,197 +1,196 @@
-"""Which files of a folder are its documentation."""
+"""Which files of a folder are its documentation, and why the others are not."""
 
-import json
 import posixpath
 import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 
 from c7score.errors import InputError
+from c7score.snippets.docstrings.pages import SUFFIX as PYTHON
+from c7score.snippets.docstrings.pages import python_pages
 from c7score.snippets.formats import likely_format, page_suffixes, source_suffixes, suffix_of
-from c7score.sources.trees import Tree
+from c7score.sources import default_skips, sites, unread_formats
+from c7score.sources.exclusions import Exclusions, Ignores
+from c7score.sources.omissions import Omission
+from c7score.sources.trees import Tree, path_from_root
 from c7score.text.decoding import decode
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-CONFIG = "context7.json"
-_ALWAYS_SKIPPED = frozenset({"node_modules", "site-packages", "__pycache__", "_build", "venv"})
-_SKIPPED_FILE = re.compile(
-    r"(?:change-?log|changes|release[-_]?notes|(?:un)?licen[cs]es?(?:-(?:mit|apache|bsd).*)?"
-    r"|copying|code[-_]of[-_]conduct)\.\w+"
-)
-_LANGUAGE = (
-    r"(?:ar|de|es|fa|fr|he|hi|it|ja|ko|nl|pl|pt|ru|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?"
-)
-_SKIPPED_FOLDER = re.compile(
-    r"(?:.*[-_.])?(?:archived?|archives|deprecated|legacy|previous|outdated|superseded)(?:[-_.].*)?"
-    r"|old|change-?logs?|release[-_]?notes|licen[cs]es|zh(?:[-_]\w+)?|pt[-_]br"
-)
-_TRANSLATED_FILE = re.compile(rf"(.+)[._-]{_LANGUAGE}(\.\w+)")
-_TRANSLATIONS = frozenset({"i18n", "l10n", "locale", "locales", "translations"})
-_ENGLISH = re.compile(r"en(?:[-_]\w\w)?")
+_NEVER_DOCS = frozenset({"node_modules", "site-packages", "__pycache__", "_build", "venv"})
 _DUMP = re.compile(r'^(?:TITLE|TOPIC): |^### .*+\n++Source: |"code(?:List|Title)"', re.MULTILINE)
+_LLMS_FILE = re.compile(r"llms-.*\.txt")
+_ANTORA_NAVIGATION = re.compile(r"(?:^|/)(?:nav|modules/[^/]+/(?:nav-[^/]*|[^/]*-nav))\.adoc$")
 _PROBE_BYTES = 16_384
-# Each pattern is tried on each path, and each wildcard multiplies the ways that it can match.
-_MAX_PATTERNS, _MAX_WILDCARDS = 2000, 4
-
-_Ignores = list[tuple[str, "GitIgnoreSpec"]]
+_MAX_COUNTED_FOLDERS = 1000
+"""How far to look for the pages of a folder that is left out. It may be a compiler's output."""
+_LINK_OUT = "a link out of the repository"
 
 
 class Selection:
     def __init__(self, tree: Tree, start: str, warnings: list[str]) -> None:
         self._tree, self._start, self._warnings = tree, start, warnings
-        self._patterns = 0
-        configs = (posixpath.join(folder, CONFIG) for folder in reversed(_path_from_root(start)))
-        self.config = next(filter(tree.is_file, configs), None)
-        self._config_folder = posixpath.dirname(self.config or "")
-        lists = self._read_config(self.config) if self.config else {}
-        self._folders = {posixpath.normpath(each).strip("/") for each in lists.get("folders", [])}
-        self._default_files = not lists.get("excludeFiles")
-        self._default_folders = not lists.get("excludeFolders")
-        excluded = [
-            each.removeprefix(".") if each.startswith("./") else each
-            for each in lists.get("excludeFolders", []) + lists.get("excludeFiles", [])
-        ]
-        self._excluded = [self._spec(self._config_folder, excluded, self.config or "")]
+        self._exclusions = Exclusions(tree, start, warnings)
+        self.config = self._exclusions.config
+        self.omissions: list[Omission] = []
+        """Filled by `pages`."""
+        self._subpackages: list[Omission] = []
 
     def pages(self) -> list[str]:
-        ignores: _Ignores = []
-        for folder in _path_from_root(self._start)[:-1]:
-            ignores += self._gitignore(folder)
-        pages = []
-        waiting = [(self._start, ignores)]
+        walked = list(self._walk())
+        found = sorted(self._distinct([path for path in walked if suffix_of(path) != PYTHON]))
+        pages, rest = sites.choose(self._tree, self._start, found)
+        for path, reason in rest:
+            # In a sorted list the pages of a folder stand together, and "0" follows "/".
+            within = bisect_left(found, f"{path[:-1]}0") - bisect_left(found, path)
+            count = within if path.endswith("/") else 1
+            self.omissions.append(Omission(path.rstrip("/"), reason, count))
+        python = python_pages(self._start, pages, [p for p in walked if suffix_of(p) == PYTHON])
+        self.omissions += self._subpackages if python else []
+        return sorted([*pages, *self._distinct(python)])
+
+    def _walk(self) -> Iterator[str]:
+        ignores: Ignores = []
+        for folder in path_from_root(self._start)[:-1]:
+            ignores += self._exclusions.gitignore(folder)
+        waiting = deque([(self._start, ignores)])
+        visited: set[str] = set()
         while waiting:
-            folder, ignores = waiting.pop()
+            folder, ignores = waiting.popleft()
+            if not self._visit(folder, visited):
+                continue
             try:
                 folders, files = self._tree.children(folder)
+                links = self._tree.linked_folders(folder)
             except InputError as error:
                 self._warnings.append(f"{error} It was skipped.")
+                self.omissions.append(Omission(folder, "the folder cannot be read", 0))
                 continue
-            ignores = ignores + self._gitignore(folder)
-            english = any(map(_ENGLISH.fullmatch, folders))
-            for name in folders:
+            ignores = ignores + self._exclusions.gitignore(folder)
+            names = [*folders, *links]
+            for name in names:
                 path = posixpath.join(folder, name)
-                wanted = self._includes_folder(path, english)
-                if wanted and not self._is_ignored(f"{path}/", ignores):
-                    waiting.append((path, ignores))
+                if self._wants_folder(path, names, ignores):
+                    # Links wait until last, so that a folder is read under its own name.
+                    (waiting.append if name in links else waiting.appendleft)((path, ignores))
             siblings = {name.lower() for name in files}
-            for name in files:
-                path = posixpath.join(folder, name)
-                wanted = self._includes_file(path, siblings) and not self._is_ignored(path, ignores)
-                if wanted and self._is_documentation(path):
-                    pages.append(path)
-        return sorted(pages)
+            paths = (posixpath.join(folder, name) for name in files if name not in links)
+            yield from (path for path in paths if self._wants_file(path, siblings, ignores))
 
-    def _includes_folder(self, path: str, beside_english: bool) -> bool:
-        parent, name = posixpath.split(path.lower())
-        if name.startswith(".") or name in _ALWAYS_SKIPPED:
-            return False
-        if not self._default_folders or self._relative(path) in self._folders:
+    def _visit(self, folder: str, visited: set[str]) -> bool:
+        """Whether to list it. Links may lead to a folder many times, or in a circle."""
+        real = self._tree.real(folder)
+        if real is None:
+            advice = "If it holds docs, move them into the repository."
+            self.omissions.append(Omission(folder, _LINK_OUT, 0, advice))
+        elif real != self._start and real in path_from_root(self._start):
+            self.omissions.append(Omission(folder, "a link to a folder above the docs", 0))
+        elif real in visited:
+            self._leave_folder(folder, "a link to a folder that is read already")
+        else:
+            visited.add(real)
             return True
-        if posixpath.basename(parent) in _TRANSLATIONS or beside_english:
-            language = re.fullmatch(r"[a-z]{2}(?:[-_][a-z]{2,4})?", name)
-            if language and (not beside_english or re.fullmatch(_LANGUAGE, name)):
-                return bool(_ENGLISH.fullmatch(name))
-        return not _SKIPPED_FOLDER.fullmatch(name)
+        return False
 
-    def _includes_file(self, path: str, siblings: set[str]) -> bool:
-        name = posixpath.basename(path).lower()
-        if name.startswith(".") or suffix_of(name) not in source_suffixes():
-            return False
-        if self._default_files:
-            translated = _TRANSLATED_FILE.fullmatch(name)
-            if translated and translated[1] + translated[2] in siblings:
-                return False
-            # In lower case, history and news may well be pages about a feature.
-            if _SKIPPED_FILE.fullmatch(name) or re.search(r"(?:^|/)(?:HISTORY|NEWS)\.\w+$", path):
-                return False
-        # Pages beside context7.json count whatever `folders` says, as they do for Context7.
-        within = _path_from_root(posixpath.dirname(self._relative(path)))[1:]
-        return not (self._folders and within) or not self._folders.isdisjoint([*within, "", "."])
-
-    def _is_documentation(self, path: str) -> bool:
-        name = posixpath.basename(path).lower()
-        if suffix_of(name) in page_suffixes() or re.fullmatch(r"llms-.*\.txt", name):
-            return True
-        try:
-            text = decode(self._tree.read(path, _PROBE_BYTES), path)
-        except InputError:
-            return False
-        return bool(_DUMP.search(text)) or (name.endswith(".txt") and bool(likely_format(text)))
-
-    def _relative(self, path: str) -> str:
-        return path.removeprefix(f"{self._config_folder}/") if self._config_folder else path
-
-    def _is_ignored(self, path: str, ignores: _Ignores) -> bool:
-        return _matches(path, ignores) or _matches(path, self._excluded)
-
-    def _gitignore(self, folder: str) -> _Ignores:
-        path = posixpath.join(folder, ".gitignore")
-        if not self._tree.is_file(path):
-            return []
-        try:
-            text = decode(self._tree.read(path), self._tree.shown(path))
-        except InputError as error:
-            self._warnings.append(f"{error} It was not applied.")
-            return []
-        return [self._spec(folder, text.split("\n"), path)]
-
-    def _spec(self, folder: str, lines: Iterable[str], path: str) -> tuple[str, "GitIgnoreSpec"]:
-        from pathspec import GitIgnoreSpec
-
-        prefix = f"{folder}/" if folder else ""
-        asked = f"{self._start}/".removeprefix(prefix) if len(self._start) > len(folder) else ""
-        kept, dropped = [], 0
-        for line in lines:
-            if not line.strip() or line.startswith("#"):
-                continue
-            self._patterns += 1
-            if self._patterns > _MAX_PATTERNS or len(re.findall(r"\*+", line)) > _MAX_WILDCARDS:
-                dropped += 1
-                continue
-            try:
-                alone = GitIgnoreSpec.from_lines([line])
-            except (ValueError, re.error):
-                dropped += 1
-                continue
-            # A folder that was asked for by name is read, even if a pattern covers all of it.
-            if not (asked and alone.match_file(asked)):
-                kept.append(line)
-        if dropped:
-            self._warnings.append(
-                f"{self._tree.shown(path)}: {dropped} of its patterns were not applied, being "
-                f"invalid, past {_MAX_PATTERNS:,} in all, or over {_MAX_WILDCARDS} wildcards."
-            )
-        return prefix, GitIgnoreSpec.from_lines(kept)
-
-    def _read_config(self, path: str) -> dict[str, list[str]]:
-        shown = self._tree.shown(path)
-        try:
-            data = json.loads(decode(self._tree.read(path), shown))
-        except (InputError, ValueError, RecursionError) as error:
-            self._warnings.append(f"{shown} was not applied ({error}). Make it valid JSON.")
-            return {}
-        lists = {}
-        for key in ("folders", "excludeFolders", "excludeFiles"):
-            value = (data.get(key) or []) if isinstance(data, dict) else None
-            if isinstance(value, list) and all(isinstance(each, str) for each in value):
-                lists[key] = value
+    def _distinct(self, pages: list[str]) -> Iterator[str]:
+        """A link to another page is that page, and not a copy of it."""
+        reals = {page: self._tree.real(page) or page for page in pages}
+        seen = set()
+        for page in sorted(pages, key=lambda page: (reals[page] != page, page)):
+            if reals[page] in seen:
+                self.omissions.append(Omission(page, "a link to a page that is read already"))
             else:
-                self._warnings.append(f"{shown}: {key} was not applied. Make it a list of strings.")
-        return lists
+                seen.add(reals[page])
+                yield page
+
+    def _wants_folder(self, path: str, siblings: Collection[str], ignores: Ignores) -> bool:
+        named = self._exclusions.names(path)
+        if _is_tooling(posixpath.basename(path)) and not named:
+            return False
+        reason = self._exclusions.reason(f"{path}/", ignores)
+        if not reason and not named and self._exclusions.default_folders:
+            reason = default_skips.folder_reason(path, siblings) or self._mirror(path, siblings)
+        if reason:
+            self._leave_folder(path, reason, self._exclusions.advice(path))
+        return not reason
+
+    def _mirror(self, folder: str, siblings: Collection[str]) -> str | None:
+        """Tell a translation by its having the same pages as the folder that it is in."""
+        parent, name = posixpath.split(folder)
+        if not default_skips.is_language(name):
+            return None
+        pages = [page.removeprefix(f"{folder}/") for page in self._pages_within(folder)]
+        mirrored = [page for page in pages if self._tree.is_file(posixpath.join(parent, page))]
+        is_translation = default_skips.is_translation(len(pages), mirrored, siblings)
+        return default_skips.TRANSLATION if is_translation else None
+
+    def _leave_folder(self, folder: str, reason: str, advice: str = "") -> None:
+        if pages := list(self._pages_within(folder)):
+            self.omissions.append(Omission(folder, reason, len(pages), advice, min(pages)))
+        elif self._tree.real(folder) and self._tree.is_file(f"{folder}/__init__.py"):
+            self._subpackages.append(Omission(folder, reason, 0))
+
+    def _pages_within(self, folder: str) -> Iterator[str]:
+        """By their names alone. Nothing in a folder that is left out is opened."""
+        waiting = deque([folder] if self._tree.real(folder) is not None else [])
+        for _ in range(_MAX_COUNTED_FOLDERS):
+            if not waiting:
+                return
+            folder = waiting.popleft()
+            with suppress(InputError):
+                folders, files = self._tree.children(folder)
+                waiting += (f"{folder}/{name}" for name in folders if not _is_tooling(name))
+                yield from (f"{folder}/{name}" for name in files if _is_named_like_page(name))
+
+    def _wants_file(self, path: str, siblings: set[str], ignores: Ignores) -> bool:
+        name = posixpath.basename(path)
+        if name.startswith("."):
+            return False
+        if suffix_of(name) == PYTHON:
+            return not self._exclusions.reason(path, ignores)
+        is_page = _is_named_like_page(name)
+        may_be_page = suffix_of(name) in source_suffixes() | unread_formats.XML_SUFFIXES
+        if not (is_page or may_be_page):
+            return False
+        text = "" if is_page else self._probe(path)
+        unread = unread_formats.unread_reason(name, text)
+        if not (is_page or unread or _holds_documentation(name, text)):
+            return False
+        if reason := self._exclusions.reason(path, ignores) or self._default(path, siblings):
+            self.omissions.append(Omission(path, reason))
+        elif unread:
+            self.omissions.append(Omission(path, unread, advice=unread_formats.ADVICE))
+        return not (reason or unread)
+
+    def _default(self, path: str, siblings: set[str]) -> str | None:
+        name = posixpath.basename(path)
+        if _ANTORA_NAVIGATION.search(path):
+            return "navigation"
+        if not self._exclusions.default_files:
+            return None
+        if default_skips.may_be_changelog(name) and default_skips.lists_releases(self._probe(path)):
+            return default_skips.CHANGELOG
+        return default_skips.file_reason(name, siblings)
+
+    def _probe(self, path: str) -> str:
+        try:
+            return decode(self._tree.read(path, _PROBE_BYTES), path)
+        except InputError:
+            return ""
 
 
-def _matches(path: str, ignores: _Ignores) -> bool:
-    """The nearest ignore file with a matching pattern decides."""
-    for prefix, spec in reversed(ignores):
-        verdict = spec.check_file(path.removeprefix(prefix)).include
-        if verdict is not None:
-            return verdict
-    return False
+def _is_tooling(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _NEVER_DOCS
 
 
-def _path_from_root(folder: str) -> list[str]:
-    """The root, and each folder down to this one."""
-    parts = folder.split("/") if folder else []
-    return ["/".join(parts[:count]) for count in range(len(parts) + 1)]
+def _is_named_like_page(name: str) -> bool:
+    if name.startswith(".") or suffix_of(name) == PYTHON:
+        return False
+    is_readable = suffix_of(name) in page_suffixes() or _LLMS_FILE.fullmatch(name.lower())
+    return bool(is_readable) or unread_formats.is_unread(name)
+
+
+def _holds_documentation(name: str, text: str) -> bool:
+    if suffix_of(name) not in source_suffixes():
+        return False
+    return bool(_DUMP.search(text) or (suffix_of(name) == ".txt" and likely_format(text)))

@@ -7,10 +7,15 @@ import stat
 import zipfile
 import zlib
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_file_count, check_size
+from c7score.snippets.formats import suffix_of
+from c7score.sources.notebook_outputs import NOTEBOOK, check_notebook_size
 from c7score.text.decoding import replace_surrogates
 
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
@@ -22,6 +27,12 @@ _MAX_FOLDER_DEPTH = 40
 def shown(path: Path) -> str:
     """A path as reports give it. A name that is not UTF-8 could not be written to JSON."""
     return replace_surrogates(path.as_posix())
+
+
+def path_from_root(folder: str) -> list[str]:
+    """The root, and each folder down to this one."""
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[:count]) for count in range(len(parts) + 1)]
 
 
 class DiskTree:
@@ -45,6 +56,15 @@ class DiskTree:
         names = sorted(entries)
         return [name for name in names if entries[name]], [n for n in names if not entries[n]]
 
+    def linked_folders(self, folder: str) -> list[str]:
+        """The names of its links to folders, which `children` counts as files."""
+        try:
+            with os.scandir(self.root / folder) as listing:
+                links = [each.name for each in listing if each.is_symlink()]
+        except OSError as error:
+            raise cannot_read(self.shown(folder), error) from None
+        return sorted(name for name in links if self.is_folder(posixpath.join(folder, name)))
+
     def real(self, path: str) -> str | None:
         """Where links lead, or None if that is out of the repository or into Git's own files."""
         place = Path(os.path.realpath(self.root / path))
@@ -56,14 +76,22 @@ class DiskTree:
     def is_file(self, path: str) -> bool:
         return os.path.isfile(self.root / path)  # noqa: PTH113 (Path.is_file can raise)
 
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(self.root / path)  # noqa: PTH112 (Path.is_dir can raise)
+
     def read(self, path: str, size: int = MAX_SOURCE_BYTES + 1) -> bytes:
+        with self.open(path) as stream:
+            return stream.read(size)
+
+    @contextmanager
+    def open(self, path: str) -> Iterator[IO[bytes]]:
         if self.real(path) is None:
             raise InputError(f"{self.shown(path)} is a link out of the repository.")
         if not self.is_file(path):
             raise InputError(f"{self.shown(path)} is a broken link, or not a regular file.")
         try:
             with (self.root / path).open("rb") as stream:
-                return stream.read(size)
+                yield stream
         except OSError as error:
             raise cannot_read(self.shown(path), error) from None
 
@@ -82,7 +110,9 @@ class ZipTree:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
             raise InputError(f"{name} is a damaged zip archive. Pack it again.") from None
-        check_size(sum(each.file_size for each in self._zip.infolist()), f"{name}, unpacked,")
+        sizes = [(suffix_of(each.filename), each.file_size) for each in self._zip.infolist()]
+        check_size(sum(size for kind, size in sizes if kind != NOTEBOOK), f"{name}, unpacked,")
+        check_notebook_size(sum(size for kind, size in sizes if kind == NOTEBOOK), name)
         self.warnings: list[str] = []
         members = {}
         for member in self._zip.infolist():
@@ -111,20 +141,34 @@ class ZipTree:
                 is_file = False
 
     def children(self, folder: str) -> tuple[list[str], list[str]]:
-        folders, files = self._children[folder]
+        folders, files = self._children.get(folder, (set(), set()))
         return sorted(folders), sorted(files)
 
     def is_file(self, path: str) -> bool:
         return path in self._members
 
+    def is_folder(self, path: str) -> bool:
+        return path in self._children
+
+    def linked_folders(self, folder: str) -> list[str]:
+        return []
+
+    def real(self, path: str) -> str | None:
+        return path
+
     def read(self, path: str, size: int = MAX_SOURCE_BYTES + 1) -> bytes:
+        with self.open(path) as stream:
+            return stream.read(min(size, self._members[path].file_size + 1))
+
+    @contextmanager
+    def open(self, path: str) -> Iterator[IO[bytes]]:
         member = self._members[path]
         # The other methods unpack without bound, whatever size is asked for.
         if member.flag_bits & 1 or member.compress_type not in (0, zipfile.ZIP_DEFLATED):
             raise InputError(f"{self.shown(path)} is encrypted, or not packed with Deflate.")
         try:
             with self._zip.open(member) as stream:
-                return stream.read(min(size, member.file_size + 1))
+                yield stream
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
             raise InputError(f"{self.shown(path)} is damaged in the zip archive.") from None
 

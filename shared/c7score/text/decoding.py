@@ -27,6 +27,13 @@ _SIGNATURES = {
 _PROBE = 8192
 _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _MAX_CONTROL_SHARE = 0.02
+_COLOUR = re.compile(r"\x1b\[[\d;:]*+[mK]")
+# Colour on the markup itself means that a terminal's output was saved. In a sample it is kept.
+_COLOURED_MARKUP = re.compile(
+    rf"^(?:{_COLOUR.pattern})++(?:#{{2,6}}+(?:{_COLOUR.pattern})*+ |```|-{{32}}"
+    r"|(?:TITLE|DESCRIPTION|SOURCE|Source|LANGUAGE|CODE):)",
+    re.MULTILINE,
+)
 _ACCENT_RUN = re.compile(r"([^\x00-\x7f\w]{32})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -46,6 +53,8 @@ def decode(data: bytes, name: str) -> str:
     probe = text[:_PROBE]
     if len(_CONTROL.findall(probe)) > max(1, len(probe) * _MAX_CONTROL_SHARE) or "\0\0" in probe:
         raise InputError(f"{name} is a binary file, not text. Check that it is the right file.")
+    if "\x1b" in text and _COLOURED_MARKUP.search(text):
+        text = _COLOUR.sub("", text)
     return tidy(text.removesuffix("\x1a"))
 
 

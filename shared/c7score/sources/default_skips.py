@@ -1,0 +1,79 @@
+"""What is left out when context7.json excludes nothing. It follows Context7's own defaults."""
+
+import posixpath
+import re
+from collections.abc import Collection
+
+CHANGELOG = "a changelog, skipped by default"
+TRANSLATION = "a translation, skipped by default"
+_LICENCE = "a licence or code of conduct, skipped by default"
+_OLD = "old docs by the folder's name, skipped by default"
+
+# In lower case, the last names of each may well be pages about a feature.
+_FILES = {
+    CHANGELOG: re.compile(r"(?i:change-?log)|CHANGES|HISTORY|NEWS|RELEASE[-_]?NOTES"),
+    _LICENCE: re.compile(
+        r"(?i:(?:un)?licen[cs]e(?:-(?:mit|apache|bsd).*)?|code[-_]of[-_]conduct)"
+        r"|LICEN[CS]ES|COPYING"
+    ),
+}
+_AGE = "(?:archived?|archives|deprecated|legacy|previous|outdated|superseded)"
+_FOLDERS = {
+    # Context7 finds these words anywhere in a name, and so drops `get-previous-order` too.
+    _OLD: re.compile(rf"(?i:old|{_AGE}(?:[-_.].*)?|.*[-_.]{_AGE})"),
+    CHANGELOG: re.compile(r"(?i:change-?logs?|release[-_]?notes)"),
+    _LICENCE: re.compile(r"LICEN[CS]ES"),
+    TRANSLATION: re.compile(r"(?i:zh(?:[-_]\w+)?|pt[-_]br)"),
+}
+_MAYBE_CHANGELOG = re.compile(r"changes|release[-_]?notes", re.IGNORECASE)
+_RELEASE = re.compile(r"^(?:[#=]{1,4} ++)?\[?(?:version |release |v)?\d++[.-]\d", re.I | re.M)
+_INCLUDED_CHANGELOG = re.compile(r"(?:include|8<).{0,80}(?:CHANGE|HISTORY|NEWS|RELEASE)")
+
+_CODES = "ar|de|es|fa|fr|he|hi|it|ja|ko|nl|pl|pt|ru|sv|th|tr|uk|vi|zh"
+_REGION = "(?:[-_](?:[a-z]{2}|han[st]))?"
+_TRANSLATED_FILE = re.compile(rf"(.+)[._-](?:{_CODES}){_REGION}(\.\w+)")
+_LANGUAGE = re.compile(rf"(?:{_CODES}|bn|cn|da|el|fi|hu|id|jp|nb|ro|ur){_REGION}", re.IGNORECASE)
+_ANY_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?", re.IGNORECASE)
+_ENGLISH = re.compile(r"en(?:[-_]\w\w)?", re.IGNORECASE)
+_TRANSLATIONS = frozenset({"i18n", "l10n", "locale", "locales", "translations"})
+_FRONT_PAGES = frozenset({"index", "_index", "readme"})
+
+
+def file_reason(name: str, siblings: Collection[str]) -> str | None:
+    """`siblings` are the names of the files beside it, in lower case."""
+    translated = _TRANSLATED_FILE.fullmatch(name.lower())
+    if translated and translated[1] + translated[2] in siblings:
+        return TRANSLATION
+    stem = posixpath.splitext(name)[0]
+    return next((reason for reason, names in _FILES.items() if names.fullmatch(stem)), None)
+
+
+def may_be_changelog(name: str) -> bool:
+    return bool(_MAYBE_CHANGELOG.fullmatch(posixpath.splitext(name)[0]))
+
+
+def lists_releases(text: str) -> bool:
+    return len(_RELEASE.findall(text)) > 1 or bool(_INCLUDED_CHANGELOG.search(text))
+
+
+def folder_reason(path: str, siblings: Collection[str]) -> str | None:
+    parent, name = posixpath.split(path)
+    if posixpath.basename(parent).lower() in _TRANSLATIONS and _ANY_LANGUAGE.fullmatch(name):
+        return None if _ENGLISH.fullmatch(name) else TRANSLATION
+    if is_language(name) and any(map(_ENGLISH.fullmatch, siblings)):
+        return TRANSLATION
+    return next((reason for reason, names in _FOLDERS.items() if names.fullmatch(name)), None)
+
+
+def is_language(name: str) -> bool:
+    return bool(_LANGUAGE.fullmatch(name))
+
+
+def is_translation(pages: int, mirrored: Collection[str], siblings: Collection[str]) -> bool:
+    """Whether a folder such as `es` is Spanish, given those of its pages that its parent has too.
+
+    It may be about Elasticsearch, and any folder has an index.
+    """
+    stems = {posixpath.splitext(page)[0].lower() for page in mirrored}
+    is_telling = bool(stems - _FRONT_PAGES) or sum(map(is_language, siblings)) > 1
+    return is_telling and len(mirrored) * 2 >= pages > 0
