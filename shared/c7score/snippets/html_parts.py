@@ -23,6 +23,9 @@ _LABEL = re.compile(
 )
 _API_TEXT = frozenset({"docblock", "tsd-description", "tsd-comment", "tsd-panel"})
 _INVISIBLE = "\u200b"
+_OPEN_QUOTE = re.compile(
+    r"""\s[\w-]++=(?:"[^"<>]*+>[^"]*?|'[^'<>]*+>[^']*?)\n[ \t]*+<(?:pre|h[1-6])[\s>]"""
+)
 _OPENING = re.compile(r"<!--|<(script|style|textarea|title|iframe)(?=[\s>])[^<>]*+(?<!/)>", re.I)
 
 
@@ -53,6 +56,9 @@ def read_html(text: str) -> Page:
         name = f"<{found[1].lower()}>" if found[1] else "comment"
         message = f"this {name} is never closed, so the rest of the page was not read. Close it."
         page.warnings.append((text.count("\n", 0, found.start()) + 1, message))
+    if found := _OPEN_QUOTE.search(text):
+        message = "this attribute's quote is never closed, so what follows was not read. Close it."
+        page.warnings.append((text.count("\n", 0, found.start() + 1) + 1, message))
     return page
 
 
@@ -95,6 +101,9 @@ class _Reader:
     def _open(self, element: Element) -> bool:
         """Whether to go on into the element."""
         tag = element.tag
+        if tag == "pre" and _is_left_open(element):
+            message = "this <pre> is never closed, so its code may be misread. Close it."
+            self._page.warnings.append((self._line, message))
         if tag == "pre" and element.find(".//pre") is None:
             self._block(element)
             return False
@@ -177,6 +186,17 @@ class _Reader:
             self._page.parts.append(Text(f"`{text}`", self._start))
         else:
             self._page.parts.append(Heading(_LEVELS[heading.tag], text, self._start))
+
+
+def _is_left_open(pre: Element) -> bool:
+    """Whether a block or a heading follows its own text. mdBook and Rouge wrap one in another."""
+    has_text = False
+    for element in pre.iter():
+        if element is not pre and (element.tag == "pre" or element.tag in _LEVELS):
+            return has_text
+        if element.tag in ("pre", "code", "span"):
+            has_text = has_text or bool((element.text or "").strip())
+    return False
 
 
 def _is_definition(element: Element) -> bool:

@@ -103,8 +103,14 @@ def test_stray_markup_does_not_swallow_code(before):
 
 @pytest.mark.parametrize(
     ("markup", "cause"),
-    [("<!-- to do", "comment"), ("<script>", "<script>"), ("<div>" * 3000, "nested too deeply")],
-    ids=["comment", "script", "depth"],
+    [
+        ("<!-- to do", "comment"),
+        ("<script>", "<script>"),
+        ("<div>" * 3000, "nested too deeply"),
+        ("<pre>c()\n", "<pre>"),
+        ('<a href="x>\n', "quote"),
+    ],
+    ids=["comment", "script", "depth", "pre", "quote"],
 )
 def test_markup_that_hides_the_rest_of_the_page_is_a_warning(markup, cause):
     (warning,) = read(page(f"<h1>Fire</h1><pre>a()</pre>\n{markup}<pre>b()</pre>")).warnings
