@@ -100,6 +100,8 @@ def _docstrings(
     if name in ("module", "currentmodule"):
         _state(includes).module = "" if argument == "None" else argument
         return
+    if _state(includes).is_python:
+        return
     from c7score.snippets.docstrings.autodoc import expand, summarize
 
     if name == "autosummary":

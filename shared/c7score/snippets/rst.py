@@ -20,6 +20,10 @@ _MARKER = re.compile(
     r"^( *+(?:[-*+] ++|\d++\. ++|#\. ++)?\.\. ++\w[\w:.+-]{0,60}?) ?::(?= |$)", re.M
 )
 _DIRECTIVE = re.compile(rf"([\w:.+-]++){_MASKED_COLONS}([^\n]*+)\n?(.*)", re.DOTALL)
+_MISTYPED = re.compile(
+    r"(code(?:-block)?|sourcecode|(?:literal)?include|doctest|testcode"
+    r"|auto(?:module|class|function|method|exception|data|attribute|summary)):"
+)
 _ROLE = re.compile(r"(?::[\w.-]{1,30}+){0,2}:?(``?)[~!]?([^`<]++)(?:<[^`<>]*+>)?\1_{0,2}")
 # docutils takes quadratic time on a long text, so it is given one piece at a time.
 _PIECE_LINES, _MAX_PIECE_LINES = 200, 3000
@@ -102,6 +106,9 @@ class Rst:
                 yield from read_directive(name, argument, body, at, includes, inner, self.language)
             elif ADDRESS in content:
                 yield (comment := Comment(content, at))
+            elif mistyped := _MISTYPED.match(content):
+                remedy = f"Write `.. {mistyped[1]}:: `, with two colons and a space."
+                includes.warn(at, f"this is a comment, so it was not read. {remedy}")
             recent.append(comment)
 
 

@@ -48,9 +48,9 @@ def masked(code: str) -> str:
     """The code with the inside of its strings and comments blanked. Offsets stay as they are."""
 
     def blank(token: re.Match[str]) -> str:
-        if token["unknown"]:
+        length, long = len(token[0]), token["long"]
+        if token["unknown"] or (long and not token[0].endswith(long, len(long))):
             return UNREAD
-        length = len(token[0])
         return " " * length if token[0][0] == "#" else f'"{"_" * (length - 2)}"'
 
     return _TEXT.sub(blank, code)

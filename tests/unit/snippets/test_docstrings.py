@@ -235,6 +235,12 @@ def test_a_package_is_a_source_of_its_public_docstrings(tmp_path):
     assert objects(read_file(tmp_path / "src/kiln/base.py")) == ["kiln.base.Oven.cool"]
 
 
+def test_a_packages_own_table_of_contents_gives_no_warning(tmp_path):
+    write(tmp_path, {"kiln/__init__.py": '"""Kilns.\n\n.. autosummary::\n\n   fire\n"""\n'})
+    library = read_file(tmp_path / "kiln")
+    assert (objects(library), library.warnings) == (["kiln"], ())
+
+
 def test_python_files_beside_pages_are_not_pages(tmp_path):
     site(tmp_path, "A\n=\n\nText.\n", **{"docs/__init__.py": '"""Docs."""\n'})
     assert objects(read_file(tmp_path)) == objects(read_file(tmp_path / "docs")) == []
@@ -255,6 +261,16 @@ def test_an_object_directive_keeps_its_name(tmp_path, directive):
 def test_an_unknown_directive_that_stands_for_code_is_reported(tmp_path, directive):
     (warning,) = site(tmp_path, f"Text.\n\n.. {directive}\n").warnings
     assert "api.rst:3: the directive" in warning
+
+
+def test_a_directive_with_one_colon_is_reported(tmp_path):
+    (warning,) = site(tmp_path, "Text.\n\n.. autoclass: kiln.Kiln\n").warnings
+    assert "api.rst:3: this is a comment" in warning
+
+
+def test_a_docstring_that_never_closes_is_reported(tmp_path):
+    write(tmp_path, {"a.py": 'def f():\n    """Open.\n\ndef g():\n    """Fire."""\n'})
+    assert "a.py:2: the Python from here on" in read_file(tmp_path / "a.py").warnings[0]
 
 
 def test_nesting_too_deep_to_read_is_reported(tmp_path):

@@ -147,7 +147,10 @@ class _Reader:
                     yield indent, start + indent, start + len(written)
                 start = mark.end()
         if depth or self.bare.endswith(UNREAD):
-            self.module.unread = self._line(start if depth else len(self.bare) - 1)
+            # A string that lacks its closing quotes ends at the next one's opening quotes.
+            strings = _STRING.finditer(self.bare)
+            overrun = (at.start() for at in strings if self.bare[at.end() : at.end() + 1].isalpha())
+            self.module.unread = self._line(next(overrun, start if depth else len(self.bare) - 1))
 
     def _define(self, scope: Definition, head: re.Match[str], end: int) -> Definition:
         kind: Kind = "class" if head[2] == "class" else "function"

@@ -16,6 +16,7 @@ def read_python(text: str, path: str, includes: Includes) -> Iterator[Part]:
     from c7score.snippets.docstrings.objects import is_public, object_parts
 
     origin = includes.origin()
+    origin.sources.state(origin.page).is_python = True
     module = read_module(text, origin.page)
     if module.unread:
         includes.warn(module.unread, UNREAD)
@@ -33,8 +34,7 @@ def read_python(text: str, path: str, includes: Includes) -> Iterator[Part]:
         name, definition = waiting.pop()
         if definition.is_documented:
             title = ".".join(filter(None, (dotted, name))) or "Package"
-            parts = object_parts(title, Found(module, definition), False, includes)
-            yield from parts
+            yield from object_parts(title, Found(module, definition), False, includes)
         if definition.kind == "class":
             waiting += [
                 (f"{name}.{key}"[:300], member)

@@ -47,6 +47,8 @@ class PageState:
     owner: str = ""
     """The class whose directive is being read."""
     depth: int = 0
+    is_python: bool = False
+    """In a package every object is read from its own file, so directives add nothing."""
     documented: set[tuple[str, int]] = field(default_factory=set)
 
 
