@@ -145,4 +145,5 @@ def _signature(name: str, definition: Definition) -> str:
 
 
 def _raw(module: Module, definition: Definition) -> str:
-    return "\n".join(module.lines[definition.first - 1 : definition.last])
+    """Without the docstring's own quotes, or the advisory rules would take it for a quotation."""
+    return "\n".join(module.lines[definition.first - 1 : definition.last]).replace('"""', "   ")

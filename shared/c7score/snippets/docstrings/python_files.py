@@ -53,7 +53,8 @@ def _place_in_package(origin: Origin) -> tuple[str, set[str], bool]:
     """
     sources, page = origin
     folder, file = posixpath.split(page)
-    names = [] if file == "__init__.py" else [file.removesuffix(SUFFIX)]
+    stem = posixpath.splitext(file)[0]
+    names = [] if stem == "__init__" else [stem]
     offered: set[str] = set()
     in_package = is_starred = False
     for above in folders_above(folder):
