@@ -54,12 +54,14 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
 
 
 def without_broken_blocks(retrieval: Retrieval, check: ExampleCheck | None) -> Retrieval:
-    """A broken block is no evidence, and an answer pinned only to such blocks is broken."""
+    """A broken block is no evidence, and breaks its answer unless a sound example has it too."""
     if not (check and check.broken):
         return retrieval
     if pinned := retrieval.pinned:
-        in_broken = [block in check.broken.get(snippet, ()) for snippet, block in pinned.places]
-        if in_broken and all(in_broken):
+        mentions = {snippet for snippet, block in pinned.places if block is None}
+        broken_places = {e for e in pinned.places if e[1] in check.broken.get(e[0], ())}
+        others = {snippet for snippet, _ in set(pinned.places) - broken_places}
+        if broken_places and others <= mentions:
             reason = "The pinned quote's code block misuses the library's API."
             pinned = replace(pinned, status="broken", score=0, reason=reason, advice="")
         return replace(retrieval, pinned=pinned)

@@ -225,7 +225,8 @@ class _Pinning:
     def update(self, old: Answer, chosen: Answer | None) -> Answer:
         """The entry with its new verdict, if it has one, and with the page that it is on."""
         if chosen and chosen.quote:
-            chosen = chosen.model_copy(update={"quote": mask(chosen.quote)})
+            quote = mask(self._lookup.findable(chosen.quote))
+            chosen = chosen.model_copy(update={"quote": quote})
             if self.status(chosen) != chosen.status:
                 _log.warning('the quote for "%s" cannot be pinned, and is left out.', old.question)
                 chosen = None

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from c7score.errors import InputError
+from c7score.snippets.live_code import is_code, without_comments
 from c7score.snippets.model import Block, Format, Snippet
 from c7score.snippets.parts import Code, Text
 from c7score.snippets.quotes import squeezed
@@ -19,6 +20,10 @@ _SHORTEST_SENTENCE = 40
 _CUT = re.compile(r"\n\s*+|(?<=[.:!?])\s++")
 _EMPHASIS = str.maketrans("", "", "`*")
 _MASKED_VALUE = "[^\0\"'`]{1,4000}?"
+# Chinese, Japanese, Korean and Thai put no space where a word ends.
+_LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
+_INSIDE_A_WORD = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)\.\d|(?<=\d\.)\d")
+_EMPHASIS_MARK = re.compile(r"(?<!\w)_++|(?<!_)_++(?!\w)")
 
 
 class Passage(NamedTuple):
@@ -27,10 +32,27 @@ class Passage(NamedTuple):
     snippet: Snippet
     block: int | None
     text: str
+    start: int = 0
+    end: int = 0
+    """With `start`, the part of the text that a quote was found in."""
+
+    @property
+    def language(self) -> str | None:
+        """None for prose."""
+        return None if self.block is None else self.snippet.blocks[self.block].language
+
+    def without_comments(self) -> "Passage":
+        if self.language is None:
+            return self
+        return self._replace(text=without_comments(self.text, self.language))
 
 
 Place = tuple[Passage, ...]
 """The passages that hold a quote between them."""
+
+
+def is_in_comments(place: Place) -> bool:
+    return not any(each.without_comments().text[each.start : each.end].strip() for each in place)
 
 
 def page_of(snippet: Snippet) -> str:
@@ -60,6 +82,14 @@ class QuoteIndex:
     def find(self, quote: str) -> list[Place]:
         """`[masked]` in a quote stands for any value."""
         return self._exact.find(quote) or self._in_prose(quote) or self._from_source(quote)
+
+    def whole_lines(self, quote: str) -> str:
+        """The lines that hold a quote which starts or ends inside a word or a comment."""
+        lines = []
+        for each in self._exact.first_match(quote):
+            rest = each.text[each.end :].partition("\n")[0]
+            lines.append(each.text[each.text.rfind("\n", 0, each.start) + 1 : each.end] + rest)
+        return "\n".join(lines).strip() or quote
 
     def _in_prose(self, quote: str) -> list[Place]:
         """As copied from the rendered page. In code, the same marks have a meaning."""
@@ -116,6 +146,7 @@ class _Text:
         self._passages, self._squeeze = passages, squeeze
         self._starts: list[int] = []
         self._edges: set[int] = set()
+        self._offsets: dict[int, list[int]] = {}
         pieces, length, page = [], 0, None
         for each in passages:
             if page_of(each.snippet) != page:
@@ -128,8 +159,15 @@ class _Text:
         self._text = "".join(pieces)
 
     def find(self, quote: str) -> list[Place]:
-        whole = [self._place(*span) for span in self._spans(quote)]
-        return whole or list(filter(None, [self._in_pieces(quote, _MOST_PIECES)]))
+        is_dead = is_in_comments if is_code(quote) else lambda _: False
+        whole = (self._place(*span) for span in self._spans(quote))
+        if found := [place for place in whole if not is_dead(place)]:
+            return found
+        place = self._in_pieces(quote, _MOST_PIECES)
+        return [place] if place and not is_dead(place) else []
+
+    def first_match(self, quote: str) -> Place:
+        return next((self._place(*span) for span in self._matches(quote)), ())
 
     def _in_pieces(self, quote: str, pieces: int, is_rest: bool = False) -> Place:
         """Where a page was split inside the quote: one passage ends, and another goes on."""
@@ -147,6 +185,16 @@ class _Text:
         return ()
 
     def _spans(self, quote: str) -> Iterator[tuple[int, int]]:
+        """Those that cut no word or number in two."""
+        quote = self._squeeze(quote)
+        for span in self._matches(quote):
+            place = self._place(*span)
+            if (quote.startswith(MASK) or _is_boundary(place[0], place[0].start)) and (
+                quote.endswith(MASK) or _is_boundary(place[-1], place[-1].end)
+            ):
+                yield span
+
+    def _matches(self, quote: str) -> Iterator[tuple[int, int]]:
         first, *others = self._squeeze(quote).split(MASK)
         if first or any(others):
             gaps = "".join(f"(?>{_MASKED_VALUE}{re.escape(each)})" for each in others)
@@ -154,4 +202,19 @@ class _Text:
 
     def _place(self, start: int, end: int) -> Place:
         first = max(0, bisect_right(self._starts, start) - 1)
-        return tuple(self._passages[first : max(first + 1, bisect_left(self._starts, end))])
+        numbers = range(first, max(first + 1, bisect_left(self._starts, end)))
+        return tuple(self._part(number, start, end) for number in numbers)
+
+    def _part(self, number: int, start: int, end: int) -> Passage:
+        passage, base = self._passages[number], self._starts[number]
+        if number not in self._offsets:
+            self._offsets[number] = [at for at, c in enumerate(passage.text) if self._squeeze(c)]
+        offsets = self._offsets[number][max(0, start - base) : end - base]
+        return passage._replace(start=offsets[0], end=offsets[-1] + 1) if offsets else passage
+
+
+def _is_boundary(passage: Passage, at: int) -> bool:
+    text = passage.text
+    if passage.block is None and "_" in text[max(0, at - 1) : at + 1]:
+        text = _EMPHASIS_MARK.sub(lambda mark: " " * len(mark[0]), text)
+    return not _INSIDE_A_WORD.match(text, at)
