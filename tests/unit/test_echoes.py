@@ -95,3 +95,21 @@ def test_another_language_is_warned_of(text):
 )
 def test_english_with_code_or_foreign_words_is_not(text):
     assert language_warnings([snippet("", description=text)], [text]) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'show("How do I stop two " "glazes from being " "chosen for the same pot?")',
+        'run("stop two glazes", "chosen same pot")',
+        'raise ValueError(\n    "How do I stop two gla"\n    f"zes from being chosen?"\n)',
+        "run('stop two' + ' glazes from being', end='chosen for the same pot')",
+    ],
+)
+def test_a_question_split_over_the_strings_of_a_call_is_taken_out(code):
+    assert "gla" not in Echoes(QUESTION).strip_code(code)
+
+
+def test_the_strings_of_an_ordinary_call_are_kept():
+    code = 'headers.set("Content-Type", "application/json")'
+    assert Echoes("How do I set the content type?").strip_code(code) == code

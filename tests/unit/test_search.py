@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from c7score.metrics.names import find_names
+from c7score.metrics.names import find_all_names, find_names
 from c7score.pipeline.product import describe
-from c7score.pipeline.retrieval import search_for_prompts, search_library
+from c7score.pipeline.retrieval import search_for_estimates, search_for_prompts, search_library
 from c7score.snippets.model import Block, Format, Library, Snippet, distinct
 
 
@@ -71,3 +71,28 @@ def test_a_library_is_described_by_its_own_words_and_a_bounded_list_of_pages():
     assert "Tidewatch is a client for tide tables." in product.description
     assert (product.name, product.pages[0], len(product.pages)) == ("tidewatch", "Guide", 80)
     assert describe(Library("acme/docs", tuple(pages)), None).name == "acme"
+
+
+def about(name, page, count, text=""):
+    return [
+        section(f"Use {n}", f"Use {name}. {text}", page, f"import {name}") for n in range(count)
+    ]
+
+
+def test_a_larger_library_in_a_folder_takes_no_name_away():
+    library = Library("docs", (*tides(), *about("numpy", "other/plots", 30)))
+    (found,) = search_library(library, ["?"], [["tide"]])
+    assert found.names == ("numpy", "tidewatch")
+    assert describe(library, None).name == "tidewatch"
+
+
+def test_another_librarys_pages_give_no_estimate():
+    library = Library("docs", (*tides(), *about("numpy", "other/plots", 5, "Send it to Kafka.")))
+    questions = ["Tidewatch with Kafka?", "NumPy with Kafka?", "Kafka?"]
+    found = search_for_estimates(library, questions, [["kafka"]] * 3)
+    assert [len(each.snippets) for each in found] == [0, 5, 5]
+
+
+def test_a_package_that_the_docs_only_work_with_is_no_name():
+    entries = [*tides(), *about("numpy", "Plots", 4), section("Why", "For Tidewatch.", "Plots")]
+    assert find_all_names(distinct(entries)) == ("tidewatch",)

@@ -7,8 +7,9 @@ outweighs the rest of a sentence. Left in, it makes any snippet seem to answer a
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from c7score.snippets.model import Snippet
+from c7score.snippets.model import Format, Snippet
 
 _SAMPLE = 2000
 _PROSE_LENGTH = 1000
@@ -25,11 +26,29 @@ _IMPORTED = re.compile(
 )
 
 
-def find_names(entries: Sequence[Snippet]) -> tuple[str, ...]:
-    """The word that prose and code most agree on, and any that goes with it: docker, compose.
+class _Name(NamedTuple):
+    words: tuple[str, ...]
+    depth: int
+    """Of the shallowest page that has it."""
 
-    No count is compared with the size of the docs, so pages about something else change nothing
-    until they have more to show for a name of their own.
+
+def find_names(entries: Sequence[Snippet]) -> tuple[str, ...]:
+    """The library's own name, as one word or two: docker, compose.
+
+    Where the docs hold several libraries, it is the one on the shallowest pages.
+    """
+    return min(_names(entries), key=lambda name: name.depth, default=_Name((), 0)).words
+
+
+def find_all_names(entries: Sequence[Snippet]) -> tuple[str, ...]:
+    """Those of every library that the docs hold, so that added pages take no name away."""
+    return tuple(sorted({word for name in _names(entries) for word in name.words}))
+
+
+def _names(entries: Sequence[Snippet]) -> list[_Name]:
+    """The words that prose and code agree on, strongest first.
+
+    No count is compared with the size of the docs, so pages about something else change nothing.
     `entries` are distinct and ordered by content hash, so the first ones are an unbiased sample.
     """
     sample = entries[:_SAMPLE]
@@ -66,12 +85,33 @@ def find_names(entries: Sequence[Snippet]) -> tuple[str, ...]:
             # Capitals are weaker evidence than an import: "Router" has them too.
             if in_code >= _MIN_MENTIONS:
                 evidence[word] = max(evidence.get(word, 0), in_code / 2)
-    if not evidence:
-        return ()
-    best = max(evidence, key=lambda word: (evidence[word], len(mentions[word]), word))
-    partners = (
-        word
-        for word in declared
-        if min(evidence[word], len(mentions[word] & mentions[best])) >= evidence[best] / 2
-    )
-    return tuple(sorted({best, *partners}))
+    return _libraries(sample, mentions, evidence, declared)
+
+
+def _libraries(
+    sample: Sequence[Snippet],
+    mentions: dict[str, set[int]],
+    evidence: dict[str, float],
+    declared: set[str],
+) -> list[_Name]:
+    names: list[_Name] = []
+    for best in sorted(evidence, key=lambda w: (evidence[w], len(mentions[w]), w), reverse=True):
+        its = [sample[each] for each in mentions[best]]
+        taken = {sample[each].source for name in names for w in name.words for each in mentions[w]}
+        # On another name's pages, it is a topic: Celery in Flask's docs.
+        if 2 * sum(each.source in taken for each in its) > len(its):
+            continue
+        partners = (
+            word
+            for word in declared
+            if min(evidence[word], len(mentions[word] & mentions[best])) >= evidence[best] / 2
+        )
+        names.append(_Name(tuple(sorted({best, *partners})), min(map(_depth, its))))
+        # Context7's snippets are of one library, and their sources are not whole pages.
+        if all(each.format is not Format.DOCS for each in its):
+            break
+    return names
+
+
+def _depth(entry: Snippet) -> int:
+    return entry.source.partition("#")[0].count("/")

@@ -8,7 +8,7 @@ from c7score.judges.protocol import Judge, Product, PromptedJudge, Retrieval
 from c7score.options import Options
 from c7score.pipeline.answers import apply_key
 from c7score.pipeline.product import describe
-from c7score.pipeline.retrieval import search_context7, search_for_prompts, search_library
+from c7score.pipeline.retrieval import search_context7, search_for_estimates, search_for_prompts
 from c7score.pipeline.store import (
     P,
     PinnedQueries,
@@ -49,7 +49,8 @@ class Inputs:
         """The library with its snippets, and what search finds for each question to be scored."""
         library, scored = self.libraries[index], self.options.weights.question > 0
         if not library.on_context7:
-            search = search_for_prompts if isinstance(self.judge, PromptedJudge) else search_library
+            is_prompted = isinstance(self.judge, PromptedJudge)
+            search = search_for_prompts if is_prompted else search_for_estimates
             found = search(library, self.questions, self.searches) if scored else []
             return library, apply_key(self.key, library, found)
 

@@ -1,11 +1,13 @@
 """Pick the snippets that an assistant would get for a question: by BM25, or from Context7."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, zip_longest
 
 from c7score.judges.protocol import Retrieval
-from c7score.metrics.names import find_names
+from c7score.metrics.names import find_all_names, find_names
 from c7score.runtime.progress import Progress
 from c7score.snippets.model import Library, Snippet, distinct
 from c7score.sources.context7 import Context7
@@ -39,6 +41,30 @@ def search_for_prompts(
         replace(each, snippets=_few(each.snippets, len(searches)))
         for each, searches in zip(found, queries, strict=True)
     ]
+
+
+def search_for_estimates(
+    library: Library, questions: Sequence[str], queries: Queries
+) -> list[Retrieval]:
+    """Matching ignores names, so a question about one library is kept from another's pages."""
+    found = search_library(library, questions, queries)
+    if not found or len(found[0].names) < 2:
+        return found
+    name = re.compile(rf"\b(?:{'|'.join(map(re.escape, found[0].names))})\b")
+    own = set(find_names(distinct(library.entries)))
+    on_page: defaultdict[str, set[str]] = defaultdict(set)
+    for entry in library.entries:
+        on_page[entry.source].update(name.findall(entry.text.lower()))
+
+    def fits(snippet: Snippet, asked: set[str]) -> bool:
+        named = on_page[snippet.source]
+        return not (asked and named) or bool(named & (asked | own if asked & own else asked))
+
+    kept = []
+    for each in found:
+        asked = set(name.findall(each.question.lower()))
+        kept.append(replace(each, snippets=tuple(s for s in each.snippets if fits(s, asked))))
+    return kept
 
 
 def _few(snippets: tuple[Snippet, ...], searches: int) -> tuple[Snippet, ...]:
@@ -77,7 +103,7 @@ def _by_question(
     rankings: Sequence[Sequence[Snippet]],
     entries: Sequence[Snippet],
 ) -> list[Retrieval]:
-    remaining, names = iter(rankings), find_names(entries)
+    remaining, names = iter(rankings), find_all_names(entries)
     return [
         Retrieval(
             question,
