@@ -109,7 +109,6 @@ def test_damage_among_other_constructs_loses_no_block_silently(markup):
         "docs/changes.md",
         "docs/es/index.md",
         "docs/index.fr.md",
-        "docs/.wiki/page.md",
         "docs/modules/ROOT/nav.adoc",
         "docs/page.org",
     ],
@@ -119,3 +118,10 @@ def test_a_page_is_read_or_listed_as_skipped(path):
     library = read({each: site.fill(f"# Page\n\n{FENCE}\n") for each in ("docs/index.md", path)})
     is_listed = any(f"kiln/{path}".startswith(each.path) for each in library.skipped)
     assert unread(library, site.marks) == (site.marks[1:] if is_listed else [])
+
+
+def test_a_hidden_folder_that_is_named_is_read():
+    site = Site(MARKUPS["markdown"])
+    page = site.fill(f"# Page\n\n{FENCE}\n")
+    library = read({"context7.json": '{"folders": [".wiki"]}', ".wiki/page.md": page})
+    assert unread(library, site.marks) == []

@@ -222,7 +222,8 @@ class _Reader:
             _warn_unclosed(opening, opening.text)
 
     def _verbatim_block(self, style: str, opening: Line, mark: str) -> Iterator[Part]:
-        body, cut_off = [], True
+        body: list[Line] = []
+        cut_off = True
         self._lines.in_comment, self._lines.in_code = style == "comment", True
         for line in self._lines:
             if line.text == mark and (line.file.is_asciidoc or line.file is opening.file):
