@@ -9,8 +9,8 @@ from c7score.snippets.formats import source_suffixes
 
 MAX_ID_LENGTH = 500
 _ID = re.compile(r"/[^\s/\\?#]+/[^\s/\\?#]+(?:/[^\s/\\?#]+)?")
-# Libraries are named so, as in /Rapptz/discord.py.
-_PYTHON_PROJECT = re.compile(r"/[^/]++/[^/]+\.py", re.IGNORECASE)
+# Libraries are named so, as in /Rapptz/discord.py, but owners are not named like these folders.
+_PYTHON_PROJECT = re.compile(r"/(?!(?:docs?|src|lib|app|tmp)/)[^/]++/[^/]+\.py", re.IGNORECASE)
 # An archive of docs, and a web page that was saved in place of snippets.
 _OTHER_SUFFIXES = (".zip", ".html", ".htm")
 
