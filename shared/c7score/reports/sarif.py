@@ -106,7 +106,7 @@ def _rule(finding: Finding) -> dict[str, Any]:
         "id": finding.rule,
         "shortDescription": {"text": finding.rule.replace("-", " ").capitalize()},
         "fullDescription": {"text": reason},
-        "help": {"text": f"{reason} {finding.remedy}"},
+        "help": {"text": f"{reason} {RULES[finding.rule].remedy}"},
         "defaultConfiguration": {"level": summary.level(finding)},
         "properties": {"tags": [finding.metric or "advisory"]},
     }
