@@ -18,6 +18,16 @@ FAILED: tuple[Status, ...] = ("lost", "broken")
 """The statuses that are errors."""
 
 
+class Part(Model):
+    """A code block of a snippet, or the prose between two."""
+
+    kind: Literal["code", "prose"]
+    text: str
+    language: str = ""
+    path: str = Field(default="", description="The file of code that the page includes.")
+    line: int = Field(default=0, description="Where the code starts, or 0 if that is unknown.")
+
+
 class Evidence(Model):
     """A snippet retrieved for a question."""
 
@@ -25,7 +35,10 @@ class Evidence(Model):
     source: str = ""
     path: str = ""
     line: int = 0
-    excerpt: str = ""
+    excerpt: str = Field(default="", description="The start of its code, or else of its prose.")
+    deciding: bool = Field(default=False, description="Whether the verdict rests on this one.")
+    parts: list[Part] = Field(default_factory=list, description="Empty in older releases' results.")
+    omitted: int = Field(default=0, description="How many of its characters are not in `parts`.")
 
 
 class QuestionResult(Model):

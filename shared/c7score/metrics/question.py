@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from c7score.judges.protocol import AnswerVerdict, Judge, PinnedAnswer, PromptedJudge, Retrieval
+from c7score.metrics.evidence import EvidenceBuilder
 from c7score.options import Metric
-from c7score.results import Evidence, QuestionResult, StepResult, Usage
+from c7score.results import QuestionResult, StepResult, Usage
 from c7score.runtime.progress import Progress, silent
-from c7score.snippets.model import Snippet
-from c7score.text.masking import mask
 
-_EXCERPT_LENGTH = 500
 _NOTHING_RETRIEVED = "No snippet was retrieved for this question."
 
 
@@ -29,7 +27,7 @@ def question_score(
     retrievals: Sequence[Retrieval], answered: Sequence[AnswerVerdict], usage: Usage, judge: Judge
 ) -> StepResult:
     """`answered` holds a verdict for each retrieval that needs the judge."""
-    verdicts = iter(answered)
+    verdicts, builder = iter(answered), EvidenceBuilder()
     nothing = AnswerVerdict(
         relevance=0,
         coverage=0,
@@ -38,9 +36,9 @@ def question_score(
         status="missing" if isinstance(judge, PromptedJudge) else "estimated",
     )
     questions = [
-        _from_key(each, each.pinned)
+        _from_key(each, each.pinned, builder)
         if each.pinned
-        else _from_verdict(each, next(verdicts) if each.snippets else nothing)
+        else _from_verdict(each, next(verdicts) if each.snippets else nothing, builder)
         for each in retrievals
     ]
     return StepResult(
@@ -65,7 +63,9 @@ def _pinned_code(retrieval: Retrieval, pinned: PinnedAnswer) -> dict[str, str]:
     return code
 
 
-def _from_verdict(retrieval: Retrieval, verdict: AnswerVerdict) -> QuestionResult:
+def _from_verdict(
+    retrieval: Retrieval, verdict: AnswerVerdict, builder: EvidenceBuilder
+) -> QuestionResult:
     snippets = list(retrieval.snippets)
     if verdict.snippet is not None:
         snippets.insert(0, snippets.pop(verdict.snippet))
@@ -73,34 +73,24 @@ def _from_verdict(retrieval: Retrieval, verdict: AnswerVerdict) -> QuestionResul
         question=retrieval.question,
         score=verdict.score,
         explanation=verdict.reason,
-        evidence=list(map(_evidence, snippets)),
+        evidence=builder.build(snippets, verdict.quote, first_decides=verdict.snippet is not None),
         status=verdict.status,
         quote=verdict.quote,
         page=verdict.page or (snippets[0].source if verdict.snippet is not None else ""),
     )
 
 
-def _from_key(retrieval: Retrieval, pinned: PinnedAnswer) -> QuestionResult:
+def _from_key(
+    retrieval: Retrieval, pinned: PinnedAnswer, builder: EvidenceBuilder
+) -> QuestionResult:
     return QuestionResult(
         question=retrieval.question,
         score=pinned.score,
         explanation=pinned.reason,
-        evidence=list(map(_evidence, retrieval.snippets)),
+        evidence=builder.build(retrieval.snippets, pinned.quote, first_decides=True),
         status=pinned.status,
         quote=pinned.quote,
         page=pinned.page,
         pinned=True,
         advice=pinned.advice,
-    )
-
-
-def _evidence(snippet: Snippet) -> Evidence:
-    # Mask before truncating, or a partial key could go unrecognized.
-    body = mask(snippet.code or snippet.description)
-    return Evidence(
-        title=snippet.title,
-        source=snippet.source,
-        path=snippet.path,
-        line=snippet.line,
-        excerpt=body if len(body) <= _EXCERPT_LENGTH else body[:_EXCERPT_LENGTH] + "…",
     )
