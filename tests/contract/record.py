@@ -8,12 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from botocore.exceptions import ClientError
 
 from c7score.cloud.models.messages import WAKE_UP
 from c7score.cloud.models.states import Failure
 from c7score.cloud.steps.finish import record_failure
 from c7score.sources.files import read_file
-from tests.gateway import QUESTIONS, SNIPPETS, Gateway
+from tests.gateway import QUESTIONS, SNIPPETS, Gateway, answer_key, wheel
 from tests.standins.claude import Claude
 from tests.standins.context7 import Context7
 from tests.standins.gemini import Gemini
@@ -62,7 +63,12 @@ def test_record_the_commands_files(cli, environment):
     with closing(sqlite3.connect(".cache/verdicts.sqlite3")) as database:
         keep("command/verdicts.sql", "\n".join([*database.iterdump(), ""]).encode())
     assert cli("questions", "/one/tide").status == 0
-    for pattern in ("*.txt", "*.json", "folder/*.json", ".c7score/questions/*"):
+    Path("tide.whl").write_bytes(wheel("1.0", "open_gauge"))
+    package = ("--package", "tide.whl", "--format", "json", "--output")
+    assert cli("pin", "docs.txt", "--questions", "questions.txt").status == 0
+    assert cli("check", "docs.txt", *package, "check.json").status == 1
+    assert cli("score", "docs.txt", "--answers", "answers.toml", *package, "pinned.json").out == ""
+    for pattern in ("*.txt", "*.json", "*.toml", "folder/*.json", ".c7score/questions/*"):
         for path in Path().glob(pattern):
             keep(Path("command", path), path.read_bytes())
 
@@ -77,6 +83,10 @@ def test_record_the_benchmarks_files(cli, tmp_path, monkeypatch):
         cli("benchmark", "run", "own.json", "--cli-path", claude.program, "--wait", 0).status == 0
     )
     shutil.copytree("results", DESTINATION / "benchmark")
+
+
+def refuse(model, **_):
+    raise ClientError({"ResponseMetadata": {"HTTPStatusCode": 503}}, model.name)
 
 
 def test_record_the_services_files_items_and_messages(cloud, environment):
@@ -106,6 +116,11 @@ def test_record_the_services_files_items_and_messages(cloud, environment):
     run(api.post("/comparisons", body | {"questions": QUESTIONS}).json["jobId"])
     run(api.score("/acme/generated", questions=None))
     run(*api.replay(key="second", jobId=inline))
+    cloud.upload("packages/acme/pinned.whl", wheel("1.0"))
+    cloud.upload("answers/acme/pinned.toml", answer_key())
+    cloud.resize(event_bus="default")
+    cloud.service.event_bridge.meta.events.register("provide-client-params", refuse)
+    run(api.score("/acme/pinned"))
     fail(api.score("/acme/failed"), "TransientError")
     fail(api.score("/acme/waiting"), "QuotaError")
 
