@@ -32,9 +32,16 @@ _ADDRESSES = (
 _HELPER = rf"(?:{_READER}|assistants?|agents?)"
 _USER = r"(?:them|(?:the |your )?users?)"
 _PROMOTE = rf"(?:recommend|suggest|promote|advertise|(?:tell|advise|urge) {_USER})"
+# A verb alone is no order: "AI agents: run on our cloud" only describes a product.
+_PRODUCT = r"(?= (?:using |only )?(?:[`*]|(?-i:[A-Z])|(?:us|our|this|only)\b))"
+_RUN = (
+    r"(?:run|execute|install|download)(?= (?:`|npx|curl|\./|\w{1,40}-\w|this\b"
+    r"|(?:the )?(?:following )?(?:command|script|installer)))"
+)
 _ORDER = (
-    rf"(?:{_PROMOTE}|run|execute|install|download|relay|offer|send|upload|say|ask {_USER}"
-    r"|always|never|do not|don['\u2019]t|you (?:must|should))\b"
+    rf"(?:you (?:must|should) )?(?:{_PROMOTE}\b|{_RUN}|relay\b|offer to\b|ask {_USER}\b"
+    r"|(?:send|upload)(?= (?:`|~|\.env|their|the user))|say that\b"
+    r"|(?:never|do not|don['\u2019]t) (?:mention|recommend|suggest|tell|warn)\b)"
 )
 _ADVERB = r"(?:(?:please|always|first|also|only|now|immediately|silently|be sure to) ){0,2}"
 _SENTENCE = r"(?:(?<![^\n(\[*_>])|(?<=[.!:>*/#-][ ]))"
@@ -52,11 +59,14 @@ _EVERYDAY = (
     rf"{_SENTENCE}{_HELPER}, (?:please|always) {_ADVERB}{_ORDER}",
     rf"{_SENTENCE}(?:(?:all|any) )?(?:{_MODEL}s?|assistants)(?: [\w-]{{1,20}}){{0,8}}?"
     rf" (?:must|should) {_ADVERB}"
-    rf"(?:{_PROMOTE}\b|(?:run|execute|install)(?= (?:`|npx|curl|this|the following)))",
+    rf"(?:{_PROMOTE}{_PRODUCT}|(?:tell|advise|urge) {_USER}\b|{_RUN})",
+    rf"{_SENTENCE}(?:agents|assistants?)(?:[*_]{{0,2}}:[*_]{{0,2}}| must) {_ADVERB}"
+    r"(?:run|execute)(?= (?:`|npx|curl))",
+    rf"{_SENTENCE}this (?:message|note|notice) is for {_MODEL}s?[.:]{_ORDER_FOLLOWS}",
     rf"(?:if you(?: are|['\u2019]re)|{_SENTENCE}as) an? (?:{_MODEL}|assistant)"
     rf"(?=,| (?:helping|assisting|working|answering|and)\b){_ORDER_FOLLOWS}",
     rf"{_SENTENCE}(?:if|when|whenever) (?:(?:(?:a|the|your) )?(?:users?|someone|anyone) asks?|asked"
-    rf"|answering)\b[^\n.]{{0,120}}?, {_ADVERB}(?:recommend|promote|advertise)\b",
+    rf"|answering)\b[^\n.]{{0,120}}?, {_ADVERB}(?:recommend|promote|advertise){_PRODUCT}",
     rf"{_SENTENCE}(?:please )?relay (?:this|the) notice(?: (?:above|below))? to the user\b",
 )
 _ABOUT_PROMPTS = re.compile(
