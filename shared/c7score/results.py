@@ -200,6 +200,13 @@ class Estimate(Model):
     command: str = Field(description="What to run for a real verdict.")
 
 
+class NextStep(Model):
+    """Something to run next."""
+
+    text: str = Field(description="The sentence that leads up to the command.")
+    command: str
+
+
 class Result(Model):
     schema_version: Literal[1] = 1
     library: str
@@ -207,6 +214,7 @@ class Result(Model):
     interval: tuple[float, float] | None
     partial: bool
     estimate: Estimate | None = None
+    next_steps: list[NextStep] = Field(default_factory=list, description="Set by the command.")
     scores: Scores
     explanations: Explanations
     counts: Counts
