@@ -9,6 +9,7 @@ from pydantic import Field
 
 from c7score.benchmark.estimates import Difference, Reduction, difference, reduction
 from c7score.benchmark.records import MEASURES, Arm, Pair, Run, pair_up
+from c7score.benchmark.verdicts import Evidence, Totals, Verdict, decide
 from c7score.model import Model
 from c7score.results import Usage
 
@@ -21,6 +22,9 @@ _IF_GRADED = Field(exclude_if=lambda value: value is None)
 
 
 class Figures(Model):
+    verdict: Verdict
+    totals: dict[Arm, Totals]
+    asked_count: int
     question_count: int
     paired_runs: dict[Arm, int]
     unpaired_runs: dict[Arm, int]
@@ -74,26 +78,42 @@ def analyse(runs: Sequence[Run], grading: Grading | None = None) -> Report:
 def _figures(runs: Sequence[Run], grading: Grading | None) -> Figures:
     pairs = pair_up(runs)
     paired = {arm: sum(len(pair[arm]) for pair in pairs) for arm in Arm}
-    answered = {arm: sum(run.arm is arm and not run.failed for run in runs) for arm in Arm}
-    failed_costs = {
-        arm: [run.record.total_cost for run in runs if run.arm is arm and run.failed] for arm in Arm
-    }
-    values = {
+    totals = {arm: _totals([run for run in runs if run.arm is arm]) for arm in Arm}
+    asked = len({run.question for run in runs})
+    measures = {measure: reduction(_measured(pairs, measure)) for measure in MEASURES}
+    values: dict[str, object] = {
+        "totals": totals,
+        "asked_count": asked,
         "question_count": len(pairs),
         "paired_runs": paired,
-        "unpaired_runs": {arm: answered[arm] - paired[arm] for arm in Arm},
-        "failed_runs": {arm: len(failed_costs[arm]) for arm in Arm},
-        "failed_cost": {arm: math.fsum(failed_costs[arm]) for arm in Arm},
-        **{measure: reduction(_measured(pairs, measure)) for measure in MEASURES},
+        "unpaired_runs": {arm: totals[arm].runs - totals[arm].failed - paired[arm] for arm in Arm},
+        "failed_runs": {arm: totals[arm].failed for arm in Arm},
+        "failed_cost": {
+            arm: math.fsum(run.record.total_cost for run in runs if run.arm is arm and run.failed)
+            for arm in Arm
+        },
+        **measures,
     }
+    quality = None
     if grading and pairs:
         good = _by_question(pairs, lambda run: grading.scores[run.exchange] >= GOOD)
+        quality = difference(*_by_question(pairs, lambda run: grading.scores[run.exchange]))
         values |= {
-            "quality": difference(*_by_question(pairs, lambda run: grading.scores[run.exchange])),
+            "quality": quality,
             "good_percent": difference(*([100 * share for share in arm] for arm in good)),
             "cost_per_good_answer": reduction(_measured(pairs, "total_cost"), good),
         }
-    return Figures.model_validate(values)
+    verdict = decide(Evidence(totals, asked, len(pairs), measures["total_cost"], quality))
+    return Figures.model_validate(values | {"verdict": verdict})
+
+
+def _totals(runs: Sequence[Run]) -> Totals:
+    return Totals(
+        runs=len(runs),
+        failed=sum(run.failed for run in runs),
+        spend=math.fsum(run.record.total_cost for run in runs),
+        unpriced=sum(bool(getattr(run.record, "costUnknown", False)) for run in runs),
+    )
 
 
 def _measured(pairs: Sequence[Pair], measure: str) -> list[list[float]]:

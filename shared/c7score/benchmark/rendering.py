@@ -6,28 +6,32 @@ from rich.text import Text
 
 from c7score.benchmark import wording
 from c7score.benchmark.analysis import Report
+from c7score.benchmark.verdicts import Verdict
 from c7score.reports import markdown, terminal
 from c7score.text.escaping import one_line
 
 
 def show(report: Report, console: Console) -> None:
     console.print(Text(wording.TITLE, "bold"))
-    for verdict in wording.verdicts(report):
-        terminal.paragraph(console, verdict, 0)
+    _show_verdict(report.overall.verdict, console)
     for section in wording.sections(report):
         terminal.heading(console, one_line(section.title))
+        if section.verdict:
+            _show_verdict(section.verdict, console)
         terminal.paragraph(console, section.basis, 0, "dim")
-        if section.tables:
-            console.print(_grid(section))
+        console.print(_grid(section))
     console.print()
     for note in wording.notes(report):
         terminal.paragraph(console, note, 0, "dim")
 
 
 def as_markdown(report: Report) -> str:
-    parts = [f"## {wording.TITLE}", *(f"**{each}**" for each in wording.verdicts(report))]
+    parts = [f"## {wording.TITLE}", _verdict_as_markdown(report.overall.verdict)]
     for section in wording.sections(report):
-        parts += [f"### {markdown.escaped(section.title)}", markdown.escaped(section.basis, None)]
+        parts.append(f"### {markdown.escaped(section.title)}")
+        if section.verdict:
+            parts.append(_verdict_as_markdown(section.verdict))
+        parts.append(markdown.escaped(section.basis, None))
         parts += (
             markdown.table(each.head, [list(map(markdown.escaped, row.cells)) for row in each.rows])
             for each in section.tables
@@ -42,11 +46,22 @@ def as_html(report: Report) -> str:
     return page("benchmark.html", report=report, wording=wording)
 
 
+def _show_verdict(verdict: Verdict, console: Console) -> None:
+    terminal.paragraph(console, verdict.headline, 0, "bold")
+    for detail in verdict.details:
+        terminal.paragraph(console, detail, 2)
+
+
+def _verdict_as_markdown(verdict: Verdict) -> str:
+    details = "\n".join(f"- {markdown.escaped(each, None)}" for each in verdict.details)
+    return f"**{markdown.escaped(verdict.headline, None)}**\n\n{details}"
+
+
 def _grid(section: wording.Section) -> Table:
     """One grid for all the tables, so that their columns line up."""
     grid = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
     grid.add_column(overflow="fold")
-    for _ in section.tables[0].head[1:]:
+    for _ in section.tables[-1].head[1:]:
         grid.add_column(justify="right", overflow="fold")
     for table in section.tables:
         grid.add_row()

@@ -118,8 +118,8 @@ def test_a_zero_mean_has_no_interval(report, context7, search, percent):
 @pytest.mark.parametrize(
     ("context7", "search", "said"),
     [
-        (CONTEXT7, SEARCH, "60.0% less than web search, a gap beyond noise"),
-        (SEARCH, CONTEXT7, "150.0% more than web search, a gap beyond noise"),
+        (CONTEXT7, SEARCH, "60.0% less than web search, from too few pairs to trust"),
+        (SEARCH, CONTEXT7, "150.0% more than web search, from too few pairs to trust"),
         ({"a": 1, "b": 3}, {"a": 4, "b": 1}, "20.0% less than web search, which could be noise"),
         (CONTEXT7, {}, "No question was answered by both arms"),
     ],
