@@ -11,6 +11,8 @@ from tests.conftest import ROOT, clean_environment
 
 BENCHMARKS = (
     "reading",
+    "rules_only",
+    "long_section",
     "embedded",
     "growth",
     "start_up",
@@ -18,6 +20,7 @@ BENCHMARKS = (
     "library_id",
     "check_python",
     "check_javascript",
+    "edits",
 )
 
 

@@ -7,7 +7,9 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
+import zipfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -40,12 +42,12 @@ def measure(folder):
     if not (REAL / "docsets").is_dir():
         print("check_python needs ../shared/docsets, which is absent.")
         return
-    site = _install(folder / "site-packages")
+    site = install_releases(folder / "site-packages")
     yield from _recall(site)
     yield from _speed(folder, site)
 
 
-def _install(site):
+def install_releases(site):
     uv = shutil.which("uv")
     installer = [uv, "pip"] if uv else [sys.executable, "-m", "pip"]
     options = ["--python", sys.executable] if uv else ["--disable-pip-version-check"]
@@ -56,6 +58,15 @@ def _install(site):
         check=True,
     )
     return site
+
+
+def wheel_of(name, site, folder):
+    """The release's files, zipped again, since uv has no command that saves a wheel."""
+    wheel = folder / f"{name}-{RELEASES[name][0]}-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in sorted(site.glob(f"{name}*/**/*")):
+            archive.write(file, file.relative_to(site))
+    return wheel
 
 
 def _docs(name):
@@ -124,7 +135,8 @@ def _speed(folder, site):
         done = subprocess.run(
             [COMMAND, "check", docs, "--package", "flask", "--format", "json"],
             cwd=folder,
-            env=os.environ | {"PYTHONPATH": str(site)},
+            env=os.environ
+            | {"PYTHONPATH": str(site), "C7SCORE_CACHE_DIR": tempfile.mkdtemp(dir=folder)},
             stdout=subprocess.PIPE,
             check=False,
         )
@@ -134,7 +146,7 @@ def _speed(folder, site):
     for copy in range(10):
         shutil.copytree(_docs("flask"), folder / "tenfold" / f"copy{copy}")
     once = typical(lambda: seconds(folder / "tenfold" / "copy0"))
-    yield Figure("check Flask's docs", once, "s", 2)
+    yield Figure("check Flask's docs, empty cache", once, "s", 2)
     tenfold = seconds(folder / "tenfold")
     yield Figure(f"  ten times the pages ({tenfold:.1f} s)", tenfold / once, "times", 12)
     print(f"  ty alone prints {_raw_messages(folder / 'raw', site)} messages for Flask's docs")

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
+from c7score.packages.check_cache import check_or_reuse
 from c7score.packages.examples import DocExample
-from c7score.packages.model import Checker, Language, Misuse, Outcome, Package
+from c7score.packages.model import Checker, Example, Language, Misuse, Outcome, Package
 from c7score.runtime.threads import thread_pool
+from c7score.runtime.work_cache import WorkCache
 
 CHECKERS = {
     Language.PYTHON: "c7score.packages.python.checker:check",
@@ -25,12 +27,17 @@ class ApiCheck:
     shown: set[str] = field(default_factory=set)
 
 
-def check_api(examples: Sequence[DocExample], packages: Sequence[Package]) -> ApiCheck:
+def check_api(
+    examples: Sequence[DocExample], packages: Sequence[Package], cache: WorkCache | None = None
+) -> ApiCheck:
     by_example = {each.example: each for each in examples}
 
     def check(language: Language) -> Outcome:
-        checker: Checker = resolve_name(CHECKERS[language])
-        return checker(list(by_example), [each for each in packages if each.language is language])
+        own = [each for each in packages if each.language is language]
+        # Only Python's outcome is kept: a node_modules can be too large to compare on each run.
+        if cache and language is Language.PYTHON:
+            return check_or_reuse(_checker(language), list(by_example), own, cache)
+        return _checker(language)(list(by_example), own)
 
     with thread_pool() as pool:
         outcomes = list(pool.map(check, sorted({each.language for each in packages})))
@@ -49,3 +56,13 @@ def check_api(examples: Sequence[DocExample], packages: Sequence[Package]) -> Ap
         found.shown |= outcome.shown
     found.checked = len(checked)
     return found
+
+
+def _checker(language: Language) -> Checker:
+    """It is imported only if it is called."""
+
+    def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+        checker: Checker = resolve_name(CHECKERS[language])
+        return checker(examples, packages)
+
+    return check

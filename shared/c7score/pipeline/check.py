@@ -9,10 +9,11 @@ from c7score.metrics.diffs import split_known
 from c7score.metrics.examples import check_examples, merge_findings
 from c7score.metrics.masking import masked
 from c7score.packages.model import Package
+from c7score.pipeline.checked import with_packages
 from c7score.pipeline.opening import PackageChoice, Source, announce, find_packages, open_source
 from c7score.results import CheckResult, Finding
-from c7score.rules import RuleContext
 from c7score.runtime.progress import Progress, silent
+from c7score.runtime.work_cache import WorkCache, work_cache
 from c7score.settings import Settings
 from c7score.snippets.model import Library
 
@@ -30,22 +31,26 @@ def check_source(
     progress: Progress = silent,
     mark: Callable[[list[Package]], list[Package]] = list,
 ) -> tuple[CheckResult, list[Package]]:
-    library = open_source(source)
+    cache = work_cache(settings, settings.cache)
+    library = open_source(source, cache)
     packages = mark(find_packages(settings.package if choice is None else choice, source, stack))
     announce(packages)
     if library.on_context7:
         library = _sample(library.name, settings, progress)
     progress("Checking examples", 0, 0)
-    result = check_library(library, packages, settings.disabled_rules)
+    result = check_library(library, packages, settings.disabled_rules, cache)
     for warning in result.warnings:
         logging.getLogger("c7score").warning("%s", warning)
     return result, packages
 
 
 def check_library(
-    library: Library, packages: Sequence[Package], disabled: Sequence[str]
+    library: Library,
+    packages: Sequence[Package],
+    disabled: Sequence[str],
+    cache: WorkCache | None = None,
 ) -> CheckResult:
-    step = check_examples(RuleContext(library, packages), disabled)
+    step = check_examples(with_packages(library, packages, cache), disabled)
     assert step.check is not None
     result = CheckResult(
         library=library.name,

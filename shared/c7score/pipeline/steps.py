@@ -19,6 +19,7 @@ from c7score.metrics.question import score_questions
 from c7score.metrics.rule_metrics import score_rules
 from c7score.model import Model
 from c7score.options import RULE_METRICS, Metric, Options
+from c7score.pipeline.checked import with_packages
 from c7score.pipeline.store import Store
 from c7score.results import Comparison, Result, StepResult
 from c7score.rules import RuleContext
@@ -26,6 +27,7 @@ from c7score.rules.judged import INVALID_SYNTAX
 from c7score.runtime.pending import gather_on
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
+from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Library
 
 T = TypeVar("T")
@@ -58,9 +60,13 @@ class Run:
     """A planned run. After `CHECK`, its tasks may be done in any order, thread or process."""
 
     def __init__(
-        self, store: Store, open_judge: Callable[[Options], Judge], progress: Progress = silent
+        self,
+        store: Store,
+        open_judge: Callable[[Options], Judge],
+        progress: Progress = silent,
+        cache: WorkCache | None = None,
     ) -> None:
-        self.store, self.progress = store, progress
+        self.store, self.progress, self.cache = store, progress, cache
         self.plan = store.load("plan", Plan)
         self.options = self.plan.options
         self.open_judge = partial(open_judge, self.options)
@@ -104,7 +110,7 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
         # A comparison is fair only if both libraries are checked.
         either = next(filter(None, found), [])
         return [
-            check_examples(RuleContext(context.library, packages or either), disabled)
+            check_examples(with_packages(context.library, packages or either, run.cache), disabled)
             for context, packages in zip(run.contexts, found, strict=True)
         ]
 

@@ -7,12 +7,10 @@ from typing import BinaryIO
 
 from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_size
-from c7score.snippets.documents import is_page, read_dump, read_page
+from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.includes import Includes, NoIncludes
 from c7score.snippets.model import Library
 from c7score.snippets.refusals import no_snippets
-from c7score.sources.folders import documentation, read_folder, read_zip
-from c7score.sources.including import Files, PageIncludes
 from c7score.sources.notebook_outputs import starts_notebook, without_outputs
 from c7score.sources.trees import ZIP_MARKS, DiskTree, shown
 from c7score.sources.unread_formats import ADVICE, unread_reason
@@ -28,10 +26,14 @@ def read_bytes(data: bytes, *, name: str, path: str) -> Library:
     return _read(data, name, path, includes, includes.warnings)
 
 
-def read_file(path: Path) -> Library:
-    """Read a file, a folder or a zip."""
+def read_file(path: Path, cache: WorkCache | None = None) -> Library:
+    """Read a file, a folder or a zip. A folder's pages are kept in `cache`."""
+    # Imported here, so that `load` starts without the readers.
+    from c7score.sources.folders import read_folder
+    from c7score.sources.including import Files, PageIncludes
+
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return read_folder(path)
+        return read_folder(path, cache)
     data, name = load(path), shown(path)
     tree = DiskTree(path.parent)
     files = Files(tree, name, (), len(data))
@@ -40,6 +42,9 @@ def read_file(path: Path) -> Library:
 
 
 def _read(data: bytes, name: str, path: str, includes: Includes, warnings: list[str]) -> Library:
+    from c7score.snippets.documents import is_page, read_dump, read_page
+    from c7score.sources.folders import documentation, read_zip
+
     check_size(len(data), path)
     if data.startswith(ZIP_MARKS):
         return read_zip(data, name, path)

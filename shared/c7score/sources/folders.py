@@ -11,13 +11,15 @@ from pathlib import Path
 
 from c7score.errors import InputError, LimitError
 from c7score.limits import MAX_FILES, check_file_count, check_snippet_count
+from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.docstrings.pages import SUFFIX as PYTHON
 from c7score.snippets.docstrings.pages import each_docstring_once
-from c7score.snippets.documents import count_headings, read_dump, read_page
+from c7score.snippets.documents import count_headings
 from c7score.snippets.formats import format_names, suffix_of
 from c7score.snippets.model import Format, Library, Snippet
-from c7score.sources.including import Files, PageIncludes
+from c7score.sources.including import Files
 from c7score.sources.omissions import Omission, omission_warnings, skipped
+from c7score.sources.page_cache import read_folder_page
 from c7score.sources.selection import Selection
 from c7score.sources.trees import DiskTree, Tree, ZipTree, shown
 from c7score.text.decoding import parse_json
@@ -43,8 +45,8 @@ class _Folder:
     config: str | None = None
 
 
-def read_folder(path: Path) -> Library:
-    return _read(_on_disk(path), shown(path))
+def read_folder(path: Path, cache: WorkCache | None = None) -> Library:
+    return _read(_on_disk(path), shown(path), cache)
 
 
 def read_zip(data: bytes, name: str, path: str) -> Library:
@@ -107,20 +109,17 @@ def _select(tree: Tree, start: str, name: str, warnings: list[str]) -> _Folder:
     return _Folder(Files(tree, name, pages), start, warnings, selection.omissions, selection.config)
 
 
-def _read(folder: _Folder, name: str) -> Library:
+def _read(folder: _Folder, name: str, cache: WorkCache | None = None) -> Library:
     files, warnings, omissions = folder.files, list(folder.warnings), list(folder.omissions)
     _check_sections(files)
     found: dict[str, Library] = {}
     written: dict[str, range] = {}
     count = 0
     for page in sorted(files.pages):
-        path = files.tree.shown(page)
         source = _name(posixpath.relpath(f"/{page}", f"/{folder.start}"))
         before = len(files.warnings)
         try:
-            text = files.text(page)
-            library = read_dump(text, name, path)
-            found[page] = library or read_page(text, path, source, PageIncludes(files, (page,)))
+            found[page] = read_folder_page(files, page, name, source, cache)
         except LimitError:
             raise
         except InputError as error:

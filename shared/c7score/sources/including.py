@@ -69,7 +69,10 @@ class Files:
         return start, len(bare)
 
     def may_include(self, text: str) -> bool:
-        self._repeated += max(len(text), _MIN_INCLUDE_COST)
+        return self.may_repeat(len(text))
+
+    def may_repeat(self, length: int) -> bool:
+        self._repeated += max(length, _MIN_INCLUDE_COST)
         return self._repeated <= min(MEGABYTE + _MAX_REPEATS * self._size, 2 * MAX_SOURCE_BYTES)
 
 
