@@ -18,6 +18,6 @@ def measure(folder):
         arguments = ("score", "/acme/widgets", "--questions", "asked.txt", "--no-cache")
         variables = context7.environment | gemini.environment
         seconds = typical(lambda: run_command(folder, *arguments, **variables)[0])
-    yield Figure("a library id, 15 questions, slow stand-ins", seconds, "s", 4.2)
+    yield Figure("a library id, 15 questions, slow stand-ins", seconds, "s", 2.9)
     yield Figure("  its calls to Context7", len(context7.requests) / RUNS, "calls", 17)
     yield Figure("  its calls to the model", len(gemini.requests) / RUNS, "calls", 6)

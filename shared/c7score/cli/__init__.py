@@ -2,9 +2,13 @@
 
 import gc
 import os
+import sys
 
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_SECONDS_BETWEEN_THREADS = 0.001
+# HTTP clients import these if they can: their own commands, and HTTP/2, which we never turn on.
+_UNUSED_MODULES = ("httpx._main", "httpx2._main", "h2")
 
 
 def main() -> None:
@@ -12,6 +16,12 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # The judge's matrices are small, and NumPy's idle threads would spin on the model's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would read the entry points of every installed package, to look for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # A thread that has a request to send would wait 5 ms, at each step, for one that is importing.
+    sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
+    for name in _UNUSED_MODULES:
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     try:
         from c7score.cli.app import run
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,7 +72,9 @@ Package = Annotated[
 ]
 NoPackage = Annotated[bool, typer.Option("--no-package", help="Check no example against the API.")]
 Details = Annotated[bool, typer.Option("--details", help="List every question and finding.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep verdicts.")]
+NoCache = Annotated[
+    bool, typer.Option("--no-cache", help="Neither use nor keep verdicts, pages or checks.")
+]
 
 
 def to_options(
@@ -109,7 +112,16 @@ def open_runner(package: "PackageChoice" = None, **flags: Any) -> Iterator["Runn
 
     settings, options = load_settings(**flags)
     with progress_display() as progress, Runner(settings, options, progress, package) as runner:
+        runner.while_waiting = _load_report
         yield runner
+
+
+def _load_report() -> None:
+    from c7score.results import Result
+
+    Result.model_rebuild()
+    for module in ("rich.console", "c7score.reports.terminal"):
+        import_module(module)
 
 
 def package_choice(package: str | None, no_package: bool) -> "PackageChoice":
@@ -119,10 +131,10 @@ def package_choice(package: str | None, no_package: bool) -> "PackageChoice":
 
 
 def read_source(argument: str) -> "Source":
-    from c7score.sources.files import read_bytes
-
     if argument != "-":
         return argument
+    from c7score.sources.files import read_bytes
+
     return read_bytes(read_argument(argument), name=STANDARD_INPUT, path=STANDARD_INPUT)
 
 

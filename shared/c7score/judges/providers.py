@@ -8,8 +8,6 @@ from platformdirs import user_cache_path
 
 from c7score.errors import C7ScoreError, InputError
 from c7score.judges.cache import Cache, DiskCache, NoCache
-from c7score.judges.hosted.gemini import KEY_VARIABLE
-from c7score.judges.hosted.judge import HostedJudge
 from c7score.judges.protocol import Judge, JudgeIdentity
 from c7score.judges.registry import DEFAULT_JUDGE, DEFAULT_WITH_GOOGLE_ACCESS, judge_names, provider
 from c7score.options import Options
@@ -38,6 +36,8 @@ def identify(settings: Settings, options: Options) -> JudgeIdentity:
 
 def warm_up(judge: Judge) -> None:
     """Load a hosted judge's libraries ahead of its first call. It sends nothing."""
+    from c7score.judges.hosted.judge import HostedJudge
+
     if isinstance(judge, HostedJudge):
         # The first call raises the same error, on a thread that can report it.
         with suppress(C7ScoreError):
@@ -57,6 +57,8 @@ def _choose(settings: Settings, options: Options) -> JudgeModule:
     if options.topic_count:
         prompts.append("topicCount")
     if prompts and not entry.follows_prompts:
+        from c7score.judges.hosted.gemini import KEY_VARIABLE
+
         remedy = (
             f"Choose the {judge_names(prompted_only=True)} judge. Gemini's key is {KEY_VARIABLE}."
             if chosen

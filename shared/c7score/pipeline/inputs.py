@@ -6,7 +6,6 @@ from functools import cached_property
 
 from c7score.judges.protocol import Judge, Product, PromptedJudge, Retrieval
 from c7score.options import Options
-from c7score.pipeline.answers import apply_key
 from c7score.pipeline.product import describe
 from c7score.pipeline.retrieval import search_context7, search_for_estimates, search_for_prompts
 from c7score.pipeline.store import (
@@ -39,11 +38,20 @@ class Inputs:
     usage: list[Usage] = field(default_factory=lambda: [Usage(), Usage()])
     """By library. The first bears the cost of what both share."""
 
-    def retrieve(self) -> list[tuple[Library, list[Retrieval]]]:
-        if self.options.weights.question or any(each.on_context7 for each in self.libraries):
+    def retrieve(
+        self, while_waiting: Callable[[], None] = lambda: None
+    ) -> list[tuple[Library, list[Retrieval]]]:
+        """`while_waiting` runs on this thread while Context7 is searched, if it is."""
+        is_remote = any(each.on_context7 for each in self.libraries)
+        if self.options.weights.question or is_remote:
             _ = self.searches  # Chosen once, before the threads start.
+        if is_remote:
+            self.context7.connect()  # First, so that other work does not hold up the first request.
         with thread_pool() as pool:
-            return list(pool.map(self._retrieve, range(len(self.libraries))))
+            retrieved = pool.map(self._retrieve, range(len(self.libraries)))
+            if is_remote:
+                while_waiting()
+            return list(retrieved)
 
     def _retrieve(self, index: int) -> tuple[Library, list[Retrieval]]:
         """The library with its snippets, and what search finds for each question to be scored."""
@@ -52,7 +60,7 @@ class Inputs:
             is_prompted = isinstance(self.judge, PromptedJudge)
             search = search_for_prompts if is_prompted else search_for_estimates
             found = search(library, self.questions, self.searches) if scored else []
-            return library, apply_key(self.key, library, found)
+            return library, self._apply_key(library, found)
 
         def fetch() -> PinnedRetrievals:
             sample, found = search_context7(
@@ -64,7 +72,14 @@ class Inputs:
 
         # Pinned even with a weight of 0, since a replay under other weights needs them.
         pin = self._once("cases", PinnedRetrievals, fetch, index)
-        return pin.library, apply_key(self.key, pin.library, pin.retrievals if scored else [])
+        return pin.library, self._apply_key(pin.library, pin.retrievals if scored else [])
+
+    def _apply_key(self, library: Library, found: list[Retrieval]) -> list[Retrieval]:
+        if not self.key.answers:
+            return found
+        from c7score.pipeline.answers import apply_key
+
+        return apply_key(self.key, library, found)
 
     @cached_property
     def key(self) -> AnswerKey:

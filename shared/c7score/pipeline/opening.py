@@ -6,10 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
-from c7score.packages.finding import open_packages
 from c7score.packages.model import Package
+from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Library
-from c7score.sources.files import read_file
 from c7score.sources.ids import locate
 
 Source = str | os.PathLike[str] | Library
@@ -17,11 +16,15 @@ PackageChoice = str | os.PathLike[str] | Literal[False] | None
 """False for no package, and None for the project that the docs lie in."""
 
 
-def open_source(source: Source) -> Library:
+def open_source(source: Source, cache: WorkCache | None = None) -> Library:
     if isinstance(source, Library):
         return source
     place = locate(source)
-    return read_file(place) if isinstance(place, Path) else Library(place, source="context7")
+    if not isinstance(place, Path):
+        return Library(place, source="context7")
+    from c7score.sources.files import read_file
+
+    return read_file(place, cache)
 
 
 def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> list[Package]:
@@ -32,6 +35,8 @@ def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> li
     docs = place if isinstance(place, Path) else None
     if choice is None and docs is None:
         return []
+    from c7score.packages.finding import open_packages
+
     return stack.enter_context(open_packages(None if choice is None else os.fspath(choice), docs))
 
 

@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from concurrent.futures import wait
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from c7score.errors import PendingRepliesError
 from c7score.judges.protocol import Judge, PromptedJudge
 from c7score.judges.providers import local_cache, open_judge
 from c7score.judges.templates import is_pairwise, qa_options
-from c7score.options import Options
+from c7score.options import Metric, Options
 from c7score.packages.model import Package
 from c7score.pipeline.ingest import ingest
 from c7score.pipeline.inputs import Inputs, describe
@@ -23,26 +24,29 @@ from c7score.pipeline.opening import (
     is_mentioned,
     open_source,
 )
-from c7score.pipeline.qa import score_answer
-from c7score.pipeline.steps import CHECK, Plan, Run, review_snippets
 from c7score.pipeline.store import P, PinnedQuestions, Store, T
 from c7score.questions import saved_sets
 from c7score.questions.answer_key import AnswerKey, read_answer_key
 from c7score.questions.saved_sets import QuestionFile, read_question_file
 from c7score.results import Comparison, QAResult, Result
-from c7score.rules import RuleContext, check_rule_names
-from c7score.runtime.pending import gather_on
+from c7score.runtime.pending import gather
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
+from c7score.runtime.work_cache import WorkCache, work_cache
 from c7score.settings import Settings
 from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
 from c7score.sources.files import load, shown
-from c7score.sources.git import Revision
 from c7score.sources.ids import project_name
+
+if TYPE_CHECKING:
+    from c7score.pipeline.steps import Plan
+    from c7score.sources.git import Revision
 
 _log = logging.getLogger("c7score")
 _SEARCHES = ("queries", "topics")
+_HEAD_START = 0.5
+"""Seconds in which a language model's calls go out undisturbed. Its replies take longer."""
 
 
 @dataclass
@@ -113,14 +117,20 @@ class LocalStore:
         return value
 
     @property
-    def plan(self) -> Plan | None:
+    def plan(self) -> "Plan | None":
         return self._files.get("plan")
 
 
 def run_pipeline(
-    store: Store, judge: Judge, options: Options, context7: Context7, progress: Progress = silent
+    store: Store,
+    judge: Judge,
+    options: Options,
+    context7: Context7,
+    progress: Progress = silent,
+    cache: WorkCache | None = None,
+    while_waiting: Callable[[], None] = lambda: None,
 ) -> Result | Comparison:
-    """What the state machine does, on threads."""
+    """What the state machine does, on threads. `while_waiting` runs if a model is slow to reply."""
     try:
         plan = ingest(store, judge, options, context7, progress)
     except PendingRepliesError as waiting:
@@ -129,15 +139,28 @@ def run_pipeline(
         except PendingRepliesError as more:
             raise waiting.merge(more) from None
         raise
-    run = Run(store, lambda _: judge, progress)
+    from c7score.pipeline.steps import CHECK, Run
+
+    run = Run(store, lambda _: judge, progress, cache)
     run.do(CHECK)
+    judged = [task for task in plan.tasks if task.step in (Metric.QUESTION, Metric.LLM)]
+    others = [task for task in plan.tasks if task not in (CHECK, *judged)]
     with thread_pool(len(plan.tasks)) as pool:
-        gather_on(pool, run.do, [task for task in plan.tasks if task != CHECK])
+        started = [pool.submit(run.do, task) for task in judged]
+        is_waiting = isinstance(judge, PromptedJudge) and wait(started, _HEAD_START).not_done
+        rules = [pool.submit(run.do, task) for task in others]
+        if is_waiting:
+            wait(rules)
+            while_waiting()
+        gather(each.result for each in (*started, *rules))
     return run.finish(run.step_results())
 
 
 def _ask_for_reviews(libraries: Sequence[Library], judge: Judge, options: Options) -> None:
     """Reviews of local snippets depend on no question, so they need not wait for a later round."""
+    from c7score.pipeline.steps import review_snippets
+    from c7score.rules import RuleContext
+
     local = [RuleContext(library) for library in libraries if not library.on_context7]
     lacks_one = is_pairwise(options.prompts.llm_evaluation) and len(local) < len(libraries)
     if options.weights.llm and not lacks_one:
@@ -152,7 +175,10 @@ class Runner:
         progress: Progress = silent,
         package: PackageChoice = None,
     ) -> None:
-        check_rule_names(options.disabled_rules)
+        if options.disabled_rules:
+            from c7score.rules import check_rule_names
+
+            check_rule_names(options.disabled_rules)
         self.settings = settings
         self.options = options
         self.questions: list[str] = []
@@ -162,12 +188,15 @@ class Runner:
         """Those of the last run's first library."""
         self.baseline_revision: Revision | None = None
         """Shows which of its modules a package has lost."""
+        self.while_waiting: Callable[[], None] = lambda: None
+        """Work that can be done while a language model writes its replies."""
         self._skip_reason = ""
         self._last: LocalStore | None = None
         self._stack = ExitStack()
         self._progress = progress
         self._judge = open_judge(settings, options, local_cache(settings))
         self._context7 = Context7(settings)
+        self._cache = work_cache(settings, options.cache)
 
     def __enter__(self) -> Self:
         return self
@@ -208,6 +237,8 @@ class Runner:
         return cast(Comparison, self._run([first, second], questions))
 
     def qa(self, question: str, context: str) -> QAResult:
+        from c7score.pipeline.qa import score_answer
+
         judge, options = self._judge, qa_options(self.options, self.settings.prompts)
         if options is not self.options:
             judge = open_judge(self.settings, options, local_cache(self.settings))
@@ -256,13 +287,21 @@ class Runner:
         packages: list[Package] | None = None,
         searches: dict[str, Any] | None = None,
     ) -> Result | Comparison:
-        libraries = list(map(open_source, sources))
+        libraries = [open_source(each, self._cache) for each in sources]
         code = list(map(self._packages, sources, libraries)) if packages is None else [packages]
         self.packages = code[0]
         store = LocalStore(self.settings, libraries, questions, self._judge.identity.model, code)
         store.searches, self._last = searches or {}, store
         try:
-            outcome = run_pipeline(store, self._judge, self.options, self._context7, self._progress)
+            outcome = run_pipeline(
+                store,
+                self._judge,
+                self.options,
+                self._context7,
+                self._progress,
+                self._cache,
+                self.while_waiting,
+            )
         finally:
             self.questions = store.plan.questions if store.plan else []
         results = outcome.results if isinstance(outcome, Comparison) else [outcome]

@@ -88,6 +88,11 @@ class Context7:
         with self._lock:
             return self._calls.pop(library, 0)
 
+    def connect(self) -> "httpx.Client":
+        """Import and set up, with no request."""
+        with self._lock:
+            return self._client
+
     def close(self) -> None:
         if "_client" in vars(self):
             self._client.close()
@@ -112,8 +117,8 @@ class Context7:
         raise ServiceError(f"Context7 keeps redirecting {library}. Look up its current id.")
 
     def _get(self, route: str, parameters: dict[str, str], library: str) -> "httpx.Response":
+        client = self.connect()
         with self._lock:
-            client = self._client
             self._calls[library] = self._calls.get(library, 0) + 1
         import httpx
 

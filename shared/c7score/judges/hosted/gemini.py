@@ -10,6 +10,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from c7score.errors import C7ScoreError, InputError, TransientError
@@ -36,6 +37,7 @@ KEY_VARIABLE = "GEMINI_API_TOKEN"
 _DEPRECATED = ("temperature", "top_p", "top_k")
 _BLOCKED = ("SAFETY", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
 _SEARCH = re.compile("search|grounding", re.IGNORECASE)
+_SECONDS_TO_SEND = 0.3
 
 
 def identify(settings: Settings, options: Options) -> JudgeIdentity:
@@ -86,6 +88,7 @@ class GeminiClient:
         self._refuses_sizes = False
         self._sdk: genai.Client | None = None
         self._lock = threading.Lock()
+        self._has_sent = False
         if chosen := [to_camel(name) for name in _DEPRECATED if name in sent]:
             _log.warning(
                 "Gemini has deprecated %s, and may ignore what you set. "
@@ -100,8 +103,12 @@ class GeminiClient:
 
     def send(self, prompt: Prompt) -> Completion:
         sdk = self.connect()
-        from google.genai import errors
+        from google.genai import errors, types
 
+        if not self._has_sent:
+            self._has_sent = True
+            # The SDK would build this large model when the first reply is already waiting.
+            _build_soon(types.GenerateContentResponse)
         unsized = replace(prompt, schema=prompt.schema and without_sizes(prompt.schema))
         attempt = unsized if self._refuses_sizes else prompt
         while True:
@@ -146,6 +153,8 @@ class GeminiClient:
             raise self._failures.malformed() from None
 
     def _open_sdk(self) -> "genai.Client":
+        import ssl
+
         from google import genai
 
         settings = self._settings
@@ -161,15 +170,20 @@ class GeminiClient:
             key = settings.gemini_api_key
             access = {"api_key": key and key.get_secret_value()}
         version = settings.gemini_api_version or ("v1beta1" if settings.vertex_ai else "v1")
-        return genai.Client(
+        sdk = genai.Client(
             vertexai=settings.vertex_ai,
             http_options=genai.types.HttpOptions(
                 base_url=settings.gemini_base_url or _google_url(settings),
                 api_version=version,
                 timeout=math.ceil(settings.timeout * 1000),
+                # Only for aiohttp and websockets, which are not used. Loading certificates is slow.
+                async_client_args={"ssl": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)},
             ),
             **access,
         )
+        for model in (genai.types.GenerateContentConfig, genai.types.UserContent):
+            model.model_rebuild()
+        return sdk
 
     def _completion(self, reply: "types.GenerateContentResponse") -> Completion:
         counts = reply.usage_metadata.model_dump(exclude_none=True) if reply.usage_metadata else {}
@@ -199,6 +213,12 @@ class GeminiClient:
         if error.code == 429 and "spending cap" in body:
             return self._failures.quota("spending limit", detail, None)
         return self._failures.from_status(error.code, detail, _wait(error))
+
+
+def _build_soon(model: type[BaseModel]) -> None:
+    """Once the calls that start together have gone out."""
+    if not model.__pydantic_complete__:
+        threading.Timer(_SECONDS_TO_SEND, model.model_rebuild).start()
 
 
 def _refuses_search(error: "errors.APIError") -> bool:
