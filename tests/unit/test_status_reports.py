@@ -10,7 +10,7 @@ from rich.console import Console
 from c7score.judges.protocol import JudgeIdentity, PinnedAnswer, Retrieval
 from c7score.metrics.average import aggregate, make_header
 from c7score.metrics.comparison import compare
-from c7score.metrics.estimate import with_pin_flags
+from c7score.metrics.next_steps import with_next_steps
 from c7score.metrics.question import question_score
 from c7score.options import RULE_METRICS, Metric, Options
 from c7score.reports import classic, github, html, json_report, junit, markdown, sarif, terminal
@@ -57,7 +57,9 @@ def result_of(*questions, steps=()):
 
 @every_report
 def test_an_estimate_is_called_one_and_names_the_command(render):
-    text = render(with_pin_flags(result_of(question("estimated", 5)), questions="q.txt"))
+    text = render(
+        with_next_steps(result_of(question("estimated", 5)), ["docs"], {"questions": "q.txt"})
+    )
     assert "estimate" in text
     assert "c7score pin docs --questions q.txt --judge agent" in text
 
@@ -73,7 +75,7 @@ def test_a_pinned_result_is_no_estimate_and_names_its_lost_answer(render):
 def test_a_partly_pinned_result_counts_its_estimates():
     text = printed(terminal.show, result_of(question("answered", 100), question("estimated", 5)))
     assert "1 of 2 questions has no verdict" in text
-    assert "The answer key gave the verdicts on 1 of 2 questions." in text
+    assert "An answer key gave 1 of the verdicts, and the rest is a rough guide." in text
 
 
 def test_an_older_result_of_the_embedded_judge_is_an_estimate():
@@ -106,7 +108,7 @@ def test_each_status_has_its_own_fix():
     assert lost.remedy.startswith("Restore the answer to fire.md")
     assert missing.remedy == "Add the answer to glaze.md. Show a lock."
     assert (advised.remedy, advised.gain) == ("Say 'slow server' there.", 0)
-    assert "`c7score pin` again" in changed.remedy
+    assert "Pin it again" in changed.remedy
     assert json.loads(json_report.render(result))["fixes"][0]["status"] == "lost"
 
 

@@ -31,6 +31,7 @@ def check(
         str | None,
         typer.Option(metavar="REV", help="Accept the findings that there were at a git revision."),
     ] = None,
+    no_cache: flags.NoCache = False,
 ) -> None:
     """Find the examples that misuse the library's API, and exit 1 if there are any.
 
@@ -45,6 +46,8 @@ def check(
         formats.check_output(file, source, baseline)
     choice = flags.package_choice(package, no_package)
     settings, _ = flags.load_settings()
+    if no_cache:
+        settings = settings.model_copy(update={"cache": False})
     with ExitStack() as stack, progress_display() as progress:
         revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
         known = read_findings(gates.read_saved(baseline), str(baseline)) if baseline else []
@@ -58,7 +61,9 @@ def check(
             known = old.findings if old else []
     result = accept_known(result, known)
     write = partial(formats.write_report, "check", details=details)
-    status = attempt_all([partial(write, name, result, file) for name, file in reports])
+    status = attempt_all(
+        [partial(write, name, result, file, notes=bool(file)) for name, file in reports]
+    )
     if any(map(breaks_example, result.findings)):
         raise GateFailedError
     raise typer.Exit(status)

@@ -1,7 +1,6 @@
 """`c7score diff`, and the gates of `c7score score`."""
 
 import logging
-import shlex
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -15,7 +14,7 @@ from c7score.errors import InputError, cannot_read
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from c7score.metrics.diffs import Gate
+    from c7score.metrics.diffs import Diff, Gate
     from c7score.packages.model import Package
     from c7score.results import CheckResult, Result
     from c7score.snippets.model import Library
@@ -101,11 +100,18 @@ def at_revision(
 
 def renewal(source: str, baseline: Path, **given: object) -> str:
     """The command that scores as this run does, and saves the result as the baseline."""
-    words = ["c7score", "score", source]
-    for name, value in given.items():
-        flag = f"--{name.replace('_', '-')}"
-        words += [flag] if value is True else [flag, str(value)] if value else []
-    return shlex.join([*words, "--format", "json", "--output", str(baseline)])
+    from c7score.metrics.estimate import command
+
+    return command("score", source, **given, format="json", output=baseline)
+
+
+def changes(old: "Result", result: "Result", renewal: str) -> "Diff":
+    from c7score.metrics import diffs
+
+    if result.partial:
+        first = "".join(f" {each.text} {each.command}" for each in result.next_steps[:1])
+        raise InputError(f"a baseline is compared on questions, and there are none.{first}")
+    return diffs.diff(old, result, renewal)
 
 
 def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:

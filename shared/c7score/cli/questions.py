@@ -29,6 +29,7 @@ def questions(
     """
     from tempfile import TemporaryDirectory
 
+    from c7score.metrics.estimate import command
     from c7score.pipeline.opening import open_source
     from c7score.questions.saved_sets import QuestionFile
     from c7score.runtime.atomic import is_stream
@@ -51,3 +52,5 @@ def questions(
     log.info("%s %s.", "Saved to" if is_new else "Read from", path)
     if file.is_draft:
         log.info("It is a draft: edit it, and delete its first line.")
+    line = command("score", source, questions=output, judge=judge, model=model, exchange=exchange)
+    log.info("%s with: %s", "Then score the docs" if file.is_draft else "Score the docs", line)

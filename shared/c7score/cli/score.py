@@ -4,13 +4,17 @@ import logging
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from c7score.cli import flags, formats, gates
 from c7score.cli.failures import attempt_all
 from c7score.errors import InputError, PendingRepliesError
+
+if TYPE_CHECKING:
+    from c7score.pipeline.runner import Runner
+    from c7score.results import Result
 
 
 def score(
@@ -37,8 +41,8 @@ def score(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score a library's snippets or docs, and show what to fix."""
-    from c7score.metrics.diffs import check_gates, diff, mark_not_compared, not_compared
-    from c7score.metrics.estimate import with_pin_flags
+    from c7score.metrics.diffs import check_gates, mark_not_compared, not_compared
+    from c7score.metrics.next_steps import with_next_steps
     from c7score.reports import classic
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
@@ -81,22 +85,32 @@ def score(
             raise
         if revision:
             old = gates.at_revision(revision, result, runner.packages, runner.score_baseline)
-    pin_flags = {"questions": questions, "answers": answers, "package": package}
-    result = with_pin_flags(result, **pin_flags, no_package=no_package)
+    limits = {
+        "fail_under": fail_under,
+        "baseline": baseline,
+        "baseline_ref": baseline_ref,
+        "tolerance": tolerance,
+        "question_tolerance": question_tolerance,
+    }
+    draft = _draft(runner, result)
+    result = with_next_steps(result, [source], given | chosen | limits, draft)
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         log.warning("%s", *not_compared(result))
     gate = None
 
     def write(name: str, file: Path | None) -> None:
-        formats.write_report("score", name, result, file, gate=gate, details=details)
+        formats.write_report(
+            "score", name, result, file, gate=gate, details=details, fail_under=fail_under
+        )
 
     try:
         if old or baseline_ref or fail_under is not None or result.method.answers:
-            changes = diff(old, result, renewal) if old else None
+            changes = gates.changes(old, result, renewal) if old else None
             gate = check_gates(result, fail_under, changes, tolerance, question_tolerance)
     except InputError:
-        result = mark_not_compared(result, "the baseline was not scored in the same way.")
+        cause = "the baseline was not scored in the same way."
+        result = mark_not_compared(result, "there are no questions." if result.partial else cause)
         raise
     finally:
         # Even if the baseline turns out not to be comparable, the result has been paid for.
@@ -126,7 +140,7 @@ def compare(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score two sources of one product's docs on the same questions."""
-    from c7score.metrics.estimate import with_pin_flags
+    from c7score.metrics.next_steps import with_next_steps
     from c7score.reports import classic
 
     chosen = {
@@ -148,13 +162,25 @@ def compare(
         classic.check_folder(runner.options.report, classic.COMPARISONS)
         sources = flags.read_source(first), flags.read_source(second)
         comparison = runner.compare(*sources, flags.read_questions(questions))
-    results = (with_pin_flags(r, questions=questions, answers=answers) for r in comparison.results)
+    given = {"questions": questions, "topics": chosen.pop("topic_count"), "package": package}
+    used = given | {"no_package": no_package} | chosen | allowed
+    draft = _draft(runner, *comparison.results)
+    results = (with_next_steps(each, [first, second], used, draft) for each in comparison.results)
     comparison = comparison.model_copy(update={"results": tuple(results)})
     writes = (
         lambda: formats.write_report("compare", format_, comparison, output),
         lambda: classic.save(comparison.results, runner.options.report, classic.COMPARISONS),
     )
     gates.exit_with_answers(comparison.results, attempt_all(writes))
+
+
+def _draft(runner: "Runner", *results: "Result") -> Path | None:
+    """The saved question set that went unused, being a draft."""
+    from c7score.questions.saved_sets import QuestionFile, saved_path
+
+    folder = runner.settings.questions_dir
+    paths = (saved_path(folder, each.library) for each in results if each.partial)
+    return next((p for p in paths if p.exists() and QuestionFile.open(p).is_draft), None)
 
 
 def qa(

@@ -11,6 +11,7 @@ from c7score.judges.protocol import JudgeIdentity
 from c7score.metrics.counts import count
 from c7score.metrics.estimate import ESTIMATING_JUDGE, estimate
 from c7score.metrics.examples import charge_broken_examples, merge_findings
+from c7score.metrics.figures import figure
 from c7score.metrics.fixes import rank_fixes
 from c7score.metrics.intervals import margin
 from c7score.metrics.llm import drop_disabled_rules
@@ -33,7 +34,6 @@ from c7score.results import (
     SourceKind,
     StepResult,
     Usage,
-    rounded,
 )
 from c7score.snippets.model import Library
 
@@ -53,6 +53,7 @@ class ResultHeader(Model):
     usage: Usage = Field(default_factory=Usage, description="Spent on questions and snippets.")
     disabled_rules: list[str] = Field(default_factory=list)
     language_warnings: list[str] = Field(default_factory=list)
+    pages: dict[str, str] = Field(default_factory=dict, description="By name, a docs page's path.")
 
 
 def make_header(
@@ -87,6 +88,9 @@ def make_header(
         source=library.source,
         usage=usage,
         disabled_rules=disabled,
+        pages={each.source: each.path for each in library.entries}
+        if library.source == "docs" and answers
+        else {},
         language_warnings=language_warnings(library.entries, questions)
         if judge.name == ESTIMATING_JUDGE
         else [],
@@ -142,7 +146,7 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         source=header.source,
         warnings=header.warnings + ([] if all_pinned else header.language_warnings) + check.notes,
     )
-    return masked(result.model_copy(update={"fixes": rank_fixes(result, parts)}))
+    return masked(result.model_copy(update={"fixes": rank_fixes(result, parts, header.pages)}))
 
 
 def _explain(questions: Sequence[QuestionResult], weights: Weights) -> str:
@@ -155,5 +159,5 @@ def _explain(questions: Sequence[QuestionResult], weights: Weights) -> str:
     reach = "are estimated at" if all(q.status == "estimated" for q in questions) else "score"
     return (
         f"{high} of {len(questions)} questions {reach} {ANSWERED} or more. The weakest, at "
-        f'{rounded(weakest.score)}, is "{weakest.question}" {weakest.explanation}'
+        f'{figure(weakest.score)}, is "{weakest.question}" {weakest.explanation}'
     )

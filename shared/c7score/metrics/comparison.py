@@ -20,7 +20,7 @@ _GENERIC_WORDS = frozenset(
 _AFFIX = re.compile(r"^docs|(?<=...)(?:docs|js)$")
 _SIMILAR = 0.92
 _CATALOGUES = ("websites", "llmstxt")
-_MIN_DIFFERENCE = 0.5
+MIN_DIFFERENCE = 0.5
 
 
 def check_same_product(first: Library, second: Library, options: Options) -> None:
@@ -50,7 +50,7 @@ def compare(first: Result, second: Result) -> Comparison:
         spread = _difference_margin(first, second, [question.difference for question in questions])
         if spread is not None:
             interval = (difference - spread, difference + spread)
-            if abs(difference) > max(spread, _MIN_DIFFERENCE):
+            if abs(difference) > max(spread, MIN_DIFFERENCE):
                 winner = (first if difference > 0 else second).library
     return Comparison(
         results=(first, second),

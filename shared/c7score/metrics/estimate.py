@@ -6,23 +6,39 @@ from collections.abc import Sequence
 from c7score.results import Estimate, QuestionResult, Result
 
 ESTIMATING_JUDGE = "embedded"
-_STANDARD_INPUT = "standard input"
+STANDARD_INPUT = "standard input"
 
 
-def pin_command(source: str, **flags: object) -> str:
+def command(name: str, *sources: str, **flags: object) -> str:
+    """A command line, quoted for a shell. A flag that is not set is left out."""
+    words = ["c7score", name, *map(_argument, sources)]
+    for key, value in flags.items():
+        flag = f"--{key.replace('_', '-')}"
+        if value is True:
+            words.append(flag)
+        elif value is not None and value is not False:
+            words += [flag, f"{value:.10g}" if isinstance(value, float) else str(value)]
+    return shlex.join(words)
+
+
+def _argument(source: str) -> str:
+    if source in (STANDARD_INPUT, "-"):
+        return "-"
+    return f"./{source}" if source.startswith("-") else source
+
+
+def pin_command(
+    source: str, judge: object = ESTIMATING_JUDGE, model: object = None, /, **flags: object
+) -> str:
     """`flags` are those of the run that `pin` needs too, such as `questions` and `answers`."""
-    if source.startswith("-"):
-        source = f"./{source}"
-    words = ["c7score", "pin", "-" if source == _STANDARD_INPUT else source]
-    for name, value in flags.items():
-        flag = f"--{name.replace('_', '-')}"
-        words += [flag] if value is True else [flag, str(value)] if value else []
-    return shlex.join([*words, "--judge", "agent"])
+    if judge == ESTIMATING_JUDGE:
+        judge, model = "agent", None
+    return command("pin", source, **flags, judge=judge, model=model)
 
 
 def qa_estimate(question: str = "QUESTION", file: str = "FILE") -> Estimate:
-    command = shlex.join(["c7score", "qa", question, file, "--judge", "agent"])
-    return Estimate(questions=1, command=command)
+    line = shlex.join(["c7score", "qa", question, file, "--judge", "agent"])
+    return Estimate(questions=1, command=line)
 
 
 def estimate(source: str, questions: Sequence[QuestionResult]) -> Estimate | None:
@@ -42,12 +58,3 @@ def questions_of(result: Result) -> list[QuestionResult]:
         each if each.status else each.model_copy(update={"status": "estimated"})
         for each in result.questions
     ]
-
-
-def with_pin_flags(result: Result, **flags: object) -> Result:
-    """The result, with a command that pins the same questions as this run's."""
-    if not result.estimate:
-        return result
-    command = pin_command(result.library, **flags)
-    changed = result.estimate.model_copy(update={"command": command})
-    return result.model_copy(update={"estimate": changed})

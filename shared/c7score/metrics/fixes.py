@@ -1,7 +1,8 @@
 """What a maintainer could fix, and how much each fix could add to the average."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import fsum
 
 from c7score.metrics.examples import coverage_fixes
@@ -9,18 +10,23 @@ from c7score.options import Metric
 from c7score.results import ANSWERED, FAILED, Finding, Fix, QuestionResult, Result, StepResult
 from c7score.rules import RULES
 
-_ADD_EXAMPLE = "Add an example that does this, under a heading in the words that users search for."
+_FILE_OR_ADDRESS = re.compile(r"https?://\S+|.*\.(?:mdx?|markdown|rst|txt|ipynb|html?|adoc|py)")
 
 
-def rank_fixes(result: Result, parts: Sequence[StepResult]) -> list[Fix]:
+def rank_fixes(
+    result: Result, parts: Sequence[StepResult], pages: Mapping[str, str] | None = None
+) -> list[Fix]:
+    """`pages` gives the path of each page that an answer key may name."""
     causes = _causes(result, parts)
-    fixes = [
-        *filter(None, (_answer_fix(result, q, causes.get(q.question)) for q in result.questions)),
-        *_rule_fixes(result, parts, causes),
-        *coverage_fixes(result.coverage),
-    ]
-    return sorted(
-        fixes,
+    answers = (
+        _answer_fix(result, q, causes.get(q.question), pages or {}) for q in result.questions
+    )
+    fixes = sorted(
+        [
+            *filter(None, answers),
+            *_rule_fixes(result, parts, causes),
+            *coverage_fixes(result.coverage),
+        ],
         key=lambda fix: (
             fix.status not in FAILED,
             -fix.gain,
@@ -29,57 +35,89 @@ def rank_fixes(result: Result, parts: Sequence[StepResult]) -> list[Fix]:
             fix.subject,
         ),
     )
+    # With no score, there is nothing to add points to.
+    return [fix.model_copy(update={"gain": 0}) for fix in fixes] if result.partial else fixes
+
+
+def is_new_page(question: QuestionResult) -> bool:
+    """Whether its `page` is only a title, suggested for a page that is yet to be written."""
+    page = question.page
+    if question.status != "missing" or not page or _FILE_OR_ADDRESS.fullmatch(page):
+        return False
+    return all(page != each.source for each in question.evidence)
 
 
 def _answer_fix(
-    result: Result, question: QuestionResult, causes: list[Finding] | None
+    result: Result, question: QuestionResult, causes: list[Finding] | None, pages: Mapping[str, str]
 ) -> Fix | None:
-    remedy = _remedy(question)
+    path, line = (causes[0].path, causes[0].line) if causes else _place(question, pages)
+    page = question.page or next((each.source for each in question.evidence), "")
+    # Context7's snippets stand in one file, but are mended on the pages that they came from.
+    page = (path or page) if result.source == "docs" else (page or path)
+    remedy = _remedy(question, page)
     if not remedy:
         return None
     # Pinning again or rewording keeps an answer, and adds no points.
     is_advice = question.status == "changed" or (question.pinned and question.status == "answered")
-    path, line = "", 0
-    if causes:
-        path, line, remedy = causes[0].path, causes[0].line, f"{remedy} {causes[0].message}"
-    elif question.evidence and question.status != "missing":
-        path, line = question.evidence[0].path, question.evidence[0].line
     return Fix(
         kind="question",
         subject=question.question,
         status=question.status,
         gain=0 if is_advice else _points(result, question),
-        remedy=remedy,
+        remedy=f"{remedy} {causes[0].message}" if causes else remedy,
         path=path,
         line=line,
     )
 
 
-def _remedy(question: QuestionResult) -> str:
+def _place(question: QuestionResult, pages: Mapping[str, str]) -> tuple[str, int]:
+    if is_new_page(question):
+        return "", 0
+    first = question.evidence[0] if question.evidence else None
+    if first and (question.status != "missing" or question.page in ("", first.source)):
+        return first.path, first.line
+    # A key may name a page from the docs' folder, or from one above it.
+    name = question.page.replace("\\", "/").removeprefix("./")
+    ending = (path for path in pages.values() if name and f"/{path}".endswith(f"/{name}"))
+    return pages.get(name) or next(ending, ""), 0
+
+
+def _remedy(question: QuestionResult, page: str) -> str:
     """Empty if there is nothing to do."""
-    page, why, is_low = question.page, question.explanation, question.score < ANSWERED
+    why, is_low = question.explanation, question.score < ANSWERED
+    within = page and f" in {page}"
     match question.status:
         case "lost":
             return (
-                f"Restore the answer{page and f' to {page}'}, or run `c7score pin` again if the "
-                "docs give it in other words."
+                f"Restore the answer{page and f' to {page}'}, or pin it again if the docs give it "
+                "in other words."
             )
         case "broken":
-            return f"Correct the example that holds the answer{page and f' in {page}'}."
+            return f"Correct the example that holds the answer{within}."
         case "changed":
-            return (
-                f"The answer{page and f' in {page}'} was edited. Run `c7score pin` again to "
-                f"confirm it. {question.advice}"
-            ).rstrip()
-        case "missing":
-            return f"Add the answer to {page}. {why}" if page else f"{_ADD_EXAMPLE} {why}"
+            edited = f"The answer{within} was edited. Pin it again to confirm it."
+            return f"{edited} {question.advice}".rstrip()
+        case "missing" if is_new_page(question):
+            return f'Write a new page, such as "{question.page}". {why}'
+        case "missing" if question.page:
+            return f"Add the answer to {page}. {why}"
         case "incomplete":
-            return f"Complete the answer{page and f' in {page}'}. {why} {question.advice}".rstrip()
+            return f"Complete the answer{within}. {why} {question.advice}".rstrip()
         case "estimated":
-            return f"Get a verdict before you edit the docs. {why}" if is_low else ""
-    if question.pinned or not is_low:
+            return _nearest(question, page) if is_low else ""
+    if question.status != "missing" and (question.pinned or not is_low):
         return question.advice
-    return f"{_ADD_EXAMPLE} {why}"
+    if page:
+        return f"Add an example to {page}, the nearest page, or to a new one. {why}"
+    return f'Write a new page with an example, headed "{question.question}". {why}'
+
+
+def _nearest(question: QuestionResult, page: str) -> str:
+    """An estimate cannot tell whether the answer is missing, or only worded otherwise."""
+    if not question.evidence:
+        return "Search finds no page for this. Add one, or use these words in a heading."
+    nearest = f'"{question.evidence[0].title}"{page and f" in {page}"}'
+    return f"{nearest} comes closest. Check that it answers this, in these words."
 
 
 def _points(result: Result, question: QuestionResult) -> float:

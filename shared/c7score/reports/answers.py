@@ -5,19 +5,12 @@ from collections.abc import Sequence
 
 from c7score.metrics.diffs import Diff
 from c7score.metrics.estimate import estimate_of, questions_of
-from c7score.results import ANSWERED, FAILED, STATUSES, Estimate, QuestionResult, Result, rounded
+from c7score.metrics.figures import figure
+from c7score.metrics.fixes import is_new_page
+from c7score.metrics.next_steps import estimate_lead
+from c7score.results import ANSWERED, FAILED, STATUSES, Estimate, QuestionResult, Result
 
 _TONES = {"answered": "good", "incomplete": "fair", "changed": "fair", "estimated": "unscored"}
-
-
-def estimate_lead(estimated: int, questions: int) -> str:
-    """The sentence that leads up to the command."""
-    cause = "only wording was compared"
-    if estimated < questions:
-        cause = (
-            f"{estimated} of {questions} questions {'has' if estimated == 1 else 'have'} no verdict"
-        )
-    return f"This is an estimate: {cause}. For a real verdict, run:"
 
 
 def estimate_note(estimate: Estimate, questions: int) -> str:
@@ -37,10 +30,6 @@ def diff_estimates(diff: Diff) -> list[tuple[str, str]]:
         return []
     questions = len(diff.questions) + len(diff.added_questions)
     return [(estimate_lead(diff.estimate.questions, questions), diff.estimate.command)]
-
-
-def estimate_notes(*results: Result) -> list[str]:
-    return [" ".join(each) for each in estimates(*results)]
 
 
 def estimate_mark(*results: Result) -> str:
@@ -63,14 +52,14 @@ def tally(result: Result) -> str:
     counts = Counter(each.status for each in questions)
     if None in counts:
         return f"{sum(each.score >= ANSWERED for each in questions)} of {len(questions)} answered"
-    order = dict.fromkeys([*FAILED, *STATUSES])
+    order = dict.fromkeys([*FAILED, "missing", *STATUSES])
     return ", ".join(f"{counts[status]} {status}" for status in order if counts[status])
 
 
 def verdict_tally(result: Result) -> list[str]:
     """A line, unless no question has a verdict."""
     has_verdicts = any(each.status not in (None, "estimated") for each in result.questions)
-    return [f"Questions: {tally(result)}"] * has_verdicts
+    return [f"Questions: {tally(result)}."] * has_verdicts
 
 
 def failed(result: Result) -> list[QuestionResult]:
@@ -83,13 +72,14 @@ def tone(question: QuestionResult) -> str | None:
 
 def details(question: QuestionResult) -> list[tuple[str, str]]:
     """Its page, quote and advice, each with a label."""
-    parts = {"Page": question.page, "Quote": question.quote, "Advice": question.advice}
+    page = "Suggested new page" if is_new_page(question) else "Page"
+    parts = {page: question.page, "Quote": question.quote, "Advice": question.advice}
     return [(label, text) for label, text in parts.items() if text]
 
 
 def lines(question: QuestionResult) -> list[str]:
     """The status, the score and the reason, and then the details."""
-    score = rounded(question.score)
+    score = figure(question.score)
     head = f"{question.status.capitalize()} ({score})." if question.status else f"Scored {score}."
     return [f"{head} {question.explanation}", *map(": ".join, details(question))]
 

@@ -16,8 +16,13 @@ _MARGIN = "bold blue"
 _QUOTED_NAME = re.compile(r"`([\w$@./-]+)`")
 
 
-def show(result: CheckResult, console: Console, *, details: bool = False) -> None:
-    """The totals come last, where they stay in view after a long list."""
+def show(
+    result: CheckResult, console: Console, *, details: bool = False, notes: bool = True
+) -> None:
+    """The totals come last, where they stay in view after a long list.
+
+    `notes` is off where standard error has just shown the warnings beside this report.
+    """
     for finding in checks.errors_first(result.findings):
         console.print(_explained(finding), soft_wrap=True)
     if details and result.accepted:
@@ -38,20 +43,22 @@ def show(result: CheckResult, console: Console, *, details: bool = False) -> Non
     is_cut = coverage != checks.coverage(result, all_names=True)
     if not details and (result.accepted or result.skipped or is_cut):
         _say(console, "Add --details for the full lists.", "dim")
-    _warnings(result, console)
+    _warnings(result, console, notes)
 
 
 def _say(console: Console, text: str, style: str = "") -> None:
     console.print(Text(one_line(text), style), soft_wrap=not console.is_terminal)
 
 
-def _warnings(result: CheckResult, console: Console) -> None:
+def _warnings(result: CheckResult, console: Console, notes: bool) -> None:
     if not result.warnings:
         return
-    if console.is_terminal:
-        # Standard error has just shown them on the same screen.
-        messages = summary.counted(len(result.warnings), "message")
-        _say(console, f"Also see the {messages} at the top.", "yellow")
+    if not notes:
+        _say(
+            console,
+            f"Also see the {summary.counted(len(result.warnings), 'warning')} above.",
+            "yellow",
+        )
         return
     heading(console, "Notes")
     for warning in result.warnings:

@@ -14,7 +14,7 @@ from c7score.metrics.diffs import not_compared
 from c7score.metrics.estimate import ESTIMATING_JUDGE, estimate_of, qa_estimate
 from c7score.model import digest
 from c7score.options import ReportOptions
-from c7score.reports import answers, summary
+from c7score.reports import answers, guide, summary
 from c7score.results import QAResult, Result, rounded
 from c7score.runtime.atomic import write_atomically
 from c7score.text.decoding import parse_json, read_if_present
@@ -22,10 +22,12 @@ from c7score.text.escaping import escape_ci_commands, one_line
 
 SCORES, COMPARISONS = "result", "result-compare"
 _MAX_NAME_BYTES = 200
+_FIXES = 10
 
 
 def render(result: Result) -> str:
     scores, figure = result.scores, summary.figure
+    method = [*summary.notes(result), guide.opening(result), guide.meaning(result)]
     sections = {
         "Average Score": summary.NO_HEADLINE if result.partial else figure(result.average_score),
         "Questions Score": figure(scores.question),
@@ -35,7 +37,7 @@ def render(result: Result) -> str:
         "Formatting Score": figure(scores.formatting),
         "Project Metadata Score": figure(scores.metadata),
         "Initialization Score": figure(scores.initialization),
-        "Method": " ".join([*summary.notes(result), *answers.estimate_notes(result)]),
+        "Method": " ".join(filter(None, method)),
     }
     text = "\n".join(f"== {name} ==\n\n{one_line(text)}\n" for name, text in sections.items())
     verdicts = [
@@ -45,12 +47,18 @@ def render(result: Result) -> str:
     ]
     if verdicts:
         text += "\n== Answers ==\n\n" + "".join(f"- {line}\n" for line in verdicts)
+    if fixes := summary.ranked_fixes(result)[:_FIXES]:
+        lines = (one_line(summary.fix_line(fix, result)) for fix in fixes)
+        text += "\n== What to Fix ==\n\n" + "".join(f"- {line}\n" for line in lines)
+    if steps := guide.next_steps(result):
+        text += "\n== Next ==\n\n"
+        text += "".join(f"{one_line(lead)}\n  {guide.pasted(line)}\n" for lead, line in steps)
     return escape_ci_commands(text)
 
 
 def render_answer(answer: QAResult) -> str:
     fields = {"Status": answer.status, "Page": answer.page, "Quote": answer.quote}
-    lines = [f"Score: {rounded(answer.score)}", f"Explanation: {answer.explanation}"]
+    lines = [f"Score: {summary.figure(answer.score)}", f"Explanation: {answer.explanation}"]
     lines.append(summary.judge_note(answer.judge, answer.model))
     lines += [f"{label}: {text}" for label, text in fields.items() if text]
     if answer.judge == ESTIMATING_JUDGE:

@@ -1,9 +1,10 @@
 """GitHub Actions' workflow commands, which put findings beside their lines in a pull request."""
 
+import os
 from pathlib import Path
 
 from c7score.metrics.diffs import Gate, not_compared
-from c7score.reports import answers, checks, summary
+from c7score.reports import answers, checks, guide, summary
 from c7score.results import FAILED, CheckResult, Finding, Fix, QuestionResult, Result
 from c7score.text.escaping import one_line
 
@@ -11,9 +12,9 @@ _FIXES = 5
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def render(result: Result, gate: Gate | None = None) -> str:
+def render(result: Result, gate: Gate | None = None, fail_under: float | None = None) -> str:
     """GitHub shows few annotations, so with a baseline only the new findings get one."""
-    commands = [_command("notice", summary.overview(result, _FIXES))]
+    commands = [_command("notice", guide.overview(result, _FIXES, fail_under))]
     commands += [_command("warning", [each]) for each in not_compared(result)]
     failures = gate.failures if gate else []
     questions = {each.question: each for each in result.questions}
@@ -41,9 +42,13 @@ def _answer(fix: Fix, question: QuestionResult) -> str:
 
 def _place(path: str, line: int) -> dict[str, str]:
     # GitHub wants paths from the working directory, even if the source was given in full.
+    if not path:
+        return {}
     if Path(path).is_relative_to(Path.cwd()):
         path = Path(path).relative_to(Path.cwd()).as_posix()
-    return {"file": path, "line": str(line)} if line else {}
+    if line:
+        return {"file": path, "line": str(line)}
+    return {"file": path} if os.path.isfile(path) else {}  # noqa: PTH113 (Path.is_file can raise)
 
 
 def _annotation(finding: Finding) -> str:

@@ -3,30 +3,34 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from c7score.metrics.diffs import Gate, not_compared
-from c7score.reports import answers, checks, summary
+from c7score.reports import answers, checks, guide, summary
 from c7score.results import ANSWERED, FAILED, CheckResult, QuestionResult, Result
 from c7score.text.escaping import one_line
 
 
-def render(result: Result, gate: Gate | None = None) -> str:
+def render(result: Result, gate: Gate | None = None, fail_under: float | None = None) -> str:
     suite = Element("testsuite", name=one_line(f"c7score {result.library}"))
     properties = SubElement(suite, "properties")
-    values = {"score": summary.headline(result), "judge": result.method.judge}
+    values = {"score": summary.headline(result, fail_under), "judge": result.method.judge}
     values |= {metric: summary.figure(score) for metric, score, _ in summary.metric_rows(result)}
     for name, value in values.items():
         SubElement(properties, "property", name=str(name), value=one_line(value))
 
     overall = _case(suite, "score", "overall", gate.failures if gate else [])
-    SubElement(overall, "system-out").text = _lines(summary.overview(result))
+    SubElement(overall, "system-out").text = _lines(guide.overview(result, fail_under=fail_under))
     for warning in not_compared(result):
         _skip(suite, "score", "baseline", warning)
     remedies = {fix.subject: fix.remedy for fix in result.fixes if fix.status}
     for question in summary.worst_first(result):
         _question(suite, question, remedies.get(question.question, ""))
     for group in summary.findings_by_rule(result):
-        places = [line for f in group for line in summary.with_code(summary.finding_line(f), f)]
-        head = f"{summary.counted(len(group), 'finding')}. {summary.remedies(group)}"
-        _case(suite, "rules", group[0].rule, [head, *places])
+        lines = [f"{summary.counted(len(group), 'finding')}."]
+        for remedy, findings in summary.by_remedy(group).items():
+            lines += [remedy]
+            lines += (
+                line for f in findings for line in summary.with_code(summary.finding_line(f), f)
+            )
+        _case(suite, "rules", group[0].rule, [" ".join(lines[:2]), *lines[2:]])
     return _document(suite)
 
 
@@ -54,7 +58,7 @@ def _question(suite: Element, question: QuestionResult, remedy: str) -> None:
     """An estimate neither passes nor fails."""
     status, lines = question.status, answers.lines(question)
     if status == "estimated":
-        _skip(suite, "questions", question.question, " ".join(lines))
+        _skip(suite, "questions", question.question, " ".join([*lines, remedy]))
         return
     lines += [remedy] if remedy and remedy != question.advice else []
     fails = status not in ("answered", "changed") if status else question.score < ANSWERED

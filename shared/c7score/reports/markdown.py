@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from c7score.metrics.diffs import Diff, Gate, not_compared
-from c7score.reports import answers, checks, summary
+from c7score.reports import answers, checks, guide, summary
 from c7score.results import FAILED, CheckResult, Comparison, Finding, QuestionResult, Result
 from c7score.text.escaping import one_line
 
@@ -16,12 +16,13 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~#$]")
 _LINKS = re.compile(r"@|#(?=\d)|:(?=[/a-zA-Z:])|www(?=\.)")
 
 
-def render(result: Result, gate: Gate | None = None) -> str:
+def render(result: Result, gate: Gate | None = None, fail_under: float | None = None) -> str:
     parts = [
         f"## c7score: {escaped(result.library)}",
-        f"**{escaped(summary.headline(result), None)}**",
-        *_estimates(answers.estimates(result)),
+        f"**{escaped(summary.headline(result, fail_under), None)}**",
+        f"{guide.opening(result)} {guide.meaning(result)}".rstrip(),
         *answers.verdict_tally(result),
+        *_steps(guide.next_steps(result)),
     ]
     unused = not_compared(result)
     parts += [f"**{escaped(each, None)}**" for each in unused]
@@ -30,16 +31,14 @@ def render(result: Result, gate: Gate | None = None) -> str:
         failures = table(["The gate failed"], [[escaped(each)] for each in gate.failures])
         parts.append(failures or ("" if unused else "The gate passed."))
     if result.fixes:
-        rows = [
-            (summary.gain(f), summary.fix_title(f), summary.place(f.path, f.line), f.remedy)
-            for f in summary.ranked_fixes(result)
-        ]
-        cells = [list(map(escaped, row)) for row in rows]
-        parts += ["### What to fix", table(["Points", "Fix", "First at", "How"], cells, _FIXES)]
+        parts += ["### What to fix", _fixes(result)]
     if gate and gate.diff:
         parts.append(_diff(gate.diff))
-    metrics = [[m, summary.figure(score), f"{w:g}"] for m, score, w in summary.metric_rows(result)]
-    parts += ["### Metrics", table(["Metric", "Score", "Weight"], metrics)]
+    metrics = [
+        [metric, guide.DESCRIPTIONS[metric], summary.figure(score), f"{weight:g}"]
+        for metric, score, weight in summary.metric_rows(result)
+    ]
+    parts += ["### Metrics", table(["Metric", "What it measures", "Score", "Weight"], metrics)]
     questions = [
         [summary.figure(each.score), _status(each), escaped(each.question), _why(each)]
         for each in summary.worst_first(result)
@@ -53,14 +52,27 @@ def render(result: Result, gate: Gate | None = None) -> str:
     return _join(*parts)
 
 
+def _fixes(result: Result) -> str:
+    head = ["Points", "Fix", "Where", "What to change"]
+    rows = [
+        [
+            escaped(summary.gain(fix, result)),
+            escaped(summary.fix_title(fix)),
+            escaped(summary.place(fix.path, fix.line)),
+            escaped(fix.remedy, _NOTE_LENGTH),
+        ]
+        for fix in summary.ranked_fixes(result)
+    ]
+    start = 1 if result.partial else 0
+    return table(head[start:], [row[start:] for row in rows], _FIXES)
+
+
 def render_check(result: CheckResult) -> str:
-    remedies = dict.fromkeys((f.rule, f.remedy) for f in checks.errors_first(result.findings))
     return _join(
         f"## c7score check: {escaped(result.library)}",
         f"**{checks.headline(result)}**",
         escaped(" ".join(checks.facts(result)), None),
         _findings(checks.errors_first(result.findings)),
-        table(["Rule", "What to do"], [[rule, escaped(how)] for rule, how in remedies]),
         _folded("Accepted by the baseline", _findings(checks.errors_first(result.accepted))),
         _skipped(result),
         escaped(" ".join(checks.coverage(result)), None),
@@ -69,13 +81,17 @@ def render_check(result: CheckResult) -> str:
 
 
 def render_diff(diff: Diff) -> str:
-    return _join(_diff(diff), *_estimates(answers.diff_estimates(diff)))
+    return _join(_diff(diff), *_steps(answers.diff_estimates(diff)))
 
 
 def _diff(diff: Diff) -> str:
     changed = [each for each in (*diff.metrics, *diff.questions) if summary.is_visible(each)]
     rows = [
-        [escaped(each.name), f"{each.old:.1f}", f"{each.new:.1f}", f"{each.change:+.1f}"]
+        [
+            escaped(each.name),
+            *(summary.figure(n, places=1) for n in (each.old, each.new)),
+            f"{each.change:+.1f}",
+        ]
         for each in changed
     ]
     rules = [
@@ -104,15 +120,15 @@ def render_comparison(comparison: Comparison) -> str:
     ]
     return _join(
         f"## c7score: {escaped(summary.verdict(comparison), None)}",
-        *_estimates(answers.estimates(first, second)),
+        *_steps(guide.next_steps(first, second)),
         table(["", escaped(first.library), escaped(second.library)], rows, len(rows)),
         escaped(" ".join(summary.notes(first, second)), None),
     )
 
 
-def _estimates(estimates: Sequence[tuple[str, str]]) -> list[str]:
+def _steps(steps: Sequence[tuple[str, str]]) -> list[str]:
     # An indented block needs no escaping, so the command can be copied as it is.
-    return [f"{lead}\n\n    {one_line(command)}" for lead, command in estimates]
+    return [f"{escaped(lead, None)}\n\n    {guide.pasted(command)}" for lead, command in steps]
 
 
 def _status(question: QuestionResult) -> str:
@@ -138,11 +154,12 @@ def _findings(findings: Iterable[Finding]) -> str:
             f"**error** {f.rule}" if summary.level(f) == "error" else f.rule,
             *map(escaped, (summary.place(f.path, f.line), f.title)),
             escaped(summary.problem(f)) + (f.code and f"<br><code>{escaped(f.code)}</code>"),
+            escaped(f.remedy),
         ]
         # The table is cut short, and must not lose the errors.
         for f in sorted(findings, key=lambda each: summary.level(each) != "error")
     ]
-    return table(["Rule", "Where", "Snippet", "Finding"], rows)
+    return table(["Rule", "Where", "Snippet", "Finding", "What to do"], rows)
 
 
 def _skipped(result: Result | CheckResult) -> str:

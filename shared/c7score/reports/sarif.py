@@ -13,7 +13,7 @@ from urllib.parse import quote
 from c7score.metrics.diffs import Gate, not_compared
 from c7score.metrics.estimate import estimate_of
 from c7score.model import digest
-from c7score.reports import answers, checks, summary
+from c7score.reports import answers, checks, guide, summary
 from c7score.results import CheckResult, Finding, Result
 from c7score.rules import RULES
 from c7score.text.escaping import one_line
@@ -27,7 +27,9 @@ MAX_RESULTS = 25_000
 
 
 def render(result: Result, gate: Gate | None = None) -> str:
-    rank = {fix.subject: place for place, fix in enumerate(result.fixes) if fix.kind == "rule"}
+    rank = {
+        f.subject: place for place, f in enumerate(summary.ranked_fixes(result)) if f.kind == "rule"
+    }
     findings = sorted(result.findings, key=lambda finding: rank.get(finding.rule, 0))
     added = set(gate.diff.added_findings) if gate and gate.diff else None
     # A question has no line to point to, and code scanning refuses a result without one.
@@ -37,7 +39,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
     properties |= {
         "estimate": estimate and estimate.model_dump(),
         "questions": [each.model_dump(exclude={"evidence"}) for each in questions],
-        "notes": [*answers.estimate_notes(result), *summary.notes(result)],
+        "notes": [guide.opening(result), *guide.next_lines(result), *summary.notes(result)],
         "gateFailures": gate.failures if gate else [],
     }
     errors = [" ".join([each.question, *answers.lines(each)]) for each in answers.failed(result)]

@@ -4,8 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from c7score.judges.registry import judge_caveat
+from c7score.metrics.comparison import MIN_DIFFERENCE
 from c7score.metrics.diffs import Change, Diff, breaks_example, not_compared
 from c7score.metrics.estimate import questions_of
+from c7score.metrics.figures import GOOD as GOOD
+from c7score.metrics.figures import faithful
+from c7score.metrics.figures import figure as figure
+from c7score.metrics.fixes import is_new_page as is_new_page
 from c7score.options import Metric
 from c7score.reports import answers
 from c7score.results import (
@@ -18,13 +23,11 @@ from c7score.results import (
     Result,
     Skipped,
     Usage,
-    rounded,
 )
 from c7score.rules import RULES
 
 Pair = tuple[str, float | None, float | None]
 
-GOOD = 75
 _FIX_TITLES = {
     "answered": "Improve the answer",
     "incomplete": "Incomplete answer",
@@ -35,18 +38,8 @@ _FIX_TITLES = {
     "estimated": "Low estimate",
 }
 LEVELS = ("error", "warning", "note")
-NO_HEADLINE = (
-    "No overall score: no questions were given, and they carry most of the weight. Write what "
-    "your users ask in a file, one question a line, and pass it with --questions FILE. "
-    "`c7score questions SOURCE` starts such a file."
-)
-NO_PREDICTION = (
-    "This does not predict Context7's own score, which uses other snippets, questions and judges."
-)
-
-
-def figure(score: float | None) -> str:
-    return "n/a" if score is None else str(rounded(score))
+NO_HEADLINE = "No overall score: it rests on questions, and there are none to use yet."
+NO_PREDICTION = "This does not predict Context7's own score."
 
 
 def judge_note(judge: str, model: str) -> str:
@@ -57,17 +50,18 @@ def notes(*results: Result) -> list[str]:
     """How the scores were made, what they cost, and whether a baseline went unused."""
     method = results[0].method
     usage = sum((result.usage for result in results), Usage())
-    lines = [judge_note(method.judge, method.model)]
+    who, spent = f"The {method.judge} judge ({method.model})", ""
     if usage.judge_calls:
         tokens = counted(usage.input_tokens + usage.output_tokens, "token")
         cost = f", about ${usage.cost_usd:.4f}" if usage.cost_usd else ""
-        lines[0] += f" {counted(usage.judge_calls, 'call')}, {tokens}{cost}."
+        spent = f" {counted(usage.judge_calls, 'call')}, {tokens}{cost}."
+    lines = [judge_note(method.judge, method.model) + spent]
     if note := answers.key_note(results[0]):
         lines.insert(0, note)
         if all(each.pinned for each in results[0].questions):
             # The judge saw no question, and its caveat does not apply to them.
             judged = results[0].scores.llm is not None
-            lines[1:] = [f"For the llm metric alone: {lines[1]}"] * judged
+            lines[1:] = [f"{who} rated only the llm metric.{spent}"] * judged
     for result in results:
         side = f"{result.library}: " if len(results) > 1 else ""
         lines += [side + note for note in pages_note(result)]
@@ -122,18 +116,30 @@ def verdict(comparison: Comparison) -> str:
     first, second = comparison.results
     if comparison.difference is None or first.partial:
         return NO_HEADLINE
-    gap, interval = abs(comparison.difference), ""
+    gap, interval = faithful(abs(comparison.difference), 1, MIN_DIFFERENCE), ""
     if comparison.interval:
         sign = -1 if comparison.difference < 0 else 1
-        low, high = sorted(sign * end + 0.0 for end in comparison.interval)
-        interval = f" (95% interval {low:.1f} to {high:.1f})"
+        low, high = sorted(sign * end for end in comparison.interval)
+        # An end just above 0 must not show as 0, which would mean no winner.
+        interval = f" (95% interval {faithful(low, 1, 0, 1e-9)} to {high:.1f})"
     interval += ", by an estimate" if answers.estimates(first, second) else ""
     if comparison.winner:
-        return f"{comparison.winner} is better by {gap:.1f} points{interval}."
-    if gap < 0.05:
-        return f"Too close to call: they are level{interval}."
+        return f"{comparison.winner} is better by {gap} points{interval}."
     leader = first if comparison.difference > 0 else second
-    return f"Too close to call: {leader.library} leads by {gap:.1f} points{interval}."
+    lead = f"{leader.library} leads by {gap} points" if float(gap) else "they are level"
+    return f"Too close to call: {lead}{interval}. {close_reason(comparison)}"
+
+
+def close_reason(comparison: Comparison) -> str:
+    """Why there is no winner. Empty if there is one, or no score."""
+    if comparison.winner or comparison.difference is None or comparison.results[0].partial:
+        return ""
+    if not comparison.interval:
+        return "One question cannot tell a lead from chance: ask more."
+    if abs(comparison.difference) <= MIN_DIFFERENCE:
+        return "A gap of half a point or less is too small to matter."
+    other = "other questions" if comparison.questions else "another sample of snippets"
+    return f"The interval includes 0, so {other} could reverse the lead."
 
 
 def fix_title(fix: Fix) -> str:
@@ -145,8 +151,8 @@ def fix_title(fix: Fix) -> str:
 
 
 def ranked_fixes(result: Result) -> list[Fix]:
-    """Lost and broken answers and broken examples lead, being certain. Then the most points."""
-    broken = {finding.rule for finding in result.findings if breaks_example(finding)}
+    """What is certain leads: errors, and then missing answers. Then the most points."""
+    errors = {rule for rule in {fix.subject for fix in result.fixes} if is_error(rule)}
     statuses = {each.question: each.status for each in questions_of(result)}
     fixes = [
         fix.model_copy(update={"status": statuses.get(fix.subject)})
@@ -156,36 +162,54 @@ def ranked_fixes(result: Result) -> list[Fix]:
     ]
     return sorted(
         fixes,
-        key=lambda fix: (fix.status not in FAILED, fix.kind != "rule" or fix.subject not in broken),
+        key=lambda fix: (
+            fix.kind != "rule" or fix.subject not in errors,
+            fix.status != "lost",
+            fix.status != "broken",
+            fix.status != "missing",
+        ),
     )
 
 
+def is_error(rule: str) -> bool:
+    return rule in RULES and (RULES[rule].breaks_example or RULES[rule].dangerous)
+
+
 def fix_order(result: Result) -> str:
-    """What comes before the fixes that are ordered by points, if anything does."""
-    first = ["lost and broken answers"] * bool(answers.failed(result))
-    first += ["broken examples"] * bool(result.examples.broken)
-    return "errors" if first[1:] else "".join(first)
+    """How `ranked_fixes` are ordered, to follow "What to fix: "."""
+    fixes = result.fixes
+    has_errors = any(
+        f.status in FAILED or (f.kind == "rule" and is_error(f.subject)) for f in fixes
+    )
+    order = ["errors"] * has_errors
+    order += ["missing answers"] * any(fix.status == "missing" for fix in fixes)
+    if result.partial:
+        return "errors first" if order else ""
+    return ", then ".join([*order, "the most points"]) if order else "the most points first"
 
 
-def gain(fix: Fix) -> str:
+def gain(fix: Fix, result: Result | None = None) -> str:
+    """Empty if the run has no score to add to."""
+    if result and result.partial:
+        return ""
     if not fix.gain:
-        return "advice"
+        is_certain = fix.status in FAILED or (fix.kind == "rule" and is_error(fix.subject))
+        return "error" if is_certain else "advice"
     return f"+{fix.gain:.1f}" if fix.gain >= 0.05 else "<0.1"
 
 
-def headline(result: Result) -> str:
+def fix_line(fix: Fix, result: Result) -> str:
+    where = f" at {place(fix.path, fix.line)}" if fix.kind == "rule" and fix.path else ""
+    return f"{gain(fix, result)} {_sentence(fix_title(fix) + where)} {fix.remedy}".lstrip()
+
+
+def headline(result: Result, fail_under: float | None = None) -> str:
     if result.partial:
         return NO_HEADLINE
-    text = f"Score {figure(result.average_score)} / 100{answers.estimate_mark(result)}"
+    text = f"Score {figure(result.average_score, fail_under)} / 100{answers.estimate_mark(result)}"
     if result.interval:
         text += f" (95% interval {figure(result.interval[0])} to {figure(result.interval[1])})"
     return text
-
-
-def overview(result: Result, most_fixes: int | None = None) -> list[str]:
-    fixes = [f"{gain(fix)} {fix_title(fix)}" for fix in ranked_fixes(result)[:most_fixes]]
-    tally = answers.verdict_tally(result)
-    return [headline(result), *answers.estimate_notes(result), *tally, *fixes, *notes(result)]
 
 
 def paired_metrics(comparison: Comparison) -> list[Pair]:
@@ -211,9 +235,10 @@ def diff_headline(diff: Diff) -> str:
     if diff.added_questions or diff.removed_questions:
         shared = f", on the {counted(len(diff.questions), 'shared question')}"
     shared += " (estimate)" if diff.estimate else ""
+    old, new = figure(score.old, places=1), figure(score.new, places=1)
     if not is_visible(score):
-        return f"The score is unchanged at {score.new:.1f}{shared}."
-    return f"The score went from {score.old:.1f} to {score.new:.1f} ({score.change:+.1f}){shared}."
+        return f"The score is unchanged at {new}{shared}."
+    return f"The score went from {old} to {new} ({score.change:+.1f}){shared}."
 
 
 def is_visible(change: Change) -> bool:
@@ -222,7 +247,7 @@ def is_visible(change: Change) -> bool:
 
 
 def level(finding: Finding) -> str:
-    if breaks_example(finding) or (finding.rule in RULES and RULES[finding.rule].dangerous):
+    if is_error(finding.rule):
         return "error"
     return "warning" if finding.metric else "note"
 
@@ -240,6 +265,13 @@ def problem(finding: Finding) -> str:
     )
 
 
+def what_to_do(finding: Finding) -> str:
+    """The problem and its remedy. A suggested name is remedy enough."""
+    text = _sentence(problem(finding))
+    text = text[0].upper() + text[1:] if text.startswith(("snippet", "section", "code ")) else text
+    return text if finding.suggestion else f"{text} {finding.remedy}"
+
+
 def _sentence(text: str) -> str:
     return text if text.endswith("?") else text.rstrip(".") + "."
 
@@ -247,6 +279,13 @@ def _sentence(text: str) -> str:
 def remedies(findings: Sequence[Finding]) -> str:
     """One rule may have several."""
     return " ".join(dict.fromkeys(finding.remedy for finding in findings))
+
+
+def by_remedy(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
+    groups: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.remedy].append(finding)
+    return groups
 
 
 def finding_line(finding: Finding) -> str:
