@@ -107,8 +107,9 @@ class GeminiClient:
 
         if not self._has_sent:
             self._has_sent = True
-            # The SDK would build this large model when the first reply is already waiting.
-            _build_soon(types.GenerateContentResponse)
+            # The SDK would build these when the first reply is already waiting.
+            usage = types.GenerateContentResponseUsageMetadata
+            _build_soon(types.Candidate, usage, types.GenerateContentResponse)
         unsized = replace(prompt, schema=prompt.schema and without_sizes(prompt.schema))
         attempt = unsized if self._refuses_sizes else prompt
         while True:
@@ -181,8 +182,7 @@ class GeminiClient:
             ),
             **access,
         )
-        for model in (genai.types.GenerateContentConfig, genai.types.UserContent):
-            model.model_rebuild()
+        _build(genai.types.Part, genai.types.Content, genai.types.GenerateContentConfig)
         return sdk
 
     def _completion(self, reply: "types.GenerateContentResponse") -> Completion:
@@ -215,10 +215,16 @@ class GeminiClient:
         return self._failures.from_status(error.code, detail, _wait(error))
 
 
-def _build_soon(model: type[BaseModel]) -> None:
+def _build(*models: type[BaseModel]) -> None:
+    """Give inner models first: an outer one reuses them, and else each is built twice."""
+    for model in models:
+        model.model_rebuild()
+
+
+def _build_soon(*models: type[BaseModel]) -> None:
     """Once the calls that start together have gone out."""
-    if not model.__pydantic_complete__:
-        threading.Timer(_SECONDS_TO_SEND, model.model_rebuild).start()
+    if not all(model.__pydantic_complete__ for model in models):
+        threading.Timer(_SECONDS_TO_SEND, _build, models).start()
 
 
 def _refuses_search(error: "errors.APIError") -> bool:
