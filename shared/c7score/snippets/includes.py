@@ -13,6 +13,7 @@ from c7score.text.python_source import definition
 
 Selection = Mapping[str, str]
 _RANGE = re.compile(r"\s*+(\d{0,9})\s*+([-:]?)\s*+(\d{0,9})\s*+")
+_SLICE = re.compile(r"(-?\d{1,9})?(?::(-?\d{1,9})?)?")
 _MARKER = re.compile(r"-8<-++ ++\[ *+(?:start|end) *+:")
 _MAX_RANGES = 50
 _LANGUAGES = {"py": "python", "sh": "bash", "yml": "yaml", "txt": "text", "": "text"}
@@ -64,8 +65,13 @@ def language_of(target: str) -> str:
     return _LANGUAGES.get(suffix, suffix)
 
 
+def relative(target: str) -> Selection:
+    """For the tools that look for `./file` and `../file` from the page's own folder alone."""
+    return {"relative": "yes"} if target.startswith(("./", "../")) else {}
+
+
 def select(text: str, path: str, selection: Selection) -> Excerpt | None:
-    """Apply Sphinx's options, PyMdown's `section` and a `region`. None if the part is not there.
+    """Apply Sphinx's options, PyMdown's `section` and `slices`, and a `region`. None if not found.
 
     It narrows a list of line numbers, so each line keeps its place whatever the option.
     """
@@ -85,16 +91,29 @@ def select(text: str, path: str, selection: Selection) -> Excerpt | None:
             if at is None:
                 return None
             kept = kept[at:] if option.startswith("start") else kept[:at]
-    first, last = (selection.get(key, "")[:9] for key in ("start-line", "end-line"))
-    kept = kept[int(first) if first.isdecimal() else 0 : int(last) if last.isdecimal() else None]
-    if ranges := selection.get("lines"):
-        chosen: set[int] = set()
-        for span in filter(None, map(_RANGE.fullmatch, ranges.split(",")[:_MAX_RANGES])):
-            end = int(span[3] or len(kept)) if span[2] else int(span[1] or 0)
-            chosen.update(range(max(1, int(span[1] or 1)), min(end, len(kept)) + 1))
-        kept = [kept[position - 1] for position in sorted(chosen)]
+    if any(map(selection.get, ("start-line", "end-line", "lines", "slices"))):
+        # What follows the last line's end is no line.
+        kept = [at for at in _ranges(list(kept), selection) if at < len(lines) - 1 or lines[at]]
+        if not kept:
+            return None
     kept = [number for number in kept if not _MARKER.search(lines[number])]
     return Excerpt(dedent("\n".join(lines[number] for number in kept)), spans_of(path, kept))
+
+
+def _ranges(kept: list[int], selection: Selection) -> list[int]:
+    first, last = (selection.get(key, "")[:9] for key in ("start-line", "end-line"))
+    kept = kept[int(first) if first.isdecimal() else 0 : int(last) if last.isdecimal() else None]
+    chosen: set[int] = set()
+    if ranges := selection.get("lines"):
+        for span in filter(None, map(_RANGE.fullmatch, ranges.split(",")[:_MAX_RANGES])):
+            end = int(span[3] or len(kept)) if span[2] else int(span[1] or 0)
+            chosen.update(kept[max(0, int(span[1] or 1) - 1) : end])
+    elif ranges := selection.get("slices"):
+        # Both ends are included. As in PyMdown, -1 is what follows the file's last newline.
+        for span in filter(None, map(_SLICE.fullmatch, ranges.split(",")[:_MAX_RANGES])):
+            start, end = int(span[1] or 0), int(span[2] or -1)
+            chosen.update(kept[start - (start > 0) : end if end >= 0 else end + 1 or None])
+    return sorted(chosen) if ranges else kept
 
 
 def _definition(text: str, lines: list[str], name: str) -> range | None:

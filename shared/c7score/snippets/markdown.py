@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from c7score.snippets import rst
 from c7score.snippets.dialects import dialects
 from c7score.snippets.dialects.base import Fence, Page
+from c7score.snippets.dialects.filling import MARKDOWN_SUFFIXES
 from c7score.snippets.dialects.unknown import warn_of_unknown
 from c7score.snippets.directives import read_directive
 from c7score.snippets.fences import MARKDOWN
@@ -91,7 +92,7 @@ def read_markdown(text: str, path: str, includes: Includes, mdx: bool = False) -
     yield from reader.page(text, 1, includes)
 
 
-FORMAT = PageFormat("Markdown", (".md", ".markdown", ".qmd"), read_markdown, headings=_HEADINGS)
+FORMAT = PageFormat("Markdown", MARKDOWN_SUFFIXES, read_markdown, headings=_HEADINGS)
 MDX_FORMAT = PageFormat("MDX", (".mdx",), partial(read_markdown, mdx=True), headings=_HEADINGS)
 
 
@@ -144,7 +145,11 @@ class Markdown:
     def page(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
         if front := _find_front_matter(text):
             first, text = first + front[0].count("\n"), text[front.end() :]
-        return replace(self, states={}).parts(text, first, includes)
+        page = _Page(replace(self, states={}), includes)
+        yield from page.parts(text, first)
+        for dialect in dialects():
+            if dialect.finish:
+                dialect.finish(text, first, page)
 
     def parts(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
         from c7score.snippets.markdown_blocks import parser
@@ -155,7 +160,9 @@ class Markdown:
             return
         inner = replace(self, depth=self.depth + 1)
         wrapped, annotated, level, labels = False, False, 0, Labels()
-        for token in parser(self.mdx).parse(text + "\n"):
+        tokens = parser(self.mdx).parse(text + "\n")
+        _hoist(tokens, first, _Page(inner, includes))
+        for token in tokens:
             if token.map is None:
                 continue
             line, content = first + token.map[0], token.content
@@ -232,7 +239,11 @@ class Markdown:
         if text.startswith("<summary") or (token.type == "inline" and not _MODULE_LINE.match(text)):
             yield Text(_plain(text), line)
         yield from comments(text, line)
-        warn_of_unknown(token.meta.get("whole", text), line, includes)
+        whole = token.meta.get("whole", text)
+        warn_of_unknown(whole, line, includes)
+        for dialect in dialects() if "<" in whole else ():
+            if dialect.inline:
+                yield from dialect.inline(whole, line, _Page(self, includes))
 
 
 @dataclass(frozen=True)
@@ -261,6 +272,12 @@ class _Page:
 @cache
 def _fillers() -> list[tuple[re.Pattern[str], Callable[[Fence, Page], Iterable[Part] | None]]]:
     return [(re.compile(each.fence_hint), each.fence) for each in dialects() if each.fence]
+
+
+def _hoist(tokens: list["Token"], first: int, page: Page) -> None:
+    for token in tokens:
+        if token.type == "dialect" and token.map and token.meta["dialect"].is_hoisted:
+            token.meta["dialect"].read(token.content, first + token.map[0], page)
 
 
 def _aside(token: "Token", line: int, includes: Includes) -> Iterator[Comment]:

@@ -22,6 +22,7 @@ _COLON_FENCE = re.compile(r"(:{3,}+)(\{(?:code[\w-]*+|(?:literal)?include|eval-r
 _OPEN_TAG = re.compile(r"<[A-Za-z][\w.-]*+(?: [^<>]*+)?")
 _MAX_TAG_LINES = 30
 _COMMENT = re.compile(r"<!--|\{/\*|<(?:script|style)(?![^\s>])")
+_INCLUDE = re.compile(r"<!-- *+(?:@include|codeinclude)")
 _CLOSINGS = {
     "<!--": re.compile(r"--!?>"),
     "{/*": re.compile(r"\*/\s*+\}"),
@@ -142,7 +143,7 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not (opening := _COMMENT.match(line)):
         return False
     mark, ahead = opening[0], _ahead(state, start, end)
-    if _SELF_CLOSING.match(ahead.text, ahead.start, ahead.end) or "@include" in line[:20]:
+    if _SELF_CLOSING.match(ahead.text, ahead.start, ahead.end) or _INCLUDE.match(line):
         return False
     closing = ahead.find(_CLOSINGS[mark])
     if closing and closing.end() < state.eMarks[start]:

@@ -9,6 +9,8 @@ from c7score.snippets.dialects.base import Dialect
 DIALECTS: list[str] = [
     "c7score.snippets.dialects.mdx_modules:DIALECT",
     "c7score.snippets.dialects.mdx:DIALECT",
+    "c7score.snippets.dialects.mdx:BROKEN",
+    "c7score.snippets.dialects.mdx_partials:DIALECT",
     "c7score.snippets.dialects.fumadocs:DIALECT",
     "c7score.snippets.dialects.mkdocstrings:DIALECT",
     "c7score.snippets.dialects.mkdocs:DIALECT",
@@ -19,6 +21,7 @@ DIALECTS: list[str] = [
     "c7score.snippets.dialects.hugo:DIALECT",
     "c7score.snippets.dialects.jekyll:DIALECT",
     "c7score.snippets.dialects.pre:DIALECT",
+    "c7score.snippets.dialects.unknown:DIALECT",
 ]
 
 

@@ -71,3 +71,9 @@ class Dialect:
     """What a fence stands for, or None to decline."""
     fence_hint: str = ""
     """A pattern that is in the info string, a newline and the body of each fence that it takes."""
+    is_hoisted: bool = False
+    """Its lines declare names for the whole page, so they are also read before the rest."""
+    inline: Callable[[str, int, Page], Iterable[Part]] | None = None
+    """What the tags stand for in a paragraph or a line that no dialect claimed."""
+    finish: Callable[[str, int, Page], None] | None = None
+    """Takes the whole page once it is read, to warn of what was left."""

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from c7score.snippets.dialects.base import Page
 from c7score.snippets.dialects.jsx import Element, Value, literal
 from c7score.snippets.dialects.mdx_code import block, imported_file
-from c7score.snippets.dialects.mdx_modules import PARTIAL, Names
+from c7score.snippets.dialects.mdx_modules import Names
+from c7score.snippets.dialects.mdx_partials import include_partial
 from c7score.snippets.parts import Part
 
 CODE_BLOCK = r"(?:[A-Z]\w{0,40}?)?(?:Code(?:[Bb]lock|Snippet|Sample|Example)|SyntaxHighlighter)\b"
@@ -16,8 +17,8 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
 def read(element: Element, line: int, page: Page) -> Iterable[Part] | None:
-    if target := page.state(Names).partials.get(element.name):
-        return page.include(target, PARTIAL, line)
+    if element.name in page.state(Names).partials:
+        return include_partial(element.name, line, page)
     children = [each for each in element.children or () if not _is_comment(each)]
     shown = [each for each in children if each.text.strip()]
     # Whatever a wrapper is called, the text of a file that it is given is code.

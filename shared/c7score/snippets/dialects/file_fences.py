@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from c7score.snippets.dialects.base import Dialect, Fence, Page
 from c7score.snippets.dialects.filling import filled
-from c7score.snippets.includes import Selection, language_of
+from c7score.snippets.includes import Selection, language_of, relative
 from c7score.snippets.parts import Part
 from c7score.snippets.places import Excerpt
 
@@ -31,7 +31,7 @@ def _fence(fence: Fence, page: Page) -> Iterator[Part] | None:
     else:
         return None  # Beside code, `file=` is only a title.
     target, _, part = _ROOT.sub("/", written).partition("#")
-    source = page.includes.code(target, _selection(part), fence.line)
+    source = page.includes.code(target, {**_selection(part), **relative(target)}, fence.line)
     if not fence.language or _FILE.match(fence.info):
         fence = fence._replace(language=language_of(target))
     return filled(fence, source or Excerpt("", ()), page)

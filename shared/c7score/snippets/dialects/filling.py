@@ -10,8 +10,9 @@ from c7score.snippets.parts import Part, included_code
 from c7score.snippets.places import Excerpt, excerpt, join
 
 Target = tuple[str, Selection]
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".livemd")
 _MAX_INDENT = 40
-_PAGES = frozenset({"md", "mdx", "markdown", "qmd", "text", "html"})
+_PAGES = frozenset({"mdx", "text", "html", *(suffix[1:] for suffix in MARKDOWN_SUFFIXES)})
 
 
 def is_page(target: str) -> bool:

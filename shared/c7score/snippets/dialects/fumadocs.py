@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from c7score.snippets.dialects.base import Dialect, Page
 from c7score.snippets.dialects.jsx import Element
 from c7score.snippets.dialects.mdx_modules import PAGE_SUFFIXES, PARTIAL
-from c7score.snippets.includes import language_of
+from c7score.snippets.includes import language_of, relative
 from c7score.snippets.parts import Part, included_code
 
 _DIRECTIVE = re.compile(r"::include\[([^]\n]++)\](.*+)")
@@ -22,7 +22,10 @@ def read(element: Element, line: int, page: Page) -> Iterable[Part] | None:
     children = element.children or []
     if element.name != "include" or len(children) != 1 or not children[0].text.strip():
         return None
-    return _include(children[0].text, element.word("lang"), element.word("meta"), line, page)
+    written = children[0].text.strip()
+    if "cwd" in element.attributes:
+        written = f"/{written}"  # From the project's root, which is a folder above the page.
+    return _include(written, element.word("lang"), element.word("meta"), line, page)
 
 
 def _read_directive(text: str, line: int, page: Page) -> Iterator[Part]:
@@ -33,14 +36,15 @@ def _read_directive(text: str, line: int, page: Page) -> Iterator[Part]:
 
 def _include(written: str, language: str, meta: str, line: int, page: Page) -> Iterator[Part]:
     target, _, name = written.strip().partition("#")
+    where = relative(target)
     if language or not target.endswith(PAGE_SUFFIXES):
-        source = page.includes.code(target, {"region": name} if name else {}, line)
+        source = page.includes.code(target, {"region": name, **where}, line)
         if source and source.text.strip():
             language = language or language_of(target)
             yield included_code(language, source, info=f"{language} {meta}".strip())
     elif not name:
-        yield from page.include(target, PARTIAL, line)
-    elif whole := page.includes.code(target, {}, line):
+        yield from page.include(target, {**PARTIAL, **where}, line)
+    elif whole := page.includes.code(target, where, line):
         if lines := _section(whole.text, name) or _under_heading(whole.text, name):
             # The rest of the file is not in this page, so the file stays a page too.
             yield from page.include(target, {**PARTIAL, "shared": "yes", "lines": lines}, line)

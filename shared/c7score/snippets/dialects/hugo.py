@@ -14,11 +14,16 @@ _NAME = (
     r"(?:highlight|(?:[a-z]++[-_])?code(?:[-_]?(?:block|toggle|sample|snippet|example|file)|new)?"
     r"|tab|text|command|terminal|include|read-?file)(?![\w/-])"
 )
-_TAG = re.compile(
-    rf"\{{\{{[<%] *+(?P<closes>/ *+)?(?P<name>{_NAME})"
-    r"(?P<arguments>(?:(?![>%]\}\}|\{\{).){0,2000}+)[>%]\}\}",
-    re.DOTALL,
+_START = r"\{\{[<%] *+(?P<closes>/ *+)?"
+_REST = r"(?P<arguments>(?:(?![>%]\}\}|\{\{).){0,2000}+)[>%]\}\}"
+_TAG = re.compile(rf"{_START}(?P<name>{_NAME}){_REST}", re.DOTALL)
+_ANY_TAG = re.compile(rf"{_START}(?P<name>\w[\w/-]*+){_REST}", re.DOTALL)
+WITH_LANGUAGE = (
+    r"""\{\{[<%] *+[\w/-]++ [^\n{}]{0,300}?\b(?:code)?lang(?:uage)?=(?>["`]?)"""
+    r"(?=(?:py|js|ts|go|sh|rs|rb|cs|kt|hs|ex)\b|(?![a-z]{2}\b)\w)"
 )
+"""A shortcode of any name that gives a language of code, and not one such as `fr`."""
+_WITH_LANGUAGE = re.compile(WITH_LANGUAGE)
 _ARGUMENT = re.compile(r"""(?:([\w-]++)=)?(?:"([^"]*+)"|`([^`]*+)`|([^\s"`]++))""")
 _MARKUP = re.compile(r"(?<=\}\})\s*+(?:```|~~~)|\n[ \t]*+```\w")
 _ESCAPED = re.compile(r"(\{\{[<%])/\*((?:(?!\{\{[<%]/\*).)*?)\*/([>%]\}\})", re.DOTALL)
@@ -32,11 +37,16 @@ def _arguments(tag: re.Match[str]) -> dict[str, str]:
     return {name: "".join(values) for name, *values in reversed(found)}
 
 
+def _opening(text: str, start: int, end: int) -> re.Match[str] | None:
+    tag = _TAG.match(text, start, end)
+    return tag or (_WITH_LANGUAGE.match(text, start, end) and _ANY_TAG.match(text, start, end))
+
+
 def _closing(tag: re.Match[str], end: int) -> re.Match[str] | None:
     """Only the next tag can close it, so a tag that stands alone takes nothing from the page."""
     if tag["arguments"].endswith("/"):
         return None
-    after = _TAG.search(tag.string, tag.end(), end)
+    after = tag.re.search(tag.string, tag.end(), end)
     return after if after and after["closes"] and after["name"] == tag["name"] else None
 
 
@@ -49,7 +59,7 @@ def _file(arguments: dict[str, str]) -> str:
 
 
 def _claim(ahead: Ahead) -> int | None:
-    tag = _TAG.match(ahead.text, ahead.start, ahead.end)
+    tag = _opening(ahead.text, ahead.start, ahead.end)
     if tag is None:
         return None
     name, arguments = tag["name"], _arguments(tag)
@@ -62,7 +72,7 @@ def _claim(ahead: Ahead) -> int | None:
 
 
 def _read(text: str, line: int, page: Page) -> Iterator[Part]:
-    tag = _TAG.match(text)
+    tag = _opening(text, 0, len(text))
     if tag is None:
         page.includes.warn(line, "this shortcode was not understood, so its code was not read.")
         return
@@ -102,4 +112,4 @@ def _fence(fence: Fence, page: Page) -> list[Part]:
     return [code(fence.language, _unescape(fence.body), fence.line + 1, fence.cut_off, fence.info)]
 
 
-DIALECT = Dialect(rf"\{{\{{[<%] *+{_NAME}", _claim, _read, _fence, r"\{\{[<%]/\*")
+DIALECT = Dialect(rf"\{{\{{[<%] *+{_NAME}|{WITH_LANGUAGE}", _claim, _read, _fence, r"\{\{[<%]/\*")

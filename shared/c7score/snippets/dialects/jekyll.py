@@ -36,6 +36,10 @@ class _Raw:
     is_open: bool = False
 
 
+def is_raw(page: Page) -> bool:
+    return page.state(_Raw).is_open
+
+
 def _target(tag: re.Match[str]) -> Target:
     options = {name: one or other for name, one, other in _OPTION.findall(tag[4])}
     marks = {"start-after": options.get("start", ""), "end-before": options.get("end", "")}

@@ -21,6 +21,7 @@ _BRACE = re.compile(
     r"|(?<!:)//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 )
 _CHILD = re.compile(r"\\.|[{<]|```|~~~")
+_MAX_WRAPPED = 20_000
 
 
 class Value(NamedTuple):
@@ -107,6 +108,11 @@ class Scanner:
                 return self._value(found.start() - len(text), text.rstrip(), True)
         raise BrokenTagError(self._end)
 
+    def _is_closed(self, name: str) -> bool:
+        end = min(self._end, self._at + _MAX_WRAPPED)
+        closing = self._text.find(f"</{name}>", self._at, end)
+        return closing >= 0 and self._text.find(f"<{name}", self._at, closing) < 0
+
     def _children(self, name: str) -> list[Value] | None:
         children: list[Value] = []
         start = self._at
@@ -122,7 +128,9 @@ class Scanner:
             elif self._text.startswith(f"</{name}>", found.start(), self._end):
                 self._at += len(name) + 2
                 return children
-            elif len(children) > 1 or (found[0] == "<" and children[0].text.strip()):
+            elif len(children) > 1 or (
+                children[0].text.strip() and (found[0] == "<" or not self._is_closed(name))
+            ):
                 raise BrokenTagError(self._at)
             else:
                 return None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from c7score.snippets.dialects.base import Dialect, Fence, Page
 from c7score.snippets.dialects.filling import Target, any_file, expand, filled, is_page
 from c7score.snippets.fences import MARKDOWN
+from c7score.snippets.includes import relative
 from c7score.snippets.parts import Part
 from c7score.snippets.places import Excerpt, Span
 
@@ -23,8 +24,8 @@ def _target(found: re.Match[str]) -> Target:
     target, _, part = found[1].partition(":")
     first = part.partition(":")[0]
     if first and not first.isdecimal():
-        return target, {"region": first}
-    return target, {"lines": part} if part else {}
+        return target, {"region": first, **relative(target)}
+    return target, {"lines": part, **relative(target)}
 
 
 def _read(text: str, line: int, page: Page) -> Iterator[Part]:

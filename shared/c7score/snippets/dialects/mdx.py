@@ -11,6 +11,7 @@ from c7score.snippets.dialects import docusaurus, fumadocs, mintlify, starlight
 from c7score.snippets.dialects.base import Ahead, Dialect, Page
 from c7score.snippets.dialects.jsx import BrokenTagError, Element, Scanner
 from c7score.snippets.dialects.mdx_modules import Names
+from c7score.snippets.dialects.mdx_partials import partials_in
 from c7score.snippets.parts import Part, Text, labelled
 
 _READERS = (fumadocs.read, mintlify.read, starlight.read, docusaurus.read)
@@ -28,10 +29,12 @@ _LAYOUT = re.compile(r"</?[A-Za-z][\w.-]*+(?:[ \t][^<>\n]*+)?/?>")
 _SPACE = re.compile(r"[ \t]*+")
 _LABEL = re.compile(r"""<\w{0,20}Tab.*?\b(?:label|title)=["']([^"']*+)""")
 _SUSPECT = re.compile(r"Code(?![a-z])|Snippet|Include|Partial|Markdown|Example|Source|Sandpack")
+_CODE_NAMES = frozenset({"Code", "include", "ComponentPreview", "ComponentSource"})
 _SOURCES = frozenset({"file", "files", "filePath", "src", "path", "source"})
 _WORD = re.compile(r"[\w$]++")
 _PASSED_ON = frozenset({"children", "props.children"})
 _MAX_WASTED = 300
+_NOT_CLOSED = "a component here is not closed, or mixes code with tags, so its code was not read."
 
 
 class _Found(NamedTuple):
@@ -79,15 +82,33 @@ def _read(text: str, line: int, page: Page) -> Iterator[Part]:
     try:
         found, at = _scan(text, 0, len(text))
     except BrokenTagError:
-        page.includes.warn(line, "a component here is not closed, so its code was not read.")
+        page.includes.warn(line, _NOT_CLOSED)
         yield from page.parts(text.partition("\n")[2], line + 1)
         return
-    counted = 0
+    done = 0
     for each in found:
-        line, counted = line + text.count("\n", counted, each.start), each.start
+        yield from partials_in(text[done : each.start], line, page)
+        line += text.count("\n", done, each.start)
         yield from labelled(_parts(each, line, page), each.label)
+        done = each.element.end
+        line += text.count("\n", each.start, done)
+    yield from partials_in(text[done:at], line, page)
     if text[at:].strip():
-        yield from page.parts(text[at:], line + text.count("\n", counted, at))
+        yield from page.parts(text[at:], line + text.count("\n", done, at))
+
+
+def _claim_broken(ahead: Ahead) -> int | None:
+    """Only the first line, so that what follows is read as if the tag were not there."""
+    try:
+        _scan(ahead.text, ahead.start, ahead.end)
+    except BrokenTagError:
+        return ahead.start
+    return None
+
+
+def _read_broken(text: str, line: int, page: Page) -> list[Part]:
+    page.includes.warn(line, _NOT_CLOSED)
+    return []
 
 
 def _parts(found: _Found, line: int, page: Page) -> Iterator[Part]:
@@ -99,6 +120,7 @@ def _parts(found: _Found, line: int, page: Page) -> Iterator[Part]:
     if _looks_like_code(element, page):
         message = f"<{element.name[:60]}> looks like code or an include, and was not understood."
         page.includes.warn(line, message)
+        page.state(Names).used.update(_names_in(element))
         return
     for child in element.children or ():
         if child.text.strip():
@@ -110,17 +132,21 @@ def _looks_like_code(element: Element, page: Page) -> bool:
         return False  # It wraps fences or other tags, which are read in their turn.
     if any(each.is_expression and each.text in _PASSED_ON for each in element.children or ()):
         return False  # The page defines a wrapper here, and shows no code.
-    if element.name in {"Code", "include"} or re.match(docusaurus.CODE_BLOCK, element.name):
+    if element.name in _CODE_NAMES or re.match(docusaurus.CODE_BLOCK, element.name):
         return True
     code = element.attributes.get("code")
     if code and code.is_expression and not code.text.isdecimal():
         return True
     files = page.state(Names).files
-    for value in [*element.attributes.values(), *(element.children or ())]:
-        names = _WORD.findall(value.text) if value.is_expression else []
-        if any(name in files and not files[name].endswith(".svg") for name in names):
-            return True
+    if any(name in files and not files[name].endswith(".svg") for name in _names_in(element)):
+        return True
     return bool(_SUSPECT.search(element.name) and _SOURCES & element.attributes.keys())
 
 
+def _names_in(element: Element) -> Iterator[str]:
+    for value in [*element.attributes.values(), *(element.children or ())]:
+        yield from _WORD.findall(value.text) if value.is_expression else ()
+
+
 DIALECT = Dialect(r"</?[A-Za-z]", _claim, _read)
+BROKEN = Dialect(DIALECT.opening, _claim_broken, _read_broken)

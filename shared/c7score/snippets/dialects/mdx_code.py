@@ -5,7 +5,7 @@ import re
 from c7score.snippets.dialects.base import Page
 from c7score.snippets.dialects.jsx import Element, Value, literal
 from c7score.snippets.dialects.mdx_modules import Names, raw_file
-from c7score.snippets.includes import language_of
+from c7score.snippets.includes import language_of, relative
 from c7score.snippets.parts import Part, code, included_code
 from c7score.text.indentation import dedent
 
@@ -34,7 +34,8 @@ def block(element: Element, value: Value, line: int, page: Page) -> list[Part] |
     strings = page.state(Names).strings
     parts: list[Part]
     if target := imported_file(value, page):
-        source = page.includes.code(target, {}, line)
+        page.state(Names).used.add(reference[2] if reference else "")
+        source = page.includes.code(target, relative(target), line)
         if source is None or not source.text.strip():
             return []
         parts = [included_code(language or language_of(target), source, info=info)]

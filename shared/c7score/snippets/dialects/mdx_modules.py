@@ -1,7 +1,7 @@
 """What an MDX page imports and exports: partials, the text of files, and strings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from c7score.limits import MEGABYTE
@@ -13,7 +13,8 @@ PAGE_SUFFIXES = (".mdx", ".md")
 PARTIAL = {"partial": "yes"}
 """Selects a whole file as a part of the page, with its headings."""
 _STATEMENT = re.compile(
-    r"(?:import\s++(?:\{\s*+default\s++as\s++)?(?P<name>[\w$]++)\s*+(?:,\s*+\{[^{}]*+\}|\})?"
+    r"(?:import(?:\s++(?P<name>[\w$]++)\s*+,?)?"
+    r"\s*+(?:\{(?P<named>[^{}]*+)\}|\*\s*+as\s++(?P<all>[\w$]++))?"
     r"""\s*+from\s*+["'](?P<module>[^"'\n]++)["']"""
     r"""(?P<text> *+with *+\{ *+type: *+["']text["'] *+\})?"""
     r"|export const (?P<constant>[\w$]++)\s*+=\s*+"
@@ -21,6 +22,9 @@ _STATEMENT = re.compile(
     r"[; \t]*+(?://[^\n]*+)?(?:$|(?=import ))",
     re.MULTILINE,
 )
+_NAMED = re.compile(r"([\w$]++)(?:\s++as\s++([\w$]++))?")
+# Astro calls a page's default export `Content`.
+_WHOLE = frozenset({"default", "Content"})
 _ALIAS = re.compile(r"(?:@site|@|~)/")
 
 
@@ -30,12 +34,16 @@ class Names:
     files: dict[str, str] = field(default_factory=dict)
     strings: dict[str, tuple[str, int]] = field(default_factory=dict)
     """Each with the line that it starts on."""
-    _used: int = 0
+    components: dict[str, str] = field(default_factory=dict)
+    """The other exports of pages. Only running them would tell what they show."""
+    used: set[str] = field(default_factory=set)
+    """The names that were expanded, or warned of."""
+    _repeated: int = 0
 
     def may_repeat(self, text: str) -> bool:
         """A short tag can show a long string, so without a limit a small page could be huge."""
-        self._used += len(text)
-        return self._used <= MEGABYTE
+        self._repeated += len(text)
+        return self._repeated <= MEGABYTE
 
 
 def raw_file(module: str) -> str | None:
@@ -54,7 +62,8 @@ def _path(module: str) -> str:
     """An alias names a folder above the page, and includes are looked for in each of those."""
     path = _parts(module)[1]
     alias = _ALIAS.match(path)
-    return path[alias.end() :] if alias else path
+    rest = path[alias.end() :] if alias else path
+    return f"/{rest}" if alias and rest.startswith(".") else rest
 
 
 def _claim(ahead: Ahead) -> int | None:
@@ -70,10 +79,22 @@ def _read(text: str, line: int, page: Page) -> Iterable[Part]:
             first = line + text.count("\n", 0, found.start("string"))
             names.strings[found["constant"]] = literal(found["string"]) or "", first
         elif found["text"] or raw_file(module):
-            names.files[found["name"]] = _path(module)
+            names.files |= {name: _path(module) for name, is_whole in _bound(found) if is_whole}
         elif module.endswith(PAGE_SUFFIXES):
-            names.partials[found["name"]] = _path(module)
+            for name, is_whole in _bound(found):
+                (names.partials if is_whole else names.components)[name] = _path(module)
     return ()
 
 
-DIALECT = Dialect(r"import |export const ", _claim, _read)
+def _bound(statement: re.Match[str]) -> Iterator[tuple[str, bool]]:
+    """Each name that an import gives, and whether it stands for the whole file."""
+    if statement["name"]:
+        yield statement["name"], True
+    if namespace := statement["all"]:
+        yield namespace, False
+        yield from ((f"{namespace}.{each}", True) for each in _WHOLE)
+    for exported, own in _NAMED.findall(statement["named"] or ""):
+        yield own or exported, exported in _WHOLE
+
+
+DIALECT = Dialect(r"import |export const ", _claim, _read, is_hoisted=True)

@@ -16,7 +16,7 @@ _LINES = re.compile(f"^{_TAG}", re.MULTILINE)
 
 
 def _targets(found: re.Match[str]) -> Iterator[Target]:
-    """`file`, `file:3:9` or `file:section`. A leading semicolon disables an entry."""
+    """`file`, `file:3:9`, `file:-2` or `file:section`. A leading semicolon disables an entry."""
     for written in (found[1] or found[2] or found[3]).split("\n"):
         target, _, part = written.strip().partition(":")
         if part.startswith("//"):
@@ -24,7 +24,7 @@ def _targets(found: re.Match[str]) -> Iterator[Target]:
         elif part[:1].isalpha():
             yield target, {"section": part}
         elif target and not target.startswith(";"):
-            yield target, {"lines": f"{part}:" if part.isdecimal() else part} if part else {}
+            yield target, {"slices": part} if part else {}
 
 
 def _claim(ahead: Ahead) -> int | None:

@@ -9,8 +9,11 @@ from c7score.snippets.parts import Part
 _OPENING = r"(?:#{1,6} *+)?::: ?([^\W\d][\w.]*+) *+$"
 _DIRECTIVE = re.compile(_OPENING, re.MULTILINE)
 _OPTIONS = re.compile(r"\n++[ \t]++(?:options|handler|selection|rendering):")
-_CLOSING = re.compile(r"^[ \t>]*+:{3,}+ *+$", re.MULTILINE)
-_CONTAINERS = frozenset({"note", "tip", "info", "warning", "danger", "caution", "details"})
+_INDENTED = re.compile(r"\n[ \t]++\S")
+_NEXT_MARK = re.compile(r"\n[ \t>]*+:{3,}+ *+(\S?)")
+_CONTAINERS = frozenset(
+    {"note", "tip", "info", "warning", "danger", "caution", "details", "tabs", "raw", "demo"}
+)
 
 
 def _claim(ahead: Ahead) -> int | None:
@@ -18,15 +21,24 @@ def _claim(ahead: Ahead) -> int | None:
     directive = _DIRECTIVE.match(text, start, ahead.end)
     if directive is None:
         return None
-    if _OPTIONS.match(text, directive.end(), ahead.end):
-        indent = start - text.rfind("\n", 0, start) - 1
-        indented = re.compile(rf"(?:\n++(?: {{{indent + 1}}}| *+\t)[^\n]*+)*+")
-        options = indented.match(text, directive.end(), ahead.end)
-        return options.end() if options else start
-    # VitePress and Docusaurus open a container in the same way, and close it.
-    name = directive[1]
-    is_container = "." not in name and (name in _CONTAINERS or ahead.mdx or ahead.find(_CLOSING))
-    return None if is_container else start
+    place = text, directive.end(), ahead.end
+    if not _OPTIONS.match(*place):
+        if _is_container(directive[1], ahead):
+            return None
+        if not _INDENTED.match(*place):
+            return start
+    indent = start - text.rfind("\n", 0, start) - 1
+    options = re.compile(rf"(?:\n++(?: {{{indent + 1}}}| *+\t)[^\n]*+)*+").match(*place)
+    return options.end() if options else start
+
+
+def _is_container(name: str, ahead: Ahead) -> bool:
+    """VitePress and Docusaurus open one in the same way, and close it with the next mark."""
+    if "." in name:
+        return False
+    return (
+        name in _CONTAINERS or ahead.mdx or bool((mark := ahead.find(_NEXT_MARK)) and not mark[1])
+    )
 
 
 def _read(text: str, line: int, page: Page) -> Iterable[Part]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from c7score.snippets.dialects.base import Dialect, Fence, Page
 from c7score.snippets.dialects.filling import Target, any_file, code_file, expand, filled
 from c7score.snippets.fences import MARKDOWN
-from c7score.snippets.includes import language_of
+from c7score.snippets.includes import language_of, relative
 from c7score.snippets.parts import Part
 
 _SNIPPET = re.compile(r"<<< *+([^#{[]++)(?:#([\w.-]++))? *+(?:\{([^}]*+)\})? *+(?:\[(.*)\])?")
@@ -17,7 +17,7 @@ _LINE = re.compile(rf"^[ \t]*+{_INCLUDE}", re.MULTILINE)
 
 def _target(path: str, region: str | None, lines: str = "") -> Target:
     """`@` is the site's root, which is one of the folders above the page."""
-    selection = {"region": region or "", "lines": lines}
+    selection = {"region": region or "", "lines": lines, **relative(path.strip())}
     return path.strip().removeprefix("@"), {key: value for key, value in selection.items() if value}
 
 
