@@ -32,7 +32,7 @@ def reasons(root):
 
 
 def test_each_page_or_folder_left_out_has_its_reason_and_tooling_has_none(site):
-    quiet = ["node_modules/p/a.md", ".github/a.md", "built/a.js", "old/logo.svg", "notes.txt"]
+    quiet = ["node_modules/p/a.md", ".tox/a.md", "built/a.js", "old/logo.svg", "notes.txt"]
     files = {".gitignore": "built/\ndrafts/\n", "empty.md": "", "binary.md": "\0" * 50}
     pages = ["a.md", "a.fr.md", "CHANGELOG.md", "archive/a.md", "archive/v1/b.md", "drafts/a.md"]
     root = site(*pages, *quiet, files=files)
@@ -62,11 +62,34 @@ def test_a_language_folder_is_a_translation_only_if_it_repeats_the_pages_beside_
     assert list(reasons(root)) == ["es", "fr"]
 
 
+def test_a_name_that_only_resembles_a_language_is_no_translation(site):
+    kept = ["deploy-it.md", "deploy.md", "i18n/js/a.md", "locale/go/a.md", "use.md"]
+    root = site(*kept, "i18n/cs/a.md", "use-es.md", "use-fr.md")
+    assert sources(root) == kept
+    assert list(reasons(root)) == ["i18n/cs", "use-es.md", "use-fr.md"]
+
+
+def test_a_hidden_folder_of_pages_is_listed_unless_a_tool_made_it(site):
+    quiet = [".c7score/a.md", ".pytest_cache/README.md", ".github/ISSUE_TEMPLATE/bug.md"]
+    environments = dict.fromkeys(["venv/pyvenv.cfg", ".py312/pyvenv.cfg"], "")
+    root = site("api/venv/a.md", ".docs/a.md", "venv/a.md", ".py312/a.md", files=environments)
+    site(*quiet, ".github/pull_request_template.md")
+    assert (sources(root), list(reasons(root))) == (["api/venv/a.md"], [".docs"])
+    assert list(reasons(site(".github/guide.md"))) == [".docs", ".github"]
+
+
+def test_a_package_beside_pages_is_listed_unless_they_show_its_docstrings(site):
+    names = ["src/kiln/__init__.py", "src/kiln/sub/__init__.py", "tests/__init__.py"]
+    root = site("README.md", files=dict.fromkeys(names, '"""Kilns."""\n') | {"a/__init__.py": ""})
+    assert list(reasons(root)) == ["src/kiln"]
+    assert not reasons(site(files={"api.md": "# API\n\n::: kiln\n"}))
+
+
 def test_a_hidden_folder_is_read_if_context7_json_names_it(site):
     pages = [".github/a.md", ".github/docs/a.md", ".other/a.md", ".wiki/a.md", "src/a/b.md"]
     root = site(*pages, config={"folders": [".wiki", "./.github/docs/"]})
     assert sources(root) == [".github/docs/a.md", ".wiki/a.md"]
-    assert list(reasons(root)) == [".github/a.md", "src"]
+    assert list(reasons(root)) == [".github/a.md", ".other", "src"]
 
 
 @pytest.mark.parametrize(

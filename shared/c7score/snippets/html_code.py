@@ -13,7 +13,9 @@ _LANGUAGE_CLASS = re.compile(r"(?:language|lang|highlight-source|highlight|src)-
 _LANGUAGE = re.compile(r"[\w+#-]{1,30}")
 _NO_LANGUAGE = frozenset({"default", "none", "plain", "plaintext", "fallback", "nohighlight"})
 _STYLE_CLASSES = frozenset({"hljs", "code", "highlight", "prettyprint", "literal", "sourceCode"})
-_NUMBERS = frozenset({"ln", "lnt", "gutter", "line-number", "linenumber", "hljs-ln-numbers"})
+_NUMBERS = re.compile(
+    r"(?:^|[\s_-])(?:lnt?|gutter|(?:line|ln|blob)[-_]?(?:num(?:ber)?|no|nr)s?)(?:$|[\s_-])", re.I
+)
 _LINES = frozenset({"line", "token-line", "code-line"})
 _UNSELECTABLE = re.compile(r"user-select: ?none")
 _WRAPPERS = 7
@@ -68,14 +70,14 @@ def _read_lines(pre: Element, line: int) -> _Lines:
             if element is not pre and _is_not_code(element):
                 walker.skip_subtree()
                 skipped = element
-                lines.line += sum(text.count("\n") for text in element.itertext())  # type: ignore[arg-type]
+                lines.line += sum(text.count("\n") for text in element.itertext())
                 continue
-            is_line = element.tag in ("div", "tr") or not _LINES.isdisjoint(classes(element))
+            is_line = element.tag in ("div", "tr", "li") or not _LINES.isdisjoint(classes(element))
             if element.tag == "br" or (is_line and lines.is_open):
                 lines.end_line()
             lines.write(element.text)
         elif element is not pre:
-            is_blank = element.tag == "div" and not len(element) and not element.text
+            is_blank = element.tag in ("div", "li") and not len(element) and not element.text
             if is_blank and element is not skipped and not element.tail:
                 lines.end_line()
             lines.write(element.tail)
@@ -83,16 +85,20 @@ def _read_lines(pre: Element, line: int) -> _Lines:
 
 
 def _is_not_code(element: Element) -> bool:
-    """Line numbers, buttons, the lines that mdBook hides, and Twoslash's pop-ups."""
+    """Line numbers, buttons, the lines that mdBook hides, and Twoslash's and Doxygen's pop-ups."""
     names = classes(element)
     if "boring" in names or "twoslash-popup-container" in names or element.tag == "button":
         return True
-    if _UNSELECTABLE.search(element.get("style", "")) or not _NUMBERS.isdisjoint(names):
+    if element.tag == "div" and "ttc" in names:
+        return True
+    if not {"linenos", "lineno"}.isdisjoint(names):
+        return True
+    # What holds the code may be named for its line numbers too.
+    is_number = element.tag not in ("code", "ol") and _NUMBERS.search(" ".join(names))
+    if is_number or _UNSELECTABLE.search(element.get("style", "")):
         return not "".join(element.itertext()).strip("0123456789 \n\xa0")  # type: ignore[arg-type]
     # A token's class may be any word, so only what is certain is left out.
-    return bool({"linenos", "lineno"} & set(names)) or (
-        element.tag not in ("span", "a") and is_furniture(element)
-    )
+    return element.tag not in ("span", "a") and is_furniture(element)
 
 
 def _is_gutter(pre: Element, text: str) -> bool:

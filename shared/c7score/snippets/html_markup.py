@@ -13,6 +13,7 @@ _NUMBERED_TAG = re.compile(r"<(?:pre|h[1-6]|dt|p)(?=[\s>])", re.IGNORECASE)
 _EMPTY_SCRIPT = re.compile(
     r"<(?:script|style|iframe|textarea|title)\b[^<>]*+(?<=/)>", re.IGNORECASE
 )
+_BLOCK_MARK = re.compile(r"\blang(?:uage)?-(?!plaintext)|\bhljs\b|\bblock\b|white-space: ?pre")
 _END = re.compile(r"</(?:body|html)>", re.IGNORECASE)
 
 
@@ -74,8 +75,39 @@ def parse(text: str) -> tuple[Element | None, int]:
         )
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_pis=True)
     root = etree.fromstring(text.encode(errors="replace") or b" ", parser)
-    fatal = parser.error_log.filter_from_fatals()  # type: ignore[attr-defined]
+    fatal = parser.error_log.filter_from_fatals()
+    if root is not None:
+        _mark_blocks(root)
     return root, max(1, fatal[0].line) if fatal and root is not None else 0
+
+
+def _mark_blocks(root: Element) -> None:
+    """Make a `pre` of each block of code that is written without one."""
+    for element in list(root.iter("div", "table", "code")):
+        if _is_block(element) and next(element.iterancestors("pre"), None) is None:
+            element.tag = "pre"
+
+
+def _is_block(element: Element) -> bool:
+    if element.tag == "code":
+        return _stands_alone(element) and element.find(".//pre") is None
+    # Doxygen's lines, and GitHub's.
+    wrapper, tag, name = (
+        ("fragment", "div", "line") if element.tag == "div" else ("highlight", "td", "blob-code")
+    )
+    return wrapper in classes(element) and any(name in classes(each) for each in element.iter(tag))
+
+
+def _stands_alone(code: Element) -> bool:
+    """Code within a sentence may have a language too, and a line break where the text wraps."""
+    parent, before = code.getparent(), code.getprevious()
+    lead = before.tail if before is not None else None if parent is None else parent.text
+    if (lead or "").strip() or (code.tail or "").strip():
+        return False
+    if not any(_BLOCK_MARK.search(code.get(key, "")) for key in ("class", "style")):
+        return False
+    text = "".join(code.itertext())  # type: ignore[arg-type]
+    return "\n" in text.strip() or code.find(".//br") is not None
 
 
 def line_of(element: Element) -> int:

@@ -7,11 +7,12 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import PurePosixPath
 
 from c7score.snippets.formats import PageFormat, suffix_of
 from c7score.snippets.includes import Includes
-from c7score.snippets.parts import Code, Comment, Heading, Part
+from c7score.snippets.parts import Code, Heading, Part, Text
 from c7score.snippets.places import Span, cut
 
 SUFFIXES = (".html", ".htm")
@@ -32,22 +33,31 @@ _TITLE_PARTS = re.compile(r" [|\u2013\u2014\u00b7-] ")
 _ERROR = re.compile(
     r"(?:(?:http |error )*+[45]\d\d\W*+)?(?:(?:\w++ )?not found|forbidden|unauthorized|bad gateway"
     r"|bad request|(?:internal )?server error|service (?:temporarily )?unavailable|access denied"
-    r"|too many requests|gateway time-?out|just a moment|sign in|log ?in)\W*+"
+    r"|too many requests|gateway time-?out|just a moment)\W*+"
     r"|(?:http |error )*+[45]\d\d",
     re.IGNORECASE,
 )
+_SIGN_IN = re.compile(r"(?:sign|log) ?in\W*+", re.IGNORECASE)
+_PASSWORD = re.compile(r"""<input\b[^<>]*?type=["']?password""", re.IGNORECASE)
+_CONTENT = re.compile(r"""<(?:main|article)[\s>]|role=["']?main""", re.IGNORECASE)
+_MAX_SIGN_IN_WORDS = 50
 _REFRESH = re.compile(r"""<meta\b(?=[^<>]*?http-equiv=["']?refresh)[^<>]*?url=""", re.IGNORECASE)
 _TEMPLATE = re.compile(
     r"<(?:pre|code)\b|(\{%-? *+(?:extends|block|include|macro|load|if|for)\b"
     r"|\{\{-? *+(?:define|partial|block|range|with|>)|<title>[^<{]*+\{\{)"
 )
-_LISTING = re.compile(r'<body class="rustdoc (?:src|source)\b|<h1>Source code for |class="pyfile"')
+_WORD_BEFORE = re.compile(r"(?:^|>)[^<>{}]*\w[,:]? +\Z")
+_WORD_AFTER = re.compile(r"[^{}<>]*+\}\}? ++[a-z]++ ")
+_LISTING = re.compile(
+    r'<body class="rustdoc (?:src|source)\b|<h1>Source code for |class="pyfile"'
+    r"|>Go to the documentation of this file\.<"
+)
 _SEARCH = re.compile(r"""id=["']?(?:mkdocs-search-results|search-documentation)|searchtools\.js""")
 _GENERATED = re.compile(
     r"genindex(?:-.*)?|\w++-modindex|(?:all)?(?:classes|packages)-index|index-all"
 )
 _RUSTDOC_LISTS = re.compile(r'<body class="rustdoc (?:mod )?sys"')
-_MAX_TAG = 2000
+_MAX_TAG, _MAX_LEAD = 2000, 200
 
 
 def is_html(path: str) -> bool:
@@ -68,21 +78,40 @@ def is_error(text: str) -> bool:
     """Documentation about an error has its name for a title too, but goes on to explain it."""
     headlines = (html.unescape(found[1][:_MAX_TAG]) for found in _HEADLINE.finditer(text))
     names = (_TITLE_PARTS.split(" ".join(line.split()))[0] for line in headlines)
-    if not any(_ERROR.fullmatch(name) for name, _ in zip(names, range(3), strict=False)):
+    first = list(islice(names, 3))
+    is_named = any(map(_ERROR.fullmatch, first))
+    if not (is_named or any(map(_SIGN_IN.fullmatch, first))):
         return False
     from c7score.snippets.html_parts import read_html
 
-    parts = read_html(text).parts
-    languages = [part.block.language for part in parts if isinstance(part, Code)]
-    headings = sum(isinstance(part, Heading) for part in parts)
-    return not languages or (headings < 2 and languages == ["text"])
+    page = read_html(text)
+    languages = [part.block.language for part in page.parts if isinstance(part, Code)]
+    if not is_named:
+        return not languages and (page.words < _MAX_SIGN_IN_WORDS or bool(_PASSWORD.search(text)))
+    # A server prints the request or a trace on a bare page.
+    is_bare = sum(isinstance(part, Heading) for part in page.parts) < 2 and not _CONTENT.search(
+        text
+    )
+    return not languages or (is_bare and languages == ["text"])
+
+
+def _is_template(text: str) -> bool:
+    """Whether a template's tag stands before any code, and not as a word of a sentence."""
+    for found in _TEMPLATE.finditer(text):
+        if not found[1]:
+            return False
+        before = text[max(0, found.start() - _MAX_LEAD) : found.start()]
+        in_sentence = _WORD_BEFORE.search(before) or _WORD_AFTER.match(text, found.end())
+        if found[1].startswith("<") or not in_sentence:
+            return True
+    return False
 
 
 def skip_reason(text: str, path: str) -> str | None:
     """What the page is, if it is not documentation."""
     if reason := _generated(text, PurePosixPath(path)):
         return reason
-    if (found := _TEMPLATE.search(text)) and found[1]:
+    if _is_template(text):
         return TEMPLATE
     if is_error(text):
         return ERROR_PAGE
@@ -93,7 +122,7 @@ def skip_reason(text: str, path: str) -> str | None:
     from c7score.snippets.html_parts import read_html
 
     page = read_html(text)
-    if page.warnings or page.words > page.links:
+    if page.warnings or page.words > page.links or any(isinstance(p, Code) for p in page.parts):
         return None
     return "an index of links" if page.links else EMPTY
 
@@ -143,7 +172,7 @@ def visible_text(text: str) -> str:
             own = part.block.code.split("\n")
             spans = cut(part.block.spans or (Span("", part.block.line, len(own)),), 1, len(own))
             numbers = [span.line + step for span in spans for step in range(span.length)]
-        elif isinstance(part, Comment):
+        elif not isinstance(part, Heading | Text):
             continue
         else:
             own = (part.title if isinstance(part, Heading) else part.text).split("\n")

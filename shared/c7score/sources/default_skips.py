@@ -31,9 +31,15 @@ _INCLUDED_CHANGELOG = re.compile(r"(?:include|8<).{0,80}(?:CHANGE|HISTORY|NEWS|R
 
 _CODES = "ar|de|es|fa|fr|he|hi|it|ja|ko|nl|pl|pt|ru|sv|th|tr|uk|vi|zh"
 _REGION = "(?:[-_](?:[a-z]{2}|han[st]))?"
-_TRANSLATED_FILE = re.compile(rf"(.+)[._-](?:{_CODES}){_REGION}(\.\w+)")
+_TRANSLATED_FILE = re.compile(rf"(.+)([._-](?:{_CODES}){_REGION})(\.\w+)")
+# These end ordinary names too: deploy-it, say-hi, search-es, editor-vi.
+_DOUBTFUL = re.compile(r"[_-](?:ar|es|fa|he|hi|it|pl|sv|th|tr|uk|vi)")
 _LANGUAGE = re.compile(rf"(?:{_CODES}|bn|cn|da|el|fi|hu|id|jp|nb|ro|ur){_REGION}", re.IGNORECASE)
-_ANY_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?", re.IGNORECASE)
+_MORE_CODES = (
+    "af|am|az|be|bg|bn|bs|ca|cn|cs|cy|da|el|en|eo|et|eu|fi|ga|gl|gu|hr|hu|hy|id|is|jp|ka|kk|km|kn|"
+    "kr|ku|ky|lo|lt|lv|mk|ml|mn|mr|ms|my|nb|ne|nn|no|pa|ro|si|sk|sl|sq|sr|sw|ta|te|tl|tw|ua|ur|uz|yo"
+)
+_ANY_LANGUAGE = re.compile(rf"(?:{_CODES}|{_MORE_CODES})(?:[-_][a-z]{{2,4}})?", re.IGNORECASE)
 _ENGLISH = re.compile(r"en(?:[-_]\w\w)?", re.IGNORECASE)
 _TRANSLATIONS = frozenset({"i18n", "l10n", "locale", "locales", "translations"})
 _FRONT_PAGES = frozenset({"index", "_index", "readme"})
@@ -41,11 +47,24 @@ _FRONT_PAGES = frozenset({"index", "_index", "readme"})
 
 def file_reason(name: str, siblings: Collection[str]) -> str | None:
     """`siblings` are the names of the files beside it, in lower case."""
-    translated = _TRANSLATED_FILE.fullmatch(name.lower())
-    if translated and translated[1] + translated[2] in siblings:
+    if _is_translated(name.lower(), siblings):
         return TRANSLATION
     stem = posixpath.splitext(name)[0]
     return next((reason for reason, names in _FILES.items() if names.fullmatch(stem)), None)
+
+
+def _is_translated(name: str, siblings: Collection[str]) -> bool:
+    found = _with_original(name, siblings)
+    if not found or not _DOUBTFUL.fullmatch(found[2]) or found[1] in _FRONT_PAGES:
+        return bool(found)
+    # It takes a second translation: of this page, or into this language.
+    others = (_with_original(each, siblings) for each in siblings if each != name)
+    return any(other and (other[1] == found[1] or other[2] == found[2]) for other in others)
+
+
+def _with_original(name: str, siblings: Collection[str]) -> re.Match[str] | None:
+    found = _TRANSLATED_FILE.fullmatch(name)
+    return found if found and found[1] + found[3] in siblings else None
 
 
 def may_be_changelog(name: str) -> bool:

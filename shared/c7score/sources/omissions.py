@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from c7score.results import Skipped
+from c7score.snippets.model import Snippet
 from c7score.sources.trees import Tree
 
 MAX_SKIPPED = 200
+PACKAGE = "a Python package beside pages. Give its folder to read all its docstrings"
 
 
 class Omission(NamedTuple):
@@ -18,6 +20,19 @@ class Omission(NamedTuple):
     """Given for one that the user is unlikely to want, which then is a warning too."""
     first_page: str = ""
     """In a folder."""
+
+
+def without_documented(
+    omissions: Iterable[Omission], entries: Iterable[Snippet], tree: Tree
+) -> list[Omission]:
+    """A package is not left out if the pages show its docstrings."""
+    paths = {entry.path for entry in entries}
+    return [
+        each
+        for each in omissions
+        if each.reason != PACKAGE
+        or not any(path.startswith(f"{tree.shown(each.path)}/") for path in paths)
+    ]
 
 
 def skipped(omissions: Iterable[Omission], tree: Tree, name: str) -> tuple[Skipped, ...]:

@@ -9,15 +9,15 @@ from contextlib import suppress
 
 from c7score.errors import InputError
 from c7score.snippets.docstrings.pages import SUFFIX as PYTHON
-from c7score.snippets.docstrings.pages import python_pages
+from c7score.snippets.docstrings.pages import packages_of, python_pages
 from c7score.snippets.formats import likely_format, page_suffixes, source_suffixes, suffix_of
 from c7score.sources import default_skips, sites, unread_formats
 from c7score.sources.exclusions import Exclusions, Ignores
-from c7score.sources.omissions import Omission
+from c7score.sources.omissions import PACKAGE, Omission
+from c7score.sources.tool_folders import is_template, is_tool_folder
 from c7score.sources.trees import Tree, path_from_root
 from c7score.text.decoding import decode
 
-_NEVER_DOCS = frozenset({"node_modules", "site-packages", "__pycache__", "_build", "venv"})
 _DUMP = re.compile(r'^(?:TITLE|TOPIC): |^### .*+\n++Source: |"code(?:List|Title)"', re.MULTILINE)
 _LLMS_FILE = re.compile(r"llms-.*\.txt")
 _ANTORA_NAVIGATION = re.compile(r"(?:^|/)(?:nav|modules/[^/]+/(?:nav-[^/]*|[^/]*-nav))\.adoc$")
@@ -25,6 +25,7 @@ _PROBE_BYTES = 16_384
 _MAX_COUNTED_FOLDERS = 1000
 """How far to look for the pages of a folder that is left out. It may be a compiler's output."""
 _LINK_OUT = "a link out of the repository"
+_HIDDEN = "a hidden folder. Give its path, or name it in context7.json, to read it"
 
 
 class Selection:
@@ -45,9 +46,17 @@ class Selection:
             within = bisect_left(found, f"{path[:-1]}0") - bisect_left(found, path)
             count = within if path.endswith("/") else 1
             self.omissions.append(Omission(path.rstrip("/"), reason, count))
-        python = python_pages(self._start, pages, [p for p in walked if suffix_of(p) == PYTHON])
-        self.omissions += self._subpackages if python else []
+        python_files = [path for path in walked if suffix_of(path) == PYTHON]
+        python = python_pages(self._start, pages, python_files)
+        self.omissions += self._subpackages if python else self._unread_packages(python_files)
         return sorted([*pages, *self._distinct(python)])
+
+    def _unread_packages(self, python_files: list[str]) -> Iterator[Omission]:
+        prefix = f"{self._start}/" if self._start else ""
+        packages = packages_of([path.removeprefix(prefix) for path in python_files])
+        for folder, files in packages.items():
+            if any('"""' in self._probe(prefix + path) for path in files):
+                yield Omission(prefix + folder, PACKAGE, 0)
 
     def _walk(self) -> Iterator[str]:
         ignores: Ignores = []
@@ -105,14 +114,25 @@ class Selection:
 
     def _wants_folder(self, path: str, siblings: Collection[str], ignores: Ignores) -> bool:
         named = self._exclusions.names(path)
-        if _is_tooling(posixpath.basename(path)) and not named:
+        if not named and is_tool_folder(self._tree, path):
             return False
         reason = self._exclusions.reason(f"{path}/", ignores)
-        if not reason and not named and self._exclusions.default_folders:
+        if not named and posixpath.basename(path).startswith("."):
+            if pages := [page for page in self._pages_within(path) if not is_template(page)]:
+                self.omissions.append(Omission(path, reason or _HIDDEN, len(pages)))
+            return False
+        if not (reason or named) and self._exclusions.default_folders:
             reason = default_skips.folder_reason(path, siblings) or self._mirror(path, siblings)
+            reason = None if reason and self._is_subpackage(path) else reason
         if reason:
             self._leave_folder(path, reason, self._exclusions.advice(path))
         return not reason
+
+    def _is_subpackage(self, folder: str) -> bool:
+        """Its name is part of an API, and says nothing about the age or the language of docs."""
+        if not self._tree.is_file(posixpath.join(posixpath.dirname(folder), "__init__.py")):
+            return False
+        return self._tree.is_file(f"{folder}/__init__.py") or not any(self._pages_within(folder))
 
     def _mirror(self, folder: str, siblings: Collection[str]) -> str | None:
         """Tell a translation by its having the same pages as the folder that it is in."""
@@ -139,7 +159,8 @@ class Selection:
             folder = waiting.popleft()
             with suppress(InputError):
                 folders, files = self._tree.children(folder)
-                waiting += (f"{folder}/{name}" for name in folders if not _is_tooling(name))
+                inner = (f"{folder}/{name}" for name in folders)
+                waiting += (path for path in inner if not is_tool_folder(self._tree, path))
                 yield from (f"{folder}/{name}" for name in files if _is_named_like_page(name))
 
     def _wants_file(self, path: str, siblings: set[str], ignores: Ignores) -> bool:
@@ -177,10 +198,6 @@ class Selection:
             return decode(self._tree.read(path, _PROBE_BYTES), path)
         except InputError:
             return ""
-
-
-def _is_tooling(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _NEVER_DOCS
 
 
 def _is_named_like_page(name: str) -> bool:

@@ -135,3 +135,56 @@ def test_a_saved_error_page_is_refused(path, more):
 def test_a_page_about_an_error_is_read_whatever_its_name(path):
     text = page('<h1>Not Found</h1><pre class="language-js">res.status(404)</pre>', "Not Found")
     assert read(text, path).snippets[0].code == "res.status(404)"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="fragment">'
+        + lines('<div class="line">{0}</div>')
+        + '<div class="ttc">A tooltip</div></div>',
+        f'<div><code class="language-python">{MARKED}</code></div>',
+        '<table class="highlight">'
+        + lines('<tr><td class="blob-num">{1}</td><td class="blob-code">{0}\n</td></tr>')
+        + "</table>",
+        '<pre><ol class="linenums">' + lines("<li>{0}</li>") + "</ol></pre>",
+        *(
+            "<pre>" + lines(f'<span class="{name}">{{1}}</span>{{0}}\n') + "</pre>"
+            for name in ("lineNumber", "react-syntax-highlighter-line-number", "line_num")
+        ),
+    ],
+)
+def test_code_is_read_however_its_lines_are_marked(markup):
+    (entry,) = read(page(f"<h1>Fire</h1><p>Heat it.</p>{markup}")).entries
+    assert (entry.description, entry.code) == ("Heat it.", CODE)
+
+
+def test_code_that_wraps_within_a_sentence_is_no_block():
+    body = '<h1>Fire</h1><p>Call <code class="language-js">fire(6,\n7)</code> twice.</p>'
+    assert not read(page(body)).entries[0].blocks
+
+
+@pytest.mark.parametrize(
+    ("title", "prose"),
+    [
+        ("Login", "Give your token."),
+        ("Not found", "Raised when there is no kiln."),
+        ("Conditions", "Write {% if x %} in a template."),
+        ("Loops", "{% for x in y %} starts a loop."),
+    ],
+)
+def test_a_page_about_errors_or_templates_is_documentation(title, prose):
+    text = page(f"<main><h1>{title}</h1><p>{prose}</p><pre>kiln fire</pre></main>", title)
+    assert read(text).snippets[0].code == "kiln fire"
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ('<h1>Log in</h1><p>Welcome back.</p><input type="password">', "not snippets"),
+        ("<h1>Fire</h1>\n{% if hot %}\n<p>It is hot.</p>\n{% endif %}", "an HTML template"),
+    ],
+)
+def test_a_login_form_or_a_template_is_refused(body, cause):
+    with pytest.raises(InputError, match=cause):
+        read(page(body))

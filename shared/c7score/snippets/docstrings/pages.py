@@ -25,9 +25,28 @@ def python_pages(start: str, pages: Sequence[str], python_files: Sequence[str]) 
     elif pages:
         return []
     else:
-        packages = {posixpath.dirname(path) for path in files if path.endswith("/__init__.py")}
-        chosen = [path for path in files if posixpath.dirname(path) in packages]
+        chosen = [path for paths in packages_of(files).values() for path in paths]
     return [posixpath.join(start, path) for path in chosen if not _NOT_API.search(path)]
+
+
+def packages_of(files: Sequence[str]) -> dict[str, list[str]]:
+    """The folder of each top package, with its files and those of its subpackages."""
+    packages = {posixpath.dirname(path) for path in files if path.endswith("/__init__.py")}
+    found: dict[str, list[str]] = {}
+    for path in files:
+        folder, top = posixpath.dirname(path), None
+        while folder in packages or may_be_namespace(folder):
+            top = folder if folder in packages else top
+            folder = posixpath.dirname(folder)
+        if top and not _NOT_API.search(path):
+            found.setdefault(top, []).append(path)
+    return found
+
+
+def may_be_namespace(folder: str) -> bool:
+    """Whether a folder without `__init__.py` can be part of a dotted name."""
+    name = posixpath.basename(folder)
+    return name.isidentifier() and name != "src"
 
 
 def each_docstring_once(entries: Iterable[Snippet]) -> list[Snippet]:

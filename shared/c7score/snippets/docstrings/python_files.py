@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from c7score.snippets.docstrings.pages import SUFFIX
+from c7score.snippets.docstrings.pages import SUFFIX, may_be_namespace
 from c7score.snippets.docstrings.repository import UNREAD, Origin, folders_above
 from c7score.snippets.formats import PageFormat
 from c7score.snippets.includes import Includes
@@ -33,7 +33,8 @@ def read_python(text: str, path: str, includes: Includes) -> Iterator[Part]:
     while waiting:
         name, definition = waiting.pop()
         if definition.is_documented:
-            title = ".".join(filter(None, (dotted, name))) or "Package"
+            owner = offered.get(name.partition(".")[0], dotted)
+            title = ".".join(filter(None, (owner, name))) or "Package"
             yield from object_parts(title, Found(module, definition), False, includes)
         if definition.kind == "class":
             waiting += [
@@ -46,25 +47,41 @@ def read_python(text: str, path: str, includes: Includes) -> Iterator[Part]:
 FORMAT = PageFormat("Python", (SUFFIX,), read_python)
 
 
-def _place_in_package(origin: Origin) -> tuple[str, set[str], bool]:
+def _place_in_package(origin: Origin) -> tuple[str, dict[str, str], bool]:
     """Its dotted name, the names that the packages above it import, and whether it is private.
 
-    A private module's objects are known by the name of the package that offers them.
+    Each imported name comes with its owner: a private module's objects are known by the name of
+    the nearest public package that offers them.
     """
-    sources, page = origin
-    folder, file = posixpath.split(page)
+    folder, file = posixpath.split(origin.page)
     stem = posixpath.splitext(file)[0]
-    names = [] if stem == "__init__" else [stem]
-    offered: set[str] = set()
-    in_package = is_starred = False
-    for above in folders_above(folder):
-        if not sources.is_file(posixpath.join(above, "__init__.py")):
+    packages = _packages(origin, folder)
+    names = [posixpath.basename(each) for each in packages if each]
+    names += [] if stem == "__init__" else [stem]
+    private = [at for at, name in enumerate(names) if name.startswith("_") and packages]
+    public = names[: min(private, default=None)]
+    offered: dict[str, str] = {}
+    is_starred = False
+    for depth, above in enumerate(packages, 0 if "" in packages else 1):
+        if _is_package(origin, above) and (package := origin.sources.module(above)):
+            owner = ".".join(public[:depth] if private else public)
+            imported = {each.rpartition(".")[2]: owner for each in package.imports.values()}
+            offered = offered | imported if depth <= len(public) else imported | offered
+            is_starred |= any(each.rpartition(".")[2] in names[depth:] for each in package.stars)
+    return ".".join(public), offered, bool(private) and not is_starred
+
+
+def _packages(origin: Origin, folder: str) -> list[str]:
+    """From the top package down to the folder. Namespace packages may lie between."""
+    above = folders_above(folder)
+    count = 0
+    for at, each in enumerate(above, 1):
+        if _is_package(origin, each):
+            count = at
+        elif not may_be_namespace(each):
             break
-        in_package = True
-        if package := sources.module(above):
-            offered.update(each.rpartition(".")[2] for each in package.imports.values())
-            is_starred |= any(each.rpartition(".")[2] in names for each in package.stars)
-        if above:
-            names.insert(0, posixpath.basename(above))
-    private = [at for at, name in enumerate(names) if name.startswith("_") and in_package]
-    return ".".join(names[: min(private, default=None)]), offered, bool(private) and not is_starred
+    return above[:count][::-1]
+
+
+def _is_package(origin: Origin, folder: str) -> bool:
+    return origin.sources.is_file(posixpath.join(folder, "__init__.py"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from c7score.snippets.docstrings.examples import code_ranges
 from c7score.snippets.docstrings.modules import Docstring
 from c7score.snippets.includes import Includes
 from c7score.snippets.markdown import Markdown
@@ -17,11 +18,13 @@ _LISTS = re.compile(
     re.IGNORECASE,
 )
 _GOOGLE = re.compile(r"([A-Z][A-Za-z]*+(?: [A-Za-z]++){0,2}):")
-_TITLED = re.compile(rf"{_LISTS.pattern}|examples?|notes?|warnings?|see also|tip|usage|todo", re.I)
+_EXAMPLE = re.compile(r"examples?(?: \w++)?|(?:\w++ )?(?:usage|examples?)", re.IGNORECASE)
+_TITLED = re.compile(
+    rf"{_LISTS.pattern}|{_EXAMPLE.pattern}|notes?|warnings?|see also|tip|todo", re.IGNORECASE
+)
 _UNDERLINE = re.compile(r"-{3,}+|={3,}+")
 _FENCE = re.compile(r"^ *+(`{3,}+|~{3,}+(?=\w))[^`\n]*+$", re.MULTILINE)
 _RST = re.compile(r"^ *+\.\. [\w:-]{1,60}?::|(?<!:)::\n\n++ |:\w++:`", re.MULTILINE)
-_PROGRAM = re.compile(r"\s*+(?:import \w|from [\w.]++ import |[\w.]++(?: = |\()|@\w)")
 _REMARK = re.compile(
     r"\.\. (?:version\w++|deprecated)::(?: ++[\d.]++$)?|\.\. (?:note|warning)::", re.M
 )
@@ -95,12 +98,11 @@ class _Style:
         yield from self._section(title, lines[start:], first + start)
 
     def _section(self, title: str, lines: list[str], first: int) -> Iterator[Part]:
-        text = "\n".join(lines)
-        is_example = title.lower().startswith("example")
-        if is_example and _PROGRAM.match(text) and not re.search(r"```|>>>|::$", text, re.M):
-            yield code("python", text, first)
-            return
         start = 0
+        for at, end in code_ranges(lines) if _EXAMPLE.fullmatch(title) else ():
+            yield from self._doctests(lines[start:at], first + start)
+            yield code("python", dedent("\n".join(lines[at:end])), first + at)
+            start = end
         # What is indented under an item of a list describes it, where Markdown would see code.
         for at in _unfenced(lines) if _LISTS.fullmatch(title) else ():
             is_item = at >= start and lines[at][0] not in " >." and not lines[at].endswith("::")
