@@ -150,7 +150,7 @@ def test_examples_are_checked_again_only_after_a_change(
     root, site, runs = tmp_path / "src", tmp_path / "site", []
     write(root / "tides.py", "a = 1")
     write(site / "base" / "core.py", "b = 1")
-    package = Package(Language.PYTHON, "tides", "1", root, ("tides",), (site,))
+    package = Package(Language.PYTHON, "tides", "1", root, ("tides",), (site,), is_project=True)
 
     def outcome(examples):
         misuse = Misuse(examples[0], 1, "unknown-import", "no", "yes")
@@ -173,6 +173,19 @@ def test_examples_are_checked_again_only_after_a_change(
     ]:
         write(path, content)
         assert [is_checked(), is_checked()] == [True, False]
+
+
+def test_a_wheel_is_known_wherever_and_whenever_it_is_unpacked(tmp_path, cache, monkeypatch):
+    monkeypatch.setattr(check_cache, "SETTLING_TIME", -60)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    runs = []
+    for name, code in [("first", "a = 1"), ("same", "a = 1"), ("other", "a = 2")]:
+        write(tmp_path / name / "tides.py", code)
+        package = Package(Language.PYTHON, "tides", "1", tmp_path / name, ("tides",))
+        check_cache.check_or_reuse(
+            lambda _, given: runs.append(given[0].root.name) or Outcome(), [], [package], cache
+        )
+    assert runs == ["first", "other"]
 
 
 def test_a_rename_in_the_package_breaks_examples_that_had_passed(tmp_path, cache):

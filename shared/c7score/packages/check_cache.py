@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import math
 import os
+import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,8 +23,15 @@ def check_or_reuse(
 ) -> Outcome:
     """All examples are one entry, since a page's examples take the others' imports for granted."""
     roots = [each.root for each in packages]
-    folders = dict.fromkeys([*roots, *(path for each in packages for path in each.dependencies)])
-    states = [_state(folder) for folder in folders]
+    sites = [path for each in packages for path in each.dependencies]
+    # A wheel is unpacked anew for each run, so its files' times say nothing.
+    scratch = os.path.realpath(tempfile.gettempdir())
+    unpacked = {p.root for p in packages if not p.is_project and p.root.is_relative_to(scratch)}
+    recent = time.time() - SETTLING_TIME
+    states = [
+        _state(folder, -math.inf if folder in unpacked.difference(sites) else recent)
+        for folder in dict.fromkeys([*roots, *sites])
+    ]
     if None in states:
         return check(examples, packages)
     key = kept.key(
@@ -52,13 +61,12 @@ def _load(data: bytes, examples: Sequence[Example]) -> Outcome:
     return Outcome({examples[at] for at in checked}, found, notes, set(public), set(shown))
 
 
-def _state(root: Path) -> str | None:
+def _state(root: Path, recent: float) -> str | None:
     """A checksum of all that can be imported from a folder, or None if that cannot be told.
 
-    It leaves out where the folder is, so a wheel that was just unpacked has the same one each time.
+    Files that changed after `recent` count by their content. Where the folder is does not count.
     """
     digest, seen, count = hashlib.sha256(), set[str](), 0
-    recent = time.time() - SETTLING_TIME
     folders = [(os.fspath(root), "")]
     try:
         for folder, inside in folders:

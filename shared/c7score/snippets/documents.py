@@ -8,6 +8,7 @@ from c7score.errors import InputError
 from c7score.limits import MAX_SNIPPETS, check_snippet_count
 from c7score.snippets import html_pages
 from c7score.snippets.context7 import read_context7
+from c7score.snippets.docstrings.pages import SUFFIX as PYTHON
 from c7score.snippets.formats import (
     certain_format,
     format_of,
@@ -39,6 +40,8 @@ def has_fence(text: str) -> bool:
 
 def is_page(text: str, path: str) -> bool:
     """Whether text in none of Context7's formats is documentation, and not a saved message."""
+    if suffix_of(path) == PYTHON:
+        return True
     if html_pages.is_html(path) and html_pages.has_tags(text):
         return True
     text = _unindent(text)

@@ -11,6 +11,7 @@ from c7score.snippets.directives import read_directive
 from c7score.snippets.formats import PageFormat
 from c7score.snippets.includes import Includes
 from c7score.snippets.parts import ADDRESS, MAX_DEPTH, PLAIN, Comment, Heading, Part, Text, code
+from c7score.snippets.rst_plain import plain_leaves
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1++")
 # With its colons swapped for this, a directive is a comment to docutils. Sphinx's own and those of
@@ -182,6 +183,13 @@ def _parser_parts() -> tuple[Any, tuple[Any, ...]]:
 
 def _leaves(text: str) -> Iterator[tuple[str, str]]:
     """The kind and the text of each paragraph, block and comment, in order."""
+    # A substitution's definition is the one other place where a directive can run.
+    text = re.sub(r"\.\. ++\|", ".. !", text)
+    leaves = plain_leaves(text)
+    return _parsed_leaves(text) if leaves is None else iter(leaves)
+
+
+def _parsed_leaves(text: str) -> Iterator[tuple[str, str]]:
     from docutils import nodes
     from docutils.parsers.rst import Parser
     from docutils.utils import new_document
@@ -190,8 +198,7 @@ def _leaves(text: str) -> Iterator[tuple[str, str]]:
     parser = Parser(inliner=inliner())
     parser.state_classes = state_classes
     document = new_document("page", _settings())
-    # A substitution's definition is the one other place where a directive can run.
-    parser.parse(re.sub(r"\.\. ++\|", ".. !", text), document)
+    parser.parse(text, document)
     waiting: list[nodes.Node] = [document]
     while waiting:
         node = waiting.pop()

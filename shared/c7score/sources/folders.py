@@ -18,7 +18,7 @@ from c7score.snippets.documents import count_headings
 from c7score.snippets.formats import format_names, suffix_of
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files
-from c7score.sources.omissions import Omission, omission_warnings, skipped
+from c7score.sources.omissions import Omission, omission_warnings, skipped, without_documented
 from c7score.sources.page_cache import read_folder_page
 from c7score.sources.selection import Selection
 from c7score.sources.trees import DiskTree, Tree, ZipTree, shown
@@ -133,6 +133,7 @@ def _read(folder: _Folder, name: str, cache: WorkCache | None = None) -> Library
     fragments = _fragments(list(found), files)
     entries = [entry for page in found if page not in fragments for entry in found[page].entries]
     omissions += _unused(found, fragments, files)
+    omissions = without_documented(omissions, entries, files.tree)
     # Read alone, a fragment lacks what its page defines, so those warnings may be false.
     false = {
         index

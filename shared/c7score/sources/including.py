@@ -122,7 +122,8 @@ class PageIncludes:
 
     def _open(self, target: str, selection: Selection, line: int) -> tuple[str, str] | None:
         cause = _MISSING
-        for folder in self._folders() if len(target) < _MAX_TARGET and target.isprintable() else ():
+        folders = self._folders(is_relative="relative" in selection)
+        for folder in folders if len(target) < _MAX_TARGET and target.isprintable() else ():
             path = posixpath.normpath(posixpath.join(folder, target.lstrip("/")))
             if not path.startswith("../") and self.files.tree.is_file(path):
                 try:
@@ -140,12 +141,12 @@ class PageIncludes:
             self._warn(target, line, cause)
         return None
 
-    def _folders(self) -> Iterator[str]:
+    def _folders(self, is_relative: bool) -> Iterator[str]:
         """Sphinx starts from the page, and MkDocs from a folder above it, so each is tried."""
         here = self.chain[-1]
-        yield from reversed(path_from_root(posixpath.dirname(here)))
-        if (real := self.files.tree.real(here)) and real != here:
-            yield from reversed(path_from_root(posixpath.dirname(real)))
+        for path in dict.fromkeys([here, self.files.tree.real(here) or here]):
+            folder = posixpath.dirname(path)
+            yield from [folder] if is_relative else reversed(path_from_root(folder))
 
     def warn(self, line: int, message: str) -> None:
         path = self.files.tree.shown(self.chain[-1])
