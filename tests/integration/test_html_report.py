@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from c7score.metrics.comparison import compare
 from c7score.options import default_weights
 from c7score.reports import html, summary
-from c7score.results import Evidence, Finding, Fix, QuestionResult, Result
+from c7score.results import Evidence, Finding, Fix, Part, QuestionResult, Result
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -73,7 +73,9 @@ def scored(**changes):
 def hostile():
     text = HOSTILE
     place = {"path": text, "line": 1}
-    evidence = [Evidence(title=text, source=text, excerpt=text, **place)]
+    parts = [Part(kind="code", text=text, language=each) for each in ("html", "python", text)]
+    parts.append(Part(kind="prose", text=f"`{text}` {text}"))
+    evidence = [Evidence(title=text, source=text, parts=parts, deciding=True, **place)]
     return scored(
         library=text,
         scores=scored().scores.model_copy(update={"llm": 50}),
@@ -81,8 +83,14 @@ def hostile():
         fixes=[
             Fix(kind=k, subject=text, gain=1, remedy=text, **place) for k in ("question", "rule")
         ],
-        questions=[QuestionResult(question=text, score=1, explanation=text, evidence=evidence)],
-        findings=[Finding(rule=text, metric=None, title=text, message=text, remedy=text, **place)],
+        questions=[
+            QuestionResult(question=text, score=1, explanation=text, evidence=evidence, quote=text)
+        ],
+        findings=[
+            Finding(
+                rule=text, metric=None, title=text, message=text, remedy=text, code=text, **place
+            )
+        ],
         method=scored().method.model_copy(update={"model": text, "fingerprint": text}),
         warnings=[text, "w" * 300],
     )
@@ -134,9 +142,11 @@ def show(browser, tmp_path):
 
 
 def test_score_and_ranked_fixes_lead_the_page(show):
-    page = show(html.render(scored()))
+    page = show(html.render(scored()), viewport={"width": 1280, "height": 900})
     expect(page.locator(".score")).to_have_text("73 / 100 (estimate)")
-    expect(page.locator(".fixes a")).to_have_text(["Low estimate: Proxy?", "short-code: 2 findings"])
+    expect(page.locator(".fixes a")).to_have_text(
+        ["Low estimate: Proxy?", "short-code: 2 findings"]
+    )
     expect(page.locator(".gain")).to_have_text(["+36.0", "+1.2"])
     for said in ("interval 60 to 85", summary.NO_PREDICTION, "Judge: embedded", "broken.md"):
         expect(page.get_by_text(said)).to_be_in_viewport()
@@ -201,7 +211,7 @@ def test_content_is_there_without_scripts(show):
     page = show(html.render(scored()), java_script_enabled=False)
     expect(page.locator(ROWS)).to_have_count(4)
     expect(page.locator("#filters")).to_be_hidden()
-    page.click("#question-2 > summary")
+    page.locator("#questions .row > summary").last.click()
     expect(page.get_by_text("Why 90.")).to_be_visible()
 
 

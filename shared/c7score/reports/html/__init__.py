@@ -9,25 +9,53 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from c7score.metrics.diffs import not_compared
-from c7score.reports import answers, checks, summary
-from c7score.results import ANSWERED, CheckResult, Comparison, Result, rounded
+from c7score.metrics.diffs import Gate, not_compared
+from c7score.metrics.figures import band
+from c7score.reports import answers, checks, guide, summary
+from c7score.reports.html import certain, code, links, marks
+from c7score.results import CheckResult, Comparison, Finding, Result
 from c7score.text.escaping import escape_controls
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\][^\s\\]*", re.IGNORECASE)
 
 
-def render(result: Result) -> str:
-    return page("result.html", result=result, not_compared=not_compared(result))
+class _Side:
+    """One result on a page. `prefix` keeps the anchors of two results apart."""
+
+    def __init__(self, findings: list[Finding], prefix: str = "") -> None:
+        self.prefix = prefix
+        self.anchors = links.Anchors().of_findings(findings, prefix)
+        self.first_of_rule = {each.rule: each for each in reversed(findings)}
+        self.marker = marks.Marker(findings)
+
+
+def render(result: Result, gate: Gate | None = None, fail_under: float | None = None) -> str:
+    return page(
+        "result.html",
+        result=result,
+        side=_Side(result.findings),
+        anchors=links.Anchors(),
+        counts=certain.counts(result),
+        gate=gate,
+        fail_under=fail_under,
+        not_compared=not_compared(result),
+    )
 
 
 def render_check(result: CheckResult) -> str:
-    return page("check.html", result=result, checks=checks)
+    side = _Side([*result.findings, *result.accepted])
+    return page("check.html", result=result, side=side, checks=checks)
 
 
 def render_comparison(comparison: Comparison) -> str:
+    first, second = comparison.results
     return page(
-        "comparison.html", comparison=comparison, pairs=summary.paired_questions(comparison)
+        "comparison.html",
+        comparison=comparison,
+        pairs=summary.paired_questions(comparison),
+        a=_Side(first.findings, "A-"),
+        b=_Side(second.findings, "B-"),
+        anchors=links.Anchors(),
     )
 
 
@@ -54,9 +82,19 @@ def _environment() -> Environment:
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     environment.globals.update(
-        style=style, script=script, policy=Markup(policy), summary=summary, answers=answers
+        style=style,
+        script=script,
+        policy=Markup(policy),
+        summary=summary,
+        answers=answers,
+        guide=guide,
     )
-    environment.filters.update(band=_band, rounded=rounded)
+    environment.filters.update(
+        band=band,
+        inline=code.inline,
+        finding_code=marks.finding_code,
+        question_anchor=links.question_anchor,
+    )
     environment.tests["web_address"] = _is_web_address
     return environment
 
@@ -74,12 +112,6 @@ def _asset(name: str) -> Markup:
 
 def _digest(text: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
-
-
-def _band(score: float | None) -> str:
-    if score is None:
-        return "unscored"
-    return "good" if score >= summary.GOOD else "fair" if score >= ANSWERED else "poor"
 
 
 def _is_web_address(text: str) -> bool:

@@ -2,9 +2,10 @@
 
 // Returns a function that clears the filters.
 function startFilters(filters) {
-  const [text, rule, metric, count] = ["text", "rule", "metric", "count"].map((name) =>
-    document.getElementById(`filter-${name}`),
-  );
+  const [text, file, rule, metric, count, clear] = [
+    "text", "file", "rule", "metric", "count", "clear",
+  ].map((name) => document.getElementById(`filter-${name}`));
+  const controls = [text, file, rule, metric];
   const groups = Array.from(document.querySelectorAll(".rule"), (element) => ({
     element,
     startedOpen: element.open,
@@ -21,9 +22,11 @@ function startFilters(filters) {
   const number = (value) => value.toLocaleString("en");
 
   function filterBatch({ list, rows }, terms) {
+    const path = file.value;
     let shown = 0;
     for (const { row, words } of rows) {
-      const matches = terms.every((term) => words.includes(term));
+      const matches =
+        (!path || row.dataset.file === path) && terms.every((term) => words.includes(term));
       if (row.hidden === matches) row.hidden = !matches;
       shown += matches;
     }
@@ -34,7 +37,7 @@ function startFilters(filters) {
 
   function apply() {
     const terms = text.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const filtering = Boolean(terms.length || rule.value || metric.value);
+    const filtering = controls.some((control) => control.value);
     let shown = 0;
     for (const { element, startedOpen, badge, batches } of groups) {
       const chosen =
@@ -48,27 +51,34 @@ function startFilters(filters) {
     }
     const all = `${number(total)} finding${total === 1 ? "" : "s"}`;
     count.textContent = filtering ? `${number(shown)} of ${all}` : all;
+    clear.disabled = !filtering;
+  }
+
+  function reset() {
+    if (clear.disabled) return;
+    for (const control of controls) control.value = "";
+    apply();
   }
 
   filters.addEventListener("input", apply);
+  clear.addEventListener("click", reset);
   filters.hidden = false;
   apply();
-  return () => {
-    if (!(text.value || rule.value || metric.value)) return;
-    text.value = rule.value = metric.value = "";
-    apply();
-  };
+  return reset;
 }
 
 const filters = document.getElementById("filters");
 const clearFilters = filters && startFilters(filters);
 
-// A link to a question or a rule shows all of it, whatever was folded or filtered away.
+// A link shows all of its target, whatever was folded or filtered away.
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
-  if (!(target instanceof HTMLDetailsElement)) return;
-  if (target.matches(".rule")) clearFilters();
-  target.open = true;
+  if (!target?.closest("details")) return;
+  if (target.matches(".rule") || target.closest("[hidden]")) clearFilters();
+  for (let fold = target; (fold = fold.closest("details")); fold = fold.parentElement) {
+    fold.open = true;
+  }
+  target.scrollIntoView();
 }
 
 document.addEventListener("click", (event) => {
