@@ -18,7 +18,7 @@ PAGES = {
     'predictions.to_csv("tides.csv", header=True)\n```\n',
     "stations.md": "# Find the nearest station\n\nGive a latitude and longitude.\n\n"
     "```python\nstation = client.nearest_station(latitude=50, longitude=-5, n=1)\n```\n",
-    "misc.md": "# Close the client\n\nClose it when done.\n\n```python\nclient.close()\n```\n",
+    "misc.md": "# Close the client\n\nClose it when done.\n\n```python\nclose()\n```\n",
 }
 
 
@@ -90,7 +90,7 @@ def test_moving_a_section_changes_nothing(score, cli):
 
 def test_a_diff_lists_changes_by_rule_and_compares_only_shared_questions(score, cli):
     Path("docs/misc.md").write_text(
-        "# Open it\n\nOpen the client.\n\n```python\nclient.open()\n```\n"
+        "# Open it\n\nOpen the client.\n\n```python\nopen()\n```\n"
     )
     Path("asked.txt").write_text(f"{CSV}\nHow do I bake bread?\n")
     assert score("--baseline", "old.json", "--also", "json=new.json").status == 0

@@ -45,7 +45,7 @@ def closed_pipe():
 def test_a_full_disk_leaves_the_old_file_and_makes_no_part_of_a_new_one():
     Path("old.json").write_text("the baseline")
     flags = ("--no-cache", "--format", "json", "--output", "old.json", "--also", "html=new.html")
-    done = shell('ulimit -f 1; "$@"', *SCORE, *flags, "--also", "github=small.txt")
+    done = shell('ulimit -f 2; "$@"', *SCORE, *flags, "--also", "github=small.txt")
     assert (done.returncode, done.stderr.count("cannot be written")) == (2, 2)
     assert Path("old.json").read_text() == "the baseline"
     left = {path.name for path in Path().iterdir()} - {".cache"}

@@ -31,8 +31,8 @@ def test_a_score_leads_with_the_broken_examples(cli, examples):
     also = [f"--also={form}={form}" for form in forms]
     package = ("--package", examples / "tidewatch-package")
     text = cli("score", examples / "tidewatch.txt", *package, *also).out
-    first = text.partition("What to fix")[2].splitlines()[1:3]
-    assert sorted(line.split()[1].rstrip(":") for line in first) == STALE
+    first = text.partition("What to fix")[2].splitlines()[1:7:3]
+    assert sorted(line.split()[0].rstrip(":") for line in first) == STALE
     assert "no example (" in text
     for form in forms:
         report = Path(form).read_text(encoding="utf-8").replace("\\_", "_")

@@ -13,6 +13,7 @@ from c7score.cli.failures import attempt_all
 from c7score.errors import InputError, PendingRepliesError
 
 if TYPE_CHECKING:
+    from c7score.options import ReportOptions
     from c7score.pipeline.runner import Runner
     from c7score.results import Result
 
@@ -41,10 +42,6 @@ def score(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score a library's snippets or docs, and show what to fix."""
-    from c7score.metrics.diffs import check_gates, mark_not_compared, not_compared
-    from c7score.metrics.next_steps import with_next_steps
-    from c7score.reports import classic
-
     reports = [(format_, output), *map(formats.parse_also, also or ())]
     chosen = {
         "judge": judge,
@@ -70,7 +67,7 @@ def score(
                 runner.settings.answers,
                 baseline,
             )
-        classic.check_folder(runner.options.report, classic.SCORES)
+        _check_folder(runner.options.report)
         revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
         runner.baseline_revision = revision
         old = gates.read_result(baseline) if baseline else None
@@ -85,6 +82,11 @@ def score(
             raise
         if revision:
             old = gates.at_revision(revision, result, runner.packages, runner.score_baseline)
+    # Imported late, so that the first request does not wait for every rule to load.
+    from c7score.metrics.diffs import check_gates, mark_not_compared, not_compared
+    from c7score.metrics.next_steps import with_next_steps
+    from c7score.reports import classic
+
     limits = {
         "fail_under": fail_under,
         "baseline": baseline,
@@ -172,6 +174,13 @@ def compare(
         lambda: classic.save(comparison.results, runner.options.report, classic.COMPARISONS),
     )
     gates.exit_with_answers(comparison.results, attempt_all(writes))
+
+
+def _check_folder(report: "ReportOptions") -> None:
+    if report.folder_path or report.human_readable:
+        from c7score.reports import classic
+
+        classic.check_folder(report, classic.SCORES)
 
 
 def _draft(runner: "Runner", *results: "Result") -> Path | None:

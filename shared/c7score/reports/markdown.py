@@ -22,7 +22,6 @@ def render(result: Result, gate: Gate | None = None, fail_under: float | None = 
         f"**{escaped(summary.headline(result, fail_under), None)}**",
         f"{guide.opening(result)} {guide.meaning(result)}".rstrip(),
         *answers.verdict_tally(result),
-        *_steps(guide.next_steps(result)),
     ]
     unused = not_compared(result)
     parts += [f"**{escaped(each, None)}**" for each in unused]
@@ -32,6 +31,7 @@ def render(result: Result, gate: Gate | None = None, fail_under: float | None = 
         parts.append(failures or ("" if unused else "The gate passed."))
     if result.fixes:
         parts += ["### What to fix", _fixes(result)]
+    parts += _steps(guide.next_steps(result))
     if gate and gate.diff:
         parts.append(_diff(gate.diff))
     metrics = [

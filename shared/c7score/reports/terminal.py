@@ -95,9 +95,8 @@ def _brief_notes(result: Result, console: Console, hidden: int | None) -> None:
         said.update(summary.pages_note(result))
     lines = [one_line(note) for note in summary.notes(result) if note not in said]
     if hidden is not None:
-        more = f"{summary.counted(hidden, 'more fix', 'more fixes')}, " if hidden else ""
-        more += "what was skipped, " * bool(result.skipped)
-        lines.append(f"Add --details for {more}{more and 'and '}every finding.")
+        more = summary.counted(hidden, "more fix", "more fixes") if hidden else "every finding"
+        lines.append(f"Add --details for {more}{' and what was skipped' * bool(result.skipped)}.")
     _say(console, Text((" " if console.is_terminal else "\n").join(lines), "dim"))
     for warning in unused:
         _say(console, Text(one_line(warning), "yellow"))
@@ -111,14 +110,15 @@ def _first_fixes(result: Result) -> list[Fix]:
         for f in ranked
         if f.status in FAILED or (f.kind == "rule" and summary.is_error(f.subject))
     ]
-    rest = ranked[len(errors) :]
+    coverage = [fix for fix in ranked if fix.kind == "coverage"]
+    rest = [fix for fix in ranked[len(errors) :] if fix.kind != "coverage"]
     questions = [fix for fix in rest if fix.kind == "question"]
     # An answer that a listed example breaks is mended with it.
     examples = {(fix.path, fix.line) for fix in errors if fix.kind == "rule"}
     errors = [f for f in errors if f.status != "broken" or (f.path, f.line) not in examples]
     room = max(1, _FIXES - len(errors))
     crowding = questions[max(_QUESTION_FIXES, room - (len(rest) - len(questions))) :]
-    return errors[:_ERRORS] + [fix for fix in rest if fix not in crowding][:room]
+    return errors[:_ERRORS] + [fix for fix in rest if fix not in crowding][:room] + coverage
 
 
 def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
