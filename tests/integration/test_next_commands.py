@@ -93,3 +93,11 @@ def test_a_checks_warning_appears_once_and_a_file_keeps_it(cli, docs):
     outcome = cli("check", DOCS, "--no-package", "--also", "text=out.txt")
     assert (outcome.out + outcome.err).count("No package was found") == 1
     assert "No package was found" in Path("out.txt").read_text(encoding="utf-8")
+
+
+def test_the_commands_for_a_library_id_run(cli, context7):
+    start, again = commands(cli("score", "/acme/tidewatch", "--format", "json"))
+    assert paste(cli, start).status == 0
+    next(Path(".c7score/questions").iterdir()).write_text("How do I export predictions to CSV?\n")
+    (pin,) = commands(paste(cli, again, "--format", "json"))
+    assert paste(cli, pin).status == 4

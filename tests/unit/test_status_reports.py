@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -61,7 +62,7 @@ def test_an_estimate_is_called_one_and_names_the_command(render):
         with_next_steps(result_of(question("estimated", 5)), ["docs"], {"questions": "q.txt"})
     )
     assert "estimate" in text
-    assert "c7score pin docs --questions q.txt --judge agent" in text
+    assert "c7score pin docs --questions q.txt --judge agent" in re.sub("</?span[^>]*>", "", text)
 
 
 @every_report

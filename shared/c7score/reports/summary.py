@@ -7,10 +7,8 @@ from c7score.judges.registry import judge_caveat
 from c7score.metrics.comparison import MIN_DIFFERENCE
 from c7score.metrics.diffs import Change, Diff, breaks_example, not_compared
 from c7score.metrics.estimate import questions_of
-from c7score.metrics.figures import GOOD as GOOD
 from c7score.metrics.figures import faithful
 from c7score.metrics.figures import figure as figure
-from c7score.metrics.fixes import is_new_page as is_new_page
 from c7score.options import Metric
 from c7score.reports import answers
 from c7score.results import (
@@ -274,11 +272,6 @@ def what_to_do(finding: Finding) -> str:
 
 def _sentence(text: str) -> str:
     return text if text.endswith("?") else text.rstrip(".") + "."
-
-
-def remedies(findings: Sequence[Finding]) -> str:
-    """One rule may have several."""
-    return " ".join(dict.fromkeys(finding.remedy for finding in findings))
 
 
 def by_remedy(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
