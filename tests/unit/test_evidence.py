@@ -55,4 +55,4 @@ def test_a_section_is_masked_once_however_many_questions_retrieve_it(monkeypatch
     huge, builder = section(calls(50_000)), EvidenceBuilder()
     for n in range(60):
         builder.build([huge, huge], f"tide_{n * 800}(", first_decides=True)
-    assert sum(read) < 2 * len(huge.code)
+    assert sum(read) < len(huge.code)

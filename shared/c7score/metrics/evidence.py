@@ -19,6 +19,7 @@ OTHERS = 1_200
 """How much is kept of a snippet that did not decide."""
 _EXCERPT = 500
 _MARGIN = 4_000
+_LEAD = 1_000
 _SEARCHED = 2_000
 
 
@@ -37,6 +38,10 @@ def _position(text: str, quote: str) -> int:
     """Its longest line stands in for a quote that runs from one part into the next."""
     longest = max(quote.splitlines(), key=len, default="")
     return (find_quote(text, quote) or find_quote(text, longest) or (0, 0))[0]
+
+
+def _whole_lines(text: str) -> str:
+    return text[: text.rfind("\n")] if "\n" in text.strip() else text
 
 
 class EvidenceBuilder:
@@ -80,12 +85,23 @@ class _Section:
         if at < AROUND_QUOTE // 2:
             return self._window(AROUND_QUOTE, deciding=True)
         first = bisect_right(self._starts, at) - 1
-        # Only the whole part shows whether a key, such as a private one, spans the cut.
-        hidden = self._hide(self._texts[first])
+        text, at = self._texts[first], at - self._starts[first]
+        if at <= _LEAD:
+            return self._window(AROUND_QUOTE, first, deciding=True)
+        # Mask from some lines above the cut. A private key, or one long line, can start anywhere.
+        start, end = text.rfind("\n", 0, max(0, at - 2 * _LEAD)) + 1, at + AROUND_QUOTE
+        if at - start > WHOLE or "PRIVATE KEY" in text:
+            start, end = 0, len(text)
+        hidden = self._hide(text[start:end])
         at = _position(hidden, quote)
-        cut = max(0, at - AROUND_QUOTE // 4)
+        cut = max(0, at - _LEAD)
         cut = cut and (hidden.find("\n", cut, at) + 1 or cut)
-        return self._window(AROUND_QUOTE, first, cut, deciding=True)
+        shown = hidden[cut : cut + AROUND_QUOTE]
+        if len(shown) == AROUND_QUOTE:
+            shown = _whole_lines(shown)
+        line = text.count("\n", 0, start) + hidden.count("\n", 0, cut) + 1
+        part = self._part(self._parts[first], shown, line)
+        return self._evidence([part], self._size - len(shown), deciding=True)
 
     @cached_property
     def _joined(self) -> str:
@@ -105,24 +121,24 @@ class _Section:
             hidden = self._hide(text)  # A long key has used up the margin.
         return hidden[:length], len(hidden) <= length
 
-    def _window(self, room: int, first: int = 0, cut: int = 0, *, deciding: bool) -> Evidence:
-        """`room` characters, from `cut` characters into the masked text of the part `first`."""
-        parts, omitted = [], self._starts[first] + cut
+    def _window(self, room: int, first: int = 0, *, deciding: bool) -> Evidence:
+        """`room` characters, from the start of the part `first`."""
+        parts, omitted = [], self._starts[first]
         is_whole = self._size <= room
         for index in range(first, len(self._parts)):
             if room <= 0 and not is_whole:
                 omitted += self._size - self._starts[index]
                 break
-            text, line = self._texts[index], 1
-            if index == first and cut:
-                hidden = self._hide(text)
-                text, line = hidden[cut:], hidden.count("\n", 0, cut) + 1
+            text = self._texts[index]
             shown, is_all = (self._hide(text), True) if is_whole else self._head(text, room)
             if not is_all:
-                shown = shown[: shown.rfind("\n")] if "\n" in shown.strip() else shown
+                shown = _whole_lines(shown)
                 omitted += len(text) - len(shown)
             room = room - len(shown) if is_all else 0
-            parts.append(self._part(self._parts[index], shown, line))
+            parts.append(self._part(self._parts[index], shown, 1))
+        return self._evidence(parts, omitted, deciding=deciding)
+
+    def _evidence(self, parts: list[Part], omitted: int, *, deciding: bool) -> Evidence:
         snippet = self._snippet
         return Evidence(
             title=snippet.title,
