@@ -1,5 +1,6 @@
 """`check` on this project's own docs, and on the example library."""
 
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -36,6 +37,7 @@ def test_a_score_leads_with_the_broken_examples(cli, examples):
     assert "no example (" in text
     for form in forms:
         report = Path(form).read_text(encoding="utf-8").replace("\\_", "_")
+        report = re.sub(r"</?(?:span|mark)\b[^>]*>", "", report)
         facts = ("tidewatch 2.0.0", "client.next_tide(", "find_next_tide")
         assert [fact for fact in facts if fact not in report] == [], form
     assert Path("github").read_text(encoding="utf-8").count("::error file=") == len(STALE)

@@ -49,7 +49,7 @@ def test_check_has_every_format_that_score_has():
 
 @pytest.mark.parametrize("form", FOR_PEOPLE)
 def test_every_format_gives_every_fact_and_leads_with_the_errors(report, form):
-    text = report(form)
+    text = re.sub(r"</?(?:span|mark)\b[^>]*>", "", report(form))
     facts = [
         "7 checked against courier 1.2, 2 of them broken; 4 unchecked",
         "client.sned(a)",
