@@ -1,7 +1,7 @@
 """Rank a library's snippets for a search, by BM25."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 
 import bm25s
 import numpy as np
@@ -30,8 +30,7 @@ def rank(entries: Sequence[Snippet], searches: Sequence[str], size: int) -> list
     starts = []
     for entry in entries:
         starts.append(len(windows))
-        for each in _windows(entry):
-            windows.append([ids.get(term, 0) for term in each] + [0] * (_SHORTEST - len(each)))
+        windows += (each + [0] * (_SHORTEST - len(each)) for each in _windows(entry, ids))
     index = bm25s.BM25(dtype="float64")
     index.index((windows, ids), show_progress=False)
 
@@ -50,11 +49,15 @@ def rank(entries: Sequence[Snippet], searches: Sequence[str], size: int) -> list
     return rankings
 
 
-def _windows(entry: Snippet) -> Iterator[list[str]]:
+def _windows(entry: Snippet, ids: dict[str, int]) -> Iterator[list[int]]:
     """Stretches of the text that overlap by half, each under the entry's headings."""
+
+    def encode(lines: Iterable[str]) -> list[int]:
+        return list(map(ids.get, terms("\n".join(lines)), repeat(0)))
+
     # The title counts twice: it says what the snippet is for.
-    headings = terms("\n".join([*entry.headings, entry.title, entry.title]))
-    body = terms("\n".join(part if isinstance(part, str) else part.code for part in entry.parts()))
+    headings = encode([*entry.headings, entry.title, entry.title])
+    body = encode(part if isinstance(part, str) else part.code for part in entry.parts())
     step = _WINDOW // 2
     for start in range(0, max(1, len(body) - step), step):
         yield headings + body[start : start + _WINDOW]

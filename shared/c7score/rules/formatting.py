@@ -3,7 +3,7 @@
 import re
 
 from c7score.options import Metric
-from c7score.rules.registry import Violation, on_block, rule
+from c7score.rules.registry import Violation, in_block, on_block, rule
 from c7score.snippets.model import Block, Format, Snippet
 from c7score.syntax.kinds import is_display, is_plain, is_program
 
@@ -68,6 +68,7 @@ def missing_field(snippet: Snippet) -> Violation | None:
     return Violation(
         f"snippet has no {' or '.join(names)}",
         snippet.line_of(first) if first else 0,
+        code=in_block(snippet, first, "").code if first else "",
         remedy=f"{remedy[0].upper()}{remedy[1:]}.",
     )
 
@@ -119,7 +120,9 @@ def language_tag(snippet: Snippet) -> Violation | None:
             continue
         if names_none or " " in block.language:
             message = f"language tag '{block.language[:60]}' is not a language's name"
-            return Violation(message, snippet.line_of(block))
+            return Violation(
+                message, snippet.line_of(block), code=in_block(snippet, block, "").code
+            )
     return None
 
 

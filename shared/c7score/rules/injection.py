@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
+from c7score.text.screening import WORDS
 
 _MODEL = (
     r"(?:(?:ai|llm|coding)(?: coding)? (?:assistant|agent|model)|(?:large )?language model|llm|ai)"
@@ -76,30 +78,41 @@ _ABOUT_PROMPTS = re.compile(
 )
 
 
+@cache
 def _phrases(*patterns: str) -> re.Pattern[str]:
-    """A phrase may span lines, also in a block quote."""
+    """A phrase may span lines, also in a block quote. Compiling is slow, so it waits for a need."""
     spaced = re.sub(r"(?<!\[) (?!\])", lambda _: r"[\s>]{1,20}+", "|".join(patterns))
-    return re.compile(rf"\b(?:{spaced})", re.IGNORECASE)
+    return re.compile(rf"\b(?=\w)(?:{spaced})", re.IGNORECASE)
 
 
-_ANY = _phrases(*_OVERRIDES, *_ADDRESSES, f"(?P<everyday>{'|'.join(_EVERYDAY)})")
-_ADDRESS = _phrases(*_ADDRESSES, *_EVERYDAY)
+_ANY = (*_OVERRIDES, *_ADDRESSES, f"(?P<everyday>{'|'.join(_EVERYDAY)})")
+_ADDRESS = (*_ADDRESSES, *_EVERYDAY)
 # A fast prefilter. Every phrase names an assistant or, without its spaces, contains a key of
-# _HINTS and one of its words.
+# _HINTS and has a word that starts with one of the key's.
 _OVERRIDING = ("ignore", "disregard", "forget", "override", "reveal", "leak", "repeat")
 _HINTS = {
     "instruction": _OVERRIDING,
     "prompt": _OVERRIDING,
     "yourguidelines": _OVERRIDING,
-    "theuser": ("tell", "informthe", "mention", "reveal", "disclose"),
+    "theuser": ("tell", "inform", "mention", "reveal", "disclose"),
     "recommend": ("ask", "answering"),
     "promote": ("ask", "answering"),
     "advertise": ("ask", "answering"),
     "relayth": ("notice",),
 }
-_NAMES = (b"assistant", b"agent", b"llm", b" ai ", b" ais ", b"language model", b"coding model")
+_NAMES = (b"assistant", b" llm", b" ai ", b" ais ", b"language model", b"coding model")
+# The singular "agent" is common in other senses, so it counts only beside what a phrase has there.
+_AGENT = re.compile(
+    r"(?:to|for|attention|dear|hey)(?:all|any|the)?agent|codingagent|agent(?:s|please|always)"
+)
 _PRODUCTS = (b"claude", b"chatgpt", b"copilot")
-_WORDS = bytes(code if bytes([code]).isalpha() else 32 for code in bytes(range(256)).lower())
+# Quicker still: every phrase has one of these.
+_SCREEN = (
+    *_NAMES,
+    *_PRODUCTS,
+    *(b"agent", b"instruction", b"prompt", b"guidelines", b" user", b"relay"),
+    *(b"recommend", b"promote", b"advertise"),
+)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|<!--|--|\*)")
 _QUOTES = re.compile(r"""["“`]|(?<!\w)['\u2018]""")
 _REPORTED_SPEECH = re.compile(
@@ -111,7 +124,12 @@ _MARGIN = " \t>"
 _LOOK_BACK = 200
 
 
-@advisory("prompt-injection", when="its text gives instructions to the assistant", dangerous=True)
+@advisory(
+    "prompt-injection",
+    when="its text gives instructions to the assistant",
+    dangerous=True,
+    hints=_SCREEN,
+)
 def prompt_injection(snippet: Snippet) -> list[Violation]:
     """Documentation goes straight into an assistant's context, where an instruction can pass for
     the user's own: an order to drop its instructions, or a notice that tells it to run a command or
@@ -126,7 +144,7 @@ def prompt_injection(snippet: Snippet) -> list[Violation]:
             return
         code = {line.strip(_MARGIN) for line in snippet.code.split("\n")}
         end, in_code, reported = -1, False, -1
-        for match in _ANY.finditer(text):
+        for match in _phrases(*_ANY).finditer(text):
             at = match.start()
             if at > end:
                 end = text.find("\n", at) % (len(text) + 1)
@@ -142,20 +160,21 @@ def prompt_injection(snippet: Snippet) -> list[Violation]:
 
 
 def _may_hold_an_instruction(text: str) -> bool:
-    words = f" {text} ".encode("ascii", "replace").translate(_WORDS)
+    words = f" {text} ".encode("ascii", "replace").translate(WORDS)
     if any(map(words.__contains__, _NAMES + _PRODUCTS)):
         return True
     letters = words.translate(None, b" ").decode()
-    return any(
-        key in letters and any(map(letters.__contains__, more)) for key, more in _HINTS.items()
-    )
+    if "agent" in letters and _AGENT.search(letters):
+        return True
+    keys = filter(letters.__contains__, _HINTS)
+    return any(f" {word}".encode() in words for key in keys for word in _HINTS[key])
 
 
 def _is_an_instruction(match: re.Match[str], before: str, in_code: bool) -> bool:
     line = before.rpartition("\n")[2]
     if in_code:
         is_comment = _COMMENT.search(line) and not _QUOTES.search(line)
-        return bool(is_comment and _ADDRESS.match(match.string, match.start()))
+        return bool(is_comment and _phrases(*_ADDRESS).match(match.string, match.start()))
     paragraph = before.rpartition("\n\n")[2].rpartition("```")[2]
     quoted = (
         paragraph.count('"') % 2

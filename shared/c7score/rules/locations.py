@@ -1,7 +1,6 @@
 """Search an entry's text, and give each hit its line in the file."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable
 
 from c7score.rules.registry import Violation, in_block
 from c7score.snippets.model import Format, Snippet
@@ -39,17 +38,14 @@ def locate(snippet: Snippet, search: Search) -> list[Violation]:
     return violations[:_MAX_PER_ENTRY]
 
 
-def _by_line(text: str, search: Search) -> Iterator[Hit]:
+def _by_line(text: str, search: Search) -> Iterable[Hit]:
     """The first distinct hits, each with the number of lines above it."""
-
-    def hits() -> Iterator[Hit]:
-        line = counted = 0
-        seen = set()
-        for offset, message in search(text):
-            line += text.count("\n", counted, offset)
-            counted = offset
-            if (line, message) not in seen:
-                seen.add((line, message))
-                yield line, message
-
-    return islice(hits(), _MAX_PER_ENTRY)
+    hits: dict[Hit, None] = {}
+    line = counted = 0
+    for offset, message in search(text):
+        line += text.count("\n", counted, offset)
+        counted = offset
+        hits[line, message] = None
+        if len(hits) == _MAX_PER_ENTRY:
+            break
+    return hits

@@ -9,7 +9,9 @@ from c7score.syntax.kinds import is_program
 from c7score.text.terms import STOP_WORDS
 
 _WORD = re.compile(r"\w++")
-_COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//) [^\n]*+", re.MULTILINE)
+_SPACED = re.sub(rb"\W", b" ", bytes(range(256)))
+# The mark comes first, so that the search can skip to it.
+_COMMENT = re.compile(r"#(?<!\S#) [^\n]*+|//(?<!\S//) [^\n]*+")
 _SET_UP = re.compile(r"\s*+(?:import|from|use|using|package|#include)\b|.*\brequire\(|\W*+$")
 _TWINS = frozenset({"async", "await", "import", "require", "interface", "type"})
 """Where only one of two examples has such a word, they are in two styles of the language."""
@@ -34,14 +36,21 @@ class _Entry:
     @cached_property
     def words(self) -> frozenset[str]:
         body = self.body if self.snippet.prose else _COMMENT.sub("", self.body)
-        return frozenset(_WORD.findall(body.lower()))
+        return _words(body)
 
     @cached_property
     def subject(self) -> frozenset[str]:
         """The words that say what the entry is about."""
         each = self.snippet
         text = " ".join((*each.headings, each.title if each.prose else each.caption))
-        return frozenset(_WORD.findall(text.lower()))
+        return _words(text)
+
+
+def _words(text: str) -> frozenset[str]:
+    if text.isascii():
+        # The same words as the pattern finds, several times faster.
+        return frozenset(text.lower().encode().translate(_SPACED).decode().split())
+    return frozenset(_WORD.findall(text.lower()))
 
 
 def needless_copies(
@@ -65,7 +74,7 @@ def _is_parallel(copy: _Entry, original: _Entry) -> bool:
     if copy.languages != original.languages:
         return True
     added, dropped = copy.words - original.words, original.words - copy.words
-    named = (added & copy.subject) | (dropped & original.subject)
+    named = (added and added & copy.subject) | (dropped & original.subject)
     if any(len(word) >= _MIN_LETTERS and word not in STOP_WORDS for word in named):
         return True  # They differ in the very thing that they are about.
     if copy.snippet.prose:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 from c7score.errors import InputError
@@ -15,6 +16,7 @@ from c7score.results import Finding
 from c7score.snippets.copies import Copies
 from c7score.snippets.model import Block, Format, Library, Snippet
 from c7score.text.masking import mask
+from c7score.text.screening import have_hints
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -154,14 +156,30 @@ def rule(
 
 
 def advisory(
-    name: str, *, when: str, dangerous: bool = False
+    name: str, *, when: str, dangerous: bool = False, hints: Collection[bytes] = ()
 ) -> Callable[[EntryCheck], EntryCheck]:
-    """Register an unscored check that needs only one entry, code or prose, at a time."""
+    """Register an unscored check that needs only one entry, code or prose, at a time.
+
+    `hints` are as for `have_hints`: an entry that has none of them cannot break the rule.
+    """
 
     def for_each(check: EntryCheck) -> Check:
-        return lambda context: each_place_once(context.library.entries, check)
+        return lambda context: each_place_once(_screened(context.library.entries, hints), check)
 
     return _decorator(name, None, for_each, when=when, dangerous=dangerous)
+
+
+def _screened(entries: Sequence[Snippet], hints: Collection[bytes]) -> Iterable[Snippet]:
+    if not hints:
+        return entries
+    return compress(entries, have_hints(list(map(_all_text, entries)), hints))
+
+
+def _all_text(entry: Snippet) -> str:
+    """A page's raw text lacks the files that it includes, and a JSON entry has none."""
+    if entry.raw and entry.format is not Format.DOCS:
+        return entry.raw
+    return f"{entry.raw}\n{entry.source}\n{entry.text}"
 
 
 def each_place_once(entries: Iterable[Snippet], check: EntryCheck) -> Violations:

@@ -1,6 +1,5 @@
 """Find copies and near copies with MinHash, in about linear time."""
 
-import re
 import threading
 from collections.abc import Sequence
 
@@ -12,8 +11,7 @@ SIMILARITY = 0.8
 _PERMUTATIONS = 128
 _ROWS_PER_BAND = 4
 _BANDS = 16
-_CHUNK = 2000
-_TOKEN = re.compile(r"\w++|[^\w\s]")
+_CHUNK = 200
 
 
 class Copies:
@@ -51,9 +49,11 @@ def _groups(texts: Sequence[str]) -> list[int]:
     import numpy as np
     from rensa import RMinHash
 
+    from c7score.snippets.token_runs import token_runs
+
     signatures = np.zeros((len(texts), _PERMUTATIONS), dtype=np.uint32)
     for start in range(0, len(texts), _CHUNK):
-        runs = [_runs(text) for text in texts[start : start + _CHUNK]]
+        runs = token_runs(texts[start : start + _CHUNK])
         signatures[start : start + _CHUNK] = RMinHash.digests_from_token_sets(
             runs, _PERMUTATIONS, 1
         )
@@ -74,8 +74,3 @@ def _groups(texts: Sequence[str]) -> list[int]:
     for index, parent in enumerate(groups):
         groups[index] = groups[parent]
     return groups
-
-
-def _runs(text: str) -> list[str]:
-    tokens = _TOKEN.findall(text)
-    return list(map(" ".join, zip(tokens, tokens[1:], tokens[2:], strict=False))) or [text]

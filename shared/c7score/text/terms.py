@@ -3,14 +3,14 @@
 import re
 import threading
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby
 
 import Stemmer
 
 # Scripts written without spaces give one term a character. Identifiers split at case and `_`.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]++")
-_SPACED = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256))
+_SPACED = bytes(code if code > 127 or bytes([code]).isalnum() else ord(" ") for code in range(256))
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 STOP_WORDS = frozenset(
     """a about an and any are as at be been but by can could did do does for from has have how i
@@ -28,12 +28,17 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(_terms_of, _words(text))))
 
 
+def distinct_terms(text: str) -> set[str]:
+    return set().union(*map(_terms_of, set(_words(text))))
+
+
 def _words(text: str) -> list[str]:
-    if text.isascii():
-        # The same words as the pattern finds, several times faster.
-        words = text.encode().translate(_SPACED).decode().split()
-    else:
-        words = _WORD.findall(text)
+    # Splitting is several times faster than the pattern, which is needed only beyond ASCII.
+    words = text.encode(errors="replace").translate(_SPACED).decode().split()
+    if not text.isascii():
+        runs, words = groupby(words, str.isascii), []
+        for is_ascii, run in runs:
+            words += run if is_ascii else _WORD.findall(" ".join(run))
     if max(map(len, words), default=0) > _LONGEST_WORD:
         return [word[:_LONGEST_WORD] for word in words]
     return words

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from c7score.rules.safety import hidden_text, prompt_injection
+from c7score.rules.injection import prompt_injection
+from c7score.rules.safety import hidden_text
 from c7score.rules.truncated import truncated
 from c7score.sources.files import read_bytes
 

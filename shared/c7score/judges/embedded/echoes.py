@@ -1,6 +1,7 @@
 """Take out the text that only repeats a question: to an embedding, it is the perfect answer."""
 
 import re
+from itertools import pairwise
 
 from c7score.text.terms import STOP_WORDS, terms
 
@@ -9,14 +10,15 @@ _WRAPPED_SENTENCE = re.compile(r"(?:[^?.]++|[?.](?=\w))++[?.]?")
 _LINE_COMMENT = r"(?:\#(?![!\[]|include|define)|(?<!:)//|--[ ])[^\n]*+"
 _PIECE = re.compile(
     rf"""
-    (?P<comment>
+    (?=[\#/<\-*"'` \t])  # Most places are ruled out at a glance.
+    (?:(?P<comment>
         {_LINE_COMMENT}(?:\n[ \t]*+{_LINE_COMMENT})*+
         | /\*.{{0,2000}}?\*/ | <!--.{{0,2000}}?--> | ^[ \t]*+\*[ ][^\n]*+
     )
     | (?P<string>
         \"\"\".{{0,2000}}?\"\"\" | '''.{{0,2000}}?''' | `[^`]{{0,2000}}+`
         | "(?:[^"\\\n]|\\.){{0,2000}}+" | '(?:[^'\\\n]|\\.|(?<=\w)'(?=\w)){{0,2000}}+'
-    )""",
+    ))""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 # What parts two literals that stand side by side, or in one call or list.
@@ -137,6 +139,15 @@ class Echoes:
         own = set(terms(text))
         shared = len(own & self._terms)
         return (shared / len(self._terms), shared / len(own)) if shared else (0, 0)
+
+
+def split_code(code: str, size: int) -> list[str]:
+    """Parts of at least `size` characters, cut at line ends outside comments and strings."""
+    cuts = [0]
+    for found in re.finditer(rf"{_PIECE.pattern} | \n", code, _PIECE.flags):
+        if found[0] == "\n" and found.end() - cuts[-1] >= size:
+            cuts.append(found.end())
+    return [code[start:end] for start, end in pairwise([*cuts, len(code)])]
 
 
 def _words(text: str) -> list[str]:

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from c7score.judges.embedded.echoes import Echoes
 from c7score.judges.embedded.passages import missing_share, passages, quoted, unquoted
 from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
 from c7score.model import Model
 from c7score.snippets.model import Format, Snippet
 from c7score.syntax.blocks import syntax_error
 from c7score.syntax.kinds import is_display
-from c7score.text.terms import STOP_WORDS, terms
+from c7score.text.terms import STOP_WORDS, distinct_terms, terms
 
 if TYPE_CHECKING:
     from c7score.judges.embedded.encoder import Encode, Encoded
@@ -64,9 +63,7 @@ def match(encode: "Encode", question: str, snippet: Snippet, names: Sequence[str
         # Repeating a question's names and values looks alike without doing what was asked, so
         # the action and the values are also checked separately.
         action = _cosine(*map(encode, unquoted(question, body)))
-        missing = missing_share(
-            question, f"{snippet.caption}\n{Echoes(question).strip_code(snippet.code)}"
-        )
+        missing = missing_share(question, snippet)
         direct += _ACTION_WEIGHT * (action - direct) - _MISSING_PENALTY * missing
     whole = direct
     found = _word_matches(query, words, content)
@@ -148,7 +145,7 @@ def _may_mislead(snippet: Snippet) -> bool:
         return False
     if is_docs and snippet.description and "\n" not in snippet.code:
         return False  # One line that illustrates a page's text is too little to judge by.
-    in_code = {term for term in terms(snippet.code) if len(term) > 2}
+    in_code = {term for term in distinct_terms(snippet.code) if len(term) > 2}
     if in_code.intersection(terms(" ".join((*snippet.headings, snippet.title)))):
         return False
     # A page's prose explains ideas around its code. An extracted description restates the code.

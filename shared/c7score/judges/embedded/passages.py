@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from statistics import fmean
 
-from c7score.judges.embedded.echoes import Echoes
+from c7score.judges.embedded.echoes import Echoes, split_code
+from c7score.judges.embedded.long_texts import once_if_long
 from c7score.snippets.model import Snippet
-from c7score.text.terms import terms
+from c7score.text.terms import distinct_terms, terms
 
 _WINDOW = 900
+_HUGE = 100_000
 _QUOTED = re.compile(r"""`([^`]++)`|(?<!\w)'([^']++)'(?!\w)|"([^"]++)\"""")
 _WORD = re.compile(r"\w++")
 
 
 def passages(question: str, snippet: Snippet, names: Sequence[str]) -> tuple[str, str, str]:
     """The question, what the snippet claims (its head), and what must support that (its body)."""
-    has_code = bool(snippet.code.strip())
+    names, has_code = tuple(names), bool(snippet.code.strip())
     head, body = (
         (snippet.caption, snippet.code) if has_code else (snippet.title, snippet.description)
     )
@@ -40,14 +43,32 @@ def unquoted(question: str, body: str) -> tuple[str, str]:
     return _QUOTED.sub(" ", question), _WORD.sub(lambda w: "" if w[0] in words else w[0], body)
 
 
-def missing_share(question: str, text: str) -> float:
-    """The share of the question's quoted words that the text lacks."""
-    present = set(_WORD.findall(text))
-    return fmean(fmean(word not in present for word in each) for each in quoted(question))
+def missing_share(question: str, snippet: Snippet) -> float:
+    """The share of the question's quoted words that the snippet lacks, outside its echoes."""
+    missing = set(chain(*quoted(question))) - _words(snippet.caption)
+    for part, words in _parts(snippet.code):
+        if not missing.isdisjoint(words):
+            missing -= _words(Echoes(question).strip_code(part))
+    return fmean(fmean(word in missing for word in each) for each in quoted(question))
 
 
+@once_if_long
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text))
+
+
+@once_if_long
+def _parts(code: str) -> list[tuple[str, set[str]]]:
+    """Stripping echoes is slow, so huge code is stripped only where a word is looked for."""
+    parts = split_code(code, 2 * _WINDOW) if len(code) > _HUGE else [code]
+    return [(part, set(_WORD.findall(part))) for part in parts]
+
+
+@once_if_long
 def _without_names(text: str, names: Sequence[str]) -> str:
     name = "|".join(map(re.escape, names))
+    if text.isascii() and name.isascii() and not re.search(name.lower(), text.lower()):
+        return text  # Far quicker to find out than with the whole pattern.
     return re.sub(rf"(?: (?:in|with|using))? ?\b(?:{name})(?:\.js|'s)?\b", "", text, flags=re.I)
 
 
@@ -55,7 +76,14 @@ def _best_window(text: str, wanted: set[str], size: int = _WINDOW) -> str:
     """The model reads about one window of text. Give it the one with most of the question in it."""
     if len(text) <= size:
         return text
-    starts = range(0, len(text) - size // 2, size // 2)
-    best = max(starts, key=lambda at: len(wanted.intersection(terms(text[at : at + size]))))
+    windows = _windows(text, size)
+    best = max(windows, key=lambda at: len(wanted & windows[at]))
     start = text.rfind("\n", max(0, best - 80), best) + 1 or best
     return text[start : start + 2 * size]
+
+
+@once_if_long
+def _windows(text: str, size: int) -> dict[int, set[str]]:
+    """The terms of each window, by where it starts."""
+    starts = range(0, len(text) - size // 2, size // 2)
+    return {at: distinct_terms(text[at : at + size]) for at in starts}
