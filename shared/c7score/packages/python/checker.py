@@ -34,10 +34,11 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
         verdicts = Verdicts(library, probes)
         (annotated := scratch / "annotated").mkdir()
         write_annotated(library, _used_names(blocks), annotated)
-        with running_ty(scratch, folder, [annotated, *library.folders]):
+        with running_ty(scratch, folder, [annotated, *library.folders]) as has_finished:
             public = public_api(library)
             for block in blocks:
                 verdicts.note_names(block)
+            library.read_ahead(has_finished)
         record_answers(scratch, modules, probes)
         return _outcome(verdicts, blocks, probes, public)
 

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,8 +21,13 @@ _FOUND = re.compile(r", found `(.*)`$")
 
 
 @contextmanager
-def running_ty(scratch: Path, examples: Path, folders: Sequence[Path]) -> Iterator[None]:
-    """Check `examples` while the caller does other work. The messages are kept in `scratch`."""
+def running_ty(
+    scratch: Path, examples: Path, folders: Sequence[Path]
+) -> Iterator[Callable[[], bool]]:
+    """Check `examples` while the caller does other work, and tell it whether ty has finished.
+
+    The messages are kept in `scratch`.
+    """
     with (scratch / "messages").open("wb") as output, (scratch / "errors").open("wb") as errors:
         try:
             process = subprocess.Popen(
@@ -37,7 +42,7 @@ def running_ty(scratch: Path, examples: Path, folders: Sequence[Path]) -> Iterat
             cause = error.strerror or "it is not installed"
             raise ServiceError(f"ty cannot be started: {cause}. Reinstall c7score.") from error
         try:
-            yield
+            yield lambda: process.poll() is not None
             status = process.wait(TIME_LIMIT)
         except subprocess.TimeoutExpired:
             message = f"ty did not finish in {TIME_LIMIT} s. Check fewer pages at a time."
