@@ -2,10 +2,9 @@
 
 import re
 import threading
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import chain, groupby
-
-import Stemmer
 
 # Scripts written without spaces give one term a character. Identifiers split at case and `_`.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -19,7 +18,6 @@ STOP_WORDS = frozenset(
     while who why will with would you your""".split()  # noqa: SIM905
 )
 _LONGEST_WORD = 64
-_stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
 
@@ -50,4 +48,12 @@ def _terms_of(word: str) -> tuple[str, ...]:
     spellings = [word, *parts] if len(parts) > 1 else [word]
     kept = [lower for part in spellings if (lower := part.lower()) not in STOP_WORDS]
     with _stemmer_lock:
-        return tuple(_stemmer.stemWords(kept))
+        return tuple(_stemmer()(kept))
+
+
+@cache
+def _stemmer() -> Callable[[list[str]], list[str]]:
+    import Stemmer  # Functions with only the core layer import this module, and never stem.
+
+    stem: Callable[[list[str]], list[str]] = Stemmer.Stemmer("english", 0).stemWords
+    return stem
