@@ -1,6 +1,7 @@
 """Score a library in memory with a judge of the test's choosing."""
 
-from c7score.pipeline.runner import LocalStore, run_pipeline
+from c7score.pipeline.local_store import LocalStore
+from c7score.pipeline.runner import run_pipeline
 from c7score.rules import RuleContext
 from c7score.settings import Settings
 from c7score.snippets.model import Library

@@ -18,7 +18,7 @@ from c7score.metrics.question import score_questions
 from c7score.model import Model
 from c7score.options import Options
 from c7score.pipeline.inputs import Inputs
-from c7score.pipeline.runner import LocalStore
+from c7score.pipeline.local_store import LocalStore
 from c7score.questions.answer_key import Answer, AnswerKey
 from c7score.results import ANSWERED, Status, Usage
 from c7score.runtime.pending import gather

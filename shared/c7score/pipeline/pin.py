@@ -15,6 +15,7 @@ from c7score.metrics.question import needs_judge
 from c7score.options import Options, Prompts, default_weights
 from c7score.pipeline.answers import Lookup, is_on
 from c7score.pipeline.inputs import Inputs
+from c7score.pipeline.local_store import LocalStore
 from c7score.pipeline.opening import (
     PackageChoice,
     Source,
@@ -24,7 +25,6 @@ from c7score.pipeline.opening import (
     open_source,
 )
 from c7score.pipeline.retrieval import FEW_SECTIONS, search_library
-from c7score.pipeline.runner import LocalStore
 from c7score.questions.answer_key import Answer, AnswerKey, has_words
 from c7score.questions.key_changes import KeyChange, PinResult, merge
 from c7score.questions.key_file import KeyFile
