@@ -45,6 +45,11 @@ def find_all_names(entries: Sequence[Snippet]) -> tuple[str, ...]:
     return tuple(sorted({word for name in _names(entries) for word in name.words}))
 
 
+def page_of(entry: Snippet) -> str:
+    """Context7's snippets count as one page: they are of one library, and may name no source."""
+    return entry.source if entry.format is Format.DOCS else ""
+
+
 def _names(entries: Sequence[Snippet]) -> list[_Name]:
     """The words that prose and code agree on, strongest first.
 
@@ -65,11 +70,11 @@ def _names(entries: Sequence[Snippet]) -> list[_Name]:
         project = _PROJECT.match(entry.source)
         own = _WORD.findall(project[0]) if project else []
         named.update({word.lower() for word in own + _IMPORTED.findall(entry.code[:_PROSE_LENGTH])})
-    pages = Counter(entry.source for entry in sample)
+    pages = Counter(map(page_of, sample))
 
     def is_frequent(word: str, share: float) -> bool:
         """On the pages that have it at all."""
-        size = sum(pages[page] for page in {sample[each].source for each in mentions[word]})
+        size = sum(pages[page] for page in {page_of(sample[each]) for each in mentions[word]})
         return len(mentions[word]) >= max(_MIN_MENTIONS, share * size)
 
     evidence: dict[str, float] = {
@@ -85,6 +90,9 @@ def _names(entries: Sequence[Snippet]) -> list[_Name]:
             # Capitals are weaker evidence than an import: "Router" has them too.
             if in_code >= _MIN_MENTIONS:
                 evidence[word] = max(evidence.get(word, 0), in_code / 2)
+            elif not declared and set(pages) == {""}:
+                # Early Context7 files have no addresses to name their library.
+                evidence[word] = 0
     return _libraries(sample, mentions, evidence, declared)
 
 
@@ -97,9 +105,9 @@ def _libraries(
     names: list[_Name] = []
     for best in sorted(evidence, key=lambda w: (evidence[w], len(mentions[w]), w), reverse=True):
         its = [sample[each] for each in mentions[best]]
-        taken = {sample[each].source for name in names for w in name.words for each in mentions[w]}
+        taken = {page_of(sample[n]) for name in names for w in name.words for n in mentions[w]}
         # On another name's pages, it is a topic: Celery in Flask's docs.
-        if 2 * sum(each.source in taken for each in its) > len(its):
+        if 2 * sum(page_of(each) in taken for each in its) > len(its):
             continue
         partners = (
             word
@@ -107,9 +115,6 @@ def _libraries(
             if min(evidence[word], len(mentions[word] & mentions[best])) >= evidence[best] / 2
         )
         names.append(_Name(tuple(sorted({best, *partners})), min(map(_depth, its))))
-        # Context7's snippets are of one library, and their sources are not whole pages.
-        if all(each.format is not Format.DOCS for each in its):
-            break
     return names
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, chain, zip_longest
 
 from c7score.judges.protocol import Retrieval
-from c7score.metrics.names import find_all_names, find_names
+from c7score.metrics.names import find_all_names, find_names, page_of
 from c7score.runtime.progress import Progress
 from c7score.snippets.model import Library, Snippet, distinct
 from c7score.sources.context7 import Context7
@@ -54,10 +54,10 @@ def search_for_estimates(
     own = set(find_names(distinct(library.entries)))
     on_page: defaultdict[str, set[str]] = defaultdict(set)
     for entry in library.entries:
-        on_page[entry.source].update(name.findall(entry.text.lower()))
+        on_page[page_of(entry)].update(name.findall(entry.text.lower()))
 
     def fits(snippet: Snippet, asked: set[str]) -> bool:
-        named = on_page[snippet.source]
+        named = on_page[page_of(snippet)]
         return not (asked and named) or bool(named & (asked | own if asked & own else asked))
 
     kept = []

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 REVISION = 5
 """Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
-REVIEW_REVISION = 2
+REVIEW_REVISION = 3
 """The same for `review` alone, so that a change to it keeps the cached answers."""
 
 # Prose can raise the code's similarity only as far as it describes that code, so a title that
@@ -146,10 +146,9 @@ def _may_mislead(snippet: Snippet) -> bool:
     if is_docs and snippet.description and "\n" not in snippet.code:
         return False  # One line that illustrates a page's text is too little to judge by.
     in_code = {term for term in distinct_terms(snippet.code) if len(term) > 2}
-    if in_code.intersection(terms(" ".join((*snippet.headings, snippet.title)))):
-        return False
     # A page's prose explains ideas around its code. An extracted description restates the code.
-    return len(in_code.intersection(terms(snippet.description))) < (1 if is_docs else 2)
+    said = " ".join((*snippet.headings, snippet.title, snippet.description))
+    return len(in_code.intersection(terms(said))) < (1 if is_docs else 2)
 
 
 def _words(query: "Encoded") -> _Words:
