@@ -57,10 +57,7 @@ class Inputs:
         """The library with its snippets, and what search finds for each question to be scored."""
         library, scored = self.libraries[index], self.options.weights.question > 0
         if not library.on_context7:
-            is_prompted = isinstance(self.judge, PromptedJudge)
-            search = search_for_prompts if is_prompted else search_for_estimates
-            found = search(library, self.questions, self.searches) if scored else []
-            return library, self._apply_key(library, found)
+            return library, self._apply_key(library, self._search(library) if scored else [])
 
         def fetch() -> PinnedRetrievals:
             sample, found = search_context7(
@@ -73,6 +70,16 @@ class Inputs:
         # Pinned even with a weight of 0, since a replay under other weights needs them.
         pin = self._once("cases", PinnedRetrievals, fetch, index)
         return pin.library, self._apply_key(pin.library, pin.retrievals if scored else [])
+
+    def _search(self, library: Library) -> list[Retrieval]:
+        """The key answers a pinned question, which so needs only its place in the list."""
+        pinned = {each.question for each in self.key.answers if each.is_pinned}
+        pairs = zip(self.questions, self.searches, strict=True)
+        wanted = {question: queries for question, queries in pairs if question not in pinned}
+        is_prompted = isinstance(self.judge, PromptedJudge)
+        search = search_for_prompts if is_prompted else search_for_estimates
+        found = dict(zip(wanted, search(library, [*wanted], [*wanted.values()]), strict=True))
+        return [found.get(each) or Retrieval(each, ()) for each in self.questions]
 
     def _apply_key(self, library: Library, found: list[Retrieval]) -> list[Retrieval]:
         if not self.key.answers:

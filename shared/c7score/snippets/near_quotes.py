@@ -62,6 +62,8 @@ def _closeness(near: NearQuote) -> tuple[bool, float]:
 def _near(quote: str, tokens: Sequence[_Token]) -> Iterator[NearQuote]:
     wanted, words = _TOKEN.findall(quote), [token[0] for token, _ in tokens]
     size, counts = _size(wanted), Counter(wanted)
+    if _size(list((Counter(words) & counts).elements())) < NEARLY_ALL * size:
+        return
     names = set(_WORD.findall(" ".join(map(" ".join, _NAME.findall(quote)))))
     # An edit may add to the text, but what is spread over a section is not in one place.
     width = len(wanted) * 3 // 2 + 6

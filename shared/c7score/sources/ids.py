@@ -35,10 +35,11 @@ def locate(source: str | os.PathLike[str]) -> Path | str:
     path = Path(source).expanduser() if str(source).startswith("~/") else Path(source)
     if source == "":
         raise InputError("the source is blank. Give a path or a Context7 library id.")
-    suffixes = (*source_suffixes(), *_OTHER_SUFFIXES)
     if not isinstance(source, str) or os.path.lexists(path):
         return path
-    if source.lower().endswith(suffixes) and not _PYTHON_PROJECT.fullmatch(source):
+    # Listing the suffixes loads every page reader, which most ids can be spared.
+    has_suffix = "." in source and source.lower().endswith((*source_suffixes(), *_OTHER_SUFFIXES))
+    if has_suffix and not _PYTHON_PROJECT.fullmatch(source):
         return path
     candidate = source.strip().removesuffix("/")
     if is_id(candidate):
