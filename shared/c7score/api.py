@@ -129,7 +129,9 @@ def check_examples(
     project that the docs lie in is used, and with False, none.
     """
     settings, chosen = _settings(options)
-    settings = settings.model_copy(update={"disabled_rules": chosen.disabled_rules})
+    settings = settings.model_copy(
+        update={"disabled_rules": chosen.disabled_rules, "cache": chosen.cache}
+    )
     with ExitStack() as stack:
         return check_source(source, package, settings, stack)[0]
 

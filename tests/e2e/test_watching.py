@@ -2,6 +2,7 @@
 
 import json
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -49,6 +50,10 @@ def logged(stack, wanted, seconds=30):
         time.sleep(0.5)
 
 
+def is_from(function, job_id, line):
+    return line.get("job_id") == job_id and f"-{function}-" in line.get("function_name", "")
+
+
 def test_listener_hears_where_the_result_is(stack, listener, job):
     (message,) = stack.client("sqs").receive_message(QueueUrl=listener, WaitTimeSeconds=20)[
         "Messages"
@@ -60,13 +65,13 @@ def test_listener_hears_where_the_result_is(stack, listener, job):
 
 
 def test_job_id_finds_every_step_and_the_metric(stack, job):
+    metrics = ("Question", "Llm", "Formatting", "Metadata", "Initialization")
+    # The emulator gathers each function's lines on its own, so they arrive in any order.
+    for name in ("Ingest", "Check", *metrics, "Advice", "Aggregate"):
+        logged(stack, partial(is_from, f"{name}Function", job["jobId"]))
     lines = logged(stack, lambda line: "JobsSucceeded" in line and line["job_id"] == job["jobId"])
     assert all("job_id" in line for line in lines if line.get("message", "").startswith("step "))
     ours = [line for line in lines if line.get("job_id") == job["jobId"]]
-    steps = {line["function_name"].split("-")[1] for line in ours if "function_name" in line}
-    metrics = ("Question", "Llm", "Formatting", "Metadata", "Initialization")
-    names = ("Ingest", "Check", *metrics, "Advice", "Aggregate")
-    assert steps >= {f"{name}Function" for name in names}
     (metric,) = [line for line in ours if "JobsSucceeded" in line]
     (declared,) = metric["_aws"]["CloudWatchMetrics"]
     # The alarms watch this namespace and this dimension.

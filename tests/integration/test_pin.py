@@ -56,6 +56,11 @@ def test_a_judge_pins_quotes_with_its_queries_and_reviews_nothing(cli, gemini):
     assert not any("Custom" in prompt for prompt in gemini.prompts)
 
 
+def test_the_closing_command_keeps_the_package(cli, gemini):
+    outcome = cli(*PIN, "--no-package")
+    assert outcome.out.endswith(": c7score score docs --answers answers.toml --no-package\n")
+
+
 def test_the_shortest_command_writes_its_own_questions(cli, gemini):
     assert cli("pin", "docs").status == 0
     assert len(entries()) == 15

@@ -1,7 +1,6 @@
 """`c7score pin`."""
 
 import logging
-import shlex
 import sys
 from collections import Counter
 from contextlib import nullcontext
@@ -64,17 +63,18 @@ def pin(
             progress=progress,
             picker=pick_answers if by_person else None,
         )
-    _report(result, source)
+    _report(result, source, package=package, no_package=no_package)
 
 
-def _report(result: "PinResult", source: str) -> None:
+def _report(result: "PinResult", source: str, **given: object) -> None:
+    from c7score.metrics.estimate import command
     from c7score.text.escaping import one_line
     from c7score.text.masking import mask
 
     counts = Counter("not pinned" if each == "new" else each for each in result.statuses)
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     outcome = f"Saved {result.path}" if result.changes else f"{result.path} is unchanged"
-    check = shlex.join(["c7score", "score", source, "--answers", str(result.path)])
+    check = command("score", source, answers=result.path, **given)
     lines = [*map(_describe, result.changes), f"{outcome}: {summary}."]
     if counts["incomplete"]:
         lines.append("After you complete an answer, pin again with --incomplete.")

@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 
 from c7score.errors import InputError
 from c7score.metrics.estimate import estimate_of
+from c7score.metrics.figures import figure
 from c7score.model import Model, describe
 from c7score.options import Metric
 from c7score.results import FAILED, Estimate, Finding, Result
@@ -162,11 +163,12 @@ def diff(old: Result, new: Result, renewal: str = "") -> Diff:
 
 def failed_answers(result: Result) -> list[str]:
     """A lost or broken answer fails with no baseline, whatever the weights."""
+    paths = {fix.subject: fix.path for fix in result.fixes if result.source == "docs"}
+    failed = [(q, paths.get(q.question) or q.page) for q in result.questions if q.status in FAILED]
     return [
-        f'The answer to "{each.question}" is {each.status}{each.page and f" ({each.page})"}. '
+        f'The answer to "{each.question}" is {each.status}{page and f" ({page})"}. '
         f"{each.explanation}"
-        for each in result.questions
-        if each.status in FAILED
+        for each, page in failed
     ]
 
 
@@ -182,7 +184,8 @@ def check_gates(
     if result.partial or result.average_score is None:
         failures.append("There is no overall score without questions, so no gate can pass.")
     elif fail_under is not None and result.average_score < fail_under - _ROUNDING:
-        failures.append(f"The score, {result.average_score:.2f}, is under {fail_under:g}.")
+        shown = figure(result.average_score, fail_under, 2)
+        failures.append(f"The score, {shown}, is under {fail_under:g}.")
     if changes:
         if question_tolerance is None:
             question_tolerance = DEFAULT_QUESTION_TOLERANCE if tolerance is None else tolerance

@@ -120,7 +120,7 @@ def test_retry_and_replay_read_what_the_job_first_fetched_and_generated(cloud, g
 def test_generated_questions_are_written_once_a_library(cloud, gemini, text):
     first = run(cloud, submit(cloud.service, "/acme/tides", snippets=text))
     gemini.requests.clear()
-    (job_id,) = cloud.deliver(cloud.upload("uploads/acme/tides.txt"))
+    (job_id,) = cloud.deliver(cloud.upload("uploads/acme/tides.txt", text))
     second = run(cloud, cloud.service.archive.event(job_id))
     assert not gemini.requests
     assert first["method"]["questions"] == second["method"]["questions"]
