@@ -1,6 +1,7 @@
 """The maintainer's loop: score a folder, edit it, and see what the gate says."""
 
 import json
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -77,6 +78,13 @@ def test_fail_under(score, cli):
     partial = cli("score", "docs", "--fail-under", "0")
     assert partial.status == 1
     assert "without questions" in partial.err
+
+
+def test_a_score_just_under_the_limit_is_not_shown_at_it(score):
+    exact = score("--format", "json").json["averageScore"]
+    limit = exact + 0.0001
+    shown = re.search(r"The score, ([\d.]+), is under", score("--fail-under", limit).err)
+    assert exact - 0.01 < float(shown[1]) < limit
 
 
 def test_moving_a_section_changes_nothing(score, cli):
