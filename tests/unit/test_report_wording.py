@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from c7score.metrics.comparison import compare
 from c7score.metrics.figures import band, figure
-from c7score.reports import guide, junit, markdown, summary, terminal
+from c7score.reports import advice, guide, junit, markdown, summary, terminal
 from c7score.results import Evidence, Finding, StepResult
 from tests.unit.test_status_reports import REPORTS, printed, question, result_of
 
@@ -60,7 +60,7 @@ def test_errors_lead_then_missing_answers_then_the_rest():
     )
     asked = question("incomplete", 0), question("missing", 30), question("lost", 0)
     result = result_of(*asked, steps=[StepResult(metric=None, score=0, findings=[misuse])])
-    order = [fix.status or fix.subject for fix in summary.ranked_fixes(result)]
+    order = [fix.status or fix.subject for fix in advice.ranked_fixes(result)]
     assert order == ["unknown-attribute", "lost", "missing", "incomplete"]
 
 

@@ -14,7 +14,17 @@ from c7score.metrics.comparison import compare
 from c7score.metrics.next_steps import with_next_steps
 from c7score.metrics.question import question_score
 from c7score.options import RULE_METRICS, Metric, Options
-from c7score.reports import classic, github, html, json_report, junit, markdown, sarif, terminal
+from c7score.reports import (
+    classic,
+    comparison_terminal,
+    github,
+    html,
+    json_report,
+    junit,
+    markdown,
+    sarif,
+    terminal,
+)
 from c7score.results import Finding, QuestionResult, StepResult, Usage
 from c7score.rules import RULES
 from c7score.snippets.model import Library
@@ -36,7 +46,9 @@ REPORTS = {
     "markdown": markdown.render,
     "github": github.render,
     "classic": classic.render,
-    "compare text": lambda result: printed(terminal.show_comparison, compare(result, result)),
+    "compare text": lambda result: printed(
+        comparison_terminal.show_comparison, compare(result, result)
+    ),
     "compare html": lambda result: html.render_comparison(compare(result, result)),
     "compare markdown": lambda result: markdown.render_comparison(compare(result, result)),
 }

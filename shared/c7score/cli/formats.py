@@ -39,13 +39,13 @@ RENDERERS = {
         "github": "reports.github:render_check",
     },
     "compare": {
-        "text": "reports.terminal:show_comparison",
+        "text": "reports.comparison_terminal:show_comparison",
         "json": _JSON,
         "html": "reports.html:render_comparison",
         "markdown": "reports.markdown:render_comparison",
     },
     "diff": {
-        "text": "reports.terminal:show_diff",
+        "text": "reports.comparison_terminal:show_diff",
         "json": _JSON,
         "markdown": "reports.markdown:render_diff",
     },

@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from c7score.reports import checks, summary
-from c7score.reports.terminal import LEVEL_COLOURS, heading, row, show_skipped
+from c7score.reports import advice, checks, summary
+from c7score.reports.console import LEVEL_COLOURS, heading, row, show_skipped
 from c7score.results import CheckResult, Finding
 from c7score.text.escaping import escape_controls, one_line
 
@@ -29,7 +29,7 @@ def show(
         console.print(Text("Accepted by the baseline", "bold"))
         for each in checks.errors_first(result.accepted):
             place = summary.place(each.path, each.line)
-            row(console, one_line(f"{place}: {each.rule}: {summary.problem(each)}"), cut=False)
+            row(console, one_line(f"{place}: {each.rule}: {advice.problem(each)}"), cut=False)
         console.print()
     if details and result.skipped:
         show_skipped(result.skipped, console)
@@ -66,7 +66,7 @@ def _warnings(result: CheckResult, console: Console, notes: bool) -> None:
 
 
 def _explained(finding: Finding) -> Text:
-    level = summary.level(finding)
+    level = advice.level(finding)
     colour = f"bold {LEVEL_COLOURS[level]}"
     number = str(finding.line or "")
     indent = " " * len(number)
@@ -80,7 +80,7 @@ def _explained(finding: Finding) -> Text:
         bar = (f"{indent} | ", _MARGIN)
         marks = (_underline(code, finding.message), colour)
         text += Text.assemble(bar, "\n", (f"{number} | ", _MARGIN), code, "\n", bar, marks, "\n")
-    for help_ in filter(None, (summary.suggestion(finding), finding.remedy)):
+    for help_ in filter(None, (advice.suggestion(finding), finding.remedy)):
         text += Text.assemble((f"{indent} = ", _MARGIN), ("help: ", "bold cyan"))
         text.append(one_line(help_) + "\n")
     return text

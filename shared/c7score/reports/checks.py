@@ -3,15 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from c7score.reports.summary import (
-    LEVELS,
-    counted,
-    coverage_note,
-    examples_note,
-    level,
-    listed,
-    pages_note,
-)
+from c7score.reports.advice import LEVELS, level
+from c7score.reports.summary import counted, coverage_note, examples_note, listed, pages_note
 from c7score.results import CheckResult, Finding
 
 _NAMES_SHOWN = 8

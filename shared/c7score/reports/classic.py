@@ -14,7 +14,7 @@ from c7score.metrics.diffs import not_compared
 from c7score.metrics.estimate import ESTIMATING_JUDGE, estimate_of, qa_estimate
 from c7score.model import digest
 from c7score.options import ReportOptions
-from c7score.reports import answers, guide, summary
+from c7score.reports import advice, answers, guide, summary
 from c7score.results import QAResult, Result, rounded
 from c7score.runtime.atomic import write_atomically
 from c7score.text.decoding import parse_json, read_if_present
@@ -47,8 +47,8 @@ def render(result: Result) -> str:
     ]
     if verdicts:
         text += "\n== Answers ==\n\n" + "".join(f"- {line}\n" for line in verdicts)
-    if fixes := summary.ranked_fixes(result)[:_FIXES]:
-        lines = (one_line(summary.fix_line(fix, result)) for fix in fixes)
+    if fixes := advice.ranked_fixes(result)[:_FIXES]:
+        lines = (one_line(advice.fix_line(fix, result)) for fix in fixes)
         text += "\n== What to Fix ==\n\n" + "".join(f"- {line}\n" for line in lines)
     if steps := guide.next_steps(result):
         text += "\n== Next ==\n\n"

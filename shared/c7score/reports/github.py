@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from c7score.metrics.diffs import Gate, not_compared
-from c7score.reports import answers, checks, guide, summary
+from c7score.reports import advice, answers, checks, guide
 from c7score.results import FAILED, CheckResult, Finding, Fix, QuestionResult, Result
 from c7score.text.escaping import one_line
 
@@ -18,7 +18,7 @@ def render(result: Result, gate: Gate | None = None, fail_under: float | None = 
     commands += [_command("warning", [each]) for each in not_compared(result)]
     failures = gate.failures if gate else []
     questions = {each.question: each for each in result.questions}
-    for fix in summary.ranked_fixes(result):
+    for fix in advice.ranked_fixes(result):
         if fix.status not in (None, "estimated"):
             commands.append(_answer(fix, questions[fix.subject]))
     # The gate names the lost and broken answers too.
@@ -53,8 +53,8 @@ def _place(path: str, line: int) -> dict[str, str]:
 
 def _annotation(finding: Finding) -> str:
     place = _place(finding.path, finding.line)
-    lines = summary.with_code(summary.finding_text(finding), finding)
-    return _command(_COMMANDS[summary.level(finding)], lines, f"c7score {finding.rule}", **place)
+    lines = advice.with_code(advice.finding_text(finding), finding)
+    return _command(_COMMANDS[advice.level(finding)], lines, f"c7score {finding.rule}", **place)
 
 
 def _command(level: str, lines: list[str], title: str = "c7score", **place: str) -> str:

@@ -4,7 +4,7 @@ from c7score.metrics.estimate import estimate_of
 from c7score.metrics.figures import GOOD, band
 from c7score.metrics.next_steps import next_steps_of
 from c7score.options import Metric
-from c7score.reports import answers, summary
+from c7score.reports import advice, answers, summary
 from c7score.results import ANSWERED, Result
 from c7score.text.escaping import escape_controls
 
@@ -81,7 +81,7 @@ def overview(
         summary.headline(result, fail_under),
         f"{opening(result)} {meaning(result)}".rstrip(),
         *answers.verdict_tally(result),
-        *(summary.fix_line(fix, result) for fix in summary.ranked_fixes(result)[:most_fixes]),
+        *(advice.fix_line(fix, result) for fix in advice.ranked_fixes(result)[:most_fixes]),
         *next_lines(result),
         *summary.notes(result),
     ]

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from c7score.metrics.diffs import Gate, not_compared
-from c7score.reports import answers, checks, guide, summary
+from c7score.reports import advice, answers, checks, guide, summary
 from c7score.results import ANSWERED, FAILED, CheckResult, QuestionResult, Result
 from c7score.text.escaping import one_line
 
@@ -23,12 +23,12 @@ def render(result: Result, gate: Gate | None = None, fail_under: float | None = 
     remedies = {fix.subject: fix.remedy for fix in result.fixes if fix.status}
     for question in summary.worst_first(result):
         _question(suite, question, remedies.get(question.question, ""))
-    for group in summary.findings_by_rule(result):
+    for group in advice.findings_by_rule(result):
         lines = [f"{summary.counted(len(group), 'finding')}."]
-        for remedy, findings in summary.by_remedy(group).items():
+        for remedy, findings in advice.by_remedy(group).items():
             lines += [remedy]
             lines += (
-                line for f in findings for line in summary.with_code(summary.finding_line(f), f)
+                line for f in findings for line in advice.with_code(advice.finding_line(f), f)
             )
         _case(suite, "rules", group[0].rule, [" ".join(lines[:2]), *lines[2:]])
     return _document(suite)
@@ -43,12 +43,12 @@ def render_check(result: CheckResult) -> str:
     if result.examples.unchecked or not result.examples.checked:
         _skip(suite, "examples", "unchecked", summary.examples_note(result))
     for finding in checks.errors_first(result.findings):
-        lines = summary.with_code(summary.finding_text(finding), finding)
+        lines = advice.with_code(advice.finding_text(finding), finding)
         case = _case(suite, finding.rule, summary.place(finding.path, finding.line), lines)
         case.attrib |= {"file": one_line(finding.path), "line": str(finding.line)}
-        case[0].set("type", summary.level(finding))
+        case[0].set("type", advice.level(finding))
     for finding in result.accepted:
-        reason = f"Accepted by the baseline: {summary.problem(finding)}"
+        reason = f"Accepted by the baseline: {advice.problem(finding)}"
         _skip(suite, finding.rule, summary.place(finding.path, finding.line), reason)
     SubElement(suite, "system-out").text = _lines([*checks.overview(result), *result.warnings])
     return _document(suite)

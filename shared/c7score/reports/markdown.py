@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from c7score.metrics.diffs import Diff, Gate, not_compared
-from c7score.reports import answers, checks, guide, summary
+from c7score.reports import advice, answers, checks, guide, summary
 from c7score.results import FAILED, CheckResult, Comparison, Finding, QuestionResult, Result
 from c7score.text.escaping import one_line
 
@@ -56,12 +56,12 @@ def _fixes(result: Result) -> str:
     head = ["Points", "Fix", "Where", "What to change"]
     rows = [
         [
-            escaped(summary.gain(fix, result)),
-            escaped(summary.fix_title(fix)),
+            escaped(advice.gain(fix, result)),
+            escaped(advice.fix_title(fix)),
             escaped(summary.place(fix.path, fix.line)),
             escaped(fix.remedy, _NOTE_LENGTH),
         ]
-        for fix in summary.ranked_fixes(result)
+        for fix in advice.ranked_fixes(result)
     ]
     start = 1 if result.partial else 0
     return table(head[start:], [row[start:] for row in rows], _FIXES)
@@ -151,13 +151,13 @@ def _compared(question: QuestionResult) -> str:
 def _findings(findings: Iterable[Finding]) -> str:
     rows = [
         [
-            f"**error** {f.rule}" if summary.level(f) == "error" else f.rule,
+            f"**error** {f.rule}" if advice.level(f) == "error" else f.rule,
             *map(escaped, (summary.place(f.path, f.line), f.title)),
-            escaped(summary.problem(f)) + (f.code and f"<br><code>{escaped(f.code)}</code>"),
+            escaped(advice.problem(f)) + (f.code and f"<br><code>{escaped(f.code)}</code>"),
             escaped(f.remedy),
         ]
         # The table is cut short, and must not lose the errors.
-        for f in sorted(findings, key=lambda each: summary.level(each) != "error")
+        for f in sorted(findings, key=lambda each: advice.level(each) != "error")
     ]
     return table(["Rule", "Where", "Snippet", "Finding", "What to do"], rows)
 

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from c7score.metrics.diffs import Gate, not_compared
 from c7score.metrics.estimate import estimate_of
 from c7score.model import digest
-from c7score.reports import answers, checks, guide, summary
+from c7score.reports import advice, answers, checks, guide, summary
 from c7score.results import CheckResult, Finding, Result
 from c7score.rules import RULES
 from c7score.text.escaping import one_line
@@ -28,7 +28,7 @@ MAX_RESULTS = 25_000
 
 def render(result: Result, gate: Gate | None = None) -> str:
     rank = {
-        f.subject: place for place, f in enumerate(summary.ranked_fixes(result)) if f.kind == "rule"
+        f.subject: place for place, f in enumerate(advice.ranked_fixes(result)) if f.kind == "rule"
     }
     findings = sorted(result.findings, key=lambda finding: rank.get(finding.rule, 0))
     added = set(gate.diff.added_findings) if gate and gate.diff else None
@@ -67,7 +67,7 @@ def _log(
     seen: Counter[tuple[str, str]] = Counter()
     rules, results = {finding.rule: finding for finding in findings}, []
     if len(findings) > MAX_RESULTS:
-        findings.sort(key=lambda finding: summary.level(finding) != "error")
+        findings.sort(key=lambda finding: advice.level(finding) != "error")
         notices.append(
             f"The SARIF report leaves out {len(findings) - MAX_RESULTS:,} of {len(findings):,} "
             "findings, since code scanning takes no more. The JSON report has them all."
@@ -109,7 +109,7 @@ def _rule(finding: Finding) -> dict[str, Any]:
         "shortDescription": {"text": finding.rule.replace("-", " ").capitalize()},
         "fullDescription": {"text": reason},
         "help": {"text": f"{reason} {RULES[finding.rule].remedy}"},
-        "defaultConfiguration": {"level": summary.level(finding)},
+        "defaultConfiguration": {"level": advice.level(finding)},
         "properties": {"tags": [finding.metric or "advisory"]},
     }
 
@@ -124,8 +124,8 @@ def _result(finding: Finding, uri: str, is_remote: bool, occurrence: int) -> dic
     fingerprint = f"{digest(finding.rule, finding.snippet)[:16]}:{occurrence}"
     return {
         "ruleId": finding.rule,
-        "level": summary.level(finding),
-        "message": _message(summary.finding_text(finding) + source),
+        "level": advice.level(finding),
+        "message": _message(advice.finding_text(finding) + source),
         "locations": [{"physicalLocation": location}],
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},
     }

@@ -1,23 +1,32 @@
-"""Text reports for the terminal. Untrusted text is always a `Text`, never rich markup."""
+"""The score report for the terminal."""
 
 from collections.abc import Sequence
-from textwrap import wrap
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
-from c7score.metrics.diffs import Diff, Gate, not_compared
-from c7score.metrics.figures import band
-from c7score.reports import answers, guide, summary
+from c7score.metrics.diffs import Gate, not_compared
+from c7score.reports import advice, answers, guide, summary
+from c7score.reports.comparison_terminal import show_changes
+from c7score.reports.console import (
+    TONE_COLOURS,
+    colour,
+    figure,
+    indented,
+    notes,
+    row,
+    say,
+    show_skipped,
+    show_steps,
+)
+from c7score.reports.console import heading as heading
+from c7score.reports.console import paragraph as paragraph
 from c7score.results import (
     FAILED,
-    Comparison,
     Finding,
     Fix,
     QuestionResult,
     Result,
-    Skipped,
     rounded,
 )
 from c7score.text.escaping import one_line
@@ -25,8 +34,6 @@ from c7score.text.escaping import one_line
 _BAR_WIDTH = 10
 _FIXES, _QUESTION_FIXES, _ERRORS = 3, 2, 8
 _INDENT = 8
-_TONE_COLOURS = {"good": "green", "fair": "yellow", "poor": "red", "unscored": "dim"}
-LEVEL_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 def show(
@@ -40,7 +47,7 @@ def show(
 ) -> None:
     """The summary is about one 80 by 24 screen; `details` shows the rest."""
     _headline(result, console, fail_under)
-    fixes = summary.ranked_fixes(result) if details else _first_fixes(result)
+    fixes = advice.ranked_fixes(result) if details else _first_fixes(result)
     _fixes(result, fixes, console)
     _metrics(result, console)
     if details:
@@ -55,8 +62,8 @@ def show(
         _brief_notes(result, console, len(result.fixes) - len(fixes) if hint else None)
     if gate and gate.diff:
         console.print()
-        _diff(gate.diff, console)
-    _steps(console, guide.next_steps(result))
+        show_changes(gate.diff, console)
+    show_steps(console, guide.next_steps(result))
 
 
 def _headline(result: Result, console: Console, fail_under: float | None) -> None:
@@ -72,17 +79,7 @@ def _headline(result: Result, console: Console, fail_under: float | None) -> Non
         low, high = map(summary.figure, result.interval)
         line.append(f"  95% interval {low} to {high}, over the choice of questions", "dim")
     console.print(line, soft_wrap=True)
-    _say(console, Text(" ".join([guide.opening(result), *answers.verdict_tally(result)])))
-
-
-def _say(console: Console, text: Text) -> None:
-    console.print(text, soft_wrap=not console.is_terminal)
-
-
-def _steps(console: Console, steps: Sequence[tuple[str, str]]) -> None:
-    for lead, command in steps:
-        _say(console, Text(one_line(lead), "yellow"))
-        row(console, (guide.pasted(command), "bold"), cut=False)
+    say(console, Text(" ".join([guide.opening(result), *answers.verdict_tally(result)])))
 
 
 def _brief_notes(result: Result, console: Console, hidden: int | None) -> None:
@@ -97,18 +94,16 @@ def _brief_notes(result: Result, console: Console, hidden: int | None) -> None:
     if hidden is not None:
         more = summary.counted(hidden, "more fix", "more fixes") if hidden else "every finding"
         lines.append(f"Add --details for {more}{' and what was skipped' * bool(result.skipped)}.")
-    _say(console, Text((" " if console.is_terminal else "\n").join(lines), "dim"))
+    say(console, Text((" " if console.is_terminal else "\n").join(lines), "dim"))
     for warning in unused:
-        _say(console, Text(one_line(warning), "yellow"))
+        say(console, Text(one_line(warning), "yellow"))
 
 
 def _first_fixes(result: Result) -> list[Fix]:
     """The errors, and then a few of the rest, so that questions do not crowd out the rules."""
-    ranked = summary.ranked_fixes(result)
+    ranked = advice.ranked_fixes(result)
     errors = [
-        f
-        for f in ranked
-        if f.status in FAILED or (f.kind == "rule" and summary.is_error(f.subject))
+        f for f in ranked if f.status in FAILED or (f.kind == "rule" and advice.is_error(f.subject))
     ]
     coverage = [fix for fix in ranked if fix.kind == "coverage"]
     rest = [fix for fix in ranked[len(errors) :] if fix.kind != "coverage"]
@@ -122,12 +117,12 @@ def _first_fixes(result: Result) -> list[Fix]:
 
 
 def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
-    order = summary.fix_order(result)
+    order = advice.fix_order(result)
     heading(console, f"What to fix{order and ': '}{order}" if fixes else "Nothing to fix")
     questions = {each.question: each for each in summary.worst_first(result)}
-    first = {group[0].rule: group[0] for group in summary.findings_by_rule(result)}
+    first = {group[0].rule: group[0] for group in advice.findings_by_rule(result)}
     for fix in fixes:
-        gain = ("" if result.partial else f"{summary.gain(fix):<6} ", "bold")
+        gain = ("" if result.partial else f"{advice.gain(fix):<6} ", "bold")
         if fix.kind == "rule":
             _rule_fix(fix, first[fix.subject], gain, console)
         elif fix.kind == "coverage":
@@ -137,16 +132,16 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
             label = f"{fix.status or 'scored'} {summary.figure(question.score)}"
             label = f"error, {fix.status}" if fix.status in FAILED else label
             row(console, gain, (f"{label}: ", _status_colour(question)), one_line(fix.subject))
-            _indented(console, _placed_remedy(fix))
+            indented(console, _placed_remedy(fix))
 
 
 def _rule_fix(fix: Fix, finding: Finding, gain: tuple[str, str], console: Console) -> None:
-    style = "red" if summary.level(finding) == "error" else "cyan"
+    style = "red" if advice.level(finding) == "error" else "cyan"
     name = (f"{fix.subject}{f' ({fix.count:,})' if fix.count > 1 else ''}: ", style)
     row(console, gain, name, one_line(summary.place(fix.path, fix.line)), cut=False)
     if finding.code:
         row(console, ("  | ", "dim"), one_line(finding.code))
-    _indented(console, summary.what_to_do(finding))
+    indented(console, advice.what_to_do(finding))
 
 
 def _placed_remedy(fix: Fix) -> str:
@@ -157,18 +152,8 @@ def _placed_remedy(fix: Fix) -> str:
     return f"{place}: {fix.remedy}" if fix.line else fix.remedy
 
 
-def _indented(console: Console, text: str) -> None:
-    """Wrapped between words only, so that a long path stays whole."""
-    lines = [one_line(text)]
-    if console.is_terminal:
-        width = max(console.width - 4, 20)
-        lines = wrap(lines[0], width, break_long_words=False, break_on_hyphens=False)
-    for line in lines:
-        row(console, "  ", line, cut=False)
-
-
 def _metrics(result: Result, console: Console) -> None:
-    key = [(f"{name} {scores}", _TONE_COLOURS[name]) for name, scores in guide.KEY.items()]
+    key = [(f"{name} {scores}", TONE_COLOURS[name]) for name, scores in guide.KEY.items()]
     console.print()
     title = Text.assemble(("Metrics and weights", "bold"), "  ")
     console.print(title + Text(", ").join(Text(*each) for each in key), soft_wrap=True)
@@ -192,122 +177,19 @@ def _questions(questions: Sequence[QuestionResult], console: Console) -> None:
 
 def _status_colour(question: QuestionResult) -> str:
     tone = answers.tone(question)
-    return _TONE_COLOURS[tone] if tone else colour(question.score)
+    return TONE_COLOURS[tone] if tone else colour(question.score)
 
 
 def _findings(result: Result, console: Console) -> None:
-    for group in summary.findings_by_rule(result):
+    for group in advice.findings_by_rule(result):
         heading(console, f"{group[0].rule} ({len(group):,})")
-        for remedy, findings in summary.by_remedy(group).items():
+        for remedy, findings in advice.by_remedy(group).items():
             paragraph(console, remedy, 2, "cyan")
             lines = (
-                f"  {one_line(summary.finding_line(f))}"
-                + (f.code and f"\n    | {one_line(f.code)}")
+                f"  {one_line(advice.finding_line(f))}" + (f.code and f"\n    | {one_line(f.code)}")
                 for f in findings
             )
             console.out("\n".join(lines), highlight=False)
     if result.coverage.missing:
         heading(console, summary.coverage_note(result))
         paragraph(console, f"No example shows {', '.join(result.coverage.missing)}.", 2)
-
-
-def show_skipped(skipped: Sequence[Skipped], console: Console) -> None:
-    if skipped:
-        heading(console, "Skipped")
-    for each in skipped:
-        row(console, one_line(summary.skipped_line(each)), cut=False)
-
-
-def show_comparison(comparison: Comparison, console: Console) -> None:
-    for label, result in zip("AB", comparison.results, strict=True):
-        name = (f"{label}  {one_line(result.library)}", "bold")
-        console.print(Text.assemble(name, (f"  {summary.contents(result)}", "dim")), soft_wrap=True)
-    _say(console, Text(one_line(summary.verdict(comparison)), "bold"))
-    heading(console, "     A    B   A-B")
-    for label, one, other in summary.paired_metrics(comparison):
-        _pair(console, one, other, label)
-    if comparison.questions:
-        heading(console, "Questions, widest gap first")
-    for pair in summary.paired_questions(comparison):
-        status = answers.statuses(pair)
-        _pair(
-            console, pair[0].score, pair[1].score, f"{status and status + ': '}{pair[0].question}"
-        )
-        for side, each in zip("AB", pair, strict=True):
-            if each.status in FAILED:
-                paragraph(console, f"error in {side}: {' '.join(answers.lines(each))}", 18, "red")
-            elif each.status != "estimated":
-                for label, text in answers.details(each):
-                    row(console, (f"{'':17}{side} {label.lower()}: {one_line(text)}", "dim"))
-    notes(console, *comparison.results)
-    _steps(console, guide.next_steps(*comparison.results))
-
-
-def _pair(console: Console, one: float | None, other: float | None, label: str) -> None:
-    gap = ""
-    if one is not None and other is not None:
-        gap = f"{round(float(summary.figure(one)) - float(summary.figure(other)), 2):+g}"
-    row(console, figure(one, 4), figure(other, 5), f" {gap:>5}  ", one_line(label))
-
-
-def show_diff(diff: Diff, console: Console) -> None:
-    _diff(diff, console)
-    if diff.estimate:
-        console.print()
-        _steps(console, answers.diff_estimates(diff))
-
-
-def _diff(diff: Diff, console: Console) -> None:
-    console.print(Text(summary.diff_headline(diff), "bold"), soft_wrap=True)
-    for title, changes in (("Metrics", diff.metrics), ("Questions", diff.questions)):
-        if visible := list(filter(summary.is_visible, changes)):
-            heading(console, title)
-        for each in visible:
-            change = (f"{each.change:>+6.1f}", "bold green" if each.change > 0 else "bold red")
-            old, new = (summary.figure(score, places=1) for score in (each.old, each.new))
-            scores = f"  {old:>5} to {new:>5}  "
-            row(console, change, scores, one_line(each.name), cut=False)
-    if diff.added_questions or diff.removed_questions:
-        heading(console, "Questions that were not compared")
-    for label, questions in (("added", diff.added_questions), ("removed", diff.removed_questions)):
-        for question in questions:
-            row(console, f"{label:<9}", one_line(question), cut=False)
-    for rule in diff.rules:
-        heading(console, f"{rule.rule}: {rule.old:,} before, {rule.new:,} now")
-        for added in rule.added:
-            row(console, ("new    ", "red"), one_line(summary.finding_line(added)), cut=False)
-        for fixed in rule.fixed:
-            row(console, ("fixed  ", "green"), one_line(summary.finding_line(fixed)), cut=False)
-
-
-def colour(score: float | None) -> str:
-    return _TONE_COLOURS[band(score)]
-
-
-def figure(score: float | None, width: int = 0) -> Text:
-    return Text(summary.figure(score).rjust(width), f"bold {colour(score)}")
-
-
-def heading(console: Console, text: str) -> None:
-    console.print()
-    console.print(Text(text, "bold"))
-
-
-def row(console: Console, *parts: str | Text | tuple[str, str], cut: bool = True) -> None:
-    """One line, cut to a terminal's width. A file or a pipe gets all of it."""
-    line = Text.assemble("  ", *parts)
-    if cut and console.is_terminal:
-        console.print(line, no_wrap=True, overflow="ellipsis")
-    else:
-        console.print(line, soft_wrap=True)
-
-
-def paragraph(console: Console, text: str, indent: int, style: str = "") -> None:
-    console.print(Padding(Text(one_line(text), style), (0, 0, 0, indent), expand=False))
-
-
-def notes(console: Console, *results: Result) -> None:
-    console.print()
-    for note in summary.notes(*results):
-        style = "yellow" if note in not_compared(results[0]) else "dim"
-        console.print(Text(one_line(note), style), soft_wrap=not console.is_terminal)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from c7score.metrics.diffs import Gate, not_compared
 from c7score.metrics.figures import band
-from c7score.reports import answers, checks, guide, summary
+from c7score.reports import advice, answers, checks, guide, summary
 from c7score.reports.html import certain, code, links, marks
 from c7score.results import CheckResult, Comparison, Finding, Result
 from c7score.text.escaping import escape_controls
@@ -86,6 +86,7 @@ def _environment() -> Environment:
         script=script,
         policy=Markup(policy),
         summary=summary,
+        advice=advice,
         answers=answers,
         guide=guide,
     )

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from c7score.metrics.diffs import breaks_example
 from c7score.metrics.evidence import find_quote
+from c7score.reports.advice import level
 from c7score.reports.html.code import Span, highlighted, paragraphs
-from c7score.reports.summary import level
 from c7score.results import Evidence, Finding, Part
 from c7score.rules.judged import INVALID_SYNTAX
 

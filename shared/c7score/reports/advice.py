@@ -1,0 +1,149 @@
+"""How every report words and orders fixes and findings."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from c7score.metrics.diffs import breaks_example
+from c7score.metrics.estimate import questions_of
+from c7score.reports.summary import counted, place
+from c7score.results import (
+    FAILED,
+    CheckResult,
+    Finding,
+    Fix,
+    Result,
+)
+from c7score.rules import RULES
+
+_FIX_TITLES = {
+    "answered": "Improve the answer",
+    "incomplete": "Incomplete answer",
+    "missing": "Missing answer",
+    "changed": "Changed answer, pin again",
+    "lost": "Error, lost answer",
+    "broken": "Error, broken answer",
+    "estimated": "Low estimate",
+}
+LEVELS = ("error", "warning", "note")
+
+
+def fix_title(fix: Fix) -> str:
+    if fix.kind == "question":
+        return f"{_FIX_TITLES[fix.status] if fix.status else 'Answer'}: {fix.subject}"
+    if fix.kind == "coverage":
+        return f"{counted(fix.count, 'public name')} with no example"
+    return f"{fix.subject}: {counted(fix.count, 'finding')}"
+
+
+def ranked_fixes(result: Result) -> list[Fix]:
+    """What is certain leads: errors, and then missing answers. Then the most points."""
+    errors = {rule for rule in {fix.subject for fix in result.fixes} if is_error(rule)}
+    statuses = {each.question: each.status for each in questions_of(result)}
+    fixes = [
+        fix.model_copy(update={"status": statuses.get(fix.subject)})
+        if fix.kind == "question"
+        else fix
+        for fix in result.fixes
+    ]
+    return sorted(
+        fixes,
+        key=lambda fix: (
+            fix.kind != "rule" or fix.subject not in errors,
+            fix.status != "lost",
+            fix.status != "broken",
+            fix.status != "missing",
+        ),
+    )
+
+
+def is_error(rule: str) -> bool:
+    return rule in RULES and (RULES[rule].breaks_example or RULES[rule].dangerous)
+
+
+def fix_order(result: Result) -> str:
+    """How `ranked_fixes` are ordered, to follow "What to fix: "."""
+    fixes = result.fixes
+    has_errors = any(
+        f.status in FAILED or (f.kind == "rule" and is_error(f.subject)) for f in fixes
+    )
+    order = ["errors"] * has_errors
+    order += ["missing answers"] * any(fix.status == "missing" for fix in fixes)
+    if result.partial:
+        return "errors first" if order else ""
+    return ", then ".join([*order, "the most points"]) if order else "the most points first"
+
+
+def gain(fix: Fix, result: Result | None = None) -> str:
+    """Empty if the run has no score to add to."""
+    if result and result.partial:
+        return ""
+    if not fix.gain:
+        is_certain = fix.status in FAILED or (fix.kind == "rule" and is_error(fix.subject))
+        return "error" if is_certain else "advice"
+    return f"+{fix.gain:.1f}" if fix.gain >= 0.05 else "<0.1"
+
+
+def fix_line(fix: Fix, result: Result) -> str:
+    where = f" at {place(fix.path, fix.line)}" if fix.kind == "rule" and fix.path else ""
+    return f"{gain(fix, result)} {_sentence(fix_title(fix) + where)} {fix.remedy}".lstrip()
+
+
+def level(finding: Finding) -> str:
+    if is_error(finding.rule):
+        return "error"
+    return "warning" if finding.metric else "note"
+
+
+def suggestion(finding: Finding) -> str:
+    return finding.suggestion and f"Did you mean `{finding.suggestion}`?"
+
+
+def problem(finding: Finding) -> str:
+    """The message, and the nearest real name if there is one."""
+    return (
+        f"{_sentence(finding.message)} {suggestion(finding)}"
+        if finding.suggestion
+        else finding.message
+    )
+
+
+def what_to_do(finding: Finding) -> str:
+    """The problem and its remedy. A suggested name is remedy enough."""
+    text = _sentence(problem(finding))
+    text = text[0].upper() + text[1:] if text.startswith(("snippet", "section", "code ")) else text
+    return text if finding.suggestion else f"{text} {finding.remedy}"
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith("?") else text.rstrip(".") + "."
+
+
+def by_remedy(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
+    groups: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.remedy].append(finding)
+    return groups
+
+
+def finding_line(finding: Finding) -> str:
+    return f"{place(finding.path, finding.line)}: {finding.title}: {problem(finding)}"
+
+
+def finding_text(finding: Finding) -> str:
+    title = f' in "{finding.title}"' if finding.title else ""
+    return f"{finding.rule}{title}: {_sentence(problem(finding))} {finding.remedy}"
+
+
+def with_code(text: str, finding: Finding) -> list[str]:
+    return [text, f"Code: {finding.code}"] if finding.code else [text]
+
+
+def findings_by_rule(result: Result | CheckResult) -> list[list[Finding]]:
+    """Broken examples first, and then the commonest rule."""
+    groups: dict[str, list[Finding]] = defaultdict(list)
+    for finding in result.findings:
+        groups[finding.rule].append(finding)
+    return sorted(
+        groups.values(),
+        key=lambda group: (not breaks_example(group[0]), -len(group), group[0].rule),
+    )
