@@ -102,3 +102,12 @@ def test_a_revision_is_scored_with_the_same_key(cli):
 def test_the_settings_name_the_key(cli):
     Path("c7score.toml").write_text('answers = "key.toml"\n')
     assert cli("score", "docs", *SCORE[4:]).json["questions"][0]["pinned"]
+
+
+def test_a_passed_gate_counts_the_broken_examples_that_it_allows(cli, examples):
+    assert "Gate passed." in cli(*SCORE).err
+    Path("key.toml").write_text(Path("key.toml").read_text().replace("max_age_days", "max_days"))
+    edit("max_age_days", "max_days")
+    outcome = cli(*SCORE, "--package", examples / "tidewatch-package")
+    assert outcome.status == 0
+    assert "Gate passed, but the docs have 1 broken example." in outcome.err

@@ -101,3 +101,34 @@ def test_the_commands_for_a_library_id_run(cli, context7):
     next(Path(".c7score/questions").iterdir()).write_text("How do I export predictions to CSV?\n")
     (pin,) = commands(paste(cli, again, "--format", "json"))
     assert paste(cli, pin).status == 4
+
+
+@pytest.mark.parametrize("sources", [("score", DOCS), ("compare", DOCS, "other")])
+@pytest.mark.parametrize("name", ["answers.toml", "questions.txt"])
+def test_a_run_with_no_questions_offers_the_projects_own(cli, docs, examples, sources, name):
+    shutil.copytree(DOCS, "other")
+    Path("questions.txt").write_text("How do I cache responses?\n")
+    if name == "answers.toml":
+        shutil.copy(examples / "tidewatch-answers.toml", name)
+    text = cli(*sources, "--no-package").out
+    offer = next(line for line in text.splitlines() if line.startswith("  c7score"))
+    assert name in offer
+    outcome = paste(cli, offer)
+    assert outcome.status == 0
+    assert "No overall score" not in outcome.out
+
+
+def test_questions_lead_to_pin_if_there_is_a_language_model(cli, docs):
+    Path("mine.txt").write_text("How do I cache responses?\n")
+    show = ("questions", DOCS, "--output", "mine.txt")
+    assert "c7score pin" not in cli(*show).err
+    lines = cli(*show, "--judge", "agent").err.splitlines()
+    pin, score = (line.partition("with: ")[2] for line in lines if "with: " in line)
+    assert (shlex.split(pin)[1], shlex.split(score)[1]) == ("pin", "score")
+    assert paste(cli, pin).status == 4
+
+
+def test_a_failed_check_says_why_when_its_report_goes_to_a_file(cli, docs, examples):
+    outcome = cli("check", DOCS, "--package", examples / "tidewatch-package", "--output", "out")
+    assert outcome.status == 1
+    assert "Found 2 errors, 1 warning. See out." in outcome.err

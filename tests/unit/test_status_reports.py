@@ -136,3 +136,8 @@ def test_a_broken_examples_fix_counts_the_answers_that_it_breaks():
     answer, example = result_of(question("answered", 100), steps=[asked, checked]).fixes
     assert (answer.status, answer.path, answer.line) == ("broken", "fire.md", 3)
     assert example.gain == pytest.approx(40)
+
+
+def test_the_first_screen_shows_the_words_that_were_lost():
+    lost = question("lost", 0, quote="kiln.fire", page="fire.md")
+    assert "| kiln.fire" in printed(terminal.show, result_of(lost))

@@ -1,5 +1,6 @@
 """`c7score check`."""
 
+import logging
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -65,5 +66,9 @@ def check(
         [partial(write, name, result, file, notes=bool(file)) for name, file in reports]
     )
     if any(map(breaks_example, result.findings)):
+        if output:
+            from c7score.reports.checks import headline
+
+            logging.getLogger("c7score").info("%s See %s.", headline(result), output)
         raise GateFailedError
     raise typer.Exit(status)

@@ -117,6 +117,7 @@ def changes(old: "Result", result: "Result", renewal: str) -> "Diff":
 def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
     """Exit with the `status` of writing the reports, unless the gate failed."""
     from c7score.metrics.diffs import not_compared
+    from c7score.reports.summary import counted
 
     log = logging.getLogger("c7score")
     if gate and gate.failures:
@@ -124,7 +125,8 @@ def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
             log.info("Gate failed: %s", failure)
         raise GateFailedError
     if gate and not not_compared(result):
-        log.info("Gate passed.")
+        broken = counted(result.examples.broken, "broken example")
+        log.info("Gate passed%s.", f", but the docs have {broken}" * bool(result.examples.broken))
     raise typer.Exit(status)
 
 

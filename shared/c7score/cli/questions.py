@@ -31,6 +31,7 @@ def questions(
 
     from c7score.metrics.estimate import command
     from c7score.pipeline.opening import open_source
+    from c7score.pipeline.pin import has_language_model
     from c7score.questions.saved_sets import QuestionFile
     from c7score.runtime.atomic import is_stream
     from c7score.text.escaping import escape_controls
@@ -52,5 +53,9 @@ def questions(
     log.info("%s %s.", "Saved to" if is_new else "Read from", path)
     if file.is_draft:
         log.info("It is a draft: edit it, and delete its first line.")
-    line = command("score", source, questions=output, judge=judge, model=model, exchange=exchange)
-    log.info("%s with: %s", "Then score the docs" if file.is_draft else "Score the docs", line)
+    given = {"questions": output, "judge": judge, "model": model, "exchange": exchange}
+    lead = "Then score the docs" if file.is_draft else "Score the docs"
+    if not file.is_draft and has_language_model(runner.settings, runner.options):
+        log.info("Pin their answers, for a gate, with: %s", command("pin", source, **given))
+        lead = "Or score the docs once"
+    log.info("%s with: %s", lead, command("score", source, **given))

@@ -95,7 +95,9 @@ def score(
         "question_tolerance": question_tolerance,
     }
     draft = _draft(runner, result)
-    result = with_next_steps(result, [source], given | chosen | limits, draft)
+    result = with_next_steps(
+        result, [source], given | chosen | limits, draft, _unused(runner, questions)
+    )
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         log.warning("%s", *not_compared(result))
@@ -167,7 +169,10 @@ def compare(
     given = {"questions": questions, "topics": chosen.pop("topic_count"), "package": package}
     used = given | {"no_package": no_package} | chosen | allowed
     draft = _draft(runner, *comparison.results)
-    results = (with_next_steps(each, [first, second], used, draft) for each in comparison.results)
+    unused = _unused(runner, questions)
+    results = (
+        with_next_steps(each, [first, second], used, draft, unused) for each in comparison.results
+    )
     comparison = comparison.model_copy(update={"results": tuple(results)})
     writes = (
         lambda: formats.write_report("compare", format_, comparison, output),
@@ -190,6 +195,16 @@ def _draft(runner: "Runner", *results: "Result") -> Path | None:
     folder = runner.settings.questions_dir
     paths = (saved_path(folder, each.library) for each in results if each.partial)
     return next((p for p in paths if p.exists() and QuestionFile.open(p).is_draft), None)
+
+
+def _unused(runner: "Runner", questions: object) -> dict[str, Path]:
+    """By its flag, a key or else a question file with the usual name, if the run named neither."""
+    if questions or runner.settings.questions or runner.settings.answers:
+        return {}
+    for flag, file in (("answers", Path("answers.toml")), ("questions", Path("questions.txt"))):
+        if file.is_file():
+            return {flag: file}
+    return {}
 
 
 def qa(

@@ -12,14 +12,21 @@ _NEEDS_PINNING = ("missing", "incomplete", "changed", "lost")
 
 
 def with_next_steps(
-    result: Result, sources: Sequence[str], flags: Mapping[str, object], draft: Path | None = None
+    result: Result,
+    sources: Sequence[str],
+    flags: Mapping[str, object],
+    draft: Path | None = None,
+    unused: Mapping[str, Path] | None = None,
 ) -> Result:
-    """`sources` and `flags` are the run's own. With two sources, it was a comparison."""
+    """`sources` and `flags` are the run's own. With two sources, it was a comparison.
+
+    `unused` holds, by flag, a file of questions that the project has and the run was not given.
+    """
     if result.estimate:
         pin = pin_command(result.library, **_some(flags, _PIN_FLAGS))
         estimate = result.estimate.model_copy(update={"command": pin})
         result = result.model_copy(update={"estimate": estimate})
-    return result.model_copy(update={"next_steps": plan(result, sources, flags, draft)})
+    return result.model_copy(update={"next_steps": plan(result, sources, flags, draft, unused)})
 
 
 def next_steps_of(result: Result, *others: Result) -> list[NextStep]:
@@ -37,9 +44,13 @@ def estimate_lead(estimated: int, questions: int) -> str:
 
 
 def plan(
-    result: Result, sources: Sequence[str], flags: Mapping[str, object], draft: Path | None = None
+    result: Result,
+    sources: Sequence[str],
+    flags: Mapping[str, object],
+    draft: Path | None = None,
+    unused: Mapping[str, Path] | None = None,
 ) -> list[NextStep]:
-    steps = _ask(result, sources, flags, draft) if result.partial else _pin(result, flags)
+    steps = _ask(sources, flags, draft, unused or {}) if result.partial else _pin(result, flags)
     if result.library != STANDARD_INPUT and "-" not in sources:
         return [NextStep(text=text, command=line) for text, line in steps]
     return [
@@ -49,13 +60,26 @@ def plan(
 
 
 def _ask(
-    result: Result, sources: Sequence[str], flags: Mapping[str, object], draft: Path | None
+    sources: Sequence[str],
+    flags: Mapping[str, object],
+    draft: Path | None,
+    unused: Mapping[str, Path],
 ) -> list[tuple[str, str]]:
-    again = command("compare" if sources[1:] else "score", *sources, **flags)
+    name = "compare" if sources[1:] else "score"
+    again = command(name, *sources, **flags)
+    ready = [
+        (
+            f"{file} was not used. If it is for these docs, run:",
+            command(name, *sources, **{**flags, flag: file}),
+        )
+        for flag, file in unused.items()
+    ]
     if draft:
-        return [(f"Put your users' questions in {draft}, delete its first line, and run:", again)]
+        edit = f"Put your users' questions in {draft}, delete its first line, and run:"
+        return [*ready, (edit, again)]
     start = command("questions", sources[0], **_some(flags, _JUDGE_FLAGS))
     return [
+        *ready,
         ("Pass your users' questions with --questions, or start a file of them:", start),
         ("Edit that file as it says, and run:", again),
     ]

@@ -60,10 +60,13 @@ def show(
         notes(console, result)
     else:
         _brief_notes(result, console, len(result.fixes) - len(fixes) if hint else None)
+    steps = guide.next_steps(result)
     if gate and gate.diff:
         console.print()
         show_changes(gate.diff, console)
-    show_steps(console, guide.next_steps(result))
+        if steps:
+            console.print()
+    show_steps(console, steps)
 
 
 def _headline(result: Result, console: Console, fail_under: float | None) -> None:
@@ -132,6 +135,8 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
             label = f"{fix.status or 'scored'} {summary.figure(question.score)}"
             label = f"error, {fix.status}" if fix.status in FAILED else label
             row(console, gain, (f"{label}: ", _status_colour(question)), one_line(fix.subject))
+            if fix.status == "lost" and question.quote:
+                row(console, ("  | ", "dim"), one_line(question.quote))
             indented(console, _placed_remedy(fix))
 
 
