@@ -97,9 +97,7 @@ def test_moving_a_section_changes_nothing(score, cli):
 
 
 def test_a_diff_lists_changes_by_rule_and_compares_only_shared_questions(score, cli):
-    Path("docs/misc.md").write_text(
-        "# Open it\n\nOpen the client.\n\n```python\nopen()\n```\n"
-    )
+    Path("docs/misc.md").write_text("# Open it\n\nOpen the client.\n\n```python\nopen()\n```\n")
     Path("asked.txt").write_text(f"{CSV}\nHow do I bake bread?\n")
     assert score("--baseline", "old.json", "--also", "json=new.json").status == 0
     diff = cli("diff", "old.json", "new.json", "--format", "json").json

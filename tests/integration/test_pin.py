@@ -61,6 +61,17 @@ def test_the_closing_command_keeps_the_package(cli, gemini):
     assert outcome.out.endswith(": c7score score docs --answers answers.toml --no-package\n")
 
 
+def test_an_incomplete_answer_comes_with_the_command_that_looks_again(cli, gemini):
+    cli(*PIN)
+    KEY.write_text(
+        KEY.read_text().replace('page = "export.md"', 'page = "export.md"\nstatus = "incomplete"')
+    )
+    outcome = cli("pin", "docs", "--judge", "gemini")
+    assert (
+        "run: c7score pin docs --answers answers.toml --judge gemini --incomplete\n" in outcome.out
+    )
+
+
 def test_the_shortest_command_writes_its_own_questions(cli, gemini):
     assert cli("pin", "docs").status == 0
     assert len(entries()) == 15

@@ -7,7 +7,8 @@ from rich.text import Text
 from c7score.benchmark import wording
 from c7score.benchmark.analysis import Report
 from c7score.benchmark.verdicts import Verdict
-from c7score.reports import markdown, terminal
+from c7score.reports import markdown
+from c7score.reports.console import heading, paragraph
 from c7score.text.escaping import one_line
 
 
@@ -15,14 +16,14 @@ def show(report: Report, console: Console) -> None:
     console.print(Text(wording.TITLE, "bold"))
     _show_verdict(report.overall.verdict, console)
     for section in wording.sections(report):
-        terminal.heading(console, one_line(section.title))
+        heading(console, one_line(section.title))
         if section.verdict:
             _show_verdict(section.verdict, console)
-        terminal.paragraph(console, section.basis, 0, "dim")
+        paragraph(console, section.basis, 0, "dim")
         console.print(_grid(section))
     console.print()
     for note in wording.notes(report):
-        terminal.paragraph(console, note, 0, "dim")
+        paragraph(console, note, 0, "dim")
 
 
 def as_markdown(report: Report) -> str:
@@ -47,9 +48,9 @@ def as_html(report: Report) -> str:
 
 
 def _show_verdict(verdict: Verdict, console: Console) -> None:
-    terminal.paragraph(console, verdict.headline, 0, "bold")
+    paragraph(console, verdict.headline, 0, "bold")
     for detail in verdict.details:
-        terminal.paragraph(console, detail, 2)
+        paragraph(console, detail, 2)
 
 
 def _verdict_as_markdown(verdict: Verdict) -> str:

@@ -11,8 +11,8 @@ from rich.text import Text
 from c7score.calibration.analysis import Band, Calibration, Rater
 from c7score.calibration.answers import DocsCalibration, Figures
 from c7score.calibration.statistics import Estimate
+from c7score.reports.console import heading, paragraph
 from c7score.reports.summary import counted
-from c7score.reports.terminal import heading, paragraph
 from c7score.results import ANSWERED
 from c7score.text.escaping import one_line
 

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -63,10 +63,11 @@ def pin(
             progress=progress,
             picker=pick_answers if by_person else None,
         )
-    _report(result, source, package=package, no_package=no_package)
+    judging = {"judge": judge, "model": model, "exchange": exchange}
+    _report(result, source, judging, package=package, no_package=no_package)
 
 
-def _report(result: "PinResult", source: str, **given: object) -> None:
+def _report(result: "PinResult", source: str, judging: dict[str, Any], **given: object) -> None:
     from c7score.metrics.estimate import command
     from c7score.text.escaping import one_line
     from c7score.text.masking import mask
@@ -77,7 +78,8 @@ def _report(result: "PinResult", source: str, **given: object) -> None:
     check = command("score", source, answers=result.path, **given)
     lines = [*map(_describe, result.changes), f"{outcome}: {summary}."]
     if counts["incomplete"]:
-        lines.append("After you complete an answer, pin again with --incomplete.")
+        again = command("pin", source, answers=result.path, **given, **judging, incomplete=True)
+        lines.append(f"After you complete an answer, run: {again}")
     lines.append(f"Check the docs against it with: {check}")
     formats.write_output("".join(one_line(mask(line)) + "\n" for line in lines))
     for each in result.changes:

@@ -18,11 +18,11 @@ from c7score.snippets.quotes import squeezed
 
 _FOUND = "The pinned quote is in the docs."
 _MISSING = "The answer key says that the docs have no answer."
-_CHANGED = "The pinned quote has been edited. Run `c7score pin` to confirm the answer."
-_LOST = "The pinned quote is nowhere in the docs. Restore it, or run `c7score pin`."
+_CHANGED = "The pinned quote has been edited. Pin it again to confirm the answer."
+_LOST = "The pinned quote is nowhere in the docs. Restore it, or pin it again."
 _SHORT = "The pinned quote is so short that other text can match it. Quote a sentence or a line."
 _UNLISTED = (
-    "Similar text on the page could pass for this answer if it were deleted. Run `c7score pin` "
+    "Similar text on the page could pass for this answer if it were deleted. Pin it again "
     "to record it."
 )
 _SHORTEST_QUOTE = 10

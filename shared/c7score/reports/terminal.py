@@ -12,15 +12,15 @@ from c7score.reports.console import (
     TONE_COLOURS,
     colour,
     figure,
+    heading,
     indented,
     notes,
+    paragraph,
     row,
     say,
     show_skipped,
     show_steps,
 )
-from c7score.reports.console import heading as heading
-from c7score.reports.console import paragraph as paragraph
 from c7score.results import (
     FAILED,
     Finding,
