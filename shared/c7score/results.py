@@ -124,6 +124,7 @@ class ExampleCheck(Model):
     )
     rules: str = ""
     notes: list[str] = Field(default_factory=list)
+    fix: Fix | None = Field(default=None, description="For the API that has no example.")
 
 
 class StepResult(Model):

@@ -87,6 +87,17 @@ def test_sound_docs_pass_and_other_languages_are_unchecked(cli):
     assert "against kiln 2.0" in outcome.err
 
 
+def test_the_fix_for_missing_examples_names_a_page(cli):
+    def fix():
+        fixes = cli("score", "docs", "--format", "json").json["fixes"]
+        return next(each for each in fixes if each["kind"] == "coverage")
+
+    assert fix()["remedy"].startswith("Start a new page with examples of kiln.")
+    Path("docs/finish.md").write_text("# Finishing\n\nChoose a coat for each pot with `glaze`.\n")
+    assert (fix()["path"], fix()["line"]) == ("docs/finish.md", 1)
+    assert "Add an example of kiln.glaze to docs/finish.md:1," in cli("score", "docs").out
+
+
 def test_a_misuse_exits_1_and_names_its_line_its_code_and_the_real_name(cli):
     edit("docs/fire.md", "hold=10", "holds=10")
     outcome = cli("check", "docs", "--format", "json")

@@ -1,5 +1,6 @@
 """Check every example for syntax and against the API, and apply the outcome to the metrics."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from c7score.options import Metric
 from c7score.results import Coverage, ExampleCheck, ExampleCounts, Finding, Fix, StepResult
 from c7score.rules import RuleContext, enabled
 from c7score.rules.judged import INVALID_SYNTAX
+from c7score.snippets.model import Format, Snippet
 
 _NAMES_IN_A_FIX = 8
 
@@ -45,6 +47,7 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
                 sorted((each.name, each.revision) for each in rules if each.breaks_example)
             ),
             notes=api.notes,
+            fix=_coverage_fix(missing, context.library.entries) if missing else None,
         )
     # The llm metric counts syntax errors in its sample alone.
     unscored = sum(finding.rule == INVALID_SYNTAX for finding in findings)
@@ -109,10 +112,20 @@ def merge_findings(parts: Sequence[StepResult]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.rule))
 
 
-def coverage_fixes(coverage: Coverage) -> list[Fix]:
-    if not coverage.missing:
-        return []
-    count, names = len(coverage.missing), ", ".join(coverage.missing[:_NAMES_IN_A_FIX])
-    more = f" and {count - _NAMES_IN_A_FIX} more" if count > _NAMES_IN_A_FIX else ""
-    remedy = f"Add an example of {names}{more}."
-    return [Fix(kind="coverage", subject="public API", gain=0, count=count, remedy=remedy)]
+def _coverage_fix(missing: Sequence[str], entries: Sequence[Snippet]) -> Fix:
+    """It starts from the first section whose prose names one of them, as code."""
+    by_word = {name.rpartition(".")[2]: name for name in missing}
+    mention = re.compile(rf"[`.]({'|'.join(map(re.escape, by_word))})\b")
+    found = ((entry, mention.search(entry.description)) for entry in entries)
+    entry, first = next(((entry, by_word[hit[1]]) for entry, hit in found if hit), (None, ""))
+    others = [name for name in missing if name != first]
+    names = ", ".join(others[:_NAMES_IN_A_FIX])
+    if len(others) > _NAMES_IN_A_FIX:
+        names += f" and {len(others) - _NAMES_IN_A_FIX} more"
+    fix = Fix(kind="coverage", subject="public API", gain=0, count=len(missing), remedy="")
+    if entry is None:
+        return fix.model_copy(update={"remedy": f"Start a new page with examples of {names}."})
+    page = entry.path if entry.format is Format.DOCS else entry.source or entry.path
+    remedy = f"Add an example of {first} to {page}, which mentions it."
+    remedy += names and f" Then of {names}."
+    return fix.model_copy(update={"remedy": remedy, "path": entry.path, "line": entry.line})

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import fsum
 
-from c7score.metrics.examples import coverage_fixes
 from c7score.options import Metric
 from c7score.results import ANSWERED, FAILED, Finding, Fix, QuestionResult, Result, StepResult
 from c7score.rules import RULES
@@ -25,7 +24,7 @@ def rank_fixes(
         [
             *filter(None, answers),
             *_rule_fixes(result, parts, causes),
-            *coverage_fixes(result.coverage),
+            *(part.check.fix for part in parts if part.check and part.check.fix),
         ],
         key=lambda fix: (
             fix.status not in FAILED,

@@ -129,7 +129,8 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
         if fix.kind == "rule":
             _rule_fix(fix, first[fix.subject], gain, console)
         elif fix.kind == "coverage":
-            row(console, gain, (f"no example ({fix.count:,}): ", "cyan"), one_line(fix.remedy))
+            row(console, gain, (f"no example ({fix.count:,}): ", "cyan"), fix.subject)
+            indented(console, _placed_remedy(fix))
         else:
             question = questions[fix.subject]
             label = f"{fix.status or 'scored'} {summary.figure(question.score)}"
