@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from c7score.snippets.model import Format, Snippet
 from c7score.syntax.kinds import is_program
@@ -30,8 +30,7 @@ class _Entry:
     def __init__(self, snippet: Snippet) -> None:
         self.snippet = snippet
         self.body = snippet.code or snippet.description
-        tags = (block.language.lower() for block in snippet.blocks)
-        self.languages = frozenset(_ALIASES.get(tag, tag) for tag in tags)
+        self.languages = _languages(*[block.language for block in snippet.blocks])
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -44,6 +43,11 @@ class _Entry:
         each = self.snippet
         text = " ".join((*each.headings, each.title if each.prose else each.caption))
         return _words(text)
+
+
+@lru_cache(maxsize=256)
+def _languages(*tags: str) -> frozenset[str]:
+    return frozenset(_ALIASES.get(tag, tag) for tag in map(str.lower, tags))
 
 
 def _words(text: str) -> frozenset[str]:
@@ -74,8 +78,7 @@ def _is_parallel(copy: _Entry, original: _Entry) -> bool:
     if copy.languages != original.languages:
         return True
     added, dropped = copy.words - original.words, original.words - copy.words
-    named = (added and added & copy.subject) | (dropped & original.subject)
-    if any(len(word) >= _MIN_LETTERS and word not in STOP_WORDS for word in named):
+    if _is_about(original, dropped) or _is_about(copy, added):
         return True  # They differ in the very thing that they are about.
     if copy.snippet.prose:
         return any(f"`{word}" in copy.body.lower() for word in added)
@@ -86,11 +89,19 @@ def _is_parallel(copy: _Entry, original: _Entry) -> bool:
     return next_step or not _TWINS.isdisjoint(added | dropped)
 
 
+def _is_about(entry: _Entry, words: frozenset[str]) -> bool:
+    return any(
+        len(word) >= _MIN_LETTERS and word not in STOP_WORDS and word in entry.subject
+        for word in words
+    )
+
+
 def _shares_example(copy: _Entry, original: _Entry) -> bool:
     """One example may serve the reference sections of several names that it uses."""
     one, other = copy.snippet, original.snippet
-    name = one.title.lower().strip("`()").rpartition(".")[2]
-    return one.format is Format.DOCS and one.title != other.title and name in copy.words
+    if one.format is not Format.DOCS or one.title == other.title:
+        return False
+    return one.title.lower().strip("`()").rpartition(".")[2] in copy.words
 
 
 def _must_repeat(entry: _Entry) -> bool:
