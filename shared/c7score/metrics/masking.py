@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 from c7score.model import Model
-from c7score.results import Finding
+from c7score.results import Finding, Part
 from c7score.text.masking import mask
 
 M = TypeVar("M", bound=Model)
@@ -25,6 +25,9 @@ def _walk(value: Any, hide: Callable[[str], str]) -> Any:
         texts = (value.title, value.path, value.message, value.remedy, value.code)
         if tuple(map(hide, texts)) == texts:
             return value
+    if isinstance(value, Part):
+        # Its text was masked before it was cut, and is most of a result.
+        return value.model_copy(update={"path": hide(value.path), "language": hide(value.language)})
     if isinstance(value, list | tuple):
         return type(value)(_walk(item, hide) for item in value)
     if isinstance(value, Model):
