@@ -54,7 +54,7 @@ def test_a_changed_answer_keeps_its_score_and_asks_for_a_pin(cli):
     outcome = cli(*SCORE)
     [question] = outcome.json["questions"]
     assert (outcome.status, question["status"], question["score"]) == (0, "changed", 100)
-    assert "c7score pin" in question["explanation"]
+    assert "Pin it again" in question["explanation"]
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_a_quote_cut_from_a_word_or_a_comment_is_widened_for_pinning():
 
 def test_pinning_is_advised_until_the_lookalikes_are_listed():
     pages = {"a.md": f"{fenced(CALL)}\n## B\n\n{fenced('client.get(url, timeout=None)')}"}
-    assert "c7score pin" in pinned(pages).advice
+    assert "Pin it again" in pinned(pages).advice
     marks = Lookup(library(pages)).lookalikes(CALL, "a.md")
     assert pinned(pages, lookalikes=marks).advice == ""
 

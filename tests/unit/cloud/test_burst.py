@@ -62,7 +62,8 @@ class MemoryTable:
 
 
 class MemoryQueue(deque):
-    send = deque.extend
+    def send(self, bodies, delay=0):
+        self.extend(bodies)
 
     def receive(self, count):
         try:
