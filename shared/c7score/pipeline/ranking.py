@@ -1,14 +1,14 @@
 """Rank a library's snippets for a search, by BM25."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, repeat
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import bm25s
 import numpy as np
 from numpy.typing import NDArray
 
 from c7score.snippets.model import Snippet
-from c7score.text.terms import terms
+from c7score.text.terms import TermIds, terms
 
 _WINDOW = 240
 """In terms, about a screen. BM25 would bury a good paragraph for the length of its section."""
@@ -27,10 +27,10 @@ def rank(entries: Sequence[Snippet], searches: Sequence[str], size: int) -> list
     # Terms that no search holds matter only as length, so they share one id.
     ids = {term: id_ for id_, term in enumerate(sorted({"", *chain(*chain(*wanted))}))}
     windows: list[list[int]] = []
-    starts = []
+    starts, encoder = [], TermIds(ids)
     for entry in entries:
         starts.append(len(windows))
-        windows += (each + [0] * (_SHORTEST - len(each)) for each in _windows(entry, ids))
+        windows += (each + [0] * (_SHORTEST - len(each)) for each in _windows(entry, encoder))
     index = bm25s.BM25(dtype="float64")
     index.index((windows, ids), show_progress=False)
 
@@ -49,15 +49,12 @@ def rank(entries: Sequence[Snippet], searches: Sequence[str], size: int) -> list
     return rankings
 
 
-def _windows(entry: Snippet, ids: dict[str, int]) -> Iterator[list[int]]:
+def _windows(entry: Snippet, ids: TermIds) -> Iterator[list[int]]:
     """Stretches of the text that overlap by half, each under the entry's headings."""
-
-    def encode(lines: Iterable[str]) -> list[int]:
-        return list(map(ids.get, terms("\n".join(lines)), repeat(0)))
-
     # The title counts twice: it says what the snippet is for.
-    headings = encode([*entry.headings, entry.title, entry.title])
-    body = encode(part if isinstance(part, str) else part.code for part in entry.parts())
+    headings = ids.encode("\n".join([*entry.headings, entry.title, entry.title]))
+    parts = (part if isinstance(part, str) else part.code for part in entry.parts())
+    body = ids.encode("\n".join(parts))
     step = _WINDOW // 2
     for start in range(0, max(1, len(body) - step), step):
         yield headings + body[start : start + _WINDOW]

@@ -42,7 +42,8 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger("c7score")
 _HEAD_START = 0.5
-"""Seconds in which a language model's calls go out undisturbed. Its replies take longer."""
+"""Seconds in which a judge sends its calls, or loads its model, undisturbed. From then on it
+mostly leaves the interpreter free."""
 
 
 def run_pipeline(
@@ -71,7 +72,7 @@ def run_pipeline(
     others = [task for task in plan.tasks if task not in (CHECK, *judged)]
     with thread_pool(len(plan.tasks)) as pool:
         started = [pool.submit(run.do, task) for task in judged]
-        is_waiting = isinstance(judge, PromptedJudge) and wait(started, _HEAD_START).not_done
+        is_waiting = wait(started, _HEAD_START).not_done
         rules = [pool.submit(run.do, task) for task in others]
         if is_waiting:
             wait(rules)

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import chain, groupby
 
@@ -18,31 +18,51 @@ STOP_WORDS = frozenset(
     while who why will with would you your""".split()  # noqa: SIM905
 )
 _LONGEST_WORD = 64
+_WORDS_KEPT = 1 << 16
 _stemmer_lock = threading.Lock()
 
 
 def terms(text: str) -> list[str]:
     """Stems, in order. `readFile` gives itself and its parts, so either spelling finds it."""
-    return list(chain.from_iterable(map(_terms_of, _words(text))))
+    return list(chain.from_iterable(map(_terms_of, _words(_pieces(text)))))
 
 
 def distinct_terms(text: str) -> set[str]:
-    return set().union(*map(_terms_of, set(_words(text))))
+    return set().union(*map(_terms_of, _words(set(_pieces(text)))))
 
 
-def _words(text: str) -> list[str]:
-    # Splitting is several times faster than the pattern, which is needed only beyond ASCII.
-    words = text.encode(errors="replace").translate(_SPACED).decode().split()
-    if not text.isascii():
-        runs, words = groupby(words, str.isascii), []
-        for is_ascii, run in runs:
-            words += run if is_ascii else _WORD.findall(" ".join(run))
+class TermIds(dict[str, list[int]]):
+    """Gives `terms` as numbers, with 0 for any term that has none. It learns each word once."""
+
+    def __init__(self, ids: Mapping[str, int]) -> None:
+        self._ids = ids
+
+    def encode(self, text: str) -> list[int]:
+        return list(chain.from_iterable(map(self.__getitem__, _pieces(text))))
+
+    def __missing__(self, piece: str) -> list[int]:
+        found = [self._ids.get(term, 0) for word in _words([piece]) for term in _terms_of(word)]
+        if len(self) < _WORDS_KEPT:
+            self[piece] = found
+        return found
+
+
+def _pieces(text: str) -> list[str]:
+    """Splitting is several times faster than the pattern, which is needed only beyond ASCII."""
+    return text.encode(errors="replace").translate(_SPACED).decode().split()
+
+
+def _words(pieces: Iterable[str]) -> list[str]:
+    words: list[str] = []
+    runs = groupby(pieces, str.isascii)
+    for is_ascii, run in runs:
+        words += run if is_ascii else _WORD.findall(" ".join(run))
     if max(map(len, words), default=0) > _LONGEST_WORD:
         return [word[:_LONGEST_WORD] for word in words]
     return words
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(_WORDS_KEPT)
 def _terms_of(word: str) -> tuple[str, ...]:
     parts = _PART.findall(word) if word.isascii() else []
     spellings = [word, *parts] if len(parts) > 1 else [word]

@@ -1,9 +1,11 @@
 """Take out the text that only repeats a question: to an embedding, it is the perfect answer."""
 
 import re
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import chain, pairwise
 
-from c7score.text.terms import STOP_WORDS, terms
+from c7score.text.terms import STOP_WORDS, distinct_terms, terms
 
 _SENTENCE = re.compile(r"(?:[^\n?.]++|[?.](?=\S))++[?.]?")
 _WRAPPED_SENTENCE = re.compile(r"(?:[^?.]++|[?.](?=\w))++[?.]?")
@@ -24,7 +26,7 @@ _PIECE = re.compile(
 # What parts two literals that stand side by side, or in one call or list.
 _BETWEEN_STRINGS = re.compile(r"[\s,+\\]*+(?:\w++ ?[=:] ?)?[a-z]?")
 # A sentence outside any quotes, or one that is written as an identifier.
-_BARE_WORDS = re.compile(r"[\w-]++(?:[ ,]++[\w-]++){3,}+\??|[\w-]{20,}+")
+_BARE_WORDS = re.compile(r"(?<![\w-])(?:[\w-]++(?:[ ,]++[\w-]++){3,}+\??|[\w-]{20,}+)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ASKS = re.compile(r"\bhow (?:do|does|can|to|should|would)\b|^(?:what|why|can i|is there)\b")
 _OUTPUT_WORDS = "print println printf puts echo log logger logging console writeline"
@@ -37,6 +39,7 @@ _LOOK_BACK = 80
 # Shares of the question's terms in a text, or of the text's terms in the question.
 _NEARLY_ALL, _MOST, _SOME = 0.8, 0.6, 0.4
 _SENTENCE_WORDS = 4
+_CODES_KEPT, _TEXTS_KEPT = 128, 4096
 
 
 class Echoes:
@@ -54,7 +57,7 @@ class Echoes:
         """A string that the code acts on, such as a query, goes only if it reads as a question."""
         code = self._join_strings(code)
         idle = self._does_nothing(code)
-        shown = [each[0] for each in _PIECE.finditer(code) if self._is_only_shown(each)]
+        shown = [each[0] for each in _parsed(code).pieces if self._is_only_shown(each)]
         # Counted together, since a question can be spread over several strings.
         shows_question = self._shares(" ".join(shown))[0] >= _MOST
 
@@ -71,13 +74,13 @@ class Echoes:
             repeats = self._restates if piece["comment"] else self._reads_as_question
             return _WRAPPED_SENTENCE.sub(lambda found: "" if repeats(found[0]) else found[0], text)
 
-        code = _PIECE.sub(strip, code)
+        code = _parsed(code).replace(strip)
         return _BARE_WORDS.sub(lambda run: "" if self._reads_as_question(run[0]) else run[0], code)
 
     def _join_strings(self, code: str) -> str:
         """Make one string of those that spell the question between them."""
         runs: list[list[re.Match[str]]] = []
-        for piece in (each for each in _PIECE.finditer(code) if each["string"]):
+        for piece in (each for each in _parsed(code).pieces if each["string"]):
             if runs and _BETWEEN_STRINGS.fullmatch(code, runs[-1][-1].end(), piece.start()):
                 runs[-1].append(piece)
             else:
@@ -107,7 +110,9 @@ class Echoes:
 
     def _reads_as_question(self, text: str) -> bool:
         covered, own = self._shares(text)
-        if covered >= _SOME and _asks(text):
+        if covered < _SOME:
+            return False
+        if _asks(text):
             return True
         is_sentence = len(self._stop_words.intersection(_words(text))) > 1
         is_word_list = own >= _NEARLY_ALL and len(self._terms) > _SENTENCE_WORDS
@@ -117,37 +122,66 @@ class Echoes:
         """Whether it is a string that is printed, or is put in a name that nothing reads."""
         if not piece["string"] or self._is_about_output:
             return False
-        before = piece.string[max(0, piece.start() - _LOOK_BACK) : piece.start()]
-        if _OUTPUT.search(before):
-            return True
-        assigned = _ASSIGNMENT.search(before.rpartition("\n")[2])
-        if not assigned or self._terms.intersection(terms(assigned[1])):
-            return False
+        is_printed, name = _use_of(piece.string[max(0, piece.start() - _LOOK_BACK) : piece.start()])
+        if is_printed or not name or self._terms.intersection(terms(name)):
+            return is_printed
         # A setting is never read either, but its value is no sentence.
         is_sentence = len(self._stop_words.intersection(_words(piece[0]))) > 1
-        return is_sentence and piece.string.count(assigned[1]) == 1
+        return is_sentence and piece.string.count(name) == 1
 
     def _does_nothing(self, code: str) -> bool:
         """Whether it has nothing but comments and output of fixed text."""
-        rest = set(terms(_PIECE.sub(" ", code)))
+        rest = _parsed(code).other_terms
         # Without any word outside its strings, it may be JSON.
         is_data = not rest and code.lstrip().startswith(("{", "["))
         return rest <= _FILLER and not is_data and not self._is_about_output
 
     def _shares(self, text: str) -> tuple[float, float]:
         """The share of the question's terms that the text has, and the reverse."""
-        own = set(terms(text))
+        own = _term_set(text)
         shared = len(own & self._terms)
         return (shared / len(self._terms), shared / len(own)) if shared else (0, 0)
 
 
-def split_code(code: str, size: int) -> list[str]:
+def split_code(code: str, size: int) -> Iterator[str]:
     """Parts of at least `size` characters, cut at line ends outside comments and strings."""
-    cuts = [0]
+    start = 0
     for found in re.finditer(rf"{_PIECE.pattern} | \n", code, _PIECE.flags):
-        if found[0] == "\n" and found.end() - cuts[-1] >= size:
-            cuts.append(found.end())
-    return [code[start:end] for start, end in pairwise([*cuts, len(code)])]
+        if found[0] == "\n" and found.end() - start >= size:
+            yield code[start : found.end()]
+            start = found.end()
+    yield code[start:]
+
+
+class _Code:
+    """What no question changes. Search gives the same code for many questions."""
+
+    def __init__(self, code: str) -> None:
+        self.pieces = list(_PIECE.finditer(code))
+        self._between = [
+            code[first.end() if first else 0 : second.start() if second else None]
+            for first, second in pairwise([None, *self.pieces, None])
+        ]
+        self.other_terms = distinct_terms(" ".join(self._between))
+
+    def replace(self, change: Callable[[re.Match[str]], str]) -> str:
+        pairs = zip(self._between, [*map(change, self.pieces), ""], strict=True)
+        return "".join(chain.from_iterable(pairs))
+
+
+_parsed = lru_cache(_CODES_KEPT)(_Code)
+
+
+@lru_cache(_TEXTS_KEPT)
+def _use_of(before: str) -> tuple[bool, str]:
+    """Whether the string that follows is printed, and the name that it is assigned to."""
+    assigned = _ASSIGNMENT.search(before.rpartition("\n")[2])
+    return bool(_OUTPUT.search(before)), assigned[1] if assigned else ""
+
+
+@lru_cache(_TEXTS_KEPT)
+def _term_set(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def _words(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """How the embedded judge turns MiniLM's vectors into verdicts."""
 
 import math
+import re
 from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
@@ -35,6 +36,7 @@ _STEEPNESS = 17
 _PROSE_PRACTICALITY = 0.5
 _MIN_AGREEMENT = 0.25
 _DATA = frozenset({"json", "csv", "gitignore", "ignore", "mermaid"})
+_LINES = re.compile(r"(?:[^\n]++\n*+){1,100}+")
 # Adjustments take a cosine a little past -1 or 1. Anything further out is a damaged cache entry.
 _Cosine = Annotated[float, Field(ge=-2, le=2)]
 _Words = list[tuple[str, list[int]]]
@@ -145,10 +147,14 @@ def _may_mislead(snippet: Snippet) -> bool:
         return False
     if is_docs and snippet.description and "\n" not in snippet.code:
         return False  # One line that illustrates a page's text is too little to judge by.
-    in_code = {term for term in distinct_terms(snippet.code) if len(term) > 2}
     # A page's prose explains ideas around its code. An extracted description restates the code.
     said = " ".join((*snippet.headings, snippet.title, snippet.description))
-    return len(in_code.intersection(terms(said))) < (1 if is_docs else 2)
+    named, shared = {term for term in terms(said) if len(term) > 2}, set[str]()
+    for lines in _LINES.finditer(snippet.code):
+        shared |= named & distinct_terms(lines[0])
+        if len(shared) >= (1 if is_docs else 2):
+            return False
+    return True
 
 
 def _words(query: "Encoded") -> _Words:

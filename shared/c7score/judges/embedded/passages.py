@@ -1,12 +1,12 @@
 """Choose the text that the embedded judge's model reads for a question and a snippet."""
 
 import re
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 from statistics import fmean
 
 from c7score.judges.embedded.echoes import Echoes, split_code
-from c7score.judges.embedded.long_texts import once_if_long
+from c7score.judges.embedded.sharing import SharedItems, once_if_long
 from c7score.snippets.model import Snippet
 from c7score.text.terms import distinct_terms, terms
 
@@ -46,9 +46,13 @@ def unquoted(question: str, body: str) -> tuple[str, str]:
 def missing_share(question: str, snippet: Snippet) -> float:
     """The share of the question's quoted words that the snippet lacks, outside its echoes."""
     missing = set(chain(*quoted(question))) - _words(snippet.caption)
-    for part, words in _parts(snippet.code):
-        if not missing.isdisjoint(words):
-            missing -= _words(Echoes(question).strip_code(part))
+    wanted = {word for word in missing if word in snippet.code}
+    for part in _parts(snippet.code):
+        if not wanted:
+            break
+        if any(word in part for word in wanted) and not wanted.isdisjoint(_WORD.findall(part)):
+            found = _words(Echoes(question).strip_code(part))
+            wanted, missing = wanted - found, missing - found
     return fmean(fmean(word in missing for word in each) for each in quoted(question))
 
 
@@ -58,10 +62,9 @@ def _words(text: str) -> set[str]:
 
 
 @once_if_long
-def _parts(code: str) -> list[tuple[str, set[str]]]:
+def _parts(code: str) -> Iterable[str]:
     """Stripping echoes is slow, so huge code is stripped only where a word is looked for."""
-    parts = split_code(code, 2 * _WINDOW) if len(code) > _HUGE else [code]
-    return [(part, set(_WORD.findall(part))) for part in parts]
+    return SharedItems(split_code(code, 2 * _WINDOW)) if len(code) > _HUGE else [code]
 
 
 @once_if_long
@@ -84,6 +87,17 @@ def _best_window(text: str, wanted: set[str], size: int = _WINDOW) -> str:
 
 @once_if_long
 def _windows(text: str, size: int) -> dict[int, set[str]]:
-    """The terms of each window, by where it starts."""
-    starts = range(0, len(text) - size // 2, size // 2)
-    return {at: distinct_terms(text[at : at + size]) for at in starts}
+    """The terms of each window, by where it starts. Windows overlap, so each half is read once."""
+    step = size // 2
+    halves = pairwise(_read_half(text[at : at + step]) for at in range(0, len(text), step))
+    return {
+        index * step: first.union(second, distinct_terms(first_ends + second_ends))
+        for index, ((first, first_ends), (second, second_ends)) in enumerate(halves)
+    }
+
+
+def _read_half(text: str) -> tuple[set[str], str]:
+    """The terms between the outermost spaces, and the rest, whose words may have been cut."""
+    head, space, rest = text.partition(" ")
+    middle, _, tail = rest.rpartition(" ")
+    return distinct_terms(middle), head + space + tail
