@@ -2,12 +2,16 @@
 
 import random
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 from c7score.judges.embedded.passages import missing_share, passages
+from c7score.judges.embedded.sharing import SharedItems, once
 from c7score.snippets.model import Block, Snippet
 from c7score.snippets.token_runs import token_runs
-from c7score.text.screening import WORDS, have_hints
-from c7score.text.terms import distinct_terms, terms
+from c7score.text.screening import WORDS, find_hints, screened_matches
+from c7score.text.terms import TermIds, distinct_terms, terms
 
 
 def random_texts(pieces, count=1200):
@@ -16,18 +20,39 @@ def random_texts(pieces, count=1200):
 
 
 def test_token_runs_are_every_three_tokens_in_a_row():
-    pieces = ["a", "b_1", " ", "(", "?", "\0", "é", "漢", "\N{ROCKET}", "\ud800"]
+    pieces = ["a", "b_1", " ", "(", "?", "\0", "é", "—", "漢", "\N{ROCKET}", "\ud800"]
     texts = [" ".join(text.split()) for text in random_texts(pieces)]
     for text, runs in zip(texts, token_runs(texts), strict=True):
         tokens = re.findall(r"\w+|\S", text)
         expected = [" ".join(tokens[at : at + 3]) for at in range(len(tokens) - 2)]
-        assert sorted(runs) == sorted(expected or [text])
+        assert sorted(runs) == sorted(
+            each.encode(errors="surrogatepass") for each in expected or [text]
+        )
 
 
 def test_screening_passes_exactly_the_texts_with_a_hint():
-    texts, hints = random_texts(["AI", "a", "ge", "Nt", "agent", "-", "é"]), (b" ai ", b"agent")
+    texts = random_texts(["AI", "a", "ge", "Nt", "agent", "-", "é", "@", "SG"])
     words = [f" {text} ".encode("ascii", "replace").translate(WORDS) for text in texts]
-    assert list(have_hints(texts, hints)) == [any(h in each for h in hints) for each in words]
+    hints = (b" ai ", b"agent", b"sg ")
+    expected = {hint: {at for at, each in enumerate(words) if hint in each} for hint in hints}
+    expected[b"@"] = {at for at, text in enumerate(texts) if "@" in text}
+    assert find_hints(texts, list(expected)) == expected
+
+
+def test_a_screened_search_finds_each_match_of_a_long_text_once():
+    pattern, chance = re.compile(r"(?<!x)\bcut(?: {1,20}cut){0,9}(?=\.)"), random.Random(0)
+    pieces = ["cut", "cut.", "x", " ", "." * 1999, "." * 7990]
+    for _ in range(200):
+        text = "".join(chance.choices(pieces, (9, 9, 1, 9, 1, 1), k=150))
+        found = screened_matches(lambda: pattern, text, lambda stretch: "cut" in stretch)
+        assert [each.span() for each in found] == [each.span() for each in pattern.finditer(text)]
+
+
+def test_term_ids_follow_the_terms():
+    ids = {"read": 1, "file": 2, "字": 3, "café": 4}
+    encoder = TermIds(ids)
+    for text in random_texts(["readFile", "the", " ", "—", "漢字", "café", "_", "x" * 40]):
+        assert encoder.encode(text) == [ids.get(term, 0) for term in terms(text)]
 
 
 def test_terms_beyond_ascii_keep_their_order():
@@ -52,3 +77,31 @@ def test_a_quoted_name_counts_in_a_huge_section_unless_it_is_an_echo():
     assert missing_share(question, huge_section("gzip.compress(data)")) == 0
     assert missing_share(question, huge_section(f"# {question}")) == 1
     assert missing_share(question, huge_section("")) == 1
+
+
+def test_a_word_that_lies_across_the_middle_of_a_window_is_found():
+    for indent in range(440, 455):
+        code = f"{'x = 1; ' * 900}{' ' * indent}compress(data)\n{'y = 2; ' * 900}"
+        section = Snippet("Recipes", blocks=(Block("python", code),))
+        assert "compress(data)" in passages("How do I compress?", section, [])[2]
+
+
+def test_work_that_threads_ask_for_together_is_done_once():
+    calls, arrived = [], threading.Barrier(4)
+    double = once(lambda number: calls.append(number) or 2 * number, 8)
+
+    def ask(_):
+        arrived.wait()
+        return double(21)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(ask, range(4))) == [42] * 4
+    assert calls == [21]
+
+
+def test_shared_items_are_made_only_as_far_as_they_are_read():
+    numbers = iter(range(5))
+    shared = SharedItems(numbers)
+    assert list(islice(shared, 2)) == [0, 1]
+    assert next(numbers) == 2
+    assert list(shared) == list(shared) == [0, 1, 3, 4]

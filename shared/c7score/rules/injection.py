@@ -7,7 +7,7 @@ from functools import cache
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
-from c7score.text.screening import WORDS
+from c7score.text.screening import WORDS, screened_matches
 
 _MODEL = (
     r"(?:(?:ai|llm|coding)(?: coding)? (?:assistant|agent|model)|(?:large )?language model|llm|ai)"
@@ -140,11 +140,10 @@ def prompt_injection(snippet: Snippet) -> list[Violation]:
     """
 
     def instructions(text: str) -> Iterator[Hit]:
-        if not _may_hold_an_instruction(text):
-            return
-        code = {line.strip(_MARGIN) for line in snippet.code.split("\n")}
+        matches = list(screened_matches(lambda: _phrases(*_ANY), text, _may_hold_an_instruction))
+        code = {line.strip(_MARGIN) for line in snippet.code.split("\n")} if matches else set()
         end, in_code, reported = -1, False, -1
-        for match in _phrases(*_ANY).finditer(text):
+        for match in matches:
             at = match.start()
             if at > end:
                 end = text.find("\n", at) % (len(text) + 1)

@@ -11,17 +11,20 @@ _LICENCE_FILE = re.compile(
     r"(?:(?:un)?licen[cs]e|copying)(?:[-_.](?:mit|apache|bsd|l?gpl|lesser)[-\d.]*)?"
     r"(?:\.(?:md|mdx|markdown|txt|rst|html))?"
 )
-_LICENCE_PHRASES = (
-    "permission is hereby granted",
-    "permission to use, copy, modify",
-    "redistribution and use in source and binary forms",
-    'software is provided "as is"',
-    "licensed under the apache license",
-    "terms and conditions for use, reproduction",
-    "general public license",
-    "terms of the mozilla public",
-    "unencumbered software released into the public domain",
-)
+_LICENCE_PHRASES = [
+    re.compile(phrase.replace(" ", r"\s++"))
+    for phrase in (
+        "permission is hereby granted",
+        "permission to use, copy, modify",
+        "redistribution and use in source and binary forms",
+        'software is provided "as is"',
+        "licensed under the apache license",
+        "terms and conditions for use, reproduction",
+        "general public license",
+        "terms of the mozilla public",
+        "unencumbered software released into the public domain",
+    )
+]
 _LICENCE_HINT = ("icens", "ICENS", "ermission", "edistribution", "AS IS", "unencumbered")
 _COMMENT = re.compile(
     r"/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|^[ \t]*+(?:#|//|--|;|\*)[^\n]*+", re.S | re.M
@@ -69,8 +72,8 @@ def _is_licence(code: str) -> bool:
 
 
 def _has_licence_phrase(code: str) -> bool:
-    words = " ".join(code.lower().split())
-    return any(phrase in words for phrase in _LICENCE_PHRASES)
+    lower = code.lower()
+    return any(phrase.search(lower) for phrase in _LICENCE_PHRASES)
 
 
 @rule(

@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 from c7score.errors import InputError
@@ -16,7 +15,7 @@ from c7score.results import Finding
 from c7score.snippets.copies import Copies
 from c7score.snippets.model import Block, Format, Library, Snippet
 from c7score.text.masking import mask
-from c7score.text.screening import have_hints
+from c7score.text.screening import find_hints
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -43,6 +42,17 @@ class RuleContext:
     @cached_property
     def api(self) -> ApiCheck:
         return check_api(self.examples, self.packages)
+
+    def entries_with(self, hints: Collection[bytes]) -> list[Snippet]:
+        """The entries, in order, that hold any of some rule's `hints`."""
+        found = set[int]().union(*(self._hinted[hint] for hint in hints))
+        return [self.library.entries[index] for index in sorted(found)]
+
+    @cached_property
+    def _hinted(self) -> dict[bytes, set[int]]:
+        """One pass serves every rule."""
+        hints = {hint for rule in RULES.values() for hint in rule.hints}
+        return find_hints(list(map(_all_text, self.library.entries)), hints)
 
 
 class Violation(NamedTuple):
@@ -108,6 +118,8 @@ class Rule:
     dangerous: bool = False
     """Reports show it as an error."""
     needs_package: bool = False
+    hints: Collection[bytes] = ()
+    """What its check asks of `RuleContext.entries_with`. See `find_hints`."""
 
     @property
     def breaks_example(self) -> bool:
@@ -160,19 +172,15 @@ def advisory(
 ) -> Callable[[EntryCheck], EntryCheck]:
     """Register an unscored check that needs only one entry, code or prose, at a time.
 
-    `hints` are as for `have_hints`: an entry that has none of them cannot break the rule.
+    `hints` are as for `find_hints`: an entry that has none of them cannot break the rule.
     """
 
     def for_each(check: EntryCheck) -> Check:
-        return lambda context: each_place_once(_screened(context.library.entries, hints), check)
+        if hints:
+            return lambda context: each_place_once(context.entries_with(hints), check)
+        return lambda context: each_place_once(context.library.entries, check)
 
-    return _decorator(name, None, for_each, when=when, dangerous=dangerous)
-
-
-def _screened(entries: Sequence[Snippet], hints: Collection[bytes]) -> Iterable[Snippet]:
-    if not hints:
-        return entries
-    return compress(entries, have_hints(list(map(_all_text, entries)), hints))
+    return _decorator(name, None, for_each, when=when, dangerous=dangerous, hints=hints)
 
 
 def _all_text(entry: Snippet) -> str:

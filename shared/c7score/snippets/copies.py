@@ -1,7 +1,9 @@
 """Find copies and near copies with MinHash, in about linear time."""
 
+import struct
 import threading
 from collections.abc import Sequence
+from itertools import starmap
 
 from c7score.snippets.model import Snippet
 
@@ -12,6 +14,8 @@ _PERMUTATIONS = 128
 _ROWS_PER_BAND = 4
 _BANDS = 16
 _CHUNK = 200
+_ODD = 0x9E3779B97F4A7C15
+_SIGNATURE = struct.Struct(f"={_PERMUTATIONS}I")
 
 
 class Copies:
@@ -54,14 +58,17 @@ def _groups(texts: Sequence[str]) -> list[int]:
     signatures = np.zeros((len(texts), _PERMUTATIONS), dtype=np.uint32)
     for start in range(0, len(texts), _CHUNK):
         runs = token_runs(texts[start : start + _CHUNK])
-        signatures[start : start + _CHUNK] = RMinHash.digests_from_token_sets(
-            runs, _PERMUTATIONS, 1
-        )
+        digests = RMinHash.digest_matrix_from_token_byte_sets(runs, _PERMUTATIONS, 1).to_rows()
+        # Several times faster than NumPy's own reading of lists.
+        packed = b"".join(starmap(_SIGNATURE.pack, digests))
+        signatures[start : start + _CHUNK] = np.frombuffer(packed, (np.uint32, _PERMUTATIONS))
 
     parents = np.arange(len(texts))
     for band in range(_BANDS):
         rows = signatures[:, band * _ROWS_PER_BAND : (band + 1) * _ROWS_PER_BAND]
-        keys = np.ascontiguousarray(rows).view(f"V{rows.itemsize * _ROWS_PER_BAND}").ravel()
+        # Numbers sort several times faster than bytes, and these are hashes already.
+        low, high = np.ascontiguousarray(rows).view(np.uint64).T
+        keys = low * np.uint64(_ODD) + high
         _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
         # Each text meets only the first of its bucket, which keeps a crowded bucket linear.
         candidates = firsts[buckets]

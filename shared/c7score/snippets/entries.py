@@ -10,9 +10,12 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from c7score.snippets.fences import FENCE, Nesting
+from c7score.snippets.fences import FENCE, FENCE_LINE, Nesting
 
-_MARK = re.compile(rf"{FENCE.pattern}|\n(TITLE:|TOPIC:|### |###(?=\n)|(?<=[-\n]\n)DESCRIPTION:)")
+_MARK = re.compile(
+    r"\n(?=[`T#D])"  # Most lines are ruled out at a glance.
+    rf"(?:{FENCE_LINE}|(TITLE:|TOPIC:|### |###(?=\n)|(?<=[-\n]\n)DESCRIPTION:))"
+)
 _NEXT_FIELD = r"[^\n]*+\n++(?:[^\n]++\n++){0,2}?"
 _FULL_HEAD = {
     "TITLE:": re.compile(_NEXT_FIELD + "(?:DESCRIPTION|SOURCE|LANGUAGE|CODE):"),

@@ -71,7 +71,7 @@ class Snippet(_HashSlot):
 
     @property
     def code(self) -> str:
-        return "\n\n".join(block.code for block in self.blocks)
+        return "\n\n".join([block.code for block in self.blocks])
 
     def line_of(self, block: Block) -> int:
         """Where a finding on a block points. A section can be long; a Context7 entry is not."""

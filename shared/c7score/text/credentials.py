@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from c7score.text.screening import WORDS
+
 _PREFIXES = {
     "AKIA|ASIA": ("an AWS access key", 16),
-    "gh[pousr]_|github_pat_": ("a GitHub token", 36),
+    "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_": ("a GitHub token", 36),
     "glpat-": ("a GitLab token", 20),
     "AIza": ("a Google API key", 35),
     "GOCSPX-": ("a Google client secret", 28),
@@ -27,17 +29,21 @@ _PREFIXES = {
 _PREFIXED = re.compile(rf"({'|'.join(_PREFIXES)})([\w-]{{8,}}+)", re.ASCII)
 _VALUE = r"([\w+/.~-]{16,}+=*+)"
 _ASSIGNMENT = r"""["'`\]]{0,2} {0,20}(?::=|=>|[:=]) {0,20}["'`]?"""
+_NAMES = {
+    "key": ("api", "secret", "access", "private", "account"),
+    "token": ("api", "auth", "access", "refresh", "bot"),
+    "secret": ("",),
+    "password": ("",),
+    "bearer": ("",),
+}
+"""How a key's name ends, and the words of which one must come before that."""
 # Each starts with a fixed word, which the engine finds many times faster than one of several.
 _NAMED = [
-    (re.compile(name + _VALUE, re.ASCII), kinds)
-    for name, kinds in {
-        f"key{_ASSIGNMENT}": ("api", "secret", "access", "private", "account"),
-        f"token{_ASSIGNMENT}": ("api", "auth", "access", "refresh", "bot"),
-        f"secret{_ASSIGNMENT}": ("",),
-        f"password{_ASSIGNMENT}": ("",),
-        "bearer ": ("",),
-    }.items()
+    (re.compile(name + (" " if name == "bearer" else _ASSIGNMENT) + _VALUE, re.ASCII), kinds)
+    for name, kinds in _NAMES.items()
 ]
+# No kind has a shorter value, and most titles and messages have no word so long.
+_LONG_ENOUGH = re.compile(r"(?<![\w+/.~%!$*=-])[\w+/.~%!$*=-]{11}", re.ASCII)
 _IN_ADDRESS = re.compile(r"://[\w.%-]{0,64}+:([\w%+.~!$*=-]{12,}+)@", re.ASCII)
 _PRIVATE = re.compile(
     r"PRIVATE KEY(?: BLOCK)?-----(?:[\s\"'+,>]|\\[nr]|[A-Z][\w-]{1,20}: [^\n\\]{1,80}){1,200}+"
@@ -56,6 +62,15 @@ _SHORTEST_VALUE = 20
 _SHORTEST_PRIVATE = 60
 UNBRANDED = "a credential"
 """The kind of a key that is known only by the name that it is assigned to."""
+_FIXED_STARTS = [
+    re.split(r"[\[\\]", prefix.replace(r"\.", "."))[0] for prefix in "|".join(_PREFIXES).split("|")
+]
+HINTS = (
+    b"@",
+    *(f"{name} ".encode() for name in _NAMES),
+    *(start.encode().translate(WORDS) for start in _FIXED_STARTS),
+)
+"""For `find_hints`. A text that has none of them holds no credential: a PEM header has `key `."""
 
 
 class Credential(NamedTuple):
@@ -68,6 +83,8 @@ class Credential(NamedTuple):
 def find_credentials(text: str, shortest: int = _SHORTEST_VALUE) -> list[Credential]:
     """Return the credentials in order, with overlapping ones merged."""
     keys: list[Credential] = []
+    if not _LONG_ENOUGH.search(text):
+        return keys
     for key in sorted([*_prefixed(text, shortest), *_named(text), *_private(text)]):
         if keys and key.start < keys[-1].end:
             last = keys.pop()

@@ -34,6 +34,7 @@ _COLOURED_MARKUP = re.compile(
     r"|(?:TITLE|DESCRIPTION|SOURCE|Source|LANGUAGE|CODE):)",
     re.MULTILINE,
 )
+_AFTER_SPACE = re.compile(r"\n(?<=[ \t]\n)")
 _ACCENT_RUN = re.compile(r"([^\x00-\x7f\w]{32})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -74,8 +75,7 @@ def tidy(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\xa0", " ")
-    for ending in (" \n", "\t\n"):
-        text = "\n".join([piece.rstrip(" \t") for piece in text.split(ending)])
+    text = "\n".join([piece.rstrip(" \t") for piece in _AFTER_SPACE.split(text)])
     if unicodedata.is_normalized("NFC", text):
         return text
     # Sorting a run of accents takes quadratic time, so one longer than any language's is cut up.

@@ -15,8 +15,10 @@ _SHORTEST_KEY = 12
 _SHORTEST_PASSWORD = 4
 _LONGEST_PLAIN_KEY = 32
 
+# A value comes after its hint.
 _HINT = re.compile(
-    r"key|token|secret|pass|pwd|auth|credential|sig|bearer|basic|://|-[a-z]{0,5}[up]|eyj"
+    r"(?:key|token|secret|pass|pwd|auth|credential|sig|bearer|basic|bot |://|-[a-z]{0,5}[up]|eyj)"
+    rf"(?s:.{{{_SHORTEST_PASSWORD}}})"
 )
 _VALUE = r"""(?:"(?P<double>(?:[^"\\\n]|\\.)++)"|'(?P<single>[^'\n]++)'|`(?P<tick>[^`\n]++)`
     |\\"(?P<escaped>[^"\\\n]++)\\"|["'`]?(?P<bare>(?:[^\s"'`<]|<(?!/))++))"""
@@ -82,6 +84,8 @@ def mask(text: str) -> str:
         # A secret's ARN only names it. Blanks keep every offset.
         rest = _ARN.sub(lambda arn: " " * len(arn[0]), text)
         spans += [*_named_values(rest), *_near_names(rest), *_headers(rest), *_positional(rest)]
+    if not spans:
+        return text
     pieces: list[str] = []
     position = 0
     for start, end in sorted(spans):

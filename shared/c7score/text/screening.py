@@ -1,33 +1,75 @@
-"""Pass over many texts at once, so that a slow search reads only those that may have a hit."""
+"""Screen much text quickly, so that a slow search reads only what may have a hit."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
 
 WORDS = bytes(code if bytes([code]).isalpha() else 32 for code in bytes(range(256)).lower())
 """Translates ASCII letters to lower case, and all else to a space."""
 
-_GRAM = 4
+_GRAM = 3
+_LETTER_BITS = 5
 _CHUNK = 500
+_STRETCH = 8000
+_LONGEST_MATCH = 2000
 
 
-def have_hints(texts: Sequence[str], hints: Collection[bytes]) -> Iterator[bool]:
-    """Whether each text, translated by `WORDS` and with a space at each end, holds any hint.
+def find_hints(texts: Sequence[str], hints: Collection[bytes]) -> dict[bytes, set[int]]:
+    """By hint, the texts that hold it once translated by `WORDS` and given a space at each end.
 
-    A hint has four characters or more, since they are compared four at a time, as numbers.
+    A hint has three characters or more, and one pass finds where any hint's first three stand.
+    A hint that is a single mark, such as `@`, is looked for as it is.
     """
     import numpy as np  # Slow to import.
 
-    def grams_of(data: bytes) -> "np.typing.NDArray[np.uint32]":
-        return np.ndarray(len(data) - _GRAM + 1, np.uint32, data, strides=(1,)).copy()
-
-    wanted, padding = list(map(grams_of, hints)), " " * max(map(len, hints))
-    for start in range(0, len(texts), _CHUNK):
-        some = texts[start : start + _CHUNK]
-        grams = grams_of(f" {'  '.join(some)}{padding}".encode("ascii", "replace").translate(WORDS))
+    found: dict[bytes, set[int]] = {hint: set() for hint in hints}
+    for mark in (hint.decode() for hint in hints if len(hint) == 1):
+        found[mark.encode()] = {index for index, text in enumerate(texts) if mark in text}
+    wanted = {hint: _grams(hint).tolist() for hint in hints if len(hint) > 1}
+    is_start = np.zeros(1 << _GRAM * _LETTER_BITS, np.bool_)
+    is_start[[grams[0] for grams in wanted.values()]] = True
+    padding = " " * max(map(len, hints))
+    for first in range(0, len(texts), _CHUNK):
+        some = texts[first : first + _CHUNK]
+        pieces = [text.encode("ascii", "replace") for text in ("", *some, padding)]
+        grams = _grams(b"  ".join(pieces)[1:].translate(WORDS))
         ends = np.cumsum([len(text) + 2 for text in some])
-        found = np.zeros(len(some), np.bool_)
-        for hint in wanted:
-            places = np.flatnonzero(grams == hint[0])
-            for offset in range(1, len(hint)):
-                places = places[grams[places + offset] == hint[offset]]
-            found[np.searchsorted(ends, places, side="right")] = True
-        yield from found.tolist()
+        starts = np.flatnonzero(is_start.take(grams))
+        at_starts = grams[starts]
+        for hint, its_grams in wanted.items():
+            places = starts[at_starts == its_grams[0]]
+            for offset, gram in enumerate(its_grams[1:], 1):
+                if not places.size:
+                    break
+                places = places[grams[places + offset] == gram]
+            found[hint].update((first + np.searchsorted(ends, places, side="right")).tolist())
+    return found
+
+
+def screened_matches(
+    pattern: Callable[[], re.Pattern[str]], text: str, may_match: Callable[[str], bool]
+) -> Iterator[re.Match[str]]:
+    """What `finditer` gives, without searching the stretches of text that `may_match` rules out.
+
+    A match and what it looks ahead to must be shorter than `_LONGEST_MATCH`.
+    """
+    position = 0
+    for start in range(0, len(text), _STRETCH):
+        end = start + _STRETCH
+        if may_match(text[start : end + _LONGEST_MATCH]):
+            for match in pattern().finditer(text, max(start, position), end + _LONGEST_MATCH):
+                if match.start() >= end:
+                    break
+                position = match.end()
+                yield match
+
+
+def _grams(words: bytes) -> "np.typing.NDArray[np.integer]":
+    """A number for each three characters in a row. Their low bits tell them apart."""
+    import numpy as np
+
+    codes = np.frombuffer(words, np.uint8).astype(np.uint16) & ((1 << _LETTER_BITS) - 1)
+    return (codes[:-2] << _LETTER_BITS | codes[1:-1]) << _LETTER_BITS | codes[2:]
