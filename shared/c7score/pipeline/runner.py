@@ -67,10 +67,13 @@ def run_pipeline(
     from c7score.pipeline.steps import CHECK, Run
 
     run = Run(store, lambda _: judge, progress, cache)
-    run.do(CHECK)
     judged = [task for task in plan.tasks if task.step in (Metric.QUESTION, Metric.LLM)]
     others = [task for task in plan.tasks if task not in (CHECK, *judged)]
-    with thread_pool(len(plan.tasks)) as pool:
+    with ExitStack() as stack:
+        for context in run.contexts:
+            stack.enter_context(context.copies.ahead())
+        run.do(CHECK)
+        pool = stack.enter_context(thread_pool(len(plan.tasks)))
         started = [pool.submit(run.do, task) for task in judged]
         is_waiting = wait(started, _HEAD_START).not_done
         rules = [pool.submit(run.do, task) for task in others]

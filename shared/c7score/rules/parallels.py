@@ -62,16 +62,19 @@ def needless_copies(
 ) -> Iterator[tuple[Snippet, Snippet]]:
     """Each copy that could go, with the entry that it repeats. `copies` is from `find_copies`."""
     originals = {index: _Entry(entries[index]) for index in set(copies.values())}
-    first = {(each.body, each.languages): each for _, each in sorted(originals.items())}
+    # Only the snippets are kept: every copy's words would take more memory than the library.
+    first = {(each.body, each.languages): each.snippet for _, each in sorted(originals.items())}
     for index, group in copies.items():
         copy = _Entry(entries[index])
         # A deliberate variant of its group's first entry may itself be copied word for word.
-        same = first.setdefault((copy.body, copy.languages), copy)
-        original = originals[group] if same is copy else same
-        if original is not same and _is_parallel(copy, original):
-            continue
+        original = first.get((copy.body, copy.languages))
+        if original is None:
+            first[copy.body, copy.languages] = copy.snippet
+            if _is_parallel(copy, originals[group]):
+                continue
+            original = entries[group]
         if not _must_repeat(copy) and not _shares_example(copy, original):
-            yield copy.snippet, original.snippet
+            yield copy.snippet, original
 
 
 def _is_parallel(copy: _Entry, original: _Entry) -> bool:
@@ -96,9 +99,9 @@ def _is_about(entry: _Entry, words: frozenset[str]) -> bool:
     )
 
 
-def _shares_example(copy: _Entry, original: _Entry) -> bool:
+def _shares_example(copy: _Entry, other: Snippet) -> bool:
     """One example may serve the reference sections of several names that it uses."""
-    one, other = copy.snippet, original.snippet
+    one = copy.snippet
     if one.format is not Format.DOCS or one.title == other.title:
         return False
     return one.title.lower().strip("`()").rpartition(".")[2] in copy.words

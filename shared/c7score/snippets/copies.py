@@ -1,21 +1,15 @@
-"""Find copies and near copies with MinHash, in about linear time."""
+"""Find the snippets that are copies or near copies of others."""
 
-import struct
 import threading
-from collections.abc import Sequence
-from itertools import starmap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
+from c7score.runtime.processes import in_second_process
+from c7score.snippets.minhash import find_originals
 from c7score.snippets.model import Snippet
 
-SIMILARITY = 0.8
-"""The share of three-token runs that two pieces of code must have in common."""
-
-_PERMUTATIONS = 128
-_ROWS_PER_BAND = 4
-_BANDS = 16
-_CHUNK = 200
-_ODD = 0x9E3779B97F4A7C15
-_SIGNATURE = struct.Struct(f"={_PERMUTATIONS}I")
+LARGE = 4_000_000
+"""The characters of code from which a second process saves more time than it takes to start."""
 
 
 class Copies:
@@ -25,59 +19,29 @@ class Copies:
         self.snippets = snippets
         self._lock = threading.Lock()
         self._found: dict[int, int] | None = None
+        self._search: Callable[[], dict[int, int]] = lambda: find_copies(snippets)
 
     def find(self) -> dict[int, int]:
         with self._lock:
             if self._found is None:
-                self._found = find_copies(self.snippets)
+                self._found = self._search()
             return self._found
+
+    @contextmanager
+    def ahead(self) -> Iterator[None]:
+        """Search a large library on another core while the block runs."""
+        with ExitStack() as stack:
+            if sum(len(block.code) for each in self.snippets for block in each.blocks) >= LARGE:
+                search = in_second_process(find_originals, _compared(self.snippets))
+                self._search = stack.enter_context(search)
+            yield
 
 
 def find_copies(snippets: Sequence[Snippet]) -> dict[int, int]:
-    """Map each copy's index to that of the first snippet of its group.
-
-    Only the code is compared: a second description of the same code adds no information.
-    """
-    if len(snippets) < 2:
-        return {}
-    texts = [" ".join((snippet.code or snippet.text).split()) for snippet in snippets]
-    # Sorted, so that the groups do not depend on the order of the file.
-    ordered = sorted(set(texts))
-    group_of = dict(zip(ordered, _groups(ordered), strict=True))
-    first: dict[int, int] = {}
-    originals = (first.setdefault(group_of[text], index) for index, text in enumerate(texts))
-    return {index: original for index, original in enumerate(originals) if original != index}
+    """Map each copy's index to that of the first snippet of its group."""
+    return find_originals(_compared(snippets))
 
 
-def _groups(texts: Sequence[str]) -> list[int]:
-    import numpy as np
-    from rensa import RMinHash
-
-    from c7score.snippets.token_runs import token_runs
-
-    signatures = np.zeros((len(texts), _PERMUTATIONS), dtype=np.uint32)
-    for start in range(0, len(texts), _CHUNK):
-        runs = token_runs(texts[start : start + _CHUNK])
-        digests = RMinHash.digest_matrix_from_token_byte_sets(runs, _PERMUTATIONS, 1).to_rows()
-        # Several times faster than NumPy's own reading of lists.
-        packed = b"".join(starmap(_SIGNATURE.pack, digests))
-        signatures[start : start + _CHUNK] = np.frombuffer(packed, (np.uint32, _PERMUTATIONS))
-
-    parents = np.arange(len(texts))
-    for band in range(_BANDS):
-        rows = signatures[:, band * _ROWS_PER_BAND : (band + 1) * _ROWS_PER_BAND]
-        # Numbers sort several times faster than bytes, and these are hashes already.
-        low, high = np.ascontiguousarray(rows).view(np.uint64).T
-        keys = low * np.uint64(_ODD) + high
-        _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
-        # Each text meets only the first of its bucket, which keeps a crowded bucket linear.
-        candidates = firsts[buckets]
-        earlier = np.flatnonzero(candidates < parents)
-        agreement = (signatures[earlier] == signatures[candidates[earlier]]).mean(axis=1)
-        alike = earlier[agreement >= SIMILARITY]
-        parents[alike] = candidates[alike]
-
-    groups: list[int] = parents.tolist()
-    for index, parent in enumerate(groups):
-        groups[index] = groups[parent]
-    return groups
+def _compared(snippets: Sequence[Snippet]) -> list[str]:
+    """Only the code counts: a second description of the same code adds no information."""
+    return [snippet.code or snippet.text for snippet in snippets]
