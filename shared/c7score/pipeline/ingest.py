@@ -3,7 +3,6 @@
 The other steps are slow to import, so they load while Context7 is searched.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from c7score.judges.protocol import Judge, Retrieval
@@ -12,7 +11,8 @@ from c7score.judges.templates import check_prompts
 from c7score.limits import MAX_QUESTIONS
 from c7score.options import Options
 from c7score.pipeline.inputs import Inputs
-from c7score.pipeline.store import Store
+from c7score.pipeline.store import PinnedRetrievals, Store
+from c7score.results import ExampleCheck, StepResult
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
@@ -39,7 +39,12 @@ def ingest(
 
     def load_steps() -> None:
         warm_up(judge)
-        import_module("c7score.pipeline.steps")
+        from c7score.metrics.average import ResultHeader
+        from c7score.pipeline.steps import Plan
+
+        # Each would be built on first use, between the searches and the judge's calls.
+        for model in (PinnedRetrievals, ResultHeader, Plan, ExampleCheck, StepResult):
+            model.model_rebuild()
 
     inputs = Inputs(store, sources, judge, options, context7, progress)
     libraries, retrievals = zip(*inputs.retrieve(load_steps), strict=True)
