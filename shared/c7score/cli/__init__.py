@@ -5,8 +5,7 @@ import os
 import sys
 
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_COLLECTIONS_BETWEEN_RESCANS = 50
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 _SECONDS_BETWEEN_THREADS = 0.001
 # HTTP clients import these if they can: their own commands, and HTTP/2, which we never turn on.
 _UNUSED_MODULES = ("httpx._main", "httpx2._main", "h2")
@@ -14,7 +13,7 @@ _UNUSED_MODULES = ("httpx._main", "httpx2._main", "h2")
 
 def main() -> None:
     # A run builds many objects that live to its end, and next to no cycles.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, _COLLECTIONS_BETWEEN_RESCANS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # The judge's matrices are small, and NumPy's idle threads would spin on the model's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Pydantic would read the entry points of every installed package, to look for plugins.
