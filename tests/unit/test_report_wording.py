@@ -70,6 +70,12 @@ def test_a_suggested_page_does_not_read_as_an_existing_one():
     assert "Suggested new page: Test your code" in markdown.render(result)
 
 
+@pytest.mark.parametrize("page", ["guide/intro.qmd", "API.ADOC", "https://docs.example/intro"])
+def test_a_missing_answer_on_a_page_of_any_format_is_added_to_that_page(page):
+    (fix,) = result_of(question("missing", 0, page=page)).fixes
+    assert fix.remedy.startswith(f"Add the answer to {page}.")
+
+
 def test_an_estimate_names_its_nearest_page_and_claims_no_gap():
     nearest = Evidence(title="Firing", source="fire.md", path="docs/fire.md", line=3)
     (fix,) = result_of(question("estimated", 5, evidence=[nearest])).fixes

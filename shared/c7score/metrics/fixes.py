@@ -1,15 +1,14 @@
 """What a maintainer could fix, and how much each fix could add to the average."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import fsum
 
+from c7score.metrics.names import names_page
 from c7score.options import Metric
 from c7score.results import ANSWERED, FAILED, Finding, Fix, QuestionResult, Result, StepResult
 from c7score.rules import RULES
-
-_FILE_OR_ADDRESS = re.compile(r"https?://\S+|.*\.(?:mdx?|markdown|rst|txt|ipynb|html?|adoc|py)")
+from c7score.snippets.formats import source_suffixes, suffix_of
 
 
 def rank_fixes(
@@ -41,7 +40,9 @@ def rank_fixes(
 def is_new_page(question: QuestionResult) -> bool:
     """Whether its `page` is only a title, suggested for a page that is yet to be written."""
     page = question.page
-    if question.status != "missing" or not page or _FILE_OR_ADDRESS.fullmatch(page):
+    if question.status != "missing" or not page:
+        return False
+    if page.startswith(("http://", "https://")) or suffix_of(page) in source_suffixes():
         return False
     return all(page != each.source for each in question.evidence)
 
@@ -75,10 +76,9 @@ def _place(question: QuestionResult, pages: Mapping[str, str]) -> tuple[str, int
     first = question.evidence[0] if question.evidence else None
     if first and (question.status != "missing" or question.page in ("", first.source)):
         return first.path, first.line
-    # A key may name a page from the docs' folder, or from one above it.
-    name = question.page.replace("\\", "/").removeprefix("./")
-    ending = (path for path in pages.values() if name and f"/{path}".endswith(f"/{name}"))
-    return pages.get(name) or next(ending, ""), 0
+    named = [(name, path) for name, path in pages.items() if names_page(question.page, name, path)]
+    # Of `index.md` and `guide/index.md`, the key means the one with the shorter name.
+    return min(named, key=lambda page: len(page[0]), default=("", ""))[1], 0
 
 
 def _remedy(question: QuestionResult, page: str) -> str:

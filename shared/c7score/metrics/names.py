@@ -50,6 +50,12 @@ def page_of(entry: Snippet) -> str:
     return entry.source if entry.format is Format.DOCS else ""
 
 
+def names_page(written: str, source: str, path: str) -> bool:
+    """An answer key may name a page from the docs' folder, or from one above it."""
+    name = written.replace("\\", "/").removeprefix("./")
+    return bool(name) and (name == source or f"/{path}".endswith(f"/{name}"))
+
+
 def _names(entries: Sequence[Snippet]) -> list[_Name]:
     """The words that prose and code agree on, strongest first.
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from c7score.judges.protocol import PinnedAnswer, Retrieval
+from c7score.metrics.names import names_page
 from c7score.packages.intent import is_wrong, wrong_lines
 from c7score.pipeline.retrieval import FEW_SECTIONS, search_library
 from c7score.questions.answer_key import Answer, AnswerKey
@@ -110,9 +111,7 @@ class Lookup:
 
 
 def is_on(snippet: Snippet, page: str) -> bool:
-    """The page may be named from the docs' folder, or from one above it."""
-    page = page.replace("\\", "/").removeprefix("./")
-    return bool(page) and (page == snippet.source or f"/{snippet.path}".endswith(f"/{page}"))
+    return names_page(page, snippet.source, snippet.path)
 
 
 def _is_example(part: Passage) -> bool:
