@@ -2,33 +2,30 @@
 
 import logging
 import math
-import re
 import threading
-from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
-from c7score.errors import C7ScoreError, InputError, TransientError
+from c7score.errors import InputError, TransientError
 from c7score.judges.cache import Cache
 from c7score.judges.hosted import vertex
 from c7score.judges.hosted.client import Completion, Parameters, Prices, Prompt, Sampling
 from c7score.judges.hosted.failures import Failures
+from c7score.judges.hosted.gemini_errors import refuses_search, translate
 from c7score.judges.hosted.judge import HostedJudge, hosted_identity
 from c7score.judges.hosted.schemas import without_sizes
 from c7score.judges.protocol import JudgeIdentity
 from c7score.options import LlmOptions, Options
 from c7score.results import Usage
-from c7score.runtime.retries import retry_after
 from c7score.settings import Settings
 
 if TYPE_CHECKING:
     from google import genai
-    from google.genai import errors, types
+    from google.genai import types
 
 _log = logging.getLogger("c7score")
 
@@ -36,7 +33,6 @@ DEFAULT_MODEL = "gemini-3.8-flash"
 KEY_VARIABLE = "GEMINI_API_TOKEN"
 _DEPRECATED = ("temperature", "top_p", "top_k")
 _BLOCKED = ("SAFETY", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
-_SEARCH = re.compile("search|grounding", re.IGNORECASE)
 _SECONDS_TO_SEND = 0.3
 
 
@@ -122,10 +118,10 @@ class GeminiClient:
                     raise self._failures.refused(error.message) from None
                 if error.code == 400 and self._parameters.drop_refused(sent, str(error.details)):
                     continue
-                if prompt.search and _refuses_search(error):
+                if prompt.search and refuses_search(error):
                     return Completion("", Usage(), search_refused=True)
                 if error.code != 400 or attempt == unsized:
-                    raise self._translate(error) from None
+                    raise translate(error, self._failures) from None
                 # A schema with long arrays of objects can get a 400 that names no cause.
                 attempt = unsized
             else:
@@ -206,14 +202,6 @@ class GeminiClient:
         grounded = bool(grounding and grounding.web_search_queries)
         return Completion(text, usage, None if finish == "STOP" else fail(finish), grounded)
 
-    def _translate(self, error: "errors.APIError") -> C7ScoreError:
-        detail, body = error.message or "", str(error.details)
-        if error.code == 429 and "PerDay" in body:
-            return self._failures.quota("daily quota", detail, _until_quota_resets())
-        if error.code == 429 and "spending cap" in body:
-            return self._failures.quota("spending limit", detail, None)
-        return self._failures.from_status(error.code, detail, _wait(error))
-
 
 def _build(*models: type[BaseModel]) -> None:
     """Give inner models first: an outer one reuses them, and else each is built twice."""
@@ -225,27 +213,6 @@ def _build_soon(*models: type[BaseModel]) -> None:
     """Once the calls that start together have gone out."""
     if not all(model.__pydantic_complete__ for model in models):
         threading.Timer(_SECONDS_TO_SEND, _build, models).start()
-
-
-def _refuses_search(error: "errors.APIError") -> bool:
-    """A key without Search gets a 429 like throttling's, but with no delay and no quota named."""
-    body = str(error.details)
-    if error.code != 429:
-        return error.code in (400, 403) and bool(_SEARCH.search(str(error.message)))
-    if "PerDay" in body:
-        return bool(_SEARCH.search(body))
-    explained = any(each in body for each in ("RetryInfo", "QuotaFailure", "spending cap"))
-    return not explained and _wait(error) is None
-
-
-def _wait(error: "errors.APIError") -> float | None:
-    """The delay in the body, else the one in the header."""
-    with suppress(KeyError, TypeError, AttributeError):
-        details = error.details["error"]["details"]
-        delays = (each["retryDelay"] for each in details if "retryDelay" in each)
-        if delay := retry_after(next(delays, "").removesuffix("s")):
-            return delay
-    return retry_after(getattr(error.response, "headers", {}).get("retry-after"))
 
 
 def _check_access(settings: Settings) -> dict[str, Any] | None:
@@ -290,13 +257,3 @@ def _config(prompt: Prompt, parameters: dict[str, Any]) -> "types.GenerateConten
         automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
         **parameters,
     )
-
-
-def _until_quota_resets() -> float:
-    """Daily quotas reset at midnight, Pacific time, whatever delay the reply suggests."""
-    try:
-        now = datetime.now(ZoneInfo("America/Los_Angeles"))
-    except ZoneInfoNotFoundError:
-        now = datetime.now(timezone(timedelta(hours=-8)))
-    midnight = datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
-    return midnight.timestamp() - now.timestamp()
