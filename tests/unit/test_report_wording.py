@@ -76,6 +76,11 @@ def test_a_missing_answer_on_a_page_of_any_format_is_added_to_that_page(page):
     assert fix.remedy.startswith(f"Add the answer to {page}.")
 
 
+def test_a_title_that_names_a_settings_file_is_still_a_title():
+    (fix,) = result_of(question("missing", 0, page="Editing tsconfig.json")).fixes
+    assert fix.remedy.startswith('Write a new page, such as "Editing tsconfig.json".')
+
+
 def test_an_estimate_names_its_nearest_page_and_claims_no_gap():
     nearest = Evidence(title="Firing", source="fire.md", path="docs/fire.md", line=3)
     (fix,) = result_of(question("estimated", 5, evidence=[nearest])).fixes

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import fsum
 
-from c7score.metrics.names import names_page
+from c7score.metrics.names import names_page, page_name
 from c7score.options import Metric
 from c7score.results import ANSWERED, FAILED, Finding, Fix, QuestionResult, Result, StepResult
 from c7score.rules import RULES
-from c7score.snippets.formats import source_suffixes, suffix_of
+from c7score.snippets.formats import page_suffixes, suffix_of
 
 
 def rank_fixes(
@@ -42,7 +42,8 @@ def is_new_page(question: QuestionResult) -> bool:
     page = question.page
     if question.status != "missing" or not page:
         return False
-    if page.startswith(("http://", "https://")) or suffix_of(page) in source_suffixes():
+    # Not `.json`, in which a title such as "Editing tsconfig.json" ends.
+    if page.startswith(("http://", "https://")) or suffix_of(page) in {*page_suffixes(), ".txt"}:
         return False
     return all(page != each.source for each in question.evidence)
 
@@ -76,9 +77,9 @@ def _place(question: QuestionResult, pages: Mapping[str, str]) -> tuple[str, int
     first = question.evidence[0] if question.evidence else None
     if first and (question.status != "missing" or question.page in ("", first.source)):
         return first.path, first.line
-    named = [(name, path) for name, path in pages.items() if names_page(question.page, name, path)]
-    # Of `index.md` and `guide/index.md`, the key means the one with the shorter name.
-    return min(named, key=lambda page: len(page[0]), default=("", ""))[1], 0
+    name = page_name(question.page)
+    named = (path for source, path in pages.items() if names_page(name, source, path))
+    return pages.get(name) or next(named, ""), 0
 
 
 def _remedy(question: QuestionResult, page: str) -> str:

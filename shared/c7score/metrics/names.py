@@ -50,9 +50,14 @@ def page_of(entry: Snippet) -> str:
     return entry.source if entry.format is Format.DOCS else ""
 
 
+def page_name(written: str) -> str:
+    """A page that an answer key names, spelt as a snippet's source is."""
+    return written.replace("\\", "/").removeprefix("./")
+
+
 def names_page(written: str, source: str, path: str) -> bool:
     """An answer key may name a page from the docs' folder, or from one above it."""
-    name = written.replace("\\", "/").removeprefix("./")
+    name = page_name(written)
     return bool(name) and (name == source or f"/{path}".endswith(f"/{name}"))
 
 
