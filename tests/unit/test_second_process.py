@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import pytest
 
@@ -48,10 +49,17 @@ def test_without_a_python_to_start_the_call_is_made_here(started, monkeypatch, p
     assert not started
 
 
-def test_leaving_the_block_ends_the_process(started):
-    with in_second_process(time.sleep, 600):
-        pass
+def test_leaving_the_block_ends_the_process_and_the_wait(started):
+    with ThreadPoolExecutor() as pool, in_second_process(time.sleep, 600) as result:
+        waiting = pool.submit(result)
     assert started[0].returncode is not None
+    assert isinstance(waiting.exception(), CancelledError)
+
+
+def test_what_else_the_second_process_prints_is_passed_over(started):
+    noisy = "print('coverage is on', flush=True) or __import__('os').getpid()"
+    with in_second_process(eval, noisy) as result:
+        assert result() != os.getpid()
 
 
 def test_a_module_in_the_working_folder_is_not_run(started, tmp_path, monkeypatch):
@@ -68,6 +76,13 @@ def test_a_large_library_gets_the_result_that_one_process_gives(started, monkeyp
     alone = score(library=library)
     assert not started
     assert any(each.rule == "duplicate" for each in alone.findings)
-    monkeypatch.setattr(copies, "LARGE", 100)
+    monkeypatch.setattr(copies, "LARGE_LIBRARY", 100)
     assert score(library=library) == alone
     assert len(started) == 1
+
+
+def test_no_process_is_started_if_nothing_asks_for_copies(started, monkeypatch):
+    monkeypatch.setattr(copies, "LARGE_LIBRARY", 1)
+    weights = {"question": 1, "llm": 0, "formatting": 0, "metadata": 0, "initialization": 0}
+    score(weights=weights, disabled_rules=["duplicate"])
+    assert not started

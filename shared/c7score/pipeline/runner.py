@@ -65,13 +65,15 @@ def run_pipeline(
             raise waiting.merge(more) from None
         raise
     from c7score.pipeline.steps import CHECK, Run
+    from c7score.rules.duplicate import DUPLICATE
 
     run = Run(store, lambda _: judge, progress, cache)
     judged = [task for task in plan.tasks if task.step in (Metric.QUESTION, Metric.LLM)]
     others = [task for task in plan.tasks if task not in (CHECK, *judged)]
     with ExitStack() as stack:
-        for context in run.contexts:
-            stack.enter_context(context.copies.ahead())
+        if options.weights.llm or DUPLICATE not in options.disabled_rules:
+            for context in run.contexts:
+                stack.enter_context(context.copies.search_in_background())
         run.do(CHECK)
         pool = stack.enter_context(thread_pool(len(plan.tasks)))
         started = [pool.submit(run.do, task) for task in judged]

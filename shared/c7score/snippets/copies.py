@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from c7score.runtime.processes import in_second_process
 from c7score.snippets.minhash import find_originals
 from c7score.snippets.model import Snippet
 
-LARGE = 4_000_000
+LARGE_LIBRARY = 4_000_000
 """The characters of code from which a second process saves more time than it takes to start."""
 
 
@@ -28,13 +28,17 @@ class Copies:
             return self._found
 
     @contextmanager
-    def ahead(self) -> Iterator[None]:
+    def search_in_background(self) -> Iterator[None]:
         """Search a large library on another core while the block runs."""
-        with ExitStack() as stack:
-            if sum(len(block.code) for each in self.snippets for block in each.blocks) >= LARGE:
-                search = in_second_process(find_originals, _compared(self.snippets))
-                self._search = stack.enter_context(search)
+        if sum(len(block.code) for each in self.snippets for block in each.blocks) < LARGE_LIBRARY:
             yield
+            return
+        here = self._search
+        try:
+            with in_second_process(find_originals, _compared(self.snippets)) as self._search:
+                yield
+        finally:
+            self._search = here
 
 
 def find_copies(snippets: Sequence[Snippet]) -> dict[int, int]:

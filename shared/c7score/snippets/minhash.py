@@ -11,15 +11,15 @@ _PERMUTATIONS = 128
 _ROWS_PER_BAND = 4
 _BANDS = 16
 _CHUNK = 200
-_ODD = 0x9E3779B97F4A7C15
+_HASH_MULTIPLIER = 0x9E3779B97F4A7C15
 _SIGNATURE = struct.Struct(f"={_PERMUTATIONS}I")
 
 
-def find_originals(written: Sequence[str]) -> dict[int, int]:
+def find_originals(given: Sequence[str]) -> dict[int, int]:
     """Map each copy's index to that of the first text of its group."""
-    if len(written) < 2:
+    if len(given) < 2:
         return {}
-    texts = [" ".join(text.split()) for text in written]
+    texts = [" ".join(text.split()) for text in given]
     # Sorted, so that the groups do not depend on the order of the file.
     ordered = sorted(set(texts))
     group_of = dict(zip(ordered, _groups(ordered), strict=True))
@@ -47,7 +47,7 @@ def _groups(texts: Sequence[str]) -> list[int]:
         rows = signatures[:, band * _ROWS_PER_BAND : (band + 1) * _ROWS_PER_BAND]
         # Numbers sort several times faster than bytes, and these are hashes already.
         low, high = np.ascontiguousarray(rows).view(np.uint64).T
-        keys = low * np.uint64(_ODD) + high
+        keys = low * np.uint64(_HASH_MULTIPLIER) + high
         _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
         # Each text meets only the first of its bucket, which keeps a crowded bucket linear.
         candidates = firsts[buckets]
