@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
 
+from c7score.judges.embedded.sharing import cached_if_short
 from c7score.text.terms import STOP_WORDS, distinct_terms, terms
 
 _SENTENCE = re.compile(r"(?:[^\n?.]++|[?.](?=\S))++[?.]?")
@@ -39,7 +40,23 @@ _LOOK_BACK = 80
 # Shares of the question's terms in a text, or of the text's terms in the question.
 _NEARLY_ALL, _MOST, _SOME = 0.8, 0.6, 0.4
 _SENTENCE_WORDS = 4
-_CODES_KEPT, _TEXTS_KEPT = 128, 4096
+
+
+class _Code:
+    """Code with its comments and strings found, which is the same for every question."""
+
+    def __init__(self, code: str) -> None:
+        self.text = code
+        self.pieces = list(_PIECE.finditer(code))
+        self._between = [
+            code[first.end() if first else 0 : second.start() if second else None]
+            for first, second in pairwise([None, *self.pieces, None])
+        ]
+        self.other_terms = distinct_terms(" ".join(self._between))
+
+    def replace(self, change: Callable[[re.Match[str]], str]) -> str:
+        pairs = zip(self._between, [*map(change, self.pieces), ""], strict=True)
+        return "".join(chain.from_iterable(pairs))
 
 
 class Echoes:
@@ -55,9 +72,9 @@ class Echoes:
 
     def strip_code(self, code: str) -> str:
         """A string that the code acts on, such as a query, goes only if it reads as a question."""
-        code = self._join_strings(code)
-        idle = self._does_nothing(code)
-        shown = [each[0] for each in _parsed(code).pieces if self._is_only_shown(each)]
+        parsed = self._join_strings(_parse(code))
+        idle = self._does_nothing(parsed)
+        shown = [each[0] for each in parsed.pieces if self._is_only_shown(each)]
         # Counted together, since a question can be spread over several strings.
         shows_question = self._shares(" ".join(shown))[0] >= _MOST
 
@@ -74,13 +91,14 @@ class Echoes:
             repeats = self._restates if piece["comment"] else self._reads_as_question
             return _WRAPPED_SENTENCE.sub(lambda found: "" if repeats(found[0]) else found[0], text)
 
-        code = _parsed(code).replace(strip)
+        code = parsed.replace(strip)
         return _BARE_WORDS.sub(lambda run: "" if self._reads_as_question(run[0]) else run[0], code)
 
-    def _join_strings(self, code: str) -> str:
+    def _join_strings(self, parsed: _Code) -> _Code:
         """Make one string of those that spell the question between them."""
         runs: list[list[re.Match[str]]] = []
-        for piece in (each for each in _parsed(code).pieces if each["string"]):
+        code = parsed.text
+        for piece in (each for each in parsed.pieces if each["string"]):
             if runs and _BETWEEN_STRINGS.fullmatch(code, runs[-1][-1].end(), piece.start()):
                 runs[-1].append(piece)
             else:
@@ -91,7 +109,7 @@ class Echoes:
             joined = max(" ".join(texts), "".join(texts), key=self._shares)
             if any(map(self._reads_as_question, _WRAPPED_SENTENCE.findall(joined))):
                 code = f'{code[: run[0].start()]}"""{joined}"""{code[run[-1].end() :]}'
-        return code
+        return parsed if code is parsed.text else _Code(code)
 
     def _is_echo(self, sentence: str) -> bool:
         covered, own = self._shares(sentence)
@@ -129,11 +147,11 @@ class Echoes:
         is_sentence = len(self._stop_words.intersection(_words(piece[0]))) > 1
         return is_sentence and piece.string.count(name) == 1
 
-    def _does_nothing(self, code: str) -> bool:
+    def _does_nothing(self, parsed: _Code) -> bool:
         """Whether it has nothing but comments and output of fixed text."""
-        rest = _parsed(code).other_terms
+        rest = parsed.other_terms
         # Without any word outside its strings, it may be JSON.
-        is_data = not rest and code.lstrip().startswith(("{", "["))
+        is_data = not rest and parsed.text.lstrip().startswith(("{", "["))
         return rest <= _FILLER and not is_data and not self._is_about_output
 
     def _shares(self, text: str) -> tuple[float, float]:
@@ -153,35 +171,16 @@ def split_code(code: str, size: int) -> Iterator[str]:
     yield code[start:]
 
 
-class _Code:
-    """What no question changes. Search gives the same code for many questions."""
-
-    def __init__(self, code: str) -> None:
-        self.pieces = list(_PIECE.finditer(code))
-        self._between = [
-            code[first.end() if first else 0 : second.start() if second else None]
-            for first, second in pairwise([None, *self.pieces, None])
-        ]
-        self.other_terms = distinct_terms(" ".join(self._between))
-
-    def replace(self, change: Callable[[re.Match[str]], str]) -> str:
-        pairs = zip(self._between, [*map(change, self.pieces), ""], strict=True)
-        return "".join(chain.from_iterable(pairs))
+# Search gives the same code for many questions.
+_parse = cached_if_short(_Code, longest=15_000, kept=64)
+_term_set = cached_if_short(lambda text: frozenset(terms(text)), longest=500, kept=4096)
 
 
-_parsed = lru_cache(_CODES_KEPT)(_Code)
-
-
-@lru_cache(_TEXTS_KEPT)
+@lru_cache(4096)
 def _use_of(before: str) -> tuple[bool, str]:
     """Whether the string that follows is printed, and the name that it is assigned to."""
     assigned = _ASSIGNMENT.search(before.rpartition("\n")[2])
     return bool(_OUTPUT.search(before)), assigned[1] if assigned else ""
-
-
-@lru_cache(_TEXTS_KEPT)
-def _term_set(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
 
 
 def _words(text: str) -> list[str]:

@@ -111,6 +111,6 @@ class EmbeddedJudge:
 
 
 def _spread(keys: Sequence[str], threads: int) -> list[str]:
-    """Neighbours share texts, so each thread gets its own stretch, and seldom waits for another."""
+    """Tasks next to each other encode the same texts, so those that run together are far apart."""
     stretch = math.ceil(len(keys) / threads)
     return [key for first in range(stretch) for key in keys[first::stretch]]

@@ -14,7 +14,7 @@ _TEXTS_KEPT = 32
 
 
 def once(work: Callable[P, T], kept: int) -> Callable[P, T]:
-    """Like `lru_cache`, but a second caller waits for the result that the first is working on."""
+    """Like `lru_cache`, but a caller waits for a result that another is already working on."""
 
     @lru_cache(kept)
     def slot(arguments: Hashable) -> "tuple[threading.Lock, list[T]]":
@@ -40,19 +40,36 @@ def once_if_long(work: Callable[Concatenate[str, P], T]) -> Callable[Concatenate
     return run
 
 
+def cached_if_short(work: Callable[[str], T], *, longest: int, kept: int) -> Callable[[str], T]:
+    """A cache that lasts as long as the process, and so is bounded in size as well as in number."""
+    remembered = lru_cache(kept)(work)
+    return lambda text: remembered(text) if len(text) <= longest else work(text)
+
+
 class SharedItems(Generic[T]):
     """An iterator's items, each made once, when the first of any number of readers gets to it."""
 
     def __init__(self, items: Iterator[T]) -> None:
         self._items = items
         self._made: list[T] = []
+        self._failure: Exception | None = None
         self._lock = threading.Lock()
 
     def __iter__(self) -> Iterator[T]:
         for index in count():
             with self._lock:
                 if index == len(self._made):
-                    self._made += islice(self._items, 1)
+                    self._make_next()
                 if index == len(self._made):
                     return
             yield self._made[index]
+
+    def _make_next(self) -> None:
+        # A generator that has failed only seems to have ended.
+        if self._failure:
+            raise self._failure
+        try:
+            self._made += islice(self._items, 1)
+        except Exception as error:
+            self._failure = error
+            raise
