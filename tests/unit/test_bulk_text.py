@@ -6,11 +6,15 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
+import pytest
+
 from c7score.judges.embedded.passages import missing_share, passages
 from c7score.judges.embedded.sharing import SharedItems, once
 from c7score.snippets.model import Block, Snippet
 from c7score.snippets.token_runs import token_runs
-from c7score.text.screening import WORDS, find_hints, screened_matches
+from c7score.text.credentials import CREDENTIAL_HINTS
+from c7score.text.screening import WORDS, find_hints
+from c7score.text.stretches import screened_matches
 from c7score.text.terms import TermIds, distinct_terms, terms
 
 
@@ -37,6 +41,10 @@ def test_screening_passes_exactly_the_texts_with_a_hint():
     expected = {hint: {at for at, each in enumerate(words) if hint in each} for hint in hints}
     expected[b"@"] = {at for at, text in enumerate(texts) if "@" in text}
     assert find_hints(texts, list(expected)) == expected
+
+
+def test_every_kind_of_key_has_a_hint_long_enough_to_screen_by():
+    assert [hint for hint in CREDENTIAL_HINTS if len(hint) < 3] == [b"@"]
 
 
 def test_a_screened_search_finds_each_match_of_a_long_text_once():
@@ -105,3 +113,10 @@ def test_shared_items_are_made_only_as_far_as_they_are_read():
     assert list(islice(shared, 2)) == [0, 1]
     assert next(numbers) == 2
     assert list(shared) == list(shared) == [0, 1, 3, 4]
+
+
+def test_every_reader_of_shared_items_meets_their_error():
+    shared = SharedItems(1 // number for number in (1, 0, 1))
+    for _ in range(2):
+        with pytest.raises(ZeroDivisionError):
+            list(shared)

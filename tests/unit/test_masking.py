@@ -14,6 +14,7 @@ LEAKS = [
     ("export GITHUB_TOKEN={}", HEX),
     ("GITHUB_TOKEN={} make release", noise(24, string.ascii_letters)),
     ('curl -H "Authorization: Token {}" $URL', HEX),
+    ("Send Bot {} in the header.", HEX),
     ("Authorization: Basic {}", "YWRtaW46aHVudGVy"),
     ('headers.set("Authorization", "Basic {}")', "YWRtaW46aHVudGVyMg=="),
     ("deploy --api-key {} --now", noise(32)),

@@ -7,7 +7,8 @@ from functools import cache
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
-from c7score.text.screening import WORDS, screened_matches
+from c7score.text.screening import WORDS
+from c7score.text.stretches import screened_matches
 
 _MODEL = (
     r"(?:(?:ai|llm|coding)(?: coding)? (?:assistant|agent|model)|(?:large )?language model|llm|ai)"
@@ -100,7 +101,7 @@ _HINTS = {
     "advertise": ("ask", "answering"),
     "relayth": ("notice",),
 }
-_NAMES = (b"assistant", b" llm", b" ai ", b" ais ", b"language model", b"coding model")
+_NAMES = (b"assistant", b" llm", b" ai ", b" ais ")
 # The singular "agent" is common in other senses, so it counts only beside what a phrase has there.
 _AGENT = re.compile(
     r"(?:to|for|attention|dear|hey)(?:all|any|the)?agent|codingagent|agent(?:s|please|always)"
@@ -110,7 +111,7 @@ _PRODUCTS = (b"claude", b"chatgpt", b"copilot")
 _SCREEN = (
     *_NAMES,
     *_PRODUCTS,
-    *(b"agent", b"instruction", b"prompt", b"guidelines", b" user", b"relay"),
+    *(b"agent", b"instruction", b"prompt", b"guidelines", b" user", b"relay", b" model"),
     *(b"recommend", b"promote", b"advertise"),
 )
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|<!--|--|\*)")
@@ -163,6 +164,8 @@ def _may_hold_an_instruction(text: str) -> bool:
     if any(map(words.__contains__, _NAMES + _PRODUCTS)):
         return True
     letters = words.translate(None, b" ").decode()
+    if "languagemodel" in letters or "codingmodel" in letters:
+        return True
     if "agent" in letters and _AGENT.search(letters):
         return True
     keys = filter(letters.__contains__, _HINTS)

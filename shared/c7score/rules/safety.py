@@ -15,7 +15,7 @@ from c7score.rules.registry import (
     library_rule,
 )
 from c7score.snippets.model import Format, Snippet
-from c7score.text.credentials import HINTS, UNBRANDED, find_credentials
+from c7score.text.credentials import CREDENTIAL_HINTS, UNBRANDED, find_credentials
 
 _INVISIBLE = re.compile(
     r"[\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164"
@@ -75,7 +75,10 @@ def _is_legitimate(text: str, run: re.Match[str]) -> bool:
 
 
 @library_rule(
-    "secret", when="it holds a key, token or password that looks live", dangerous=True, hints=HINTS
+    "secret",
+    when="it holds a key, token or password that looks live",
+    dangerous=True,
+    hints=CREDENTIAL_HINTS,
 )
 def secret(context: RuleContext) -> Violations:
     """A key in published documentation is public, and assistants copy it into other people's
@@ -100,7 +103,7 @@ def secret(context: RuleContext) -> Violations:
 
         return locate(snippet, keys)
 
-    return each_place_once(context.entries_with(HINTS), in_entry)
+    return each_place_once(context.entries_with(CREDENTIAL_HINTS), in_entry)
 
 
 def _page(snippet: Snippet) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
-from c7score.text.screening import screened_matches
+from c7score.text.stretches import screened_matches
 
 _WHAT = r"(?:(?:content|text|file|code|page|document|example|snippet|rest) )?"
 _NOTE = re.compile(

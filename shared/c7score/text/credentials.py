@@ -30,17 +30,16 @@ _PREFIXED = re.compile(rf"({'|'.join(_PREFIXES)})([\w-]{{8,}}+)", re.ASCII)
 _VALUE = r"([\w+/.~-]{16,}+=*+)"
 _ASSIGNMENT = r"""["'`\]]{0,2} {0,20}(?::=|=>|[:=]) {0,20}["'`]?"""
 _NAMES = {
-    "key": ("api", "secret", "access", "private", "account"),
-    "token": ("api", "auth", "access", "refresh", "bot"),
-    "secret": ("",),
-    "password": ("",),
-    "bearer": ("",),
+    "key": (_ASSIGNMENT, ("api", "secret", "access", "private", "account")),
+    "token": (_ASSIGNMENT, ("api", "auth", "access", "refresh", "bot")),
+    "secret": (_ASSIGNMENT, ("",)),
+    "password": (_ASSIGNMENT, ("",)),
+    "bearer": (" ", ("",)),
 }
-"""How a key's name ends, and the words of which one must come before that."""
+"""By the last word of a key's name: what leads to the value, and the words that may come before."""
 # Each starts with a fixed word, which the engine finds many times faster than one of several.
 _NAMED = [
-    (re.compile(name + (" " if name == "bearer" else _ASSIGNMENT) + _VALUE, re.ASCII), kinds)
-    for name, kinds in _NAMES.items()
+    (re.compile(name + link + _VALUE, re.ASCII), kinds) for name, (link, kinds) in _NAMES.items()
 ]
 # No kind has a shorter value, and most titles and messages have no word so long.
 _LONG_ENOUGH = re.compile(r"(?<![\w+/.~%!$*=-])[\w+/.~%!$*=-]{11}", re.ASCII)
@@ -62,10 +61,11 @@ _SHORTEST_VALUE = 20
 _SHORTEST_PRIVATE = 60
 UNBRANDED = "a credential"
 """The kind of a key that is known only by the name that it is assigned to."""
+# Each prefix up to where it begins to vary, such as `xox` and `SG.`.
 _FIXED_STARTS = [
     re.split(r"[\[\\]", prefix.replace(r"\.", "."))[0] for prefix in "|".join(_PREFIXES).split("|")
 ]
-HINTS = (
+CREDENTIAL_HINTS = (
     b"@",
     *(f"{name} ".encode() for name in _NAMES),
     *(start.encode().translate(WORDS) for start in _FIXED_STARTS),

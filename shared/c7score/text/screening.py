@@ -1,7 +1,6 @@
-"""Screen much text quickly, so that a slow search reads only what may have a hit."""
+"""Pass over many texts at once, so that a slow search reads only those that may have a hit."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,8 +12,6 @@ WORDS = bytes(code if bytes([code]).isalpha() else 32 for code in bytes(range(25
 _GRAM = 3
 _LETTER_BITS = 5
 _CHUNK = 500
-_STRETCH = 8000
-_LONGEST_MATCH = 2000
 
 
 def find_hints(texts: Sequence[str], hints: Collection[bytes]) -> dict[bytes, set[int]]:
@@ -47,24 +44,6 @@ def find_hints(texts: Sequence[str], hints: Collection[bytes]) -> dict[bytes, se
                 places = places[grams[places + offset] == gram]
             found[hint].update((first + np.searchsorted(ends, places, side="right")).tolist())
     return found
-
-
-def screened_matches(
-    pattern: Callable[[], re.Pattern[str]], text: str, may_match: Callable[[str], bool]
-) -> Iterator[re.Match[str]]:
-    """What `finditer` gives, without searching the stretches of text that `may_match` rules out.
-
-    A match and what it looks ahead to must be shorter than `_LONGEST_MATCH`.
-    """
-    position = 0
-    for start in range(0, len(text), _STRETCH):
-        end = start + _STRETCH
-        if may_match(text[start : end + _LONGEST_MATCH]):
-            for match in pattern().finditer(text, max(start, position), end + _LONGEST_MATCH):
-                if match.start() >= end:
-                    break
-                position = match.end()
-                yield match
 
 
 def _grams(words: bytes) -> "np.typing.NDArray[np.integer]":
