@@ -144,7 +144,8 @@ class StepResult(Model):
     check: ExampleCheck | None = None
     broken_answers: dict[str, dict[str, str]] = Field(
         default_factory=dict,
-        description="By question, and by a snippet's content hash, the code that holds its quote.",
+        description="By question, and by a snippet's content hash, the broken code that holds its "
+        "quote or is its best match.",
     )
     usage: Usage = Field(default_factory=Usage)
 

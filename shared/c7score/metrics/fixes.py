@@ -52,10 +52,16 @@ def _answer_fix(
     result: Result, question: QuestionResult, causes: list[Finding] | None, pages: Mapping[str, str]
 ) -> Fix | None:
     path, line = (causes[0].path, causes[0].line) if causes else _place(question, pages)
+    is_left_out = bool(causes) and not question.pinned
     page = question.page or next((each.source for each in question.evidence), "")
     # Context7's snippets stand in one file, but are mended on the pages that they came from.
-    page = (path or page) if result.source == "docs" else (page or path)
-    remedy = _remedy(question, page)
+    page = (path or page) if result.source == "docs" or is_left_out else (page or path)
+    if is_left_out:
+        remedy = f"Correct the example in {page} first: it is the best match, and was left out."
+    elif question.status == "lost" and page and pages and not path:
+        remedy = f"No page called {page} was read. {_remedy(question, '')}"
+    else:
+        remedy = _remedy(question, page)
     if not remedy:
         return None
     # Pinning again or rewording keeps an answer, and adds no points.
@@ -125,7 +131,7 @@ def _points(result: Result, question: QuestionResult) -> float:
 
 
 def _causes(result: Result, parts: Sequence[StepResult]) -> dict[str, list[Finding]]:
-    """By question, the findings that break its pinned answer."""
+    """By question, the findings that break its pinned answer, or its best match."""
     causes = {}
     for question, code in (each for part in parts for each in part.broken_answers.items()):
         found = [f for f in result.findings if f.snippet in code and RULES[f.rule].breaks_example]

@@ -11,6 +11,7 @@ from c7score.judges.protocol import AnswerVerdict, PromptedJudge, Retrieval
 from c7score.judges.providers import identify, local_cache, open_judge
 from c7score.judges.registry import provider
 from c7score.metrics.examples import check_examples, without_broken_blocks
+from c7score.metrics.left_out import broken_best_match, left_out_note
 from c7score.metrics.question import needs_judge
 from c7score.options import Options, Prompts, default_weights
 from c7score.pipeline.answers import Lookup, is_on
@@ -201,12 +202,21 @@ class _Pinning:
         judged = self.judge.grade_answers(list(filter(needs_judge, found)), self._progress)
         self.usage += judged.usage
         verdicts = iter(judged.verdicts)
-        return [
+        answers = [
             _from_verdict(each, next(verdicts))
             if needs_judge(each)
             else Answer(question=each.question, missing=True)
             for each in found
         ]
+        return list(map(self._with_left_out, answers))
+
+    def _with_left_out(self, answer: Answer) -> Answer:
+        """An answer may be missing only because the judge was not shown its broken example."""
+        best = broken_best_match(self._found[answer.question], self._check)
+        if not (best and answer.missing):
+            return answer
+        note = f"{left_out_note(best)} Correct it, and pin again."
+        return answer.model_copy(update={"page": page_of(best), "note": note})
 
     def open_questions(
         self, entries: Sequence[Answer], status: dict[str, str]

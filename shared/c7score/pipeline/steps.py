@@ -13,6 +13,7 @@ from c7score.judges.templates import is_pairwise
 from c7score.metrics.average import ResultHeader, aggregate
 from c7score.metrics.comparison import compare
 from c7score.metrics.examples import check_examples, without_broken_blocks
+from c7score.metrics.left_out import with_left_out
 from c7score.metrics.llm import score_llm
 from c7score.metrics.pairwise import score_llm_pair, score_question_pairs
 from c7score.metrics.question import score_questions
@@ -118,13 +119,17 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
 def _judge_questions(run: Run, batch: int) -> Sequence[StepResult]:
     judge = run.open_judge()
     retrieved = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
+    checks = [step.check for step in run.store.load(CHECK.file, list[StepResult])]
     found = [
-        [without_broken_blocks(each, step.check) for each in some]
-        for some, step in zip(retrieved, run.store.load(CHECK.file, list[StepResult]), strict=True)
+        [without_broken_blocks(each, check) for each in some]
+        for some, check in zip(retrieved, checks, strict=True)
     ]
+    steps: Sequence[StepResult]
     if is_pairwise(run.options.prompts.question_evaluation):
-        return score_question_pairs(judge, found[0], found[1], run.progress)
-    return _concurrently(lambda each: score_questions(judge, each, run.progress), found)
+        steps = score_question_pairs(judge, found[0], found[1], run.progress)
+    else:
+        steps = _concurrently(lambda each: score_questions(judge, each, run.progress), found)
+    return list(map(with_left_out, steps, retrieved, checks))
 
 
 def _judge_snippets(run: Run, batch: int) -> Sequence[StepResult]:
