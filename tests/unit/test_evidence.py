@@ -35,6 +35,14 @@ def test_the_deciding_snippet_is_whole_and_the_others_are_bounded():
     assert size + second.omitted == len(code) + len("Above.Below.")
 
 
+def test_a_snippet_that_did_not_decide_ends_on_a_whole_block():
+    code = calls(150)
+    [other] = EvidenceBuilder().build([section(code)], "", first_decides=False)
+    assert len(code) > OTHERS
+    assert [part.text for part in other.parts] == ["Above.", code]
+    assert other.omitted == len("Below.")
+
+
 def test_a_huge_section_is_cut_around_its_quote_on_the_right_line():
     code = kept(section(calls(20_000)), "tide_15000( days=15000 )").parts[0]
     assert len(code.text) <= AROUND_QUOTE

@@ -16,7 +16,8 @@ WHOLE = 20_000
 AROUND_QUOTE = 4_000
 """How much is kept of a longer one."""
 OTHERS = 1_200
-"""How much is kept of a snippet that did not decide."""
+"""How much is kept of a snippet that did not decide. A block that begins in time is finished,
+unless it is longer than `AROUND_QUOTE`."""
 _EXCERPT = 500
 _MARGIN = 4_000
 _LEAD = 1_000
@@ -130,7 +131,8 @@ class _Section:
                 omitted += self._size - self._starts[index]
                 break
             text = self._texts[index]
-            shown, is_all = (self._hide(text), True) if is_whole else self._head(text, room)
+            fits = is_whole or (isinstance(self._parts[index], Block) and len(text) <= AROUND_QUOTE)
+            shown, is_all = (self._hide(text), True) if fits else self._head(text, room)
             if not is_all:
                 shown = _whole_lines(shown)
                 omitted += len(text) - len(shown)
