@@ -46,7 +46,7 @@ def test_markdown_renders_a_title_as_one_cell_of_plain_text(report):
     page = MarkdownIt("commonmark").enable("table").render(report("markdown"))
     page, commands = re.subn("<pre><code>c7score pin [^<]*</code></pre>", "", page)
     assert commands == 1
-    assert not re.search("<script|<a |<em>|<code>|@team|#12", page)
+    assert not re.search("<script|<a |<em>|<code>|@team|#12", page.replace("<code>ls</code>", ""))
     cells = re.findall("<td>(.*)</td>", page.replace("<wbr>", ""))
     assert any(
         cell.startswith("::error") and "a|b" in cell and cell.endswith("*d*") for cell in cells
@@ -104,6 +104,25 @@ def test_sarif_keeps_a_context7_librarys_findings_without_web_locations(cli, con
     assert uris(run) == {"context7/acme/tidewatch"}
     sources = [each["message"]["text"].rpartition("Source: ")[2] for each in run["results"]]
     assert sorted(sources) == sorted(each["path"] for each in findings)
+
+
+def test_an_annotation_on_a_context7_library_names_the_page(cli, context7):
+    findings = cli("score", "/acme/tidewatch", "--format", "json").json["findings"]
+    lines = cli("score", "/acme/tidewatch", "--format", "github").out.splitlines()
+    sources = [line.rpartition("%0ASource: ")[2] for line in lines if "%0ASource: " in line]
+    assert sources == [each["path"] for each in findings] != []
+
+
+def test_a_finding_in_context7_text_shows_its_code(cli):
+    snippets = [snippet("Import it", "import kiln"), snippet("Install it", "pip install kiln")]
+    Path("docs.txt").write_text(current(snippets))
+    findings = cli("score", "docs.txt", "--format", "json").json["findings"]
+    assert {(each["rule"], each["code"]) for each in findings if each["metric"] != "llm"} == {
+        ("short-code", "import kiln"),
+        ("bare-import", "import kiln"),
+        ("short-code", "pip install kiln"),
+        ("bare-install", "pip install kiln"),
+    }
 
 
 def test_sarif_paths_start_at_the_top_of_the_repository(cli, monkeypatch):

@@ -54,6 +54,8 @@ def _place(path: str, line: int) -> dict[str, str]:
 def _annotation(finding: Finding) -> str:
     place = _place(finding.path, finding.line)
     lines = advice.with_code(advice.finding_text(finding), finding)
+    if finding.path and not place:
+        lines.append(f"Source: {finding.path}")
     return _command(_COMMANDS[advice.level(finding)], lines, f"c7score {finding.rule}", **place)
 
 

@@ -13,15 +13,23 @@ from urllib.parse import quote
 from c7score.metrics.diffs import Gate, not_compared
 from c7score.metrics.estimate import estimate_of
 from c7score.model import digest
+from c7score.options import RULE_METRICS, Metric
 from c7score.reports import advice, answers, checks, guide, summary
-from c7score.results import CheckResult, Finding, Result
-from c7score.rules import RULES
+from c7score.results import CheckResult, Finding, Result, SourceKind
+from c7score.rules import RULES, Rule
 from c7score.text.escaping import one_line
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _FIELDS = {"library", "counts", "skipped", "packages", "examples", "coverage"}
+_LOST = Rule(
+    "lost-answer",
+    Metric.QUESTION,
+    reason="The docs no longer hold a quote that the answer key pins as a question's answer.",
+    remedy="Restore the answer, or pin it again if the docs give it in other words.",
+    when="a pinned quote is nowhere in the docs",
+)
 MAX_RESULTS = 25_000
 """Code scanning refuses a run with more."""
 
@@ -32,7 +40,7 @@ def render(result: Result, gate: Gate | None = None) -> str:
     }
     findings = sorted(result.findings, key=lambda finding: rank.get(finding.rule, 0))
     added = set(gate.diff.added_findings) if gate and gate.diff else None
-    # A question has no line to point to, and code scanning refuses a result without one.
+    # Most questions have no line to point to, and code scanning refuses a result without one.
     fields = _FIELDS | {"average_score", "partial", "scores", "fixes", "method"}
     properties = result.model_dump(mode="json", include=fields)
     estimate, questions = estimate_of(result), summary.worst_first(result)
@@ -43,7 +51,28 @@ def render(result: Result, gate: Gate | None = None) -> str:
         "gateFailures": gate.failures if gate else [],
     }
     errors = [" ".join([each.question, *answers.lines(each)]) for each in answers.failed(result)]
-    return _log(result, findings, added, properties, not_compared(result), errors)
+    lost = _lost(result)
+    added = None if added is None else added.union(lost)
+    return _log(result, lost + findings, added, properties, not_compared(result), errors)
+
+
+def _lost(result: Result) -> list[Finding]:
+    """Each lost answer, on its page. A broken one has the finding that broke it."""
+    fixes = {fix.subject: fix for fix in result.fixes if fix.status == "lost"}
+    return [
+        Finding(
+            rule=_LOST.name,
+            metric=_LOST.metric,
+            title="",
+            path=fix.path or each.page or result.library,
+            line=fix.line,
+            message=f'the answer to "{each.question}" is gone. It was: {each.quote}',
+            remedy=fix.remedy,
+            snippet=digest(each.question),
+        )
+        for each in result.questions
+        if (fix := fixes.get(each.question))
+    ]
 
 
 def render_check(result: CheckResult) -> str:
@@ -67,7 +96,7 @@ def _log(
     seen: Counter[tuple[str, str]] = Counter()
     rules, results = {finding.rule: finding for finding in findings}, []
     if len(findings) > MAX_RESULTS:
-        findings.sort(key=lambda finding: advice.level(finding) != "error")
+        findings.sort(key=lambda finding: _level(finding) != "error")
         notices.append(
             f"The SARIF report leaves out {len(findings) - MAX_RESULTS:,} of {len(findings):,} "
             "findings, since code scanning takes no more. The JSON report has them all."
@@ -83,7 +112,9 @@ def _log(
     uris = {path: library_uri if is_remote else _file_uri(path, top) for path in paths}
     for finding in findings:
         seen[finding.rule, finding.snippet] += 1
-        entry = _result(finding, uris[finding.path], is_remote, seen[finding.rule, finding.snippet])
+        entry = _result(
+            finding, uris[finding.path], result.source, seen[finding.rule, finding.snippet]
+        )
         if added is not None:
             entry["baselineState"] = "new" if finding in added else "unchanged"
         results.append(entry)
@@ -102,30 +133,35 @@ def _log(
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
+def _level(finding: Finding) -> str:
+    return "error" if finding.rule == _LOST.name else advice.level(finding)
+
+
 def _rule(finding: Finding) -> dict[str, Any]:
-    reason = RULES[finding.rule].reason
+    rule = RULES.get(finding.rule, _LOST)
     return {
         "id": finding.rule,
         "shortDescription": {"text": finding.rule.replace("-", " ").capitalize()},
-        "fullDescription": {"text": reason},
-        "help": {"text": f"{reason} {RULES[finding.rule].remedy}"},
-        "defaultConfiguration": {"level": advice.level(finding)},
+        "fullDescription": {"text": rule.reason},
+        "help": {"text": f"{rule.reason} {rule.remedy}"},
+        "defaultConfiguration": {"level": _level(finding)},
         "properties": {"tags": [finding.metric or "advisory"]},
     }
 
 
-def _result(finding: Finding, uri: str, is_remote: bool, occurrence: int) -> dict[str, Any]:
+def _result(finding: Finding, uri: str, source: SourceKind, occurrence: int) -> dict[str, Any]:
     region: dict[str, Any] = {"startLine": finding.line or 1}
-    if finding.code:
+    # In Context7's text these rules point to the entry's title, which is not their code.
+    if finding.code and (source == "docs" or finding.metric not in RULE_METRICS):
         region["snippet"] = {"text": finding.code}
     location = {"artifactLocation": {"uri": uri}, "region": region}
-    source = f" Source: {finding.path}" if is_remote else ""
+    page = f" Source: {finding.path}" if source == "context7" else ""
     # The only fingerprint that code scanning reads. It stays the same when the snippet moves.
     fingerprint = f"{digest(finding.rule, finding.snippet)[:16]}:{occurrence}"
     return {
         "ruleId": finding.rule,
-        "level": advice.level(finding),
-        "message": _message(advice.finding_text(finding) + source),
+        "level": _level(finding),
+        "message": _message(advice.finding_text(finding) + page),
         "locations": [{"physicalLocation": location}],
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},
     }

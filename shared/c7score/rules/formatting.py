@@ -92,8 +92,10 @@ def short_code(snippet: Snippet) -> Violation | None:
         is_stub = names is not None and len(names) <= 1 and names != _NAME.findall(snippet.title)
         if is_stub and code and all(map(is_program, snippet.blocks)):
             return on_block(snippet, snippet.blocks[0], "section's code is only a name or a stub")
-    elif any(_is_short(block.code) for block in snippet.blocks):
-        return Violation(f"code block has fewer than {MIN_WORDS} words")
+        return None
+    for block in snippet.blocks:
+        if _is_short(block.code):
+            return on_block(snippet, block, f"code block has fewer than {MIN_WORDS} words")
     return None
 
 

@@ -65,7 +65,8 @@ def bare_install(context: RuleContext) -> Violations:
         needed.setdefault(each.code, each)
     for snippet in bare:
         if snippet.format is not Format.DOCS:
-            yield snippet, Violation("snippet is only a one-line install or set-up step")
+            message = "snippet is only a one-line install or set-up step"
+            yield snippet, on_block(snippet, snippet.blocks[0], message)
         elif (kept := needed[snippet.code]) is not snippet and not explains(snippet):
             message = f'section only repeats the set-up step of "{kept.title}"'
             found = on_block(snippet, snippet.blocks[0], message)

@@ -78,9 +78,8 @@ def in_block(snippet: Snippet, block: Block, message: str, line: int = 1) -> Vio
 
 def on_block(snippet: Snippet, block: Block, message: str) -> Violation:
     """A violation by a whole block. A Context7 entry is short, so its first line is the place."""
-    if snippet.format is Format.DOCS:
-        return in_block(snippet, block, message)
-    return Violation(message)
+    found = in_block(snippet, block, message)
+    return found if snippet.format is Format.DOCS else Violation(message, code=found.code)
 
 
 def explains(snippet: Snippet) -> bool:
