@@ -68,7 +68,13 @@ def make_header(
     counts = count(library)
     warnings = list(library.warnings)
     if not counts.snippets:
-        warnings.append(f"{library.name} has no code snippets, so the four code metrics are 0.")
+        # Search gives only a sample, which says nothing of the rest of the library.
+        lack = (
+            "Context7 sent no code snippets for {}"
+            if library.on_context7
+            else "{} has no code snippets"
+        )
+        warnings.append(f"{lack.format(library.name)}, so the four code metrics are 0.")
     parts = {
         "judge": judge.name,
         "model": judge.model,

@@ -22,6 +22,7 @@ M = TypeVar("M", bound=Model)
 
 DEFAULT_TOLERANCE = 2.0
 DEFAULT_QUESTION_TOLERANCE = 10.0
+_MOST_PLACES = 9
 _ROUNDING = 1e-9
 _NOT_COMPARED = "Nothing was compared: "
 _METHOD_PARTS = {
@@ -194,7 +195,7 @@ def check_gates(
             *((f'"{each.name}"', each, question_tolerance) for each in changes.questions),
         ]
         failures += (
-            f"{label} fell from {each.old:.1f} to {each.new:.1f}, by more than {limit:g}."
+            f"{label} fell {_fall(each, limit)}, by more than {limit:g}."
             for label, each, limit in checks
             if -each.change > limit + _ROUNDING
         )
@@ -204,6 +205,16 @@ def check_gates(
             if breaks_example(each)
         )
     return Gate(failures=failures, diff=changes)
+
+
+def _fall(change: Change, limit: float) -> str:
+    """With as many decimals as show that it is over the limit."""
+    places = 1
+    while places < _MOST_PLACES and (
+        round(change.old, places) - round(change.new, places) <= limit + _ROUNDING
+    ):
+        places += 1
+    return f"from {change.old:.{places}f} to {change.new:.{places}f}"
 
 
 def _by_question(result: Result) -> dict[tuple[str, int], float]:

@@ -12,7 +12,7 @@ from c7score.rules.registry import RULES, Violation
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.copies import Copies
 from c7score.snippets.model import Snippet, distinct
-from c7score.syntax.blocks import error_line
+from c7score.syntax.blocks import error_line, syntax_error
 
 UNIQUENESS, CLARITY, SYNTAX = 0.30, 0.30, 0.40
 NO_SNIPPETS = Rating(score=0, explanation="There are no code snippets.")
@@ -88,7 +88,10 @@ def sample_with_copies(snippets: Sequence[Snippet], size: int) -> list[Snippet]:
 
 def _findings(snippet: Snippet, verdict: SnippetVerdict) -> Iterator[Finding]:
     if not verdict.clear:
-        yield UNCLEAR.finding(snippet, Violation(verdict.reason or UNCLEAR.reason))
+        # The embedded judge gives the syntax error first, which has a finding of its own.
+        error = next(filter(None, map(syntax_error, snippet.blocks)), None)
+        reason = verdict.reason.removeprefix(f"{error}; ") if error else verdict.reason
+        yield UNCLEAR.finding(snippet, Violation(reason or UNCLEAR.reason))
     if not verdict.valid_syntax:
         violation = Violation(verdict.reason or RULES[INVALID_SYNTAX].reason, error_line(snippet))
         yield RULES[INVALID_SYNTAX].finding(snippet, violation)

@@ -7,6 +7,7 @@ from c7score.metrics.diffs import Diff
 from c7score.metrics.estimate import estimate_of, questions_of
 from c7score.metrics.figures import figure
 from c7score.metrics.fixes import is_new_page
+from c7score.metrics.names import names_page
 from c7score.metrics.next_steps import estimate_lead
 from c7score.results import ANSWERED, FAILED, STATUSES, Estimate, QuestionResult, Result
 
@@ -70,10 +71,24 @@ def tone(question: QuestionResult) -> str | None:
     return question.status and _TONES.get(question.status, "poor")
 
 
-def details(question: QuestionResult) -> list[tuple[str, str]]:
-    """Its page, quote and advice, each with a label."""
+def page_paths(result: Result) -> dict[str, str]:
+    """By question, its page as a path that an editor can open."""
+    if result.source != "docs":
+        return {}
+    fixes = {fix.subject: fix.path for fix in result.fixes if fix.kind == "question"}
+    paths = {}
+    for each in result.questions:
+        places = [(snippet.source, snippet.path) for snippet in each.evidence]
+        places.append(("", fixes.get(each.question, "")))
+        named = (path for source, path in places if names_page(each.page, source, path))
+        paths[each.question] = next(named, "")
+    return paths
+
+
+def details(question: QuestionResult, path: str = "") -> list[tuple[str, str]]:
+    """Its page, quote and advice, each with a label. A `path` stands in for the page."""
     page = "Suggested new page" if is_new_page(question) else "Page"
-    parts = {page: question.page, "Quote": question.quote, "Advice": question.advice}
+    parts = {page: path or question.page, "Quote": question.quote, "Advice": question.advice}
     return [(label, text) for label, text in parts.items() if text]
 
 

@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from c7score.metrics.diffs import Diff
+from c7score.options import Metric
 from c7score.reports import advice, answers, guide, summary
 from c7score.reports.console import figure, heading, notes, paragraph, row, say, show_steps
 from c7score.results import (
@@ -18,9 +19,13 @@ def show_comparison(comparison: Comparison, console: Console) -> None:
         name = (f"{label}  {one_line(result.library)}", "bold")
         console.print(Text.assemble(name, (f"  {summary.contents(result)}", "dim")), soft_wrap=True)
     say(console, Text(one_line(summary.verdict(comparison)), "bold"))
+    for opening in dict.fromkeys(map(guide.opening, comparison.results)):
+        say(console, Text(opening))
     heading(console, "     A    B   A-B")
     for label, one, other in summary.paired_metrics(comparison):
-        _pair(console, one, other, label)
+        about = guide.DESCRIPTIONS[label] if isinstance(label, Metric) else ""
+        _pair(console, one, other, f"{label}{about and ': '}{about}")
+    paths = list(map(answers.page_paths, comparison.results))
     if comparison.questions:
         heading(console, "Questions, widest gap first")
     for pair in summary.paired_questions(comparison):
@@ -28,11 +33,11 @@ def show_comparison(comparison: Comparison, console: Console) -> None:
         _pair(
             console, pair[0].score, pair[1].score, f"{status and status + ': '}{pair[0].question}"
         )
-        for side, each in zip("AB", pair, strict=True):
+        for side, each, its_paths in zip("AB", pair, paths, strict=True):
             if each.status in FAILED:
                 paragraph(console, f"error in {side}: {' '.join(answers.lines(each))}", 18, "red")
             elif each.status != "estimated":
-                for label, text in answers.details(each):
+                for label, text in answers.details(each, its_paths.get(each.question, "")):
                     row(console, (f"{'':17}{side} {label.lower()}: {one_line(text)}", "dim"))
     notes(console, *comparison.results)
     show_steps(console, guide.next_steps(*comparison.results))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from c7score.metrics.diffs import Gate, not_compared
+from c7score.metrics.diffs import Gate, breaks_example, not_compared
 from c7score.reports import advice, answers, guide, summary
 from c7score.reports.comparison_terminal import show_changes
 from c7score.reports.console import (
@@ -51,7 +51,7 @@ def show(
     _fixes(result, fixes, console)
     _metrics(result, console)
     if details:
-        _questions(summary.worst_first(result), console)
+        _questions(result, console)
         if result.scores.llm is not None:
             heading(console, "The llm metric")
             paragraph(console, result.explanations.llm, 2)
@@ -121,7 +121,10 @@ def _first_fixes(result: Result) -> list[Fix]:
 
 def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
     order = advice.fix_order(result)
-    heading(console, f"What to fix{order and ': '}{order}" if fixes else "Nothing to fix")
+    if fixes:
+        heading(console, f"What to fix{order and ': '}{order}")
+    else:
+        heading(console, "Nothing to fix" if result.counts.snippets else _no_examples(result))
     questions = {each.question: each for each in summary.worst_first(result)}
     first = {group[0].rule: group[0] for group in advice.findings_by_rule(result)}
     for fix in fixes:
@@ -141,12 +144,19 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
             indented(console, _placed_remedy(fix))
 
 
+def _no_examples(result: Result) -> str:
+    if result.source == "context7":
+        return "Context7 sent no code examples to rate"
+    return "What to fix: there are no code examples. Add one for each common task."
+
+
 def _rule_fix(fix: Fix, finding: Finding, gain: tuple[str, str], console: Console) -> None:
     style = "red" if advice.level(finding) == "error" else "cyan"
     name = (f"{fix.subject}{f' ({fix.count:,})' if fix.count > 1 else ''}: ", style)
     row(console, gain, name, one_line(summary.place(fix.path, fix.line)), cut=False)
     if finding.code:
-        row(console, ("  | ", "dim"), one_line(finding.code))
+        # A misused name may stand anywhere in the line.
+        row(console, ("  | ", "dim"), one_line(finding.code), cut=not breaks_example(finding))
     indented(console, advice.what_to_do(finding))
 
 
@@ -171,13 +181,15 @@ def _metrics(result: Result, console: Console) -> None:
         row(console, f"{metric:<14}", figure(score, 5), " ", bar, about)
 
 
-def _questions(questions: Sequence[QuestionResult], console: Console) -> None:
+def _questions(result: Result, console: Console) -> None:
+    questions, paths = summary.worst_first(result), answers.page_paths(result)
     if questions:
         heading(console, "Questions, worst first")
     for each in questions:
         status = (f"{each.status:<12}" if each.status else "", _status_colour(each))
         row(console, figure(each.score, 4), "  ", status, one_line(each.question), cut=False)
-        for text in (each.explanation, *map(": ".join, answers.details(each))):
+        details = answers.details(each, paths.get(each.question, ""))
+        for text in (each.explanation, *map(": ".join, details)):
             paragraph(console, text, _INDENT, "dim")
 
 
