@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 import unicodedata
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,9 @@ def tidy(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\xa0", " ")
-    text = "\n".join([piece.rstrip(" \t") for piece in _AFTER_SPACE.split(text)])
+    # A piece at a time: all of them, before and after, would be two more copies of the text.
+    ends = pairwise([-1, *(found.start() for found in _AFTER_SPACE.finditer(text)), len(text)])
+    text = "\n".join([text[last + 1 : end].rstrip(" \t") for last, end in ends])
     if unicodedata.is_normalized("NFC", text):
         return text
     # Sorting a run of accents takes quadratic time, so one longer than any language's is cut up.
