@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -62,17 +63,18 @@ def _can_start() -> bool:
 
 
 def _start(stack: ExitStack, call: bytes) -> "subprocess.Popen[bytes]":
-    process = subprocess.Popen(
-        [sys.executable, "-I", "-B", "-c", _PROGRAM],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        # Ctrl-C must not reach it first, which would look like a failure.
-        start_new_session=True,
-    )
+    # A pipe would keep us waiting until the other Python has started.
+    with tempfile.TemporaryFile() as file:
+        file.write(call)
+        file.seek(0)
+        process = subprocess.Popen(
+            [sys.executable, "-I", "-B", "-c", _PROGRAM],
+            stdin=file,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # Ctrl-C must not reach it first, which would look like a failure.
+            start_new_session=True,
+        )
     stack.enter_context(process)
     stack.callback(process.kill)
-    if process.stdin:
-        with process.stdin:
-            process.stdin.write(call)
     return process

@@ -41,8 +41,6 @@ _NAMES = {
 _NAMED = [
     (re.compile(name + link + _VALUE, re.ASCII), kinds) for name, (link, kinds) in _NAMES.items()
 ]
-# No kind has a shorter value, and most titles and messages have no word so long.
-_LONG_ENOUGH = re.compile(r"(?<![\w+/.~%!$*=-])[\w+/.~%!$*=-]{11}", re.ASCII)
 _IN_ADDRESS = re.compile(r"://[\w.%-]{0,64}+:([\w%+.~!$*=-]{12,}+)@", re.ASCII)
 _PRIVATE = re.compile(
     r"PRIVATE KEY(?: BLOCK)?-----(?:[\s\"'+,>]|\\[nr]|[A-Z][\w-]{1,20}: [^\n\\]{1,80}){1,200}+"
@@ -83,8 +81,6 @@ class Credential(NamedTuple):
 def find_credentials(text: str, shortest: int = _SHORTEST_VALUE) -> list[Credential]:
     """Return the credentials in order, with overlapping ones merged."""
     keys: list[Credential] = []
-    if not _LONG_ENOUGH.search(text):
-        return keys
     for key in sorted([*_prefixed(text, shortest), *_named(text), *_private(text)]):
         if keys and key.start < keys[-1].end:
             last = keys.pop()
@@ -92,6 +88,11 @@ def find_credentials(text: str, shortest: int = _SHORTEST_VALUE) -> list[Credent
             key = Credential(last.start, max(last.end, key.end), kind, last.whole or key.whole)
         keys.append(key)
     return keys
+
+
+def has_key_prefix(text: str) -> bool:
+    """If not, any credential in it has a name, an address or a PEM header before it."""
+    return bool(_PREFIXED.search(text))
 
 
 def _near_long_words(text: str, shortest: int) -> Iterator[re.Match[str]]:

@@ -6,7 +6,7 @@ Hiding a harmless value costs little, so this goes much further than the `secret
 import re
 from collections.abc import Iterator
 
-from c7score.text.credentials import find_credentials, is_placeholder, looks_random
+from c7score.text.credentials import find_credentials, has_key_prefix, is_placeholder, looks_random
 
 MASK = "[masked]"
 
@@ -14,6 +14,7 @@ _SHORTEST_PART = 11
 _SHORTEST_KEY = 12
 _SHORTEST_PASSWORD = 4
 _LONGEST_PLAIN_KEY = 32
+_SHORT = 400
 
 # A value comes after its hint.
 _HINT = re.compile(
@@ -79,13 +80,14 @@ Span = tuple[int, int]
 
 def mask(text: str) -> str:
     """Part of a key is masked too, since a quotation may have been cut."""
+    has_hint = _HINT.search(text.lower())
+    if not has_hint and len(text) < _SHORT and not has_key_prefix(text):
+        return text  # A result has thousands of titles and messages.
     spans = [(key.start, key.end) for key in find_credentials(text, _SHORTEST_PART)]
-    if _HINT.search(text.lower()):
+    if has_hint:
         # A secret's ARN only names it. Blanks keep every offset.
         rest = _ARN.sub(lambda arn: " " * len(arn[0]), text)
         spans += [*_named_values(rest), *_near_names(rest), *_headers(rest), *_positional(rest)]
-    if not spans:
-        return text
     pieces: list[str] = []
     position = 0
     for start, end in sorted(spans):
