@@ -91,8 +91,9 @@ def test_a_link_reveals_a_finding_deep_in_a_folded_rule(show):
     many = [finding("short-code", "formatting", f"page{n}.md", 1) for n in range(400)]
     page = show(html.render(scored(findings=many)))
     address = page.url + page.locator(".batch a").nth(333).get_attribute("href")
+    # A new load. A reload would go back to wherever the page had been scrolled to by then.
+    page.goto("about:blank")
     page.goto(address)
-    page.reload()
     expect(page.get_by_role("link", name="page333.md:1")).to_be_in_viewport()
 
 
