@@ -149,6 +149,15 @@ def test_a_credential_is_masked_in_the_key_and_still_found(cli, gemini):
     assert cli("score", "docs", "--answers", KEY).status == 1
 
 
+def test_a_quote_that_cannot_be_found_again_is_named_with_its_remedy(cli, gemini):
+    code = 'piano.sonata(suits="beginners", url="https://bob:Xk9`mQ2vL@host")'
+    Path("docs/piano.md").write_text(f"# Playing\n\n```python\n{code}\n```\n")
+    outcome = cli(*PIN)
+    assert f'"{PIANO}" is not pinned' in outcome.err
+    assert "in piano.md. Give its entry in the key another `quote`" in outcome.err
+    assert "mQ2vL" not in outcome.err
+
+
 def test_a_context7_library_costs_one_call_a_question(cli, gemini, context7):
     result = c7score.pin_answers("/acme/tidewatch", [CSV, CACHE], answers="key.toml")
     assert result.statuses == ["answered", "answered"]

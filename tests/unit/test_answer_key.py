@@ -10,6 +10,9 @@ from c7score.pipeline.answers import Lookup, apply_key
 from c7score.questions.answer_key import Answer, AnswerKey, read_answer_key
 from c7score.questions.key_file import KeyFile
 from c7score.sources.files import read_file
+from c7score.text.masking import mask
+from tests.unit.test_advisory_rules import PEM, noise
+from tests.unit.test_masking import LEAKS
 
 
 def library(pages):
@@ -170,3 +173,25 @@ def test_any_text_is_saved_as_it_is(text):
     for answer in (Answer(question="A?", quote=text), Answer(question="A?", note=text, score=1.5)):
         KeyFile.open(Path("key.toml")).save([answer])
         assert KeyFile.open(Path("key.toml")).key.answers == [answer]
+
+
+@pytest.mark.parametrize(
+    ("shape", "value"),
+    [
+        *LEAKS,
+        ("redact: ['user.secret', '{}']", 'headers["x-key"]'),
+        ('password = "{}"', "it's 4 me"),
+        ('password = "{}"', r"say \"hi\" 2x"),
+        ("password = '{}'", "b4ck`tick\\"),
+        (f'key = ("{PEM}\\n"\n  "{{}}\\n"\n  "-----END")', f'{noise(64)}\\n"\n  "{noise(64)}'),
+    ],
+)
+def test_a_quote_is_still_found_once_it_is_masked(shape, value):
+    code = shape.format(value)
+    assert value not in mask(code)
+    assert status(mask(code), f"# T\n\n```text\n{code}\n```\n") == "answered"
+
+
+def test_a_masked_value_ends_with_its_string():
+    page = fenced('connect(password="a", retries=0, user="b", timeout=3)')
+    assert status('connect(password="[masked]", timeout=3)', page) != "answered"

@@ -46,6 +46,10 @@ _NO_JUDGE = (
     "pinning needs a language model, or a person at a terminal. Add `--judge agent` to have your "
     "coding agent answer, with no API key, or choose the gemini or openai judge."
 )
+_NOT_PINNED = (
+    '"%s" is not pinned: the quote that was chosen for it does not match sound text or code in '
+    "%s. Give its entry in the key another `quote`, and pin again. The quote was: %s"
+)
 _log = logging.getLogger("c7score")
 
 
@@ -238,7 +242,7 @@ class _Pinning:
             quote = mask(self._lookup.findable(chosen.quote))
             chosen = chosen.model_copy(update={"quote": quote})
             if self.status(chosen) != chosen.status:
-                _log.warning('the quote for "%s" cannot be pinned, and is left out.', old.question)
+                _log.warning(_NOT_PINNED, old.question, chosen.page or "the docs", quote)
                 chosen = None
         if chosen is None:
             return self._located(old)

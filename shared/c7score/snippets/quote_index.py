@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from c7score.errors import InputError
@@ -19,7 +20,9 @@ _MOST_PIECES = 3
 _SHORTEST_SENTENCE = 40
 _CUT = re.compile(r"\n\s*+|(?<=[.:!?])\s++")
 _EMPHASIS = str.maketrans("", "", "`*")
-_MASKED_VALUE = "[^\0\"'`]{1,4000}?"
+_QUOTATION_MARKS = "\"'`"
+# A private key is often written as one string for each of its lines.
+_JOINED_LINES = r"""(?<=\\n)["'][+,]?["']"""
 # Chinese, Japanese, Korean and Thai put no space where a word ends.
 _LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
 _INSIDE_A_WORD = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)\.\d|(?<=\d\.)\d")
@@ -135,6 +138,14 @@ def renderings(quote: str) -> list[str]:
     return [text for text in dict.fromkeys(found) if squeezed(text) not in ("", squeezed(quote))]
 
 
+def _masked_value(before: str, after: str) -> str:
+    """A pattern that stays inside its string, which may hold other or escaped quotation marks."""
+    mark = before[-1:]
+    is_string = mark and mark in _QUOTATION_MARKS and after.removeprefix("\\").startswith(mark)
+    ends = mark if is_string else _QUOTATION_MARKS
+    return rf"(?>{_JOINED_LINES}|[^\0{ends}]|(?<=\\)[{ends}]){{1,4000}}?"
+
+
 def _is_prose(place: Place) -> bool:
     return all(each.block is None for each in place)
 
@@ -195,10 +206,11 @@ class _Text:
                 yield span
 
     def _matches(self, quote: str) -> Iterator[tuple[int, int]]:
-        first, *others = self._squeeze(quote).split(MASK)
-        if first or any(others):
-            gaps = "".join(f"(?>{_MASKED_VALUE}{re.escape(each)})" for each in others)
-            yield from (found.span() for found in re.finditer(re.escape(first) + gaps, self._text))
+        pieces = self._squeeze(quote).split(MASK)
+        if any(pieces):
+            gaps = (f"(?>{_masked_value(a, b)}{re.escape(b)})" for a, b in pairwise(pieces))
+            pattern = re.escape(pieces[0]) + "".join(gaps)
+            yield from (found.span() for found in re.finditer(pattern, self._text))
 
     def _place(self, start: int, end: int) -> Place:
         first = max(0, bisect_right(self._starts, start) - 1)
