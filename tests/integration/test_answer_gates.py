@@ -87,16 +87,65 @@ def test_a_baseline_with_no_key_gives_the_command_that_renews_it(cli, gemini):
     assert "--answers key.toml --format json --output old.json" in outcome.err
 
 
-def test_a_revision_is_scored_with_the_same_key(cli):
+def commit(path):
     git = ["git", "-c", "user.name=t", "-c", "user.email=t@example.com"]
-    for arguments in (["init", "-q"], ["add", "docs"], ["commit", "-qm", "Docs"]):
+    for arguments in (["init", "-q"], ["add", path], ["commit", "-qm", "Docs"]):
         subprocess.run([*git, *arguments], check=True)
+
+
+def pin_again(fields):
+    Path("key.toml").write_text(f"[[answers]]\nquestion = '{QUESTION}'\n{fields}\n")
+
+
+def test_a_revision_without_a_key_is_scored_with_the_present_one(cli):
+    commit("docs")
     PAGE.rename("docs/offline.md")
     assert cli(*SCORE, "--baseline-ref", "HEAD").status == 0
     Path("docs/offline.md").unlink()
     outcome = cli(*SCORE, "--baseline-ref", "HEAD")
     assert outcome.status == 1
     assert "fell from 100.0 to 0.0" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("fields", "score"),
+    [("missing = true", "0.0"), ("quote = 'Responses are kept.'\nstatus = 'incomplete'", "50.0")],
+)
+def test_pinning_a_deleted_answer_again_does_not_hide_its_drop(cli, fields, score):
+    commit(".")
+    PAGE.write_text("# Caching\n\nResponses are kept.\n")
+    pin_again(fields)
+    outcome = cli(*SCORE, "--baseline-ref", "HEAD")
+    assert outcome.status == 1
+    assert f"fell from 100.0 to {score}" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("page", "fields"),
+    [
+        (None, "missing = true"),
+        (None, f"quote = '{QUOTE}'\nstatus = 'incomplete'"),
+        ("# Caching\n\nPass offline=True.\n", "quote = 'Pass offline=True.'\nscore = 80"),
+    ],
+)
+def test_another_verdict_or_another_wording_is_no_change(cli, page, fields):
+    commit(".")
+    if page:
+        PAGE.write_text(page)
+    pin_again(fields)
+    outcome = cli(*SCORE[:-2], "--baseline-ref", "HEAD")
+    assert outcome.status == 0
+    _, changes = outcome.out.split("The score ")
+    assert QUESTION not in changes
+
+
+def test_an_old_key_that_cannot_be_read_gives_way_to_the_present_one(cli):
+    Path("key.toml").write_text("[[answers]\n")
+    commit(".")
+    pin_again(f"quote = '{QUOTE}'")
+    outcome = cli(*SCORE, "--baseline-ref", "HEAD")
+    assert outcome.status == 0
+    assert "key.toml at HEAD is not valid TOML" in outcome.err
 
 
 def test_the_settings_name_the_key(cli):

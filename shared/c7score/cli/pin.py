@@ -85,8 +85,9 @@ def _report(result: "PinResult", source: str, judging: dict[str, Any], **given: 
     for each in result.changes:
         if each.is_loss:
             logging.getLogger("c7score").warning(
-                '"%s" had an answer, which was %s, and is now pinned as missing: no gate will '
-                "fail for it. If that is a mistake, restore this in %s and pin again: %s",
+                '"%s" had an answer, which was %s, and is now pinned as missing: only a '
+                "baseline will fail for it. If that is a mistake, restore this in %s and pin "
+                "again: %s",
                 each.question,
                 each.old,
                 each.old_page or "the docs",

@@ -37,6 +37,8 @@ class LocalStore:
     drafts: list[Path] = field(default_factory=list)
     searches: dict[str, Any] = field(default_factory=dict)
     """The queries and topics that a model wrote, which a baseline is searched with too."""
+    key: AnswerKey | None = None
+    """Stands in for the one that the settings name."""
     _files: dict[str, Any] = field(default_factory=dict)
 
     def libraries(self) -> list[Library]:
@@ -51,6 +53,8 @@ class LocalStore:
         return read_question_file(self.settings.questions) if self.settings.questions else None
 
     def answer_key(self) -> AnswerKey | None:
+        if self.key is not None:
+            return self.key
         path = self.settings.answers
         return read_answer_key(load(path), shown(path)) if path else None
 

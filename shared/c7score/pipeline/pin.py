@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from c7score.errors import InputError
@@ -65,14 +65,6 @@ class OpenQuestion:
 
 Picker = Callable[[Sequence[OpenQuestion]], Iterator[Answer]]
 """Asks a person. It yields nothing for a question that they skip."""
-
-
-@dataclass
-class _KeyStore(LocalStore):
-    key: AnswerKey = field(default_factory=AnswerKey)
-
-    def answer_key(self) -> AnswerKey:
-        return self.key
 
 
 def pin(
@@ -271,7 +263,7 @@ class _Pinning:
 
     def _inputs(self, key: AnswerKey, given: Sequence[str] | None) -> Inputs:
         libraries, model = [self.library], self.judge.identity.model
-        store = _KeyStore(self._settings, libraries, given, model, key=key)
+        store = LocalStore(self._settings, libraries, given, model, key=key)
         return Inputs(store, libraries, self.judge, self._options, self._context7, self._progress)
 
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -26,6 +27,7 @@ from c7score.pipeline.opening import (
 )
 from c7score.pipeline.store import Store
 from c7score.questions import saved_sets
+from c7score.questions.answer_key import AnswerKey
 from c7score.questions.saved_sets import QuestionFile
 from c7score.results import Comparison, QAResult, Result
 from c7score.runtime.pending import gather
@@ -146,7 +148,8 @@ class Runner:
     def score_baseline(self, library: Library, packages: list[Package]) -> Result:
         """Score other docs on the last run's questions, with the same searches."""
         searches = self._last.searches if self._last else {}
-        return cast(Result, self._run([library], self.questions, packages, searches))
+        key = self._baseline_key
+        return cast(Result, self._run([library], self.questions, packages, searches, key))
 
     def with_baseline_prompts(
         self, waiting: PendingRepliesError, library: Library, packages: list[Package]
@@ -197,6 +200,16 @@ class Runner:
         """Where a package is found unasked, warn and score without it."""
         self._skip_reason = reason
 
+    @cached_property
+    def _baseline_key(self) -> AnswerKey | None:
+        """Worked out once, while the last run is still that of today's docs."""
+        revision, today, path = self.baseline_revision, self._last, self.settings.answers
+        if not (revision and today and path and (key := today.answer_key())):
+            return None
+        from c7score.pipeline.old_answers import key_at_revision
+
+        return key_at_revision(revision, path, key, today.sources[0])
+
     def _packages(self, source: Source, library: Library) -> list[Package]:
         packages = find_packages(self.package, source, self._stack)
         if self.baseline_revision:
@@ -216,12 +229,13 @@ class Runner:
         questions: Sequence[str] | None,
         packages: list[Package] | None = None,
         searches: dict[str, Any] | None = None,
+        key: AnswerKey | None = None,
     ) -> Result | Comparison:
         libraries = [open_source(each, self._cache) for each in sources]
         code = list(map(self._packages, sources, libraries)) if packages is None else [packages]
         self.packages = code[0]
         store = LocalStore(self.settings, libraries, questions, self._judge.identity.model, code)
-        store.searches, self._last = searches or {}, store
+        store.searches, store.key, self._last = searches or {}, key, store
         try:
             outcome = run_pipeline(
                 store,

@@ -31,7 +31,7 @@ class KeyChange(Model):
 
     @property
     def is_loss(self) -> bool:
-        """The docs had an answer, and the gate will stop asking for it."""
+        """The docs had an answer, and the key will stop asking for it."""
         return self.new == "missing" and bool(self.old_quote)
 
 

@@ -37,6 +37,14 @@ class Revision:
             cause = str(error).replace(f"{shown(self.checkout.copy)}/", "")
             raise type(error)(f"the library at {self.name} cannot be read: {cause}") from None
 
+    def file(self, path: Path) -> Path | None:
+        """A copy of the file that was at `path`, if the repository held one."""
+        place = _relative_to_top(path, self.checkout.top)
+        if place is None:
+            return None
+        old = Path(os.path.realpath(self.checkout.copy / place))
+        return old if old.is_relative_to(self.checkout.copy) and old.is_file() else None
+
     def mark_removed(self, current: Sequence[Package]) -> list[Package]:
         """Today's packages, each with the modules that it had then and none has today."""
         today = {(each.language, name) for each in current for name in each.modules}
