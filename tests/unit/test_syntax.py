@@ -26,6 +26,8 @@ from c7score.text.python_source import definition
         ("json", '{"a": 1,, "b": 2}'),
         ("js", "run({ a: 1 );"),
         ("js", r"const a = 1;\nrun(a);"),
+        ("js", "const a = run({\\n  b: 1\n})"),
+        ("python", "import os\ndef run(job):\\n    return job"),
     ],
 )
 def test_sure_errors_are_reported(language, code):
@@ -36,6 +38,9 @@ def test_sure_errors_are_reported(language, code):
     ("language", "code"),
     [
         ("python", "def run(job: Job) -> None"),
+        ("python", "text = 'if a:\\n    b'  # or {\\n  c\nrun(text)"),
+        ("js", "const a = '{\\n  b'\nconst c = /[\\n  ]/"),
+        ("php", "use App\\news;\n$a = (\\now());"),
         ("python", "Client.get(url, *, timeout=None) -> Response"),
         ("python", ">>> run(1\n... )\nit's done"),
         ("python", "    return run(a=1, ...)"),

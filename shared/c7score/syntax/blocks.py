@@ -12,7 +12,7 @@ from c7score.syntax.json import json_error
 from c7score.syntax.mistakes import Mistake
 from c7score.syntax.python import python_error
 
-SYNTAX_REVISION = 2
+SYNTAX_REVISION = 3
 """Raise it with any change to a verdict or a message: it keys the cached snippet reviews."""
 
 _PYTHON = frozenset({"python", "py", "python3"})

@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from c7score.syntax.mistakes import DOUBLED_OPERATOR, Mistake
+from c7score.syntax.mistakes import (
+    DOUBLED_OPERATOR,
+    ESCAPED_LINE_BREAK,
+    ESCAPED_LINE_MESSAGE,
+    Mistake,
+)
 from c7score.text.python_source import OPENERS, UNREAD, bare_lines
 
 # At `unknown` a regular expression, a nested template or a macro starts, and may hold anything.
@@ -47,6 +52,8 @@ def _mistakes(code: str, script: bool) -> Iterator[Mistake]:
     for number, line in enumerate(lines, 1):
         if DOUBLED_OPERATOR.search(line):
             yield Mistake("two operators have no value between them", number)
+        if ESCAPED_LINE_BREAK.search(line):
+            yield Mistake(ESCAPED_LINE_MESSAGE, number)
         if script and opened and opened[-1].mark != "{" and _SCRIPT_STATEMENT.match(line):
             yield from _interrupted(opened[-1])
         indent = len(line) - len(line.lstrip())

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 ELISION = re.compile(r"\.\.\.|…|\{\{|\{%|<[\w -]++>")
 DOUBLED_OPERATOR = re.compile(r" (?<=[\w\])\"] )(?:==?|[-+*]) ==?(?= [\w\"(\[{])")
+# The indentation after it sets it apart from a PHP namespace, and from printed output.
+ESCAPED_LINE_BREAK = re.compile(r"[{(\[:;,]\\n(?:  |\\t)")
+ESCAPED_LINE_MESSAGE = "a literal \\n stands in place of a line break"
 
 
 class Mistake(NamedTuple):

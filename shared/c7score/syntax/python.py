@@ -4,7 +4,13 @@ import keyword
 import re
 from collections.abc import Iterator
 
-from c7score.syntax.mistakes import DOUBLED_OPERATOR, ELISION, Mistake
+from c7score.syntax.mistakes import (
+    DOUBLED_OPERATOR,
+    ELISION,
+    ESCAPED_LINE_BREAK,
+    ESCAPED_LINE_MESSAGE,
+    Mistake,
+)
 from c7score.text.python_source import UNREAD, Statement, statements
 
 _SESSION = re.compile(r"^[ \t]*+(?:>>>|[$%!>]|In \[|pip |python3? |uv )", re.MULTILINE)
@@ -37,6 +43,8 @@ def _mistakes(code: str) -> Iterator[Mistake]:
             yield Mistake(message, each.line)
         gap = next(filter(_lacks_operator, _ADJACENT.finditer(each.text)), None)
         is_code = _ACTION.match(each.text) or _HEAD.match(each.text)
+        if is_code and (escaped := ESCAPED_LINE_BREAK.search(each.text)):
+            yield Mistake(ESCAPED_LINE_MESSAGE, each.line_at(escaped.start()))
         if each.text[0] in "+-" or (gap and not (is_code and _in_brackets(gap))):
             return  # The rest may be a diff, prose or output.
         outside |= bool(re.match(_KEYWORD, each.text))
