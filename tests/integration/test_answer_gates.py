@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -68,6 +69,7 @@ def test_an_answer_in_a_broken_block_fails_whatever_else_prints_it(cli, examples
     outcome = cli(*SCORE, "--package", examples / "tidewatch-package")
     [question] = outcome.json["questions"]
     assert (outcome.status, question["status"], question["score"]) == (1, "broken", 0)
+    assert re.search(r"is broken \(docs/caching\.md:\d+\)", outcome.err)
 
 
 def test_a_baseline_shows_an_answer_that_was_pinned_as_missing(cli):
@@ -151,6 +153,11 @@ def test_an_old_key_that_cannot_be_read_gives_way_to_the_present_one(cli):
 def test_the_settings_name_the_key(cli):
     Path("c7score.toml").write_text('answers = "key.toml"\n')
     assert cli("score", "docs", *SCORE[4:]).json["questions"][0]["pinned"]
+
+
+@pytest.mark.parametrize("name", ["text", "markdown", "html", "github"])
+def test_a_gate_with_no_package_says_that_no_example_was_checked(cli, name):
+    assert "no package to check them against, so 12 unchecked" in cli(*SCORE[:-1], name).out
 
 
 def test_a_passed_gate_counts_the_broken_examples_that_it_allows(cli, examples):

@@ -164,7 +164,11 @@ def diff(old: Result, new: Result, renewal: str = "") -> Diff:
 
 def failed_answers(result: Result) -> list[str]:
     """A lost or broken answer fails with no baseline, whatever the weights."""
-    paths = {fix.subject: fix.path for fix in result.fixes if result.source == "docs"}
+    paths = {
+        fix.subject: f"{fix.path}:{fix.line}" if fix.status == "broken" and fix.line else fix.path
+        for fix in result.fixes
+        if result.source == "docs"
+    }
     failed = [(q, paths.get(q.question) or q.page) for q in result.questions if q.status in FAILED]
     return [
         f'The answer to "{each.question}" is {each.status}{page and f" ({page})"}. '

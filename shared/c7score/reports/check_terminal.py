@@ -54,11 +54,8 @@ def _warnings(result: CheckResult, console: Console, notes: bool) -> None:
     if not result.warnings:
         return
     if not notes:
-        _say(
-            console,
-            f"Also see the {summary.counted(len(result.warnings), 'warning')} above.",
-            "yellow",
-        )
+        count = summary.counted(len(result.warnings), "message")
+        _say(console, f"Also see the {count} above the report.", "yellow")
         return
     heading(console, "Notes")
     for warning in result.warnings:

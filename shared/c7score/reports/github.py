@@ -36,7 +36,8 @@ def render_check(result: CheckResult) -> str:
 
 def _answer(fix: Fix, question: QuestionResult) -> str:
     level = "error" if fix.status in FAILED else "notice" if fix.status == "answered" else "warning"
-    lines = [question.question, *answers.lines(question), fix.remedy]
+    lines = [question.question, *answers.lines(question)]
+    lines += [fix.remedy] if fix.remedy != question.advice else []
     return _command(level, lines, f"c7score {fix.status}", **_place(fix.path, fix.line))
 
 

@@ -49,7 +49,8 @@ def notes(*results: Result) -> list[str]:
     for result in results:
         side = f"{result.library}: " if len(results) > 1 else ""
         lines += [side + note for note in pages_note(result)]
-        if result.packages:
+        # With a key, silence would read as "no answer is broken".
+        if result.packages or (result.method.answers and result.examples.unchecked):
             lines.append(side + examples_note(result))
     if any(result.source == "context7" for result in results):
         lines.append(
