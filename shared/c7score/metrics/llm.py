@@ -12,7 +12,7 @@ from c7score.rules.registry import RULES, Violation
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.copies import Copies
 from c7score.snippets.model import Snippet, distinct
-from c7score.syntax.blocks import error_line, syntax_error
+from c7score.syntax.blocks import error_line, first_error
 
 UNIQUENESS, CLARITY, SYNTAX = 0.30, 0.30, 0.40
 NO_SNIPPETS = Rating(score=0, explanation="There are no code snippets.")
@@ -89,7 +89,7 @@ def sample_with_copies(snippets: Sequence[Snippet], size: int) -> list[Snippet]:
 def _findings(snippet: Snippet, verdict: SnippetVerdict) -> Iterator[Finding]:
     if not verdict.clear:
         # The embedded judge gives the syntax error first, which has a finding of its own.
-        error = next(filter(None, map(syntax_error, snippet.blocks)), None)
+        error = first_error(snippet)
         reason = verdict.reason.removeprefix(f"{error}; ") if error else verdict.reason
         yield UNCLEAR.finding(snippet, Violation(reason or UNCLEAR.reason))
     if not verdict.valid_syntax:

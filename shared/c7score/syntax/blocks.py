@@ -38,6 +38,10 @@ def syntax_error(block: Block) -> Mistake | None:
     return python_error(code) if language in _PYTHON else c_error(code, language in _SCRIPT)
 
 
+def first_error(snippet: Snippet) -> Mistake | None:
+    return next(filter(None, map(syntax_error, snippet.blocks)), None)
+
+
 def error_line(snippet: Snippet) -> int:
     """The line of the first block with a syntax error, or 0 if there is none."""
     return next((snippet.line_of(block) for block in snippet.blocks if syntax_error(block)), 0)

@@ -12,7 +12,7 @@ from c7score.judges.embedded.passages import missing_share, passages, quoted, un
 from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
 from c7score.model import Model
 from c7score.snippets.model import Format, Snippet
-from c7score.syntax.blocks import syntax_error
+from c7score.syntax.blocks import first_error
 from c7score.syntax.kinds import is_display
 from c7score.text.terms import STOP_WORDS, distinct_terms, terms
 
@@ -101,7 +101,7 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
             if snippet.description or snippet.format is not Format.DOCS
             else "nothing but a heading says what the code does"
         )
-    error = next(filter(None, map(syntax_error, snippet.blocks)), None)
+    error = first_error(snippet)
     return SnippetVerdict(
         clear=not problems,
         valid_syntax=error is None,
