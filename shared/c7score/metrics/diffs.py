@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 
 from c7score.errors import InputError
 from c7score.metrics.estimate import estimate_of
-from c7score.metrics.figures import figure
+from c7score.metrics.figures import fall, figure
 from c7score.model import Model, describe
 from c7score.options import Metric
 from c7score.results import FAILED, Estimate, Finding, Result
@@ -22,7 +22,6 @@ M = TypeVar("M", bound=Model)
 
 DEFAULT_TOLERANCE = 2.0
 DEFAULT_QUESTION_TOLERANCE = 10.0
-_MOST_PLACES = 9
 _ROUNDING = 1e-9
 _NOT_COMPARED = "Nothing was compared: "
 _METHOD_PARTS = {
@@ -199,7 +198,7 @@ def check_gates(
             *((f'"{each.name}"', each, question_tolerance) for each in changes.questions),
         ]
         failures += (
-            f"{label} fell {_fall(each, limit)}, by more than {limit:g}."
+            f"{label} fell {fall(each.old, each.new, limit + _ROUNDING)}, by more than {limit:g}."
             for label, each, limit in checks
             if -each.change > limit + _ROUNDING
         )
@@ -209,16 +208,6 @@ def check_gates(
             if breaks_example(each)
         )
     return Gate(failures=failures, diff=changes)
-
-
-def _fall(change: Change, limit: float) -> str:
-    """With as many decimals as show that it is over the limit."""
-    places = 1
-    while places < _MOST_PLACES and (
-        round(change.old, places) - round(change.new, places) <= limit + _ROUNDING
-    ):
-        places += 1
-    return f"from {change.old:.{places}f} to {change.new:.{places}f}"
 
 
 def _by_question(result: Result) -> dict[tuple[str, int], float]:

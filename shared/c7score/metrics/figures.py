@@ -25,6 +25,14 @@ def figure(score: float | None, limit: float | None = None, places: int = 0) -> 
     return faithful(score, places, *limits)
 
 
+def fall(old: float, new: float, limit: float) -> str:
+    """From one score to another, with as many decimals as show that the drop is over `limit`."""
+    places = 1
+    while places < _MOST_PLACES and round(old, places) - round(new, places) <= limit:
+        places += 1
+    return f"from {old:.{places}f} to {new:.{places}f}"
+
+
 def faithful(value: float, places: int, *limits: float) -> str:
     """`value` to `places` decimals, or to as many more as keep it on its side of each limit."""
     exact = Decimal(f"{value:.{_MOST_PLACES}f}")
