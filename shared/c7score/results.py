@@ -16,6 +16,7 @@ Status = Literal["answered", "incomplete", "missing", "changed", "lost", "broken
 STATUSES: tuple[Status, ...] = get_args(Status)
 FAILED: tuple[Status, ...] = ("lost", "broken")
 """The statuses that are errors."""
+_OBSTACLES = "What kept examples from being checked, each with its remedy. No gate passes with any."
 
 
 class Part(Model):
@@ -113,6 +114,17 @@ class Coverage(Model):
     missing: list[str] = Field(default_factory=list)
 
 
+class CodeBlock(Model):
+    """A code block, and whether it was checked. A baseline's show what has gone unchecked since."""
+
+    path: str
+    line: int
+    title: str
+    language: str
+    code: str = Field(description="A hash of its code.")
+    checked: bool
+
+
 class ExampleCheck(Model):
     """What the check step learns, beside its findings."""
 
@@ -124,6 +136,8 @@ class ExampleCheck(Model):
     )
     rules: str = ""
     notes: list[str] = Field(default_factory=list)
+    obstacles: list[str] = Field(default_factory=list, description=_OBSTACLES)
+    blocks: list[CodeBlock] = Field(default_factory=list)
     fix: Fix | None = Field(default=None, description="For the API that has no example.")
 
 
@@ -232,6 +246,8 @@ class Result(Model):
     packages: list[str] = Field(default_factory=list, description="Each with its version.")
     examples: ExampleCounts = Field(default_factory=ExampleCounts)
     coverage: Coverage = Field(default_factory=Coverage)
+    obstacles: list[str] = Field(default_factory=list, description=_OBSTACLES)
+    blocks: list[CodeBlock] = Field(default_factory=list)
     method: Method
     usage: Usage
     warnings: list[str] = Field(default_factory=list)
@@ -246,6 +262,8 @@ class CheckResult(Model):
     packages: list[str] = Field(description="Each with its version.")
     examples: ExampleCounts
     coverage: Coverage
+    obstacles: list[str] = Field(default_factory=list, description=_OBSTACLES)
+    blocks: list[CodeBlock] = Field(default_factory=list)
     findings: list[Finding]
     accepted: list[Finding] = Field(
         default_factory=list, description="The findings that the baseline has too."

@@ -28,6 +28,7 @@ _PREFIXED = (
 # Each field's variables, in order of precedence.
 _VARIABLES: dict[str, tuple[str, ...]] = {
     "gemini_api_key": ("GEMINI_API_TOKEN", "GEMINI_API_KEY"),
+    "gemini_api_token": ("GEMINI_API_TOKEN",),
     "vertex_ai": ("VERTEX_AI",),
     "google_cloud_project": ("GOOGLE_CLOUD_PROJECT",),
     "google_cloud_location": ("GOOGLE_CLOUD_LOCATION",),
@@ -37,7 +38,7 @@ _VARIABLES: dict[str, tuple[str, ...]] = {
     "context7_api_key": ("CONTEXT7_API_TOKEN", "CONTEXT7_API_KEY"),
 } | {name: (f"C7SCORE_{name.upper()}",) for name in _PREFIXED}
 # A settings file comes with a repository, so it may neither hold keys nor say where they are sent.
-_PRIVATE = ("_api_key", "_base_url", "_credentials")
+_PRIVATE = ("_api_key", "_api_token", "_base_url", "_credentials")
 KEY_VARIABLES = frozenset(
     name
     for field, names in _VARIABLES.items()
@@ -81,6 +82,9 @@ class Settings(Options):
     questions_dir: Path = Path(".c7score/questions")
 
     gemini_api_key: Key | None = None
+    gemini_api_token: Key | None = Field(
+        default=None, description="The key, if it was set by the one name that also picks Gemini."
+    )
     gemini_base_url: Url | None = None
     gemini_api_version: str | None = None
     vertex_ai: bool = False

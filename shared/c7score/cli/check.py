@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from c7score.cli import flags, formats, gates
+from c7score.cli import flags, formats, gates, revisions
 from c7score.cli.failures import GateFailedError, attempt_all
 
 
@@ -50,7 +50,7 @@ def check(
     if no_cache:
         settings = settings.model_copy(update={"cache": False})
     with ExitStack() as stack, progress_display() as progress:
-        revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
+        revision = revisions.open_baseline_ref(source, baseline, baseline_ref, stack)
         known = read_findings(gates.read_saved(baseline), str(baseline)) if baseline else []
         mark = revision.mark_removed if revision else list
         result, packages = check_source(
@@ -58,7 +58,7 @@ def check(
         )
         if revision and result.findings:
             check_old = partial(check_library, disabled=settings.disabled_rules)
-            old = gates.at_revision(revision, result, packages, check_old)
+            old = revisions.at_revision(revision, result, packages, check_old)
             known = old.findings if old else []
     result = accept_known(result, known)
     write = partial(formats.write_report, "check", details=details)

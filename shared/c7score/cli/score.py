@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from c7score.cli import flags, formats, gates
+from c7score.cli import flags, formats, gates, revisions
 from c7score.cli.failures import attempt_all
 from c7score.errors import InputError, PendingRepliesError
 
@@ -68,7 +68,7 @@ def score(
                 baseline,
             )
         _check_folder(runner.options.report)
-        revision = gates.open_baseline_ref(source, baseline, baseline_ref, stack)
+        revision = revisions.open_baseline_ref(source, baseline, baseline_ref, stack)
         runner.baseline_revision = revision
         old = gates.read_result(baseline) if baseline else None
         if old and not old.method.api and runner.package is None:
@@ -81,7 +81,7 @@ def score(
                 raise runner.with_baseline_prompts(waiting, revision.library, code) from None
             raise
         if revision:
-            old = gates.at_revision(revision, result, runner.packages, runner.score_baseline)
+            old = revisions.at_revision(revision, result, runner.packages, runner.score_baseline)
     # Imported late, so that the first request does not wait for every rule to load.
     from c7score.metrics.diffs import check_gates, mark_not_compared, not_compared
     from c7score.metrics.next_steps import with_next_steps

@@ -147,6 +147,8 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         packages=check.packages,
         examples=check.examples,
         coverage=check.coverage,
+        obstacles=check.obstacles,
+        blocks=check.blocks,
         method=method,
         usage=sum((part.usage for part in parts), header.usage),
         source=header.source,

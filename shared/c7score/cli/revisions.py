@@ -1,0 +1,55 @@
+"""Run a command on the docs and the code as they were at `--baseline-ref`."""
+
+import logging
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from c7score.errors import InputError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from c7score.packages.model import Package
+    from c7score.results import CheckResult, Result
+    from c7score.snippets.model import Library
+    from c7score.sources.git import Revision
+
+R = TypeVar("R", "Result", "CheckResult")
+
+
+def open_baseline_ref(
+    source: str, file: Path | None, revision: str | None, stack: ExitStack
+) -> "Revision | None":
+    """Called before scoring, so that a bad baseline costs no calls."""
+    if file and revision:
+        raise InputError("give --baseline or --baseline-ref, not both.")
+    if not revision:
+        return None
+    from c7score.sources.git import open_revision
+
+    if not Path(source).exists():
+        raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")
+    return stack.enter_context(open_revision(revision, Path(source)))
+
+
+def at_revision(
+    revision: "Revision",
+    result: R,
+    packages: "list[Package]",
+    run: "Callable[[Library, list[Package]], R]",
+) -> R | None:
+    """Run the old docs against the old code. None if there were no docs."""
+    if revision.library is None:
+        return None
+    old = run(revision.library, revision.packages(packages))
+    if (result.examples.checked and not old.examples.checked) or (
+        result.packages and not old.packages
+    ):
+        # It may be newer than the docs, or have its types in build output that git does not hold.
+        logging.getLogger("c7score").warning(
+            "the package cannot be checked as it was then, so the old docs are checked against "
+            "today's. A change of the API alone will not fail this gate."
+        )
+        old = run(revision.library, packages)
+    return old
