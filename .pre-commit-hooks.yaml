@@ -1,8 +1,8 @@
 - id: c7score
   name: c7score
-  description: Stop a commit that loses a pinned answer, or makes the docs score worse.
+  description: Stop a commit that edits or loses a pinned answer, or makes the docs score worse.
   language: python
-  entry: c7score score --judge embedded
+  entry: c7score score --judge none
   args: [docs, --baseline-ref, HEAD]
   # pre-commit lists no deleted files, and deleting a page is the commonest way to lose an answer.
   always_run: true

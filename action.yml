@@ -23,12 +23,14 @@ inputs:
     default: ""
   answers:
     description: >-
-      The answer key, as `c7score pin` writes it. Without it, the one in c7score.toml. A lost or
-      broken answer fails the step, with or without a base.
+      The answer key, as `c7score pin` writes it. Without it, the one in c7score.toml. A changed,
+      lost or broken answer fails the step, with or without a base.
     default: ""
   judge:
-    description: embedded, gemini or openai. It is always passed, so a stray key cannot change it.
-    default: embedded
+    description: >-
+      none, embedded, gemini or openai. It is always passed, so a stray key cannot change it. With
+      none, only the answer key gives verdicts.
+    default: none
   model:
     description: A hosted judge's model.
     default: ""
@@ -50,7 +52,7 @@ inputs:
 
 outputs:
   score:
-    description: The score, unrounded. Empty for check, or if there were no questions.
+    description: The score, unrounded. Empty for check, or unless every question has a verdict.
     value: ${{ steps.score.outputs.score }}
   broken:
     description: How many examples misuse the API, counting those that the base has too.
@@ -76,10 +78,13 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        JUDGE: ${{ inputs.judge }}
       run: |
+        extra=""
+        [ "$JUDGE" != embedded ] || extra="[embedded]"
         "$PYTHON" -m venv "$RUNNER_TEMP/c7score-venv"
         "$RUNNER_TEMP/c7score-venv/bin/pip" install --quiet \
-          --constraint "$GITHUB_ACTION_PATH/requirements/dev.txt" "$GITHUB_ACTION_PATH"
+          --constraint "$GITHUB_ACTION_PATH/requirements/dev.txt" "$GITHUB_ACTION_PATH$extra"
     - id: score
       name: Score or check
       shell: bash

@@ -5,9 +5,9 @@ Description: c7score grades the documentation snippets uploaded to a bucket.
 Parameters:
   Judge:
     Type: String
-    Default: embedded
-    AllowedValues: [embedded, gemini, openai]
-    Description: The judge of the question and llm metrics.
+    Default: none
+    AllowedValues: [none, embedded, gemini, openai]
+    Description: The judge of the question and llm metrics. With none, only answer keys give verdicts.
   Model:
     Type: String
     Default: ""

@@ -11,8 +11,10 @@ from rich.console import Console
 
 from c7score.errors import C7ScoreError, ServiceError
 from c7score.local import LocalStack
+from c7score.reports.summary import figure
 from c7score.reports.terminal import show
 from c7score.results import Result
+from c7score.sources.folders import pack
 
 EXAMPLES = Path(__file__).parent
 RESULT = "results/example/tidewatch/latest.json"
@@ -28,16 +30,20 @@ def main() -> None:
             progress.print(f"Uploading s3://{bucket}/{key}")
             stack.client("s3").put_object(Bucket=bucket, Key=key, Body=body)
         progress.print(f"Waiting for s3://{stack.outputs['resultBucket']}/{RESULT}\n")
-        show(wait_for_result(stack), Console())
+        show(wait_for_result(stack), Console(), hint=False)
+        latest = read_item(stack)
+        progress.print(
+            f"\nThe DynamoDB table {stack.outputs['table']} has the same score: {latest}"
+        )
     progress.print("\nStopped the stack")
 
 
 def uploads() -> dict[str, bytes]:
-    """The snippets go last, because it is they that start a job."""
+    """The docs go last, because it is they that start a job."""
     return {
-        "questions/example/tidewatch.txt": (EXAMPLES / "tidewatch-questions.txt").read_bytes(),
+        "answers/example/tidewatch.toml": (EXAMPLES / "tidewatch-answers.toml").read_bytes(),
         "packages/example/tidewatch.whl": wheel(EXAMPLES / "tidewatch-package"),
-        "uploads/example/tidewatch.txt": (EXAMPLES / "tidewatch.txt").read_bytes(),
+        "uploads/example/tidewatch.zip": pack(EXAMPLES / "tidewatch-docs"),
     }
 
 
@@ -67,6 +73,14 @@ def wait_for_result(stack: LocalStack) -> Result:
         else:
             return Result.model_validate_json(stored["Body"].read())
     raise ServiceError(f"no result came in {WAIT_SECONDS} s. The stack logged:\n{stack.logs()}")
+
+
+def read_item(stack: LocalStack) -> str:
+    """The table decides which result is the latest, so it has the item before S3 has the file."""
+    items = stack.client("dynamodb").scan(TableName=stack.outputs["table"])["Items"]
+    return figure(
+        next(float(each["averageScore"]["N"]) for each in items if "averageScore" in each)
+    )
 
 
 def check_jobs(stack: LocalStack) -> None:

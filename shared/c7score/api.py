@@ -16,7 +16,7 @@ from c7score.pipeline.runner import Runner
 from c7score.questions.key_changes import PinResult
 from c7score.questions.parsing import check_questions, parse_questions
 from c7score.questions.saved_sets import read_question_file
-from c7score.reports import classic, summary
+from c7score.reports import classic, guide, summary
 from c7score.results import CheckResult, Comparison, QAResult, Result, rounded
 from c7score.settings import Settings
 from c7score.text.escaping import one_line
@@ -96,15 +96,19 @@ def pin_answers(
     answers: AnyPath | None = None,
     exchange: AnyPath | None = None,
     incomplete: bool = False,
+    accept: bool = False,
 ) -> PinResult:
-    """Write or update the answer key at `answers`, with a language model judge.
+    """Write or update the answer key at `answers`. New verdicts need a language model judge.
 
     Only what is new, changed, lost, broken or missing is judged, and with `incomplete`, that too.
+    `accept` takes edited answers as they now stand, and marks lost and broken ones as missing.
     The path defaults to the one in the settings, and then to `answers.toml`.
     """
     settings, chosen = _settings(options, answers=answers, exchange=exchange)
     given = _questions(questions)
-    return pin(library, given, settings, chosen, package=package, incomplete=incomplete)
+    return pin(
+        library, given, settings, chosen, package=package, incomplete=incomplete, accept=accept
+    )
 
 
 def score_qa(
@@ -165,9 +169,9 @@ def _questions(given: Questions) -> list[str] | None:
 
 
 def _average(result: Result) -> int | None:
-    if result.partial:
-        logging.getLogger("c7score").warning(
-            "the score of %s leaves out the question metric, since there were no questions.",
-            one_line(result.library),
-        )
-    return None if result.average_score is None else rounded(result.average_score)
+    """A bare number cannot say that it is partial, so a partial result gives none."""
+    if result.partial or result.average_score is None:
+        said = f"{summary.no_headline(result)} {' '.join(guide.next_lines(result))}"
+        logging.getLogger("c7score").warning("%s: %s", one_line(result.library), one_line(said))
+        return None
+    return rounded(result.average_score)

@@ -12,9 +12,11 @@ ANSWERED = 50
 """The score from which a question counts as answered."""
 
 SourceKind = Literal["file", "context7", "docs"]
-Status = Literal["answered", "incomplete", "missing", "changed", "lost", "broken", "estimated"]
+Status = Literal[
+    "answered", "incomplete", "missing", "changed", "lost", "broken", "unjudged", "estimated"
+]
 STATUSES: tuple[Status, ...] = get_args(Status)
-FAILED: tuple[Status, ...] = ("lost", "broken")
+FAILED: tuple[Status, ...] = ("lost", "broken", "changed")
 """The statuses that are errors."""
 _OBSTACLES = "What kept examples from being checked, each with its remedy. No gate passes with any."
 
@@ -44,12 +46,13 @@ class Evidence(Model):
 
 class QuestionResult(Model):
     question: str
-    score: float
+    score: float | None = Field(description="Null if it is unjudged.")
     explanation: str
     evidence: list[Evidence] = Field(default_factory=list, description="The deciding one first.")
     status: Status | None = Field(default=None, description="Null in results of older releases.")
     quote: str = Field(default="", description="The words of the docs that answer it.")
     page: str = Field(default="", description="Where the answer is, was, or belongs.")
+    current: Part | None = Field(default=None, description="Of a changed answer, today's text.")
     pinned: bool = Field(default=False, description="Whether the answer key gave the verdict.")
     advice: str = Field(default="", description="How to make a pinned answer easier to find.")
 
@@ -145,7 +148,7 @@ class StepResult(Model):
     """What one step hands to the aggregate. The question metric may come in several of these."""
 
     metric: Metric | None = Field(description="None for a step that only advises.")
-    score: float
+    score: float = Field(default=0, description="Unused where there are `questions`.")
     explanation: str = ""
     questions: list[QuestionResult] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
@@ -239,7 +242,7 @@ class Result(Model):
         default="file", description="From Context7, the snippets are a sample of the library."
     )
     fixes: list[Fix] = Field(
-        default_factory=list, description="Lost and broken answers, then the most points first."
+        default_factory=list, description="The answers that are errors, then the most points first."
     )
     questions: list[QuestionResult]
     findings: list[Finding]
@@ -251,6 +254,10 @@ class Result(Model):
     method: Method
     usage: Usage
     warnings: list[str] = Field(default_factory=list)
+
+    @property
+    def unjudged(self) -> int:
+        return sum(each.status == "unjudged" for each in self.questions)
 
 
 class CheckResult(Model):
@@ -286,7 +293,7 @@ class Comparison(Model):
     interval: tuple[float, float] | None
     too_close_to_call: bool
     winner: str | None
-    questions: list[QuestionDifference]
+    questions: list[QuestionDifference] = Field(description="Those with a score on both sides.")
 
 
 class QAResult(Model):

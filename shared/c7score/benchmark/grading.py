@@ -38,8 +38,8 @@ def open_grader(settings: Settings, options: Options) -> HostedJudge:
     judge = open_judge(settings, options, local_cache(settings))
     if not isinstance(judge, HostedJudge):
         raise InputError(
-            "--grade needs a hosted judge, as the embedded one cannot tell whether an answer is "
-            f"correct. Set {KEY_VARIABLE} and give --judge gemini, or set OPENAI_API_KEY or "
+            "--grade needs a language model, to tell whether an answer is correct. Give --judge "
+            f"agent, or set {KEY_VARIABLE} and give --judge gemini, or set OPENAI_API_KEY or "
             "OPENAI_BASE_URL and give --judge openai --model NAME."
         )
     return judge

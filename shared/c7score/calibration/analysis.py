@@ -11,7 +11,7 @@ from c7score.calibration.statistics import RESAMPLES, Estimate, agreement
 from c7score.errors import InputError
 from c7score.judges.hosted.judge import HostedJudge
 from c7score.judges.protocol import Judge, Judged, Retrieval
-from c7score.judges.providers import local_cache, open_judge
+from c7score.judges.providers import open_real_judge
 from c7score.judges.templates import qa_options
 from c7score.metrics.question import score_questions
 from c7score.model import Model, digest
@@ -117,7 +117,7 @@ def open_qa_judge(settings: Settings, options: Options) -> tuple[Judge, int]:
     """The judge of `score_qa`, and how many pairs it takes in a call."""
     options = qa_options(options, settings.prompts)
     per_call = 1 if options.prompts.question_evaluation else options.questions_per_call
-    return open_judge(settings, options, local_cache(settings)), per_call
+    return open_real_judge(settings, options), per_call
 
 
 def judge_pairs(
@@ -140,7 +140,7 @@ def judge_pairs(
             counted(math.ceil(count / per_call), "call"),
         )
     scored = score_questions(judge, retrievals, progress)
-    scores = {key: each.score for key, each in zip(distinct, scored.questions, strict=True)}
+    scores = {key: each.score or 0 for key, each in zip(distinct, scored.questions, strict=True)}
     return Judged([scores[key] for key in keys], scored.usage)
 
 

@@ -12,7 +12,7 @@ from c7score.calibration.labels import choose
 from c7score.calibration.statistics import RESAMPLES, Estimate, agreement, share
 from c7score.errors import InputError
 from c7score.judges.protocol import Judge
-from c7score.judges.providers import local_cache, open_judge
+from c7score.judges.providers import open_real_judge
 from c7score.judges.templates import check_prompts
 from c7score.metrics.question import score_questions
 from c7score.model import Model
@@ -93,7 +93,7 @@ def calibrate_docs(
     check_prompts(options.prompts, "score")
     # With a weight of 0 for questions, nothing would be searched.
     options = options.model_copy(update={"weights": Options().weights})
-    judge = open_judge(settings, options, local_cache(settings))
+    judge = open_real_judge(settings, options)
     runs = (partial(_run, d, judge, settings, options, saved_queries, progress) for d in chosen)
     outcomes, usages = zip(*gather(runs), strict=True)
     everything = [outcome for some in outcomes for outcome in some]

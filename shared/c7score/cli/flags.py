@@ -34,7 +34,7 @@ Judge = Annotated[
     typer.Option(
         metavar="NAME",
         help=f"{judge_names()}.",
-        show_default=f"{DEFAULT_WITH_GOOGLE_ACCESS} if it has a key, else {DEFAULT_JUDGE}",
+        show_default=f"{DEFAULT_JUDGE}, or {DEFAULT_WITH_GOOGLE_ACCESS} with GEMINI_API_TOKEN",
     ),
 ]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="A hosted judge's model.")]

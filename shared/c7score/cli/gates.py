@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from c7score.cli import flags, formats
-from c7score.cli.failures import GateFailedError
+from c7score.cli.failures import BAD_INPUT, GateFailedError
 from c7score.errors import InputError, cannot_read
 
 if TYPE_CHECKING:
@@ -67,8 +67,12 @@ def changes(old: "Result", result: "Result", renewal: str) -> "Diff":
 
     if result.partial:
         first = "".join(f" {each.text} {each.command}" for each in result.next_steps[:1])
-        raise InputError(f"a baseline is compared on questions, and there are none.{first}")
+        raise InputError(f"a baseline is compared on the score, and {why_partial(result)}{first}")
     return diffs.diff(old, result, renewal)
+
+
+def why_partial(result: "Result") -> str:
+    return "some questions have no verdict." if result.unjudged else "there are no questions."
 
 
 def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
@@ -80,21 +84,25 @@ def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
     if gate and gate.failures:
         for failure in gate.failures:
             log.info("Gate failed: %s", failure)
-        raise GateFailedError
+        raise typer.Exit(BAD_INPUT) if gate.could_not_look else GateFailedError
     if gate and not not_compared(result):
-        broken = counted(result.examples.broken, "broken example")
-        log.info("Gate passed%s.", f", but the docs have {broken}" * bool(result.examples.broken))
+        left = {"broken example": result.examples.broken, "unjudged question": result.unjudged}
+        rest = " and ".join(counted(number, noun) for noun, number in left.items() if number)
+        log.info("Gate passed%s.", rest and f", but the docs have {rest}")
     raise typer.Exit(status)
 
 
 def exit_with_answers(results: "Sequence[Result]", status: int) -> None:
-    """Exit with `status`, unless one of the libraries has a lost or broken answer."""
-    from c7score.metrics.diffs import failed_answers
+    """Exit with `status`, unless one of the libraries fails the gate of its answer key."""
+    from c7score.metrics.diffs import check_gates
 
-    failures = [(each.library, failure) for each in results for failure in failed_answers(each)]
-    for library, failure in failures:
-        logging.getLogger("c7score").info("Gate failed for %s: %s", library, failure)
-    raise GateFailedError if failures else typer.Exit(status)
+    gates = [(each.library, check_gates(each)) for each in results if each.method.answers]
+    for library, gate in gates:
+        for failure in gate.failures:
+            logging.getLogger("c7score").info("Gate failed for %s: %s", library, failure)
+    if any(gate.could_not_look for _, gate in gates):
+        raise typer.Exit(BAD_INPUT)
+    raise GateFailedError if any(gate.failures for _, gate in gates) else typer.Exit(status)
 
 
 def read_result(path: Path) -> "Result":

@@ -28,6 +28,8 @@ def history(
     endpoint_url: stack.Endpoint = None,
 ) -> None:
     """List a library's scores in the service, newest first."""
+    from c7score.cloud.models.caveats import Caveats
+
     if failed and library:
         raise InputError("--failed lists every library's failed jobs. Leave the library out.")
     with stack.connected(name, endpoint_url) as client:
@@ -44,8 +46,8 @@ def history(
         _log.info("There are no %s.", "failed jobs" if failed else "scores")
     elif format_ == "text" and library and len({item["fingerprint"] for item in items}) > 1:
         _log.info("Only scores with the same method are comparable.")
-    if format_ == "text" and any(item.get("estimated") for item in items):
-        stack.explain_estimates()
+    if format_ == "text" and any(Caveats.model_validate(item).lacks_verdicts for item in items):
+        stack.explain_verdicts()
 
 
 def _score_lines(entries: list["Json"], *, named: bool) -> Iterator[str]:

@@ -15,7 +15,7 @@ def model(
 ) -> None:
     """Download the embedded judge's model, and print its folder.
 
-    Scoring does this by itself. Use it to prepare an image, a CI cache or an offline machine.
+    A run that needs it does this by itself. Use it to prepare an image or an offline machine.
     """
     if typescript:
         from c7score.packages.javascript.download import find_compiler

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
-from c7score.pipeline.pin import OpenQuestion
+from c7score.pipeline.pin_search import Choice, OpenQuestion
 from c7score.questions.answer_key import Answer, has_words
 from c7score.snippets.model import Snippet
 from c7score.snippets.quote_index import page_of, passages
@@ -19,7 +19,7 @@ class _QuitError(Exception):
     pass
 
 
-def pick_answers(questions: Sequence[OpenQuestion]) -> Iterator[Answer]:
+def pick_answers(questions: Sequence[OpenQuestion]) -> Iterator[Choice]:
     """Quitting, Ctrl-C and Ctrl-D all keep what has been picked."""
     try:
         for number, question in enumerate(questions, 1):
@@ -27,13 +27,13 @@ def pick_answers(questions: Sequence[OpenQuestion]) -> Iterator[Answer]:
             _say(f"\n[{number}/{len(questions)}] {question.entry.question}{status}")
             if question.entry.quote:
                 _say(f"It was: {_excerpt(question.entry.quote)}")
-            if answer := _pick(question):
-                yield answer
+            if choice := _pick(question):
+                yield choice
     except (_QuitError, EOFError, KeyboardInterrupt):
         print()
 
 
-def _pick(question: OpenQuestion) -> Answer | None:
+def _pick(question: OpenQuestion) -> Choice | None:
     sections, entry = question.sections, question.entry
     queries = entry.queries
     while True:
@@ -42,7 +42,7 @@ def _pick(question: OpenQuestion) -> Answer | None:
         if reply.lower() in ("s", "skip"):
             return None
         if reply.lower() in ("m", "missing"):
-            return Answer(question=entry.question, missing=True)
+            return Choice(Answer(question=entry.question, missing=True))
         if reply.startswith("/"):
             words = reply[1:].strip() or _ask("Search for")
             sections = question.search(words)
@@ -51,7 +51,8 @@ def _pick(question: OpenQuestion) -> Answer | None:
             section = sections[int(reply) - 1]
             if quote := _pick_lines(section):
                 page = page_of(section)
-                return Answer(question=entry.question, queries=queries, page=page, quote=quote)
+                answer = Answer(question=entry.question, queries=queries, page=page, quote=quote)
+                return Choice(answer, section)
         else:
             _say("That is none of the choices.")
 

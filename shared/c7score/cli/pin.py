@@ -1,6 +1,5 @@
 """`c7score pin`."""
 
-import logging
 import sys
 from collections import Counter
 from contextlib import nullcontext
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from c7score.cli import flags, formats
+from c7score.cli.failures import GateFailedError
 
 if TYPE_CHECKING:
     from c7score.questions.key_changes import KeyChange, PinResult
@@ -32,12 +32,20 @@ def pin(
     incomplete: Annotated[
         bool, typer.Option("--incomplete", help="Look again at incomplete answers too.")
     ] = False,
+    accept: Annotated[
+        bool,
+        typer.Option(
+            "--accept",
+            help="Take edited answers as they now stand, and mark lost and broken ones as missing.",
+        ),
+    ] = False,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Pin each question to the words that answer it, in an answer key.
 
     A language model judge picks them, or else you do. A later run looks only at what is new,
-    changed, lost, broken or missing, and keeps your edits.
+    changed, lost, broken or missing, and keeps your edits. It exits 1 if an answer is still
+    changed, lost or broken.
     """
     from c7score.cli.display import progress_display
     from c7score.cli.picking import pick_answers
@@ -50,7 +58,7 @@ def pin(
     path = settings.answers or pinning.DEFAULT_KEY
     formats.check_output(path, source, questions or settings.questions)
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    by_person = at_terminal and not pinning.has_language_model(settings, options)
+    by_person = at_terminal and not accept and not pinning.has_language_model(settings, options)
     # Progress bars would draw over the prompts.
     with nullcontext(silent) if by_person else progress_display() as progress:
         result = pinning.pin(
@@ -60,6 +68,7 @@ def pin(
             options,
             package=flags.package_choice(package, no_package),
             incomplete=incomplete,
+            accept=accept,
             progress=progress,
             picker=pick_answers if by_person else None,
         )
@@ -69,33 +78,34 @@ def pin(
 
 def _report(result: "PinResult", source: str, judging: dict[str, Any], **given: object) -> None:
     from c7score.metrics.estimate import command
+    from c7score.results import FAILED
     from c7score.text.escaping import one_line
     from c7score.text.masking import mask
 
+    def run(name: str, **more: object) -> str:
+        return command(name, source, answers=result.path, **given, **more)
+
     counts = Counter("not pinned" if each == "new" else each for each in result.statuses)
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    outcome = f"Saved {result.path}" if result.changes else f"{result.path} is unchanged"
-    check = command("score", source, answers=result.path, **given)
-    lines = [*map(_describe, result.changes), f"{outcome}: {summary}."]
+    lines = [line for each in result.changes for line in _describe(each)]
+    if result.packages != result.old_packages:
+        lines.append(f"package: {', '.join(result.packages)}")
+    outcome = f"Saved {result.path}" if lines else f"{result.path} is unchanged"
+    entries = zip(result.answers, result.statuses, strict=True)
+    failed = [f"still {status}: {each.question}" for each, status in entries if status in FAILED]
+    lines += [*failed, f"{outcome}: {summary}."]
+    if failed:
+        lines.append(f"Mend the docs, or take them as they are with: {run('pin', accept=True)}")
     if counts["incomplete"]:
-        again = command("pin", source, answers=result.path, **given, **judging, incomplete=True)
+        again = run("pin", **judging, incomplete=True)
         lines.append(f"After you complete an answer, run: {again}")
-    lines.append(f"Check the docs against it with: {check}")
+    lines.append(f"Check the docs against it with: {run('score')}")
     formats.write_output("".join(one_line(mask(line)) + "\n" for line in lines))
-    for each in result.changes:
-        if each.is_loss:
-            logging.getLogger("c7score").warning(
-                '"%s" had an answer, which was %s, and is now pinned as missing: only a '
-                "baseline will fail for it. If that is a mistake, restore this in %s and pin "
-                "again: %s",
-                each.question,
-                each.old,
-                each.old_page or "the docs",
-                each.old_quote,
-            )
+    if failed:
+        raise GateFailedError
 
 
-def _describe(change: "KeyChange") -> str:
+def _describe(change: "KeyChange") -> list[str]:
     if change.new == "new":
         what = "not pinned"
     elif change.old == change.new:
@@ -103,4 +113,7 @@ def _describe(change: "KeyChange") -> str:
     else:
         what = change.new if change.old == "new" else f"{change.old}, now {change.new}"
     page = f" ({change.page})" if change.page and change.new != "missing" else ""
-    return f"{what}: {change.question}{page}"
+    lines = [f"{what}: {change.question}{page}"]
+    if change.old_quote not in ("", change.quote):
+        lines += [f"  was: {change.old_quote}", *[f"  now: {change.quote}"] * bool(change.quote)]
+    return lines

@@ -71,8 +71,6 @@ def score(
         revision = revisions.open_baseline_ref(source, baseline, baseline_ref, stack)
         runner.baseline_revision = revision
         old = gates.read_result(baseline) if baseline else None
-        if old and not old.method.api and runner.package is None:
-            runner.skip_found_package(f"{baseline} was scored without it. Renew that: {renewal}")
         try:
             result = runner.score(flags.read_source(source), flags.read_questions(questions))
         except PendingRepliesError as waiting:
@@ -111,10 +109,10 @@ def score(
     try:
         if old or baseline_ref or fail_under is not None or result.method.answers:
             changes = gates.changes(old, result, renewal) if old else None
-            gate = check_gates(result, fail_under, changes, tolerance, question_tolerance)
+            gate = check_gates(result, fail_under, changes, tolerance, question_tolerance, old)
     except InputError:
         cause = "the baseline was not scored in the same way."
-        result = mark_not_compared(result, "there are no questions." if result.partial else cause)
+        result = mark_not_compared(result, gates.why_partial(result) if result.partial else cause)
         raise
     finally:
         # Even if the baseline turns out not to be comparable, the result has been paid for.
@@ -193,7 +191,9 @@ def _draft(runner: "Runner", *results: "Result") -> Path | None:
     from c7score.questions.saved_sets import QuestionFile, saved_path
 
     folder = runner.settings.questions_dir
-    paths = (saved_path(folder, each.library) for each in results if each.partial)
+    paths = (
+        saved_path(folder, each.library) for each in results if each.partial and not each.questions
+    )
     return next((p for p in paths if p.exists() and QuestionFile.open(p).is_draft), None)
 
 

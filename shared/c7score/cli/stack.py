@@ -72,17 +72,17 @@ def report_jobs(jobs: Sequence["Json"], format_: str) -> None:
     """Print a line for each job, then raise if any failed."""
     lines = (f"{job['jobId']}  {job['library']}  {_outcome(job)}" for job in jobs)
     formats.write_report("service", format_, jobs, lines=lines)
-    if format_ == "text" and any(_caveats(job).estimated for job in jobs):
-        explain_estimates()
+    if format_ == "text" and any(_caveats(job).lacks_verdicts for job in jobs):
+        explain_verdicts()
     raise_failures(jobs)
 
 
-def explain_estimates() -> None:
+def explain_verdicts() -> None:
     from c7score.metrics.estimate import pin_command
 
     logging.getLogger("c7score").info(
-        "An estimate only compares wording. For a real verdict, run `%s`, and send the key with "
-        "`c7score submit --answers`.",
+        "An unjudged or estimated question has no verdict. For one, run `%s`, and send the key "
+        "with `c7score submit --answers`.",
         pin_command("SOURCE"),
     )
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from c7score.client.manifest import Row
     from c7score.client.stack import Json, StackClient
     from c7score.options import Options
+    from c7score.results import Result
 
 _Questions = list[str] | None
 
@@ -41,6 +42,9 @@ def submit(
             metavar="FILE", help="A wheel or npm tarball, which replaces the library's package."
         ),
     ] = None,
+    no_package: Annotated[
+        bool, typer.Option("--no-package", help="Let --wait pass with the examples unchecked.")
+    ] = False,
     model: flags.Model = None,
     weights: flags.Weights = None,
     topics: flags.Topics = None,
@@ -56,6 +60,7 @@ def submit(
     from c7score.client.manifest import read_manifest
 
     _check_choice(source, manifest, package=package, answers=answers)
+    flags.package_choice(str(package) if package else None, no_package)
     options = flags.to_options(weights, model=model, topic_count=topics)
     rows = read_manifest(manifest) if manifest else [_row(source or "", library)]
     # Everything is read first, so that a mistake in the last row does not leave half a batch sent.
@@ -87,25 +92,29 @@ def submit(
             reply = {"jobIds": job_ids} if manifest else {"jobId": job_ids[0]}
             formats.write_report("service", format_, reply, lines=[])
         elif manifest:
-            _report_all(client, stack.await_jobs(client, job_ids, patience), format_)
+            _report_all(client, stack.await_jobs(client, job_ids, patience), format_, no_package)
         else:
             (job,) = stack.await_jobs(client, job_ids, patience)
-            _report_one(client, job, format_, source or "", questions=questions, answers=answers)
+            stack.raise_failures([job])
+            result = _result(client.whole_result(job), no_package)
+            _report_one(result, format_, source or "", questions=questions, answers=answers)
 
 
-def _report_one(
-    client: "StackClient", job: "Json", format_: str, source: str, **files: Path | None
-) -> None:
-    from c7score.metrics.diffs import check_gates
-    from c7score.metrics.estimate import pin_command
+def _result(stored: "Json", no_package: bool) -> "Result":
     from c7score.results import Result
 
-    stack.raise_failures([job])
-    result = Result.model_validate(client.whole_result(job))
-    if result.estimate and format_ == "text":
+    result = Result.model_validate(stored)
+    return result.model_copy(update={"obstacles": []}) if no_package else result
+
+
+def _report_one(result: "Result", format_: str, source: str, **files: Path | None) -> None:
+    from c7score.metrics.diffs import check_gates
+    from c7score.metrics.next_steps import with_next_steps
+
+    if (result.estimate or result.unjudged) and format_ == "text":
         # The service knows the library's id, but `pin` needs the files on this machine.
-        estimate = result.estimate.model_copy(update={"command": pin_command(source, **files)})
-        result = result.model_copy(update={"estimate": estimate})
+        here = with_next_steps(result.model_copy(update={"library": source}), [source], files)
+        result = here.model_copy(update={"library": result.library})
     gate = check_gates(result) if result.method.answers else None
     status = attempt_all(
         [lambda: formats.write_report("score", format_, result, gate=gate, hint=False)]
@@ -113,11 +122,9 @@ def _report_one(
     gates.exit_with_gate(gate, result, status)
 
 
-def _report_all(client: "StackClient", jobs: list["Json"], format_: str) -> None:
-    from c7score.results import Result
-
+def _report_all(client: "StackClient", jobs: list["Json"], format_: str, no_package: bool) -> None:
     stack.report_jobs(jobs, format_)
-    results = [Result.model_validate(job["result"] or client.whole_result(job)) for job in jobs]
+    results = [_result(job["result"] or client.whole_result(job), no_package) for job in jobs]
     gates.exit_with_answers(results, 0)
 
 

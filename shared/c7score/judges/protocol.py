@@ -7,7 +7,7 @@ from typing import Generic, Literal, Protocol, TypeVar, runtime_checkable
 from pydantic import Field
 
 from c7score.model import Model
-from c7score.results import ANSWERED, Status, Usage
+from c7score.results import ANSWERED, Part, Status, Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
 
@@ -26,6 +26,8 @@ class PinnedAnswer:
     places: tuple[tuple[str, int | None], ...] = ()
     """Each place of the quote: a snippet's content hash, and its block unless it is in prose."""
     advice: str = ""
+    current: Part | None = None
+    """Of a changed answer, the text that stands in its place today."""
 
 
 @dataclass(frozen=True, slots=True)

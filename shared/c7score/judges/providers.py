@@ -8,8 +8,15 @@ from platformdirs import user_cache_path
 
 from c7score.errors import C7ScoreError, InputError
 from c7score.judges.cache import Cache, DiskCache, NoCache
+from c7score.judges.none import judge_needed
 from c7score.judges.protocol import Judge, JudgeIdentity
-from c7score.judges.registry import DEFAULT_JUDGE, DEFAULT_WITH_GOOGLE_ACCESS, judge_names, provider
+from c7score.judges.registry import (
+    DEFAULT_JUDGE,
+    DEFAULT_WITH_GOOGLE_ACCESS,
+    NO_JUDGE,
+    judge_names,
+    provider,
+)
 from c7score.options import Options
 from c7score.settings import Settings
 
@@ -29,9 +36,22 @@ def open_judge(settings: Settings, options: Options, cache: Cache) -> Judge:
     return _choose(settings, options).create(settings, options, cache)
 
 
+def open_real_judge(settings: Settings, options: Options) -> Judge:
+    """For work on this machine that has no result without verdicts."""
+    judge = open_judge(settings, options, local_cache(settings))
+    if judge.identity.name == NO_JUDGE:
+        raise judge_needed()
+    return judge
+
+
 def identify(settings: Settings, options: Options) -> JudgeIdentity:
     """Needs no key, so a step that never calls the judge can still name it."""
     return _choose(settings, options).identify(settings, options)
+
+
+def unless_named(settings: Settings, options: Options) -> Options:
+    """For work that needs no verdict: only a judge that was asked for by name may see the docs."""
+    return options.model_copy(update={"judge": options.judge or settings.judge or NO_JUDGE})
 
 
 def warm_up(judge: Judge) -> None:
@@ -49,20 +69,16 @@ def local_cache(settings: Settings) -> Cache:
 
 
 def _choose(settings: Settings, options: Options) -> JudgeModule:
-    chosen = options.judge or settings.judge
-    has_google_access = settings.gemini_api_key or settings.vertex_ai
-    name = chosen or (DEFAULT_WITH_GOOGLE_ACCESS if has_google_access else DEFAULT_JUDGE)
+    has_google_access = settings.gemini_api_token or settings.vertex_ai
+    default = DEFAULT_WITH_GOOGLE_ACCESS if has_google_access else DEFAULT_JUDGE
+    name = options.judge or settings.judge or default
     entry = provider(name)
     prompts = [f"the {field} prompt" for field in options.prompts.model_dump(exclude_none=True)]
     if options.topic_count:
         prompts.append("topicCount")
     if prompts and not entry.follows_prompts:
-        from c7score.judges.hosted.gemini import KEY_VARIABLE
-
-        remedy = (
-            f"Choose the {judge_names(prompted_only=True)} judge. Gemini's key is {KEY_VARIABLE}."
-            if chosen
-            else f"Set {KEY_VARIABLE} to use Gemini, or choose another judge."
+        raise InputError(
+            f"only a language model can follow {' or '.join(prompts)}, and the judge is {name}. "
+            f"Choose the {judge_names(prompted_only=True)} judge."
         )
-        raise InputError(f"the {name} judge cannot follow {' or '.join(prompts)}. {remedy}")
     return cast("JudgeModule", import_module(entry.module))

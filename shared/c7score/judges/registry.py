@@ -24,7 +24,9 @@ class Provider(NamedTuple):
     """What reports say after the judge's name."""
 
 
+NO_JUDGE = "none"
 JUDGES = {
+    NO_JUDGE: Provider("c7score.judges.none", follows_prompts=False),
     "embedded": Provider(
         "c7score.judges.embedded.judge",
         follows_prompts=False,
@@ -40,8 +42,9 @@ JUDGES = {
     "openai": Provider("c7score.judges.hosted.openai", secret="openai_api_key"),
     "agent": Provider("c7score.judges.hosted.agent", deployable=False),
 }
-DEFAULT_JUDGE = "embedded"
+DEFAULT_JUDGE = NO_JUDGE
 DEFAULT_WITH_GOOGLE_ACCESS = "gemini"
+"""Only by the TypeScript package's own variables: an application may have a GEMINI_API_KEY."""
 
 
 def provider(name: str | None) -> Provider:

@@ -14,6 +14,7 @@ from c7score.metrics.examples import charge_broken_examples, merge_findings
 from c7score.metrics.figures import figure
 from c7score.metrics.fixes import rank_fixes
 from c7score.metrics.intervals import margin
+from c7score.metrics.key_packages import absent_packages
 from c7score.metrics.llm import drop_disabled_rules
 from c7score.metrics.masking import masked
 from c7score.metrics.rule_metrics import rules_hash
@@ -39,6 +40,7 @@ from c7score.snippets.model import Library
 
 _NOT_WEIGHTED = "Not scored: its weight is 0."
 _NO_QUESTIONS = "Not scored: no questions were given."
+_NOT_JUDGED = "Not scored: no question has a verdict."
 
 
 class ResultHeader(Model):
@@ -53,6 +55,7 @@ class ResultHeader(Model):
     usage: Usage = Field(default_factory=Usage, description="Spent on questions and snippets.")
     disabled_rules: list[str] = Field(default_factory=list)
     language_warnings: list[str] = Field(default_factory=list)
+    key_packages: list[str] = Field(default_factory=list, description="The answer key's.")
     pages: dict[str, str] = Field(default_factory=dict, description="By name, a docs page's path.")
 
 
@@ -110,7 +113,7 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
     checked = next((part for part in parts if part.check), StepResult(metric=None, score=0))
     check = checked.check or ExampleCheck(examples=ExampleCounts())
     parts = [
-        charge_broken_examples(part, checked, header.counts.snippets)
+        charge_broken_examples(part, checked, header.counts.snippets, header.method.judge)
         if part.metric is Metric.LLM
         else part
         for part in parts
@@ -120,14 +123,17 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         fingerprint = digest(method.fingerprint, check.rules)
         method = method.model_copy(update={"api": check.rules, "fingerprint": fingerprint})
     questions = [question for part in parts for question in part.questions]
-    values = {part.metric: part.score for part in parts if part.metric}
-    if questions:
-        values[Metric.QUESTION] = fmean(question.score for question in questions)
+    judged = [each.score for each in questions if each.score is not None]
+    values = {part.metric: part.score for part in parts if part.metric and not part.questions}
+    if judged:
+        values[Metric.QUESTION] = fmean(judged)
+    unscored = any(weights.of(metric) and metric not in values for metric in Metric)
+    partial = unscored or len(judged) < len(questions)
     covered = fsum(weights.of(metric) for metric in values)
     total = fsum(weights.of(metric) * value for metric, value in values.items())
     average = min(100.0, total / covered) if covered else None
-    interval, spread = None, margin([question.score for question in questions])
-    if average is not None and spread is not None:
+    interval, spread = None, margin(judged)
+    if average is not None and spread is not None and not partial:
         half_width = weights.question * spread
         interval = max(0.0, average - half_width), min(100.0, average + half_width)
     llm = next((part.explanation for part in parts if part.metric is Metric.LLM), _NOT_WEIGHTED)
@@ -136,7 +142,7 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         library=header.library,
         average_score=average,
         interval=interval,
-        partial=any(weights.of(metric) and metric not in values for metric in Metric),
+        partial=partial,
         estimate=estimate(header.library, questions),
         scores=Scores.model_validate({metric: values.get(metric) for metric in Metric}),
         explanations=Explanations(question=_explain(questions, weights), llm=llm),
@@ -147,7 +153,7 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         packages=check.packages,
         examples=check.examples,
         coverage=check.coverage,
-        obstacles=check.obstacles,
+        obstacles=absent_packages(header.key_packages, check.packages) or check.obstacles,
         blocks=check.blocks,
         method=method,
         usage=sum((part.usage for part in parts), header.usage),
@@ -160,10 +166,13 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
 def _explain(questions: Sequence[QuestionResult], weights: Weights) -> str:
     if not questions:
         return _NO_QUESTIONS if weights.question else _NOT_WEIGHTED
+    questions = [each for each in questions if each.score is not None]
+    if not questions:
+        return _NOT_JUDGED
     weakest = min(questions, key=lambda q: (q.status not in FAILED, q.score, q.question))
     if len(questions) == 1:
         return weakest.explanation
-    high = sum(question.score >= ANSWERED for question in questions)
+    high = sum((question.score or 0) >= ANSWERED for question in questions)
     reach = "are estimated at" if all(q.status == "estimated" for q in questions) else "score"
     return (
         f"{high} of {len(questions)} questions {reach} {ANSWERED} or more. The weakest, at "

@@ -43,9 +43,11 @@ def compare(first: Result, second: Result) -> Comparison:
             question=a.question, scores=(a.score, b.score), difference=a.score - b.score
         )
         for a, b in zip(first.questions, second.questions, strict=True)
+        if a.score is not None and b.score is not None
     ]
     difference = interval = winner = None
-    if first.average_score is not None and second.average_score is not None:
+    is_whole = not (first.partial or second.partial)
+    if is_whole and first.average_score is not None and second.average_score is not None:
         difference = first.average_score - second.average_score
         spread = _difference_margin(first, second, [question.difference for question in questions])
         if spread is not None:

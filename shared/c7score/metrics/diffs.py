@@ -9,8 +9,8 @@ from typing import Literal, TypeVar
 from pydantic import Field, ValidationError
 
 from c7score.errors import InputError
-from c7score.metrics.estimate import estimate_of
-from c7score.metrics.figures import fall, figure
+from c7score.metrics.estimate import estimate_of, pin_command
+from c7score.metrics.figures import fall, figure, place
 from c7score.model import Model, describe
 from c7score.options import Metric
 from c7score.results import FAILED, Estimate, Finding, Result
@@ -73,6 +73,7 @@ class Gate(Model):
     """The outcome of a run's gates. It has passed if there are no failures."""
 
     failures: list[str]
+    could_not_look: bool = Field(default=False, description="The first failures say why.")
     diff: Diff | None = None
 
 
@@ -131,6 +132,11 @@ def _read(kind: type[M], command: str, data: bytes, name: str) -> M:
 def diff(old: Result, new: Result, renewal: str = "") -> Diff:
     """`renewal` is the command that replaces `old` with a comparable result."""
     _check_comparable(old, new, renewal)
+    if new.unjudged:
+        raise InputError(
+            f"the results cannot be compared: the new one has no verdict on {new.unjudged} of its "
+            f"questions. For verdicts, run: {pin_command(new.library)}"
+        )
     before, after = _by_question(old), _by_question(new)
     questions = [Change(name=q[0], old=before[q], new=after[q]) for q in after if q in before]
     weights = new.method.weights
@@ -162,11 +168,11 @@ def diff(old: Result, new: Result, renewal: str = "") -> Diff:
 
 
 def failed_answers(result: Result) -> list[str]:
-    """A lost or broken answer fails with no baseline, whatever the weights."""
+    """A changed, lost or broken answer fails with no baseline, whatever the weights."""
     paths = {
-        fix.subject: f"{fix.path}:{fix.line}" if fix.status == "broken" and fix.line else fix.path
+        fix.subject: place(fix.path, fix.line)
         for fix in result.fixes
-        if result.source == "docs"
+        if result.source == "docs" or fix.status == "changed"
     }
     failed = [(q, paths.get(q.question) or q.page) for q in result.questions if q.status in FAILED]
     return [
@@ -176,18 +182,29 @@ def failed_answers(result: Result) -> list[str]:
     ]
 
 
+def obstacles(result: Result, baseline: Result | None = None) -> list[str]:
+    """What keeps a gate from looking at all that it should."""
+    found = list(result.obstacles)
+    if result.method.answers and result.unjudged == len(result.questions):
+        found.append("The answer key pins no answer. Pin them with `c7score pin`.")
+    return found
+
+
 def check_gates(
     result: Result,
     fail_under: float | None = None,
     changes: Diff | None = None,
     tolerance: float | None = None,
     question_tolerance: float | None = None,
+    baseline: Result | None = None,
 ) -> Gate:
     """`tolerance`, if given, also applies to each question, unless `question_tolerance` is set."""
-    failures = failed_answers(result)
-    if result.partial or result.average_score is None:
-        failures.append("There is no overall score without questions, so no gate can pass.")
-    elif fail_under is not None and result.average_score < fail_under - _ROUNDING:
+    unseen = obstacles(result, baseline)
+    failures = unseen + failed_answers(result)
+    if fail_under is not None and (result.partial or result.average_score is None):
+        lack = "a verdict on every question" if result.questions else "questions"
+        failures.append(f"There is no overall score without {lack}, so no score gate can pass.")
+    elif fail_under is not None and (result.average_score or 0) < fail_under - _ROUNDING:
         shown = figure(result.average_score, fail_under, 2)
         failures.append(f"The score, {shown}, is under {fail_under:g}.")
     if changes:
@@ -207,7 +224,7 @@ def check_gates(
             for each in changes.added_findings
             if breaks_example(each)
         )
-    return Gate(failures=failures, diff=changes)
+    return Gate(failures=failures, could_not_look=bool(unseen), diff=changes)
 
 
 def _by_question(result: Result) -> dict[tuple[str, int], float]:
@@ -217,7 +234,8 @@ def _by_question(result: Result) -> dict[tuple[str, int], float]:
     for each in result.questions:
         text = mask(each.question)
         seen[text] += 1
-        scores[text, seen[text]] = each.score
+        if each.score is not None:
+            scores[text, seen[text]] = each.score
     return scores
 
 

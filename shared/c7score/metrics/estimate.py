@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
+from c7score.judges.registry import NO_JUDGE
 from c7score.results import Estimate, QuestionResult, Result
 
 ESTIMATING_JUDGE = "embedded"
@@ -31,7 +32,7 @@ def pin_command(
     source: str, judge: object = ESTIMATING_JUDGE, model: object = None, /, **flags: object
 ) -> str:
     """`flags` are those of the run that `pin` needs too, such as `questions` and `answers`."""
-    if judge == ESTIMATING_JUDGE:
+    if judge in (ESTIMATING_JUDGE, NO_JUDGE):
         judge, model = "agent", None
     return command("pin", source, **flags, judge=judge, model=model)
 

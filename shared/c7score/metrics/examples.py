@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from c7score.judges.protocol import Retrieval
-from c7score.metrics.llm import SYNTAX
+from c7score.metrics.llm import syntax_share
 from c7score.model import digest
 from c7score.options import Metric
 from c7score.results import Coverage, ExampleCheck, ExampleCounts, Finding, Fix, StepResult
@@ -66,7 +66,9 @@ def without_broken_blocks(retrieval: Retrieval, check: ExampleCheck | None) -> R
         others = {snippet for snippet, _ in set(pinned.places) - broken_places}
         if broken_places and others <= mentions:
             reason = "The pinned quote's code block misuses the library's API."
-            pinned = replace(pinned, status="broken", score=0, reason=reason, advice="")
+            pinned = replace(
+                pinned, status="broken", score=0, reason=reason, advice="", current=None
+            )
         return replace(retrieval, pinned=pinned)
     kept = []
     for snippet in retrieval.snippets:
@@ -78,7 +80,9 @@ def without_broken_blocks(retrieval: Retrieval, check: ExampleCheck | None) -> R
     return replace(retrieval, snippets=tuple(kept))
 
 
-def charge_broken_examples(llm: StepResult, checked: StepResult, snippets: int) -> StepResult:
+def charge_broken_examples(
+    llm: StepResult, checked: StepResult, snippets: int, judge: str
+) -> StepResult:
     """A snippet with a broken block fails the syntax part, whether or not it is in the sample.
 
     This runs after judging, so that a stored score does not depend on the package.
@@ -88,8 +92,9 @@ def charge_broken_examples(llm: StepResult, checked: StepResult, snippets: int) 
     count = len(broken - {finding.snippet for finding in invalid})
     if not count:
         return llm
-    left = 100 * SYNTAX - len(invalid) * llm.stakes.get(INVALID_SYNTAX, 0)
-    points = max(0.0, min(100 * SYNTAX * count / snippets, left, llm.score))
+    whole = 100 * syntax_share(judge)
+    left = whole - len(invalid) * llm.stakes.get(INVALID_SYNTAX, 0)
+    points = max(0.0, min(whole * count / snippets, left, llm.score))
     misuses = Counter(f.rule for f in checked.findings if f.metric and f.rule != INVALID_SYNTAX)
     return llm.model_copy(
         update={

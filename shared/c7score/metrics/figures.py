@@ -1,4 +1,4 @@
-"""Show a number so that rounding never puts it on the wrong side of a threshold."""
+"""Show a place, and a number so that rounding never puts it on the wrong side of a threshold."""
 
 from decimal import ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
@@ -23,6 +23,10 @@ def figure(score: float | None, limit: float | None = None, places: int = 0) -> 
         return "n/a"
     limits = [ANSWERED, GOOD, _PERFECT, *([] if limit is None else [limit])]
     return faithful(score, places, *limits)
+
+
+def place(path: str, line: int) -> str:
+    return f"{path}:{line}" if line else path
 
 
 def fall(old: float, new: float, limit: float) -> str:

@@ -51,6 +51,8 @@ def is_new_page(question: QuestionResult) -> bool:
 def _answer_fix(
     result: Result, question: QuestionResult, causes: list[Finding] | None, pages: Mapping[str, str]
 ) -> Fix | None:
+    if question.status == "unjudged":
+        return None
     path, line = (causes[0].path, causes[0].line) if causes else _place(question, pages)
     is_left_out = bool(causes) and not question.pinned
     page = question.page or next((each.source for each in question.evidence), "")
@@ -80,6 +82,8 @@ def _answer_fix(
 def _place(question: QuestionResult, pages: Mapping[str, str]) -> tuple[str, int]:
     if is_new_page(question):
         return "", 0
+    if question.current:
+        return question.current.path, question.current.line
     first = question.evidence[0] if question.evidence else None
     if first and (question.status != "missing" or question.page in ("", first.source)):
         return first.path, first.line
@@ -90,7 +94,7 @@ def _place(question: QuestionResult, pages: Mapping[str, str]) -> tuple[str, int
 
 def _remedy(question: QuestionResult, page: str) -> str:
     """Empty if there is nothing to do."""
-    why, is_low = question.explanation, question.score < ANSWERED
+    why, is_low = question.explanation, (question.score or 0) < ANSWERED
     within = page and f" in {page}"
     match question.status:
         case "lost":
@@ -101,8 +105,7 @@ def _remedy(question: QuestionResult, page: str) -> str:
         case "broken":
             return f"Correct the example that holds the answer{within}."
         case "changed":
-            edited = f"The answer{within} was edited. Pin it again to confirm it."
-            return f"{edited} {question.advice}".rstrip()
+            return f"Read the answer{within}. If it still holds, `c7score pin --accept` takes it."
         case "missing" if is_new_page(question):
             return f'Write a new page, such as "{question.page}". {why}'
         case "missing" if question.page:
@@ -127,7 +130,7 @@ def _nearest(question: QuestionResult, page: str) -> str:
 
 
 def _points(result: Result, question: QuestionResult) -> float:
-    return result.method.weights.question / len(result.questions) * (100 - question.score)
+    return result.method.weights.question / len(result.questions) * (100 - (question.score or 0))
 
 
 def _causes(result: Result, parts: Sequence[StepResult]) -> dict[str, list[Finding]]:

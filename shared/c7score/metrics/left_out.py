@@ -39,4 +39,5 @@ def with_left_out(
 
 
 def _is_unanswered(question: QuestionResult) -> bool:
-    return question.score < ANSWERED or question.status == "incomplete"
+    is_low = question.score is not None and question.score < ANSWERED
+    return is_low or question.status == "incomplete"

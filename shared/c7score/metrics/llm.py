@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from math import fsum
 
 from c7score.judges.protocol import Judge, PromptedJudge, Rating, SnippetVerdict
+from c7score.judges.registry import NO_JUDGE
 from c7score.options import Metric
 from c7score.results import Finding, StepResult, Usage
 from c7score.rules.duplicate import DUPLICATE
-from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR
-from c7score.rules.registry import RULES, Violation
+from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR, invalid_syntax
+from c7score.rules.registry import RULES, RuleContext, Violation
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.copies import Copies
 from c7score.snippets.model import Snippet, distinct
@@ -57,6 +58,31 @@ def score_llm(
         },
         usage=judged.usage,
     )
+
+
+def score_llm_without_judge(context: RuleContext) -> StepResult:
+    """The two parts that code can establish, over every snippet, in their usual proportion."""
+    total, rule = len(context.snippets), RULES[INVALID_SYNTAX]
+    if not total:
+        return from_rating(NO_SNIPPETS, Usage())
+    unique = total - len(context.copies.find())
+    invalid = {id(each): rule.finding(each, found) for each, found in invalid_syntax(context)}
+    valid, point = total - len(invalid), 100 / (UNIQUENESS + SYNTAX) / total
+    return StepResult(
+        metric=Metric.LLM,
+        score=min(100.0, point * (UNIQUENESS * unique + SYNTAX * valid)),
+        explanation=(
+            f"{unique} of {total} snippets are unique, and {valid} show no syntax error. "
+            "Clarity is left out, since it needs a judge."
+        ),
+        findings=list(invalid.values()),
+        stakes={INVALID_SYNTAX: point * SYNTAX, DUPLICATE: point * UNIQUENESS},
+    )
+
+
+def syntax_share(judge: str) -> float:
+    """How much of the metric is for correct code."""
+    return SYNTAX / (UNIQUENESS + SYNTAX) if judge == NO_JUDGE else SYNTAX
 
 
 def from_rating(rating: Rating, usage: Usage) -> StepResult:

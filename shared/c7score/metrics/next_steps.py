@@ -6,9 +6,10 @@ from pathlib import Path
 from c7score.metrics.estimate import STANDARD_INPUT, command, estimate_of, pin_command
 from c7score.results import NextStep, Result
 
-_PIN_FLAGS = ("questions", "answers", "package", "no_package", "exchange")
+_ACCEPT_FLAGS = ("answers", "package", "no_package")
+_PIN_FLAGS = ("questions", *_ACCEPT_FLAGS, "exchange")
 _JUDGE_FLAGS = ("judge", "model", "exchange")
-_NEEDS_PINNING = ("missing", "incomplete", "changed", "lost")
+_NEEDS_PINNING = ("missing", "incomplete", "lost")
 
 
 def with_next_steps(
@@ -50,7 +51,9 @@ def plan(
     draft: Path | None = None,
     unused: Mapping[str, Path] | None = None,
 ) -> list[NextStep]:
-    steps = _ask(sources, flags, draft, unused or {}) if result.partial else _pin(result, flags)
+    steps = _use(sources, flags, unused or {}) if result.partial else []
+    steps += _pin(result, flags) if result.questions else []
+    steps += _ask(sources, flags, draft) if result.partial and not result.questions else []
     if result.library != STANDARD_INPUT and "-" not in sources:
         return [NextStep(text=text, command=line) for text, line in steps]
     return [
@@ -59,27 +62,26 @@ def plan(
     ]
 
 
-def _ask(
-    sources: Sequence[str],
-    flags: Mapping[str, object],
-    draft: Path | None,
-    unused: Mapping[str, Path],
+def _use(
+    sources: Sequence[str], flags: Mapping[str, object], unused: Mapping[str, Path]
 ) -> list[tuple[str, str]]:
-    name = "compare" if sources[1:] else "score"
-    again = command(name, *sources, **flags)
-    ready = [
+    return [
         (
             f"{file} was not used. If it is for these docs, run:",
-            command(name, *sources, **{**flags, flag: file}),
+            _again(sources, {**flags, flag: file}),
         )
         for flag, file in unused.items()
     ]
+
+
+def _ask(
+    sources: Sequence[str], flags: Mapping[str, object], draft: Path | None
+) -> list[tuple[str, str]]:
+    again = _again(sources, flags)
     if draft:
-        edit = f"Put your users' questions in {draft}, delete its first line, and run:"
-        return [*ready, (edit, again)]
+        return [(f"Put your users' questions in {draft}, delete its first line, and run:", again)]
     start = command("questions", sources[0], **_some(flags, _JUDGE_FLAGS))
     return [
-        *ready,
         ("Pass your users' questions with --questions, or start a file of them:", start),
         ("Edit that file as it says, and run:", again),
     ]
@@ -89,12 +91,23 @@ def _pin(result: Result, flags: Mapping[str, object]) -> list[tuple[str, str]]:
     if estimate := estimate_of(result):
         return [(estimate_lead(estimate.questions, len(result.questions)), estimate.command)]
     statuses = {each.status for each in result.questions if each.pinned}
+    given, steps = _some(flags, _PIN_FLAGS), []
     # Without the flags, the key's file is unknown, and the command would write another.
-    if not flags or statuses.isdisjoint(_NEEDS_PINNING):
-        return []
-    given = _some(flags, _PIN_FLAGS) | {"incomplete": "incomplete" in statuses}
-    pin = pin_command(result.library, result.method.judge, flags.get("model"), **given)
-    return [("After you add or edit an answer, update the answer key:", pin)]
+    if flags and "changed" in statuses:
+        accept = command("pin", result.library, **_some(flags, _ACCEPT_FLAGS), accept=True)
+        steps.append(("If the edited answers still hold, accept them:", accept))
+    if result.unjudged:
+        lead = "For verdicts from your coding agent, with no API key, run:"
+        steps.append((lead, pin_command(result.library, **given)))
+    elif flags and not statuses.isdisjoint(_NEEDS_PINNING):
+        given["incomplete"] = "incomplete" in statuses
+        pin = pin_command(result.library, result.method.judge, flags.get("model"), **given)
+        steps.append(("After you add or edit an answer, update the answer key:", pin))
+    return steps
+
+
+def _again(sources: Sequence[str], flags: Mapping[str, object]) -> str:
+    return command("compare" if sources[1:] else "score", *sources, **flags)
 
 
 def _some(flags: Mapping[str, object], names: Sequence[str]) -> dict[str, object]:

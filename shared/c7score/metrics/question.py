@@ -1,20 +1,24 @@
 """The question metric: how well the retrieved snippets answer each question."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from c7score.judges.protocol import AnswerVerdict, Judge, PinnedAnswer, PromptedJudge, Retrieval
+from c7score.judges.registry import NO_JUDGE
 from c7score.metrics.evidence import EvidenceBuilder
 from c7score.options import Metric
 from c7score.results import QuestionResult, StepResult, Usage
 from c7score.runtime.progress import Progress, silent
 
 _NOTHING_RETRIEVED = "No snippet was retrieved for this question."
+_UNJUDGED = "No judge has read the docs for it, and no answer key pins it."
+_NEAREST = 5
 
 
 def score_questions(
     judge: Judge, retrievals: Sequence[Retrieval], progress: Progress = silent
 ) -> StepResult:
+    if judge.identity.name == NO_JUDGE:
+        return question_score(retrievals, [], Usage(), judge)
     judged = judge.grade_answers(list(filter(needs_judge, retrievals)), progress)
     return question_score(retrievals, judged.verdicts, judged.usage, judge)
 
@@ -35,16 +39,17 @@ def question_score(
         reason=_NOTHING_RETRIEVED,
         status="missing" if isinstance(judge, PromptedJudge) else "estimated",
     )
-    questions = [
-        _from_key(each, each.pinned, builder)
-        if each.pinned
-        else _from_verdict(each, next(verdicts) if each.snippets else nothing, builder)
-        for each in retrievals
-    ]
+
+    def outcome(retrieval: Retrieval) -> QuestionResult:
+        if retrieval.pinned:
+            return _from_key(retrieval, retrieval.pinned, builder)
+        if judge.identity.name == NO_JUDGE:
+            return _unjudged(retrieval, builder)
+        return _from_verdict(retrieval, next(verdicts) if retrieval.snippets else nothing, builder)
+
     return StepResult(
         metric=Metric.QUESTION,
-        score=fmean(question.score for question in questions),
-        questions=questions,
+        questions=list(map(outcome, retrievals)),
         usage=usage,
         broken_answers={
             each.question: _pinned_code(each, each.pinned)
@@ -80,6 +85,16 @@ def _from_verdict(
     )
 
 
+def _unjudged(retrieval: Retrieval, builder: EvidenceBuilder) -> QuestionResult:
+    return QuestionResult(
+        question=retrieval.question,
+        score=None,
+        explanation=_UNJUDGED,
+        evidence=builder.build(retrieval.snippets[:_NEAREST], "", first_decides=False),
+        status="unjudged",
+    )
+
+
 def _from_key(
     retrieval: Retrieval, pinned: PinnedAnswer, builder: EvidenceBuilder
 ) -> QuestionResult:
@@ -91,6 +106,7 @@ def _from_key(
         status=pinned.status,
         quote=pinned.quote,
         page=pinned.page,
+        current=pinned.current,
         pinned=True,
         advice=pinned.advice,
     )

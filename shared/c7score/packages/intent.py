@@ -43,12 +43,12 @@ _MAX_STATEMENT = 60
 def is_wrong(snippet: Snippet, index: int) -> bool:
     """Whether the whole block is."""
     block = snippet.blocks[index]
-    return (
-        _in_a_guide(snippet)
-        or _is_diff(block)
-        or _is_labelled(snippet, index)
-        or _fails(block, snippet.blocks[index + 1 : index + 2])
-    )
+    return in_a_guide(snippet) or is_diff(block) or is_labelled_or_fails(snippet, index)
+
+
+def is_labelled_or_fails(snippet: Snippet, index: int) -> bool:
+    following = snippet.blocks[index + 1 : index + 2]
+    return _is_labelled(snippet, index) or _fails(snippet.blocks[index], following)
 
 
 def wrong_lines(code: str) -> frozenset[int]:
@@ -76,13 +76,13 @@ def lead_in(snippet: Snippet, index: int) -> str:
     return snippet.description[start:end]
 
 
-def _in_a_guide(snippet: Snippet) -> bool:
+def in_a_guide(snippet: Snippet) -> bool:
     # The source starts inside the docs: the name of a folder above them says nothing.
     path = re.sub(r"\.[a-z]++$", "", snippet.source.partition("#")[0])
     return any(map(names_a_guide, (*path.split("/")[-3:], *snippet.headings, snippet.title)))
 
 
-def _is_diff(block: Block) -> bool:
+def is_diff(block: Block) -> bool:
     is_tagged = _DIFF.match(block.language) or _DIFF.search(_TITLE.sub("", block.info))
     return bool(is_tagged or (_REMOVED.search(block.code) and _ADDED.search(block.code)))
 

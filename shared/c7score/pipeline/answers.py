@@ -1,34 +1,39 @@
 """Look for an answer key's quotes in a library, in place of asking a judge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from c7score.judges.protocol import PinnedAnswer, Retrieval
 from c7score.metrics.names import names_page
-from c7score.packages.intent import is_wrong, wrong_lines
+from c7score.pipeline.passages import (
+    Use,
+    is_example,
+    passage_hash,
+    place_hash,
+    quoted,
+    shown,
+    use_of,
+)
 from c7score.pipeline.retrieval import FEW_SECTIONS, search_library
-from c7score.questions.answer_key import Answer, AnswerKey
-from c7score.results import Status
-from c7score.snippets.live_code import is_live
+from c7score.questions.answer_key import Answer, AnswerKey, has_words
+from c7score.results import Part, Status
 from c7score.snippets.model import Library, Snippet
-from c7score.snippets.near_quotes import NearQuote, near_quotes
+from c7score.snippets.near_quotes import near_quotes
 from c7score.snippets.quote_index import Passage, Place, QuoteIndex, page_of
-from c7score.snippets.quotes import squeezed
+from c7score.text.masking import mask
 
 _FOUND = "The pinned quote is in the docs."
 _MISSING = "The answer key says that the docs have no answer."
-_CHANGED = "The pinned quote has been edited. Pin it again to confirm the answer."
-_LOST = "The pinned quote is nowhere in the docs. Restore it, or pin it again."
-_SHORT = "The pinned quote is so short that other text can match it. Quote a sentence or a line."
-_UNLISTED = (
-    "Similar text on the page could pass for this answer if it were deleted. Pin it again "
-    "to record it."
-)
-_SHORTEST_QUOTE = 10
+_EDITED = "The pinned quote has been edited."
+_AROUND = "The paragraph or code block around the pinned quote is not the one that was pinned."
+_IN_A_GUIDE = "The pinned quote is left only in an upgrade guide or a diff."
+_WRONG = "The pinned quote is left only in code that is shown as wrong or as removed."
+_LOST = "Nothing like the pinned quote is in the docs."
 _INCOMPLETE_SCORE = 50
-_NOT_CODE = frozenset({"text", "txt", "none", "plain", "plaintext", "output", "markdown", "md"})
+# The share of a quote's words that other text must keep, to be shown as its edit.
+_ON_ITS_PAGE, _ELSEWHERE = 0.6, 0.8
 
 
 def apply_key(key: AnswerKey, library: Library, retrievals: Sequence[Retrieval]) -> list[Retrieval]:
@@ -46,7 +51,7 @@ class Lookup:
 
     @cached_property
     def _index(self) -> QuoteIndex:
-        return QuoteIndex(self._library.entries)
+        return QuoteIndex.of(self._library.entries)
 
     def look_up(self, answer: Answer) -> Retrieval:
         """The retrieval holds the section that answers, if there is one."""
@@ -54,34 +59,89 @@ class Lookup:
             reason, score = answer.note or _MISSING, answer.score or 0
             pinned = PinnedAnswer("missing", score, reason, page=answer.page)
             return Retrieval(answer.question, (), pinned=pinned)
-        if found := self._places(answer.quote, answer.page):
-            advice = self._advice(answer.quote, answer)
-            return _found(answer, answer.status, answer.note or _FOUND, found, advice)
-        near = [e for e in self._near(answer.quote, answer.page) if e.mark not in answer.lookalikes]
-        # With no list of what stood on the page before, any similar text may have been there.
-        edits = [e for e in near if e.has_names and (answer.lookalikes or e.is_very_close)]
-        if edits:
-            return _found(answer, "changed", _CHANGED, [edits[0].place])
-        # If the check finds the near text broken, that is the better name for the loss.
-        places = _stored([each.place for each in near[:1]])
-        lost = PinnedAnswer("lost", 0, self._why_lost(answer), answer.quote, answer.page, places)
+        if found := self._unedited(answer, answer.quote):
+            return _found(answer, answer.status, answer.note or _FOUND, found)
+        if edit := self._edit(answer, answer.quote):
+            place, reason = edit
+            today = shown(place, whole=reason != _EDITED)
+            return _found(answer, "changed", reason, [place], today)
+        reason = _WRONG if self._index.find(answer.quote) else self._why_lost(answer)
+        lost = PinnedAnswer("lost", 0, reason, answer.quote, answer.page)
         return Retrieval(answer.question, (), pinned=lost)
 
-    def lookalikes(self, quote: str, page: str) -> list[str]:
-        """The marks of other text on the page that could pass for an edit of the quote."""
-        holders = {(id(e.snippet), e.text) for place in self._index.find(quote) for e in place}
-        others = [e for e in self._page(page) if (id(e.snippet), e.text) not in holders]
-        return sorted({each.mark for each in near_quotes(quote, others) if each.has_names})
+    def accepted(self, answer: Answer) -> Answer | None:
+        """A changed answer, pinned to the text that stands in its place."""
+        edit = self._edit(answer, answer.quote or "")
+        if edit is None:
+            return None
+        place, reason = edit
+        return _pinned_to(place, answer, mask(quoted(place)) if reason == _EDITED else answer.quote)
 
-    def findable(self, quote: str) -> str:
-        """The quote, or its whole lines if it was cut from inside a word or a comment."""
-        return quote if self._index.find(quote) else self._index.whole_lines(quote)
+    def snapshots(self, answer: Answer, section: Snippet | None = None) -> Iterator[Answer]:
+        """The answer pinned to each place that it may stand at, the best first.
 
-    def _advice(self, quote: str, answer: Answer) -> str:
-        if len(squeezed(quote)) < _SHORTEST_QUOTE:
-            return _SHORT
-        unlisted = set(self.lookalikes(quote, answer.page)).difference(answer.lookalikes)
-        return _UNLISTED if unlisted else ""
+        `section` is where a judge or a person has just chosen the quote.
+        """
+        assert answer.quote
+        if section is None:
+            places, quote = self._unedited(answer, answer.quote), answer.quote
+        else:
+            is_whole = self._index.find(answer.quote)
+            quote = mask(answer.quote if is_whole else self._index.whole_lines(answer.quote))
+            places = [
+                place
+                for place in self._places(quote, page_of(section))
+                if Use.REMOVED not in map(use_of, place)
+            ]
+            here = (section.path, section.line)
+            places.sort(key=lambda place: (place[0].snippet.path, place[0].snippet.line) != here)
+        return (_pinned_to(place, answer, quote) for place in places)
+
+    def _unedited(self, answer: Answer, quote: str) -> list[Place]:
+        places = self._places(quote, answer.page)
+        if answer.passage:
+            same = [place for place in places if place_hash(place) == answer.passage]
+            return same or self._moved_apart(quote, answer.passage)
+        here = [place for place in places if is_on(place[0].snippet, answer.page)]
+        # A copy in another language does not mend an example.
+        kinds = {each.language for place in here for each in place if is_example(each)}
+        elsewhere = [
+            place
+            for place in places
+            if not is_on(place[0].snippet, answer.page)
+            and all(use_of(each) is Use.EXAMPLE for each in place)
+            and (not kinds or any(each.language in kinds for each in place))
+        ]
+        return list(filter(_is_sound, here)) + elsewhere
+
+    def _moved_apart(self, quote: str, passage: str) -> list[Place]:
+        """A quote of several passages, each unedited, that no longer follow one another."""
+        if " " not in passage:
+            return []
+        parts = [self._by_hash.get(each) for each in passage.split()]
+        places = QuoteIndex(list(filter(None, parts)), joined=True).find(quote)
+        return [place for place in places if place_hash(place) == passage]
+
+    @cached_property
+    def _by_hash(self) -> dict[str, Passage]:
+        everything = reversed(self._index.passages)
+        return {passage_hash(each, use_of(each)): each for each in everything}
+
+    def _edit(self, answer: Answer, quote: str) -> tuple[Place, str] | None:
+        """Today's text in place of the pinned one, and how it differs."""
+        places = list(filter(_is_sound, self._places(quote, answer.page)))
+        here = [place for place in places if is_on(place[0].snippet, answer.page)]
+        for same, passages, share in (
+            (here, self._page(answer.page), _ON_ITS_PAGE),
+            (places, self._index.passages, _ELSEWHERE),
+        ):
+            if same:
+                is_moved = Use.UPGRADE_GUIDE in map(use_of, same[0]) and not here
+                return same[0], _IN_A_GUIDE if is_moved else _AROUND
+            for place in near_quotes(quote, passages, share):
+                if _is_sound(place) and has_words(mask(quoted(place))):
+                    return place, _EDITED
+        return None
 
     def _why_lost(self, answer: Answer) -> str:
         skipped = self._library.skipped
@@ -95,16 +155,10 @@ class Lookup:
 
     def _places(self, quote: str, page: str) -> list[Place]:
         """Those on the pinned page come first, and examples before mentions."""
-        found = sorted(self._index.find(quote), key=lambda place: not any(map(_is_example, place)))
-        here = [place for place in found if is_on(place[0].snippet, page)]
-        elsewhere = [place for place in found if not is_on(place[0].snippet, page)]
-        # A copy in another language does not mend an example.
-        if kinds := {each.language for place in here for each in place if _is_example(each)}:
-            elsewhere = [p for p in elsewhere if any(each.language in kinds for each in p)]
-        return here + elsewhere
-
-    def _near(self, quote: str, page: str) -> list[NearQuote]:
-        return near_quotes(quote, self._page(page))
+        return sorted(
+            self._index.find(quote),
+            key=lambda place: (not is_on(place[0].snippet, page), not any(map(is_example, place))),
+        )
 
     def _page(self, page: str) -> list[Passage]:
         return [each for each in self._index.passages if is_on(each.snippet, page)]
@@ -114,38 +168,34 @@ def is_on(snippet: Snippet, page: str) -> bool:
     return names_page(page, snippet.source, snippet.path)
 
 
-def _is_example(part: Passage) -> bool:
-    """Whether the quote is live code there, and not wrong on purpose."""
-    if part.block is None:
-        return False
-    block = part.snippet.blocks[part.block]
-    first, last = (block.code.count("\n", 0, at) + 1 for at in (part.start, part.end))
-    return (
-        block.language.lower() not in _NOT_CODE
-        and is_live(block.code, block.language, part.start, part.end)
-        and not is_wrong(part.snippet, part.block)
-        and wrong_lines(block.code).isdisjoint(range(first, last + 1))
-    )
+def _is_sound(place: Place) -> bool:
+    return all(use_of(each) not in (Use.MISTAKE, Use.REMOVED) for each in place)
+
+
+def _pinned_to(place: Place, answer: Answer, quote: str | None) -> Answer:
+    section = place[0].snippet
+    page = answer.page if is_on(section, answer.page) else page_of(section)
+    return answer.model_copy(update={"quote": quote, "page": page, "passage": place_hash(place)})
 
 
 def _found(
-    answer: Answer, status: Status, reason: str, places: Sequence[Place], advice: str = ""
+    answer: Answer, status: Status, reason: str, places: Sequence[Place], today: Part | None = None
 ) -> Retrieval:
     section, score = places[0][0].snippet, answer.score
     if score is None:
         score = _INCOMPLETE_SCORE if answer.status == "incomplete" else 100
-    quote = answer.quote or ""
-    pinned = PinnedAnswer(status, score, reason, quote, page_of(section), _stored(places), advice)
+    quote, page = answer.quote or "", page_of(section)
+    pinned = PinnedAnswer(status, score, reason, quote, page, _stored(places), current=today)
     return Retrieval(answer.question, (section,), pinned=pinned)
 
 
 def _stored(places: Sequence[Place]) -> tuple[tuple[str, int | None], ...]:
-    """A section with the quote as an example stands or falls with that code.
+    """Where the quote is an example, the answer is broken if that block is.
 
-    One that only mentions it, in prose, a comment or a string, has a place with no block.
+    A section that only mentions it, in prose, a comment or a string, has a place with no block.
     """
     parts = [(each.snippet.content_hash, each) for place in places for each in place]
-    examples = [(section, each.block) for section, each in parts if _is_example(each)]
+    examples = [(section, each.block) for section, each in parts if is_example(each)]
     showing = {section for section, _ in examples}
     mentions = [
         (section, block)
@@ -170,6 +220,5 @@ def _with_advice(library: Library, retrievals: Sequence[Retrieval]) -> dict[str,
                 f'A search for this question does not find "{each.snippets[0].title}" in '
                 f"{each.pinned.page}. Reword its heading or first sentence in the question's words."
             )
-            advice = f"{each.pinned.advice} {advice}".lstrip()
             advised[each.question] = replace(each, pinned=replace(each.pinned, advice=advice))
     return advised

@@ -20,6 +20,11 @@ from c7score.sources.context7 import Context7
 if TYPE_CHECKING:
     from c7score.pipeline.steps import Plan
 
+_NO_PASSAGE = (
+    "The answer key has no `passage` for {} of its quotes. Run `c7score pin`, which needs no judge "
+    "for this, to hold the text around them unedited too."
+)
+
 
 def ingest(
     store: Store,
@@ -53,13 +58,22 @@ def ingest(
     from c7score.pipeline.steps import Plan, plan_tasks
 
     questions = [each.question for each in retrievals[0]]
-    answers = inputs.key.content_hash if questions and inputs.key.answers else ""
+    key = inputs.key
+    answers = key.content_hash if questions and key.answers else ""
+    headers = [
+        make_header(library, questions, judge.identity, options, inputs.usage[index], answers)
+        for index, library in enumerate(libraries)
+    ]
+    bare = sum(bool(each.quote and not each.passage) for each in key.answers)
+    notes = [_NO_PASSAGE.format(bare)] if bare else []
     starts = range(0, len(questions), batch_size)
     plan = Plan(
         options=options,
         headers=[
-            make_header(library, questions, judge.identity, options, inputs.usage[index], answers)
-            for index, library in enumerate(libraries)
+            each.model_copy(
+                update={"key_packages": key.packages, "warnings": each.warnings + notes}
+            )
+            for each in headers
         ],
         questions=questions,
         tasks=plan_tasks(options, len(starts)),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from c7score.judges.protocol import Judge, Product, PromptedJudge, Retrieval
+from c7score.metrics.estimate import ESTIMATING_JUDGE
 from c7score.options import Options
 from c7score.pipeline.product import describe
 from c7score.pipeline.retrieval import search_context7, search_for_estimates, search_for_prompts
@@ -76,8 +77,8 @@ class Inputs:
         pinned = {each.question for each in self.key.answers if each.is_pinned}
         pairs = zip(self.questions, self.searches, strict=True)
         wanted = {question: queries for question, queries in pairs if question not in pinned}
-        is_prompted = isinstance(self.judge, PromptedJudge)
-        search = search_for_prompts if is_prompted else search_for_estimates
+        estimates = self.judge.identity.name == ESTIMATING_JUDGE
+        search = search_for_estimates if estimates else search_for_prompts
         found = dict(zip(wanted, search(library, [*wanted], [*wanted.values()]), strict=True))
         return [found.get(each) or Retrieval(each, ()) for each in self.questions]
 

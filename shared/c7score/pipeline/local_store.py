@@ -48,15 +48,14 @@ class LocalStore:
         return nullcontext(self.code[index])
 
     def given_questions(self) -> list[str] | None:
-        if self.questions is not None:
-            return list(self.questions)
-        return read_question_file(self.settings.questions) if self.settings.questions else None
+        if self.questions is None and self.settings.questions:
+            self.questions = read_question_file(self.settings.questions)
+        return None if self.questions is None else list(self.questions)
 
     def answer_key(self) -> AnswerKey | None:
-        if self.key is not None:
-            return self.key
-        path = self.settings.answers
-        return read_answer_key(load(path), shown(path)) if path else None
+        if self.key is None and (path := self.settings.answers):
+            self.key = read_answer_key(load(path), shown(path))
+        return self.key
 
     def saved_questions(self, library: str) -> PinnedQuestions | None:
         path = saved_sets.saved_path(self.settings.questions_dir, library)

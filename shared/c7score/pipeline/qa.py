@@ -18,9 +18,10 @@ def score_answer(
     retrieval = Retrieval(question, read_context(context), given=True)
     scored = score_questions(judge, [retrieval], progress)
     (verdict,) = scored.questions
+    assert verdict.score is not None
     is_estimate = verdict.status == "estimated"
     result = QAResult(
-        score=scored.score,
+        score=verdict.score,
         explanation=verdict.explanation,
         status=verdict.status,
         quote=verdict.quote,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from c7score.errors import PendingRepliesError
 from c7score.judges.protocol import Judge, PromptedJudge
-from c7score.judges.providers import local_cache, open_judge
+from c7score.judges.providers import local_cache, open_judge, open_real_judge, unless_named
 from c7score.judges.templates import is_pairwise, qa_options
 from c7score.options import Metric, Options
 from c7score.packages.model import Package
@@ -122,11 +122,9 @@ class Runner:
         """Shows which of its modules a package has lost."""
         self.while_waiting: Callable[[], None] = lambda: None
         """Work that can be done while a language model writes its replies."""
-        self._skip_reason = ""
         self._last: LocalStore | None = None
         self._stack = ExitStack()
         self._progress = progress
-        self._judge = open_judge(settings, options, local_cache(settings))
         self._context7 = Context7(settings)
         self._cache = work_cache(settings, options.cache)
 
@@ -172,9 +170,7 @@ class Runner:
     def qa(self, question: str, context: str) -> QAResult:
         from c7score.pipeline.qa import score_answer
 
-        judge, options = self._judge, qa_options(self.options, self.settings.prompts)
-        if options is not self.options:
-            judge = open_judge(self.settings, options, local_cache(self.settings))
+        judge = open_real_judge(self.settings, qa_options(self.options, self.settings.prompts))
         return score_answer(judge, question, context, self._progress)
 
     def saved_path(self, library: Library) -> Path:
@@ -196,9 +192,10 @@ class Runner:
         file.save()
         return file
 
-    def skip_found_package(self, reason: str) -> None:
-        """Where a package is found unasked, warn and score without it."""
-        self._skip_reason = reason
+    @cached_property
+    def _judge(self) -> Judge:
+        """Opened once the key has been read, since that decides whether one is needed."""
+        return open_judge(self.settings, self.options, local_cache(self.settings))
 
     @cached_property
     def _baseline_key(self) -> AnswerKey | None:
@@ -217,9 +214,6 @@ class Runner:
         # A file may only happen to lie in a project, and be about something else.
         if self.package is None and not any(is_mentioned(each, library) for each in packages):
             return []
-        if self._skip_reason:
-            _log.warning("%s is not used, since %s", packages[0].name, self._skip_reason)
-            return []
         announce(packages)
         return packages
 
@@ -231,11 +225,16 @@ class Runner:
         searches: dict[str, Any] | None = None,
         key: AnswerKey | None = None,
     ) -> Result | Comparison:
-        libraries = [open_source(each, self._cache) for each in sources]
+        store = LocalStore(self.settings, [], questions, searches=searches or {}, key=key)
+        if key := store.answer_key():
+            if self.package is False:
+                store.key = key.model_copy(update={"package": ""})
+            if key.pins_all(store.given_questions() or ()):
+                self.options = unless_named(self.settings, self.options)
+        store.model = self._judge.identity.model
+        store.sources = libraries = [open_source(each, self._cache) for each in sources]
         code = list(map(self._packages, sources, libraries)) if packages is None else [packages]
-        self.packages = code[0]
-        store = LocalStore(self.settings, libraries, questions, self._judge.identity.model, code)
-        store.searches, store.key, self._last = searches or {}, key, store
+        self.packages, store.code, self._last = code[0], code, store
         try:
             outcome = run_pipeline(
                 store,

@@ -9,12 +9,13 @@ from typing import NamedTuple, TypeVar
 from pydantic import Field
 
 from c7score.judges.protocol import Judge, Retrieval
+from c7score.judges.registry import NO_JUDGE
 from c7score.judges.templates import is_pairwise
 from c7score.metrics.average import ResultHeader, aggregate
 from c7score.metrics.comparison import compare
 from c7score.metrics.examples import check_examples, without_broken_blocks
 from c7score.metrics.left_out import with_left_out
-from c7score.metrics.llm import score_llm
+from c7score.metrics.llm import score_llm, score_llm_without_judge
 from c7score.metrics.pairwise import score_llm_pair, score_question_pairs
 from c7score.metrics.question import score_questions
 from c7score.metrics.rule_metrics import score_rules
@@ -139,6 +140,8 @@ def _judge_snippets(run: Run, batch: int) -> Sequence[StepResult]:
 def review_snippets(
     judge: Judge, contexts: Sequence[RuleContext], options: Options, progress: Progress
 ) -> Sequence[StepResult]:
+    if judge.identity.name == NO_JUDGE:
+        return list(map(score_llm_without_judge, contexts))
     size = options.sample_size
     if is_pairwise(options.prompts.llm_evaluation):
         first, second = contexts

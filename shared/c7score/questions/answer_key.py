@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -27,14 +28,23 @@ class Answer(StrictModel):
     queries: list[str] = Field(default_factory=list)
     page: str = ""
     quote: str | None = None
+    passage: str = Field(
+        default="",
+        pattern=r"^(?:[0-9a-f]{10}(?: [0-9a-f]{10})*)?$",
+        description="A hash of each paragraph or code block that the quote lies in.",
+    )
     missing: bool = False
     score: float | None = Field(default=None, ge=0, le=100, strict=True)
     status: Literal["answered", "incomplete"] = "answered"
     note: str = Field(default="", description="What the docs should add.")
-    lookalikes: list[str] = Field(
-        default_factory=list,
-        description="Hashes of similar text on the page, which must not pass for an edited quote.",
-    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_lookalikes(cls, entry: Any) -> Any:
+        """Older keys list hashes of similar text, which `passage` has made needless."""
+        if isinstance(entry, dict):
+            return {name: value for name, value in entry.items() if name != "lookalikes"}
+        return entry
 
     @field_validator("question")
     @classmethod
@@ -63,11 +73,24 @@ class Answer(StrictModel):
 
 class AnswerKey(StrictModel):
     schema_version: Literal[1] = 1
+    package: str | list[str] = Field(
+        default="", description="What the examples were checked against. A workspace has several."
+    )
     answers: list[Answer] = Field(default_factory=list)
+
+    @property
+    def packages(self) -> list[str]:
+        names = [self.package] if isinstance(self.package, str) else self.package
+        return [name.strip() for name in names if name.strip()]
 
     @property
     def by_question(self) -> dict[str, Answer]:
         return {each.question: each for each in self.answers}
+
+    def pins_all(self, questions: Sequence[str]) -> bool:
+        """Whether its own questions and these others all have their verdicts."""
+        pinned = {each.question for each in self.answers if each.is_pinned}
+        return pinned.issuperset([*self.by_question, *questions])
 
     @property
     def content_hash(self) -> str:
@@ -82,7 +105,7 @@ def read_answer_key(data: bytes, name: str, *, may_be_empty: bool = False) -> An
     entries = table.get("answers", [])
     if not (isinstance(entries, list) and all(isinstance(each, dict) for each in entries)):
         raise InputError(f"{name}: start each entry with the line [[answers]].")
-    AnswerKey.parse(table | {"answers": []}, f"answer key {name}")
+    head = AnswerKey.parse(table | {"answers": []}, f"answer key {name}")
     if not (entries or may_be_empty):
         raise InputError(f"{name} holds no answers. Write them with `c7score pin`.")
     check_question_count(len(entries), name)
@@ -93,7 +116,7 @@ def read_answer_key(data: bytes, name: str, *, may_be_empty: bool = False) -> An
         answers.append(Answer.parse(entry, place))
         if (first := numbers.setdefault(answers[-1].question, number)) != number:
             raise InputError(f"bad {place}: entry {first} has the same question. Keep one.")
-    return AnswerKey(answers=answers)
+    return AnswerKey(package=head.package, answers=answers)
 
 
 def _parse_toml(text: str, name: str) -> dict[str, Any]:

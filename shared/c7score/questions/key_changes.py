@@ -17,6 +17,7 @@ class KeyChange(Model):
     old_page: str
     page: str
     old_quote: str
+    quote: str = ""
 
     @classmethod
     def between(cls, old: Answer, new: Answer, old_status: str, new_status: str) -> Self:
@@ -27,12 +28,8 @@ class KeyChange(Model):
             old_page=old.page,
             page=new.page,
             old_quote=old.quote or "",
+            quote=new.quote or "",
         )
-
-    @property
-    def is_loss(self) -> bool:
-        """The docs had an answer, and the key will stop asking for it."""
-        return self.new == "missing" and bool(self.old_quote)
 
 
 class PinResult(Model):
@@ -40,6 +37,8 @@ class PinResult(Model):
     answers: list[Answer] = Field(description="Every entry of the key, in its order.")
     statuses: list[str] = Field(description='One for each entry. "new" if it is not pinned.')
     changes: list[KeyChange]
+    packages: list[str] = Field(default_factory=list, description="Those that the key records.")
+    old_packages: list[str] = Field(default_factory=list)
     usage: Usage
 
 

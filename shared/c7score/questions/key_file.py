@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from filelock import SoftFileLock, Timeout
 from tomlkit.items import Array, Item, Table
 
 from c7score.errors import InputError
@@ -20,6 +21,7 @@ _HEAD = """\
 # An answer key: for each question, the words of the docs that answer it.
 # Edit it and commit it. `c7score pin` keeps your edits, and `c7score score --answers` checks it.
 """
+_LOCK_SECONDS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +36,33 @@ class KeyFile:
         data = load(path) if os.path.lexists(path) else b""
         return cls(path, data, read_answer_key(data, shown(path), may_be_empty=True))
 
-    def save(self, answers: Sequence[Answer]) -> None:
-        """Each replaces its question's entry, or is added at the end."""
-        # Read again: someone may have edited the file while the answers were being chosen.
-        now = KeyFile.open(self.path)
-        text, known = decode(now.data, shown(self.path)) if now.data else "", now.key.by_question
+    def save(self, answers: Sequence[Answer], packages: Sequence[str] = ()) -> None:
+        """Each answer replaces its question's entry, or is added at the end.
+
+        A person, or another run, may have edited the file since it was opened. Their entries stay.
+        """
+        target = Path(os.path.realpath(self.path))
+        lock = target.with_name(f".{target.name}.lock")
+        try:
+            with SoftFileLock(lock, timeout=_LOCK_SECONDS):
+                now = KeyFile.open(self.path)
+                theirs = {
+                    each.question
+                    for each in now.key.answers
+                    if each.is_pinned and each != self.key.by_question.get(each.question)
+                }
+                now._write([each for each in answers if each.question not in theirs], packages)
+        except Timeout:
+            raise InputError(f"{lock} is held. If no other `pin` is running, delete it.") from None
+        except OSError as error:
+            raise InputError(f"{self.path} cannot be written: {error.strerror}.") from None
+
+    def _write(self, answers: Sequence[Answer], packages: Sequence[str]) -> None:
+        text, known = decode(self.data, shown(self.path)) if self.data else "", self.key.by_question
         text = text.replace("\r\n", "\n") if text.strip() else f"{_HEAD}schemaVersion = 1\n"
         document: Any = tomlkit.parse(text.rstrip("\n") + "\n")
+        if packages and packages != self.key.packages:
+            document["package"] = list(packages) if packages[1:] else packages[0]
         tables = dict(zip(known, document.get("answers", ()), strict=True))
         is_inline = isinstance(document.get("answers"), Array)
         if is_inline and not known:
@@ -57,7 +79,7 @@ class KeyFile:
         expected = known | {each.question: each for each in answers}
         if read_answer_key(text.encode(), shown(self.path)).by_question != expected:
             raise InputError(f"{self.path} cannot be updated. Write each entry as [[answers]].")
-        write_atomically(self.path, text.replace("\n", "\r\n") if b"\r\n" in now.data else text)
+        write_atomically(self.path, text.replace("\n", "\r\n") if b"\r\n" in self.data else text)
 
 
 def _fields(answer: Answer) -> dict[str, Any]:

@@ -19,7 +19,7 @@ _FIX_TITLES = {
     "answered": "Improve the answer",
     "incomplete": "Incomplete answer",
     "missing": "Missing answer",
-    "changed": "Changed answer, pin again",
+    "changed": "Error, changed answer",
     "lost": "Error, lost answer",
     "broken": "Error, broken answer",
     "estimated": "Low estimate",
@@ -51,6 +51,7 @@ def ranked_fixes(result: Result) -> list[Fix]:
             fix.kind != "rule" or fix.subject not in errors,
             fix.status != "lost",
             fix.status != "broken",
+            fix.status != "changed",
             fix.status != "missing",
         ),
     )

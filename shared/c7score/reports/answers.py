@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from c7score.metrics.diffs import Diff
 from c7score.metrics.estimate import estimate_of, questions_of
-from c7score.metrics.figures import figure
+from c7score.metrics.figures import figure, place
 from c7score.metrics.fixes import is_new_page
 from c7score.metrics.names import names_page
 from c7score.metrics.next_steps import estimate_lead
 from c7score.results import ANSWERED, FAILED, STATUSES, Estimate, QuestionResult, Result
 
-_TONES = {"answered": "good", "incomplete": "fair", "changed": "fair", "estimated": "unscored"}
+_TONES = {"answered": "good", "incomplete": "fair", "unjudged": "unscored", "estimated": "unscored"}
+_NEAREST = 3
 
 
 def estimate_note(estimate: Estimate, questions: int) -> str:
@@ -52,14 +54,17 @@ def tally(result: Result) -> str:
     questions = questions_of(result)
     counts = Counter(each.status for each in questions)
     if None in counts:
-        return f"{sum(each.score >= ANSWERED for each in questions)} of {len(questions)} answered"
+        high = sum((each.score or 0) >= ANSWERED for each in questions)
+        return f"{high} of {len(questions)} answered"
     order = dict.fromkeys([*FAILED, "missing", *STATUSES])
     return ", ".join(f"{counts[status]} {status}" for status in order if counts[status])
 
 
 def verdict_tally(result: Result) -> list[str]:
     """A line, unless no question has a verdict."""
-    has_verdicts = any(each.status not in (None, "estimated") for each in result.questions)
+    has_verdicts = any(
+        each.status not in (None, "unjudged", "estimated") for each in result.questions
+    )
     return [f"Questions: {tally(result)}."] * has_verdicts
 
 
@@ -89,13 +94,24 @@ def details(question: QuestionResult, path: str = "") -> list[tuple[str, str]]:
     """Its page, quote and advice, each with a label. A `path` stands in for the page."""
     page = "Suggested new page" if is_new_page(question) else "Page"
     parts = {page: path or question.page, "Quote": question.quote, "Advice": question.advice}
+    if today := question.current:
+        parts = {page: place(today.path, today.line), "Pinned": question.quote, "Today": today.text}
+    if question.status == "unjudged":
+        parts = {"Nearest": nearest(question)}
     return [(label, text) for label, text in parts.items() if text]
+
+
+def nearest(question: QuestionResult) -> str:
+    """The sections that search finds. Nothing has read whether they answer it."""
+    found = (f"{each.title} ({place(each.path, each.line)})" for each in question.evidence)
+    return "; ".join(islice(found, _NEAREST)) or "Search finds no section."
 
 
 def lines(question: QuestionResult) -> list[str]:
     """The status, the score and the reason, and then the details."""
     score = figure(question.score)
-    head = f"{question.status.capitalize()} ({score})." if question.status else f"Scored {score}."
+    shown = "" if question.score is None else f" ({score})"
+    head = f"{question.status.capitalize()}{shown}." if question.status else f"Scored {score}."
     return [f"{head} {question.explanation}", *map(": ".join, details(question))]
 
 

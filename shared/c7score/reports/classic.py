@@ -29,7 +29,9 @@ def render(result: Result) -> str:
     scores, figure = result.scores, summary.figure
     method = [*summary.notes(result), guide.opening(result), guide.meaning(result)]
     sections = {
-        "Average Score": summary.NO_HEADLINE if result.partial else figure(result.average_score),
+        "Average Score": summary.no_headline(result)
+        if result.partial
+        else figure(result.average_score),
         "Questions Score": figure(scores.question),
         "Questions Explanation": result.explanations.question,
         "LLM Score": figure(scores.llm),
@@ -119,7 +121,7 @@ def _entry(result: Result) -> dict[str, Any]:
     average = result.average_score
     entry = {
         "scores": result.scores.model_dump(),
-        "averageScore": None if average is None else rounded(average),
+        "averageScore": None if average is None or result.unjudged else rounded(average),
         "partial": result.partial,
         "judge": result.method.judge,
         "model": result.method.model,

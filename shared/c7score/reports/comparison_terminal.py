@@ -26,7 +26,7 @@ def show_comparison(comparison: Comparison, console: Console) -> None:
         about = guide.DESCRIPTIONS[label] if isinstance(label, Metric) else ""
         _pair(console, one, other, f"{label}{about and ': '}{about}")
     paths = list(map(answers.page_paths, comparison.results))
-    if comparison.questions:
+    if comparison.results[0].questions:
         heading(console, "Questions, widest gap first")
     for pair in summary.paired_questions(comparison):
         status = answers.statuses(pair)

@@ -21,7 +21,7 @@ def render(result: Result, gate: Gate | None = None, fail_under: float | None = 
     for fix in advice.ranked_fixes(result):
         if fix.status not in (None, "estimated"):
             commands.append(_answer(fix, questions[fix.subject]))
-    # The gate names the lost and broken answers too.
+    # The gate names the answers that are errors too.
     named = tuple(f'The answer to "{each.question}"' for each in answers.failed(result))
     commands += [_command("error", [each]) for each in failures if not each.startswith(named)]
     findings = gate.diff.added_findings if gate and gate.diff else result.findings

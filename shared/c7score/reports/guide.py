@@ -26,7 +26,7 @@ KEY = {
 def opening(result: Result) -> str:
     """What was measured, and how far to trust it."""
     docs = "the snippets that Context7 sent" if result.source == "context7" else "the docs"
-    if not result.questions:
+    if result.unjudged == len(result.questions):
         return f"This rates only the form of the examples in {docs}, not what they answer."
     asked = summary.counted(len(result.questions), "question")
     return f"This rates how well {docs} answer {asked} for a coding assistant. {_trust(result)}"
@@ -36,6 +36,8 @@ def _trust(result: Result) -> str:
     pinned, total = sum(each.pinned for each in result.questions), len(result.questions)
     if pinned == total:
         return "Trust it as far as the answer key."
+    if result.unjudged:
+        return f"An answer key gave {pinned} of the verdicts, and the rest are unknown."
     if estimate_of(result):
         if pinned:
             return f"An answer key gave {pinned} of the verdicts, and the rest is a rough guide."

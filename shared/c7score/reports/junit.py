@@ -55,13 +55,13 @@ def render_check(result: CheckResult) -> str:
 
 
 def _question(suite: Element, question: QuestionResult, remedy: str) -> None:
-    """An estimate neither passes nor fails."""
+    """With no verdict, it neither passes nor fails."""
     status, lines = question.status, answers.lines(question)
-    if status == "estimated":
+    if status in ("unjudged", "estimated"):
         _skip(suite, "questions", question.question, " ".join([*lines, remedy]))
         return
     lines += [remedy] if remedy and remedy != question.advice else []
-    fails = status not in ("answered", "changed") if status else question.score < ANSWERED
+    fails = status != "answered" if status else (question.score or 0) < ANSWERED
     case = _case(suite, "questions", question.question, lines if fails else [])
     if fails:
         case[0].set("type", "error" if status in FAILED else "warning")

@@ -30,6 +30,14 @@ _LOST = Rule(
     remedy="Restore the answer, or pin it again if the docs give it in other words.",
     when="a pinned quote is nowhere in the docs",
 )
+_CHANGED = Rule(
+    "changed-answer",
+    Metric.QUESTION,
+    reason="Text that the answer key pins as a question's answer has been edited.",
+    remedy="If it still answers the question, run `c7score pin --accept`.",
+    when="a pinned quote, or the paragraph or code block around it, was edited",
+)
+_ANSWER_RULES = {each.name: each for each in (_LOST, _CHANGED)}
 MAX_RESULTS = 25_000
 """Code scanning refuses a run with more."""
 
@@ -57,16 +65,17 @@ def render(result: Result, gate: Gate | None = None) -> str:
 
 
 def _lost(result: Result) -> list[Finding]:
-    """Each lost answer, on its page. A broken one has the finding that broke it."""
-    fixes = {fix.subject: fix for fix in result.fixes if fix.status == "lost"}
+    """Each lost or changed answer, on its page. A broken one has the finding that broke it."""
+    fixes = {fix.subject: fix for fix in result.fixes if fix.status in ("lost", "changed")}
     return [
         Finding(
-            rule=_LOST.name,
-            metric=_LOST.metric,
+            rule=(_CHANGED if each.status == "changed" else _LOST).name,
+            metric=Metric.QUESTION,
             title="",
             path=fix.path or each.page or result.library,
             line=fix.line,
-            message=f'the answer to "{each.question}" is gone. It was: {each.quote}',
+            message=f'the answer to "{each.question}" is {each.status}. It was: {each.quote}'
+            + (f" Today: {each.current.text}" if each.current else ""),
             remedy=fix.remedy,
             snippet=digest(each.question),
         )
@@ -134,11 +143,11 @@ def _log(
 
 
 def _level(finding: Finding) -> str:
-    return "error" if finding.rule == _LOST.name else advice.level(finding)
+    return "error" if finding.rule in _ANSWER_RULES else advice.level(finding)
 
 
 def _rule(finding: Finding) -> dict[str, Any]:
-    rule = RULES.get(finding.rule, _LOST)
+    rule = RULES.get(finding.rule) or _ANSWER_RULES[finding.rule]
     return {
         "id": finding.rule,
         "shortDescription": {"text": finding.rule.replace("-", " ").capitalize()},

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from c7score.judges.registry import judge_caveat
+from c7score.judges.registry import NO_JUDGE, judge_caveat
 from c7score.metrics.comparison import MIN_DIFFERENCE
 from c7score.metrics.diffs import Change, Diff, not_compared
 from c7score.metrics.estimate import questions_of
 from c7score.metrics.figures import faithful
 from c7score.metrics.figures import figure as figure
+from c7score.metrics.figures import place as place
 from c7score.options import Metric
 from c7score.reports import answers
 from c7score.results import (
@@ -22,11 +23,19 @@ from c7score.results import (
 
 Pair = tuple[str, float | None, float | None]
 
-NO_HEADLINE = "No overall score: it rests on questions, and there are none to use yet."
 NO_PREDICTION = "This does not predict Context7's own score."
 
 
+def no_headline(result: Result) -> str:
+    if not result.unjudged:
+        return "No overall score: it rests on questions, and there are none to use yet."
+    asked = counted(len(result.questions), "question")
+    return f"No overall score: nothing has judged {result.unjudged} of {asked}."
+
+
 def judge_note(judge: str, model: str) -> str:
+    if judge == NO_JUDGE:
+        return "Judge: none. The llm metric counts copies and syntax errors, and not clarity."
     return f"Judge: {judge} ({model}). {judge_caveat(judge)}".rstrip()
 
 
@@ -42,7 +51,7 @@ def notes(*results: Result) -> list[str]:
     lines = [judge_note(method.judge, method.model) + spent]
     if note := answers.key_note(results[0]):
         lines.insert(0, note)
-        if all(each.pinned for each in results[0].questions):
+        if method.judge != NO_JUDGE and all(each.pinned for each in results[0].questions):
             # The judge saw no question, and its caveat does not apply to them.
             judged = results[0].scores.llm is not None
             lines[1:] = [f"{who} rated only the llm metric.{spent}"] * judged
@@ -100,7 +109,7 @@ def listed(names: Sequence[str], most: int) -> str:
 def verdict(comparison: Comparison) -> str:
     first, second = comparison.results
     if comparison.difference is None or first.partial:
-        return NO_HEADLINE
+        return no_headline(first)
     gap, interval = faithful(abs(comparison.difference), 1, MIN_DIFFERENCE), ""
     if comparison.interval:
         sign = -1 if comparison.difference < 0 else 1
@@ -129,7 +138,7 @@ def close_reason(comparison: Comparison) -> str:
 
 def headline(result: Result, fail_under: float | None = None) -> str:
     if result.partial:
-        return NO_HEADLINE
+        return no_headline(result)
     text = f"Score {figure(result.average_score, fail_under)} / 100{answers.estimate_mark(result)}"
     if result.interval:
         text += f" (95% interval {figure(result.interval[0])} to {figure(result.interval[1])})"
@@ -143,13 +152,13 @@ def paired_metrics(comparison: Comparison) -> list[Pair]:
 
 
 def paired_questions(comparison: Comparison) -> list[tuple[QuestionResult, QuestionResult]]:
-    """Lost and broken answers first, and then the widest gap."""
+    """The answers that are errors first, and then the widest gap."""
     first, second = map(questions_of, comparison.results)
     return sorted(
         zip(first, second, strict=True),
         key=lambda pair: (
             all(each.status not in FAILED for each in pair),
-            -abs(pair[0].score - pair[1].score),
+            -abs((pair[0].score or 0) - (pair[1].score or 0)),
         ),
     )
 
@@ -168,10 +177,6 @@ def diff_headline(diff: Diff) -> str:
 def is_visible(change: Change) -> bool:
     """Whether it shows at one decimal place."""
     return abs(change.change) >= 0.05
-
-
-def place(path: str, line: int) -> str:
-    return f"{path}:{line}" if line else path
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -193,4 +198,4 @@ def metric_rows(result: Result) -> list[tuple[Metric, float | None, float]]:
 
 
 def worst_first(result: Result) -> list[QuestionResult]:
-    return sorted(questions_of(result), key=lambda each: (each.status not in FAILED, each.score))
+    return sorted(questions_of(result), key=lambda q: (q.status not in FAILED, q.score or 0))

@@ -29,10 +29,10 @@ from c7score.results import (
     Result,
     rounded,
 )
-from c7score.text.escaping import one_line
+from c7score.text.escaping import escape_controls, one_line
 
 _BAR_WIDTH = 10
-_FIXES, _QUESTION_FIXES, _ERRORS = 3, 2, 8
+_FIXES, _QUESTION_FIXES, _ERRORS, _UNJUDGED = 3, 2, 8, 3
 _INDENT = 8
 
 
@@ -49,6 +49,8 @@ def show(
     _headline(result, console, fail_under)
     fixes = advice.ranked_fixes(result) if details else _first_fixes(result)
     _fixes(result, fixes, console)
+    if not details:
+        _unjudged(result, console)
     _metrics(result, console)
     if details:
         _questions(result, console)
@@ -72,7 +74,7 @@ def show(
 def _headline(result: Result, console: Console, fail_under: float | None) -> None:
     name = Text(one_line(result.library), "bold")
     console.print(Text.assemble(name, (f"  {summary.contents(result)}", "dim")), soft_wrap=True)
-    line = Text(summary.NO_HEADLINE, "yellow")
+    line = Text(summary.no_headline(result), "yellow")
     if not result.partial:
         score, rating = result.average_score, guide.rating(result)
         shown = (summary.figure(score, fail_under), f"bold {colour(score)}")
@@ -124,7 +126,8 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
     if fixes:
         heading(console, f"What to fix{order and ': '}{order}")
     else:
-        heading(console, "Nothing to fix" if result.counts.snippets else _no_examples(result))
+        nothing = "The rules find nothing to fix" if result.unjudged else "Nothing to fix"
+        heading(console, nothing if result.counts.snippets else _no_examples(result))
     questions = {each.question: each for each in summary.worst_first(result)}
     first = {group[0].rule: group[0] for group in advice.findings_by_rule(result)}
     for fix in fixes:
@@ -139,9 +142,30 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
             label = f"{fix.status or 'scored'} {summary.figure(question.score)}"
             label = f"error, {fix.status}" if fix.status in FAILED else label
             row(console, gain, (f"{label}: ", _status_colour(question)), one_line(fix.subject))
-            if fix.status == "lost" and question.quote:
+            if question.current:
+                _text("pinned", question.quote, console)
+                _text("today", question.current.text, console)
+            elif fix.status == "lost" and question.quote:
                 row(console, ("  | ", "dim"), one_line(question.quote))
             indented(console, _placed_remedy(fix))
+
+
+def _text(label: str, text: str, console: Console) -> None:
+    for number, line in enumerate(text.split("\n")):
+        start = f"  {'' if number else label:>6} | "
+        row(console, (start, "dim"), escape_controls(line), cut=False)
+
+
+def _unjudged(result: Result, console: Console) -> None:
+    questions = [each for each in result.questions if each.status == "unjudged"]
+    if questions:
+        heading(console, "Unjudged questions, and their nearest sections")
+    shown = questions[:_UNJUDGED] if console.is_terminal else questions
+    for each in shown:
+        row(console, one_line(each.question))
+        row(console, (f"  {one_line(answers.nearest(each))}", "dim"))
+    if len(shown) < len(questions):
+        row(console, (f"And {len(questions) - len(shown)} more.", "dim"))
 
 
 def _no_examples(result: Result) -> str:

@@ -18,7 +18,7 @@ INVALID_SYNTAX = "invalid-syntax"
 @library_rule(
     INVALID_SYNTAX,
     Metric.LLM,
-    when="its code has a syntax error. Every block is checked, and the judge's sample is scored",
+    when="its code has a syntax error. Every block is checked. With a judge, its sample is scored",
 )
 def invalid_syntax(context: RuleContext) -> Violations:
     """An assistant copies a syntax error along with the code. Fragments, signatures and elisions

@@ -29,6 +29,10 @@ def without_comments(code: str, language: str = "") -> str:
     return _blanked(code, (token.span() for token in comments))
 
 
+def string_spans(code: str, language: str) -> Iterator[tuple[int, int]]:
+    return (token.span() for token in _tokens(code, language) if not token["comment"])
+
+
 def is_live(code: str, language: str, start: int, end: int) -> bool:
     """Whether any of this part of the code is outside its comments and strings."""
     spans = (token.span() for token in _tokens(code, language))

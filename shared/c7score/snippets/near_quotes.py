@@ -1,104 +1,73 @@
-"""Find what is nearly a quote: the same text after a small edit, or a look-alike."""
+"""Find what an edited quote has become. This chooses a message, and never whether a gate passes."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
-from typing import NamedTuple
 
-from c7score.model import digest
 from c7score.snippets.live_code import is_code, without_comments
-from c7score.snippets.quote_index import Passage, Place, is_in_comments, renderings
+from c7score.snippets.quote_index import LETTER, Passage, Place, renderings
 from c7score.text.masking import MASK
 
-NEARLY_ALL = 0.8
-"""The share of a quote's characters that must be left, in their order."""
-VERY_CLOSE = 0.9
-"""The same share, apart from numbers and the style of quotation marks."""
+_WORD = re.compile(rf"{LETTER}+|\w")
+_LINE_END = re.compile(r"\n")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。\uff01\uff1f])")
 
-_NUMBER = re.compile(r"\d++(?:\.\d++)*+")
-_CONSTANTS = frozenset({"true", "false", "none", "null", "nil", "undefined"})
-_TOKEN = re.compile(r"\w+|[^\w\s`*]")
-# What is called, decorates, is passed by keyword or as a flag, or is set as code in a sentence.
-_NAME = re.compile(r"(\w++)\(|@([\w.]++)|[(,]\s*+(\w++)=|(?<!\S)--(\w[\w-]*+)|`([^`\n]++)`")
-_WORD = re.compile(r"[^\W\d]\w*+")
-
-_Token = tuple[re.Match[str], Passage]
+_Word = tuple[re.Match[str], Passage]
 
 
-class NearQuote(NamedTuple):
-    place: Place
-    share: float
-    has_names: bool
-    """Whether it shows the same API. `post(url)` is no edit of `get(url)`."""
-    mark: str
-    """A short hash of its text."""
-    is_very_close: bool
-    """Whether it is more likely an edit than another example, where nothing else tells."""
-
-
-def near_quotes(quote: str, page: Sequence[Passage]) -> list[NearQuote]:
-    """The closest text of each section that holds nearly all of the quote, closest first."""
+def near_quotes(quote: str, passages: Sequence[Passage], share: float) -> list[Place]:
+    """The lines or sentences that keep this `share` of the quote's words, closest first."""
     quote = quote.replace(MASK, "")
     # Code that is read as markup loses parts, so only a sentence's links and roles are taken off.
     forms = [quote, *(renderings(quote) if re.search(r"\]\(|:`", quote) else ())]
-    of_code = is_code(quote)
-    if of_code and without_comments(quote) == quote:
-        page = [each.without_comments() for each in page]
+    skips_comments = is_code(quote) and without_comments(quote) == quote
     found = []
-    for _, section in groupby(page, lambda each: id(each.snippet)):
-        tokens = [(token, each) for each in section for token in _TOKEN.finditer(each.text)]
-        close = [each for form in forms for each in _near(form, tokens)]
-        if close := [each for each in close if not (of_code and is_in_comments(each.place))]:
-            found.append(max(close, key=_closeness))
-    return sorted(found, key=_closeness, reverse=True)
+    for _, section in groupby(passages, lambda each: id(each.snippet)):
+        words = [
+            (word, each)
+            for each in section
+            for word in _WORD.finditer(
+                each.without_comments().text if skips_comments else each.text
+            )
+        ]
+        found += [near for form in forms for near in _near(_WORD.findall(form), words, share)]
+    return [place for _, place in sorted(found, key=lambda near: near[0], reverse=True)]
 
 
-def _closeness(near: NearQuote) -> tuple[bool, float]:
-    return near.has_names, near.share
-
-
-def _near(quote: str, tokens: Sequence[_Token]) -> Iterator[NearQuote]:
-    wanted, words = _TOKEN.findall(quote), [token[0] for token, _ in tokens]
-    size, counts = _size(wanted), Counter(wanted)
-    if _size(list((Counter(words) & counts).elements())) < NEARLY_ALL * size:
+def _near(
+    wanted: Sequence[str], words: Sequence[_Word], share: float
+) -> Iterator[tuple[tuple[int, int], Place]]:
+    """Each with its rank: the most words kept, and then the fewest added."""
+    texts, counts = [word[0] for word, _ in words], Counter(wanted)
+    least = max(1, round(share * len(wanted)))
+    if (Counter(texts) & counts).total() < least:
         return
-    names = set(_WORD.findall(" ".join(map(" ".join, _NAME.findall(quote)))))
     # An edit may add to the text, but what is spread over a section is not in one place.
-    width = len(wanted) * 3 // 2 + 6
+    width = len(wanted) * 3 // 2 + 2
     matcher = SequenceMatcher(None, b=wanted, autojunk=False)
-    for start in range(0, len(words) if size else 0, len(wanted) // 8 + 1):
-        window = words[start : start + width]
-        if _size(list((Counter(window) & counts).elements())) < NEARLY_ALL * size:
+    for start in range(0, len(texts), len(wanted) // 8 + 1):
+        window = texts[start : start + width]
+        if (Counter(window) & counts).total() < least:
             continue
         matcher.set_seq1(window)
         runs = matcher.get_matching_blocks()[:-1]
-        kept = [token for run in runs for token in window[run.a : run.a + run.size]]
-        if _size(kept) >= NEARLY_ALL * size:
+        if (kept := sum(run.size for run in runs)) >= least:
             first, last = start + runs[0].a, start + runs[-1].a + runs[-1].size
-            place, mark = _place(tokens[first:last]), digest(words[first:last])[:8]
-            # An edit at either end lies outside the matching runs.
-            ahead, behind = runs[0].b, len(wanted) - runs[-1].b - runs[-1].size
-            is_close = _is_very_close(wanted, words[max(0, first - ahead) : last + behind])
-            yield NearQuote(place, _size(kept) / size, names <= set(kept), mark, is_close)
+            yield (kept, first - last), _place(words[first:last])
 
 
-def _place(tokens: Sequence[_Token]) -> Place:
-    parts = (list(part) for _, part in groupby(tokens, lambda each: id(each[1])))
-    return tuple(p[0][1]._replace(start=p[0][0].start(), end=p[-1][0].end()) for p in parts)
+def _place(words: Sequence[_Word]) -> Place:
+    parts = (list(part) for _, part in groupby(words, lambda each: id(each[1])))
+    return tuple(_widened(p[0][1], p[0][0].start(), p[-1][0].end()) for p in parts)
 
 
-def _is_very_close(wanted: Sequence[str], found: Sequence[str]) -> bool:
-    """`verify=False` is no edit of `verify=True`, however few characters differ."""
-    if any(each.lower() in _CONSTANTS for each in set(wanted) - set(found)):
-        return False
-    old, new = ("".join(each).replace("'", '"') for each in (wanted, found))
-    if len(_NUMBER.findall(old)) == len(_NUMBER.findall(new)):
-        old, new = _NUMBER.sub("0", old), _NUMBER.sub("0", new)
-    runs = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
-    return sum(run.size for run in runs) >= VERY_CLOSE * len(old)
-
-
-def _size(tokens: Sequence[str]) -> int:
-    return sum(map(len, tokens))
+def _widened(passage: Passage, start: int, end: int) -> Passage:
+    """To whole lines of code, or whole sentences: an edit may lie at either end."""
+    ends = _SENTENCE_END if passage.block is None else _LINE_END
+    before = [each.end() for each in ends.finditer(passage.text, 0, start)]
+    after = ends.search(passage.text, end)
+    return passage._replace(
+        start=max(before, default=0), end=after.start() if after else len(passage.text)
+    )

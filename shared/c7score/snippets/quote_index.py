@@ -15,17 +15,13 @@ from c7score.snippets.quotes import squeezed
 from c7score.text.masking import MASK
 
 _PAGE_BREAK = "\0"
-_SHORTEST_PIECE = 10
-_MOST_PIECES = 3
-_SHORTEST_SENTENCE = 40
-_CUT = re.compile(r"\n\s*+|(?<=[.:!?])\s++")
 _EMPHASIS = str.maketrans("", "", "`*")
 _QUOTATION_MARKS = "\"'`"
 # A private key is often written as one string for each of its lines.
 _JOINED_LINES = r"""(?<=\\n)["'][+,]?["']"""
 # Chinese, Japanese, Korean and Thai put no space where a word ends.
-_LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
-_INSIDE_A_WORD = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)\.\d|(?<=\d\.)\d")
+LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
+_INSIDE_A_WORD = re.compile(rf"(?<={LETTER}){LETTER}|(?<=\d)\.\d|(?<=\d\.)\d")
 _EMPHASIS_MARK = re.compile(r"(?<!\w)_++|(?<!_)_++(?!\w)")
 
 
@@ -77,13 +73,17 @@ def passages(snippet: Snippet) -> Iterator[Passage]:
 class QuoteIndex:
     """Headings and the comments of a page's markup are no part of the text."""
 
-    def __init__(self, entries: Sequence[Snippet]) -> None:
-        self._entries = entries
-        self.passages = [each for entry in entries for each in passages(entry)]
-        self._exact = _Text(self.passages, squeezed)
+    def __init__(self, passages: Sequence[Passage], *, joined: bool = False) -> None:
+        """If they are `joined`, a quote may run from one page's passage into another's."""
+        self.passages, self._joined = passages, joined
+        self._exact = _Text(passages, squeezed, joined)
+
+    @classmethod
+    def of(cls, entries: Sequence[Snippet]) -> "QuoteIndex":
+        return cls([each for entry in entries for each in passages(entry)])
 
     def find(self, quote: str) -> list[Place]:
-        """`[masked]` in a quote stands for any value."""
+        """`[masked]` in a quote stands for any value inside one passage."""
         return self._exact.find(quote) or self._in_prose(quote) or self._from_source(quote)
 
     def whole_lines(self, quote: str) -> str:
@@ -100,21 +100,18 @@ class QuoteIndex:
 
     def _from_source(self, quote: str) -> list[Place]:
         # Code that is read as markup loses parts, so what is left of it proves nothing alone.
-        in_source = squeezed(quote) in self._source
-        for shown in renderings(quote):
-            if in_source and (found := self._exact.find(shown)):
-                return found
-            if len(shown) >= _SHORTEST_SENTENCE and (found := self._in_prose(shown)):
-                return found
-        return []
+        if squeezed(quote) not in self._source:
+            return []
+        return next(filter(None, map(self._exact.find, renderings(quote))), [])
 
     @cached_property
     def _unmarked(self) -> "_Text":
-        return _Text(self.passages, lambda text: squeezed(text).translate(_EMPHASIS))
+        return _Text(self.passages, lambda text: squeezed(text).translate(_EMPHASIS), self._joined)
 
     @cached_property
     def _source(self) -> str:
-        return "".join(squeezed(entry.raw) for entry in self._entries)
+        sections = {id(each.snippet): each.snippet for each in self.passages}
+        return "".join(squeezed(section.raw) for section in sections.values())
 
 
 def renderings(quote: str) -> list[str]:
@@ -153,64 +150,52 @@ def _is_prose(place: Place) -> bool:
 class _Text:
     """Every passage in one string, so that a search is one scan."""
 
-    def __init__(self, passages: Sequence[Passage], squeeze: Callable[[str], str]) -> None:
+    def __init__(
+        self, passages: Sequence[Passage], squeeze: Callable[[str], str], joined: bool
+    ) -> None:
         self._passages, self._squeeze = passages, squeeze
         self._starts: list[int] = []
-        self._edges: set[int] = set()
         self._offsets: dict[int, list[int]] = {}
         pieces, length, page = [], 0, None
         for each in passages:
-            if page_of(each.snippet) != page:
+            if page_of(each.snippet) != page and not joined:
                 pieces.append(_PAGE_BREAK)
                 length, page = length + 1, page_of(each.snippet)
             pieces.append(squeeze(each.text))
             self._starts.append(length)
-            self._edges.update((length, length + len(pieces[-1])))
             length += len(pieces[-1])
         self._text = "".join(pieces)
 
     def find(self, quote: str) -> list[Place]:
         is_dead = is_in_comments if is_code(quote) else lambda _: False
-        whole = (self._place(*span) for span in self._spans(quote))
-        if found := [place for place in whole if not is_dead(place)]:
-            return found
-        place = self._in_pieces(quote, _MOST_PIECES)
-        return [place] if place and not is_dead(place) else []
+        quote = self._squeeze(quote)
+        # A quote must cut no word or number in two.
+        return [
+            place
+            for place in self._matches(quote)
+            if (quote.startswith(MASK) or _is_boundary(place[0], place[0].start))
+            and (quote.endswith(MASK) or _is_boundary(place[-1], place[-1].end))
+            and not is_dead(place)
+        ]
 
     def first_match(self, quote: str) -> Place:
-        return next((self._place(*span) for span in self._matches(quote)), ())
+        return next(self._matches(self._squeeze(quote)), ())
 
-    def _in_pieces(self, quote: str, pieces: int, is_rest: bool = False) -> Place:
-        """Where a page was split inside the quote: one passage ends, and another goes on."""
-        for cut in _CUT.finditer(quote) if pieces > 1 else ():
-            head, tail = quote[: cut.start()], quote[cut.end() :]
-            if min(len(squeezed(head)), len(squeezed(tail))) < _SHORTEST_PIECE:
-                continue
-            heads = [span for span in self._spans(head) if span[0] in self._edges or not is_rest]
-            if not heads:
-                break
-            if first := next((span for span in heads if span[1] in self._edges), None):
-                tails = (self._place(*span) for span in self._spans(tail) if span[0] in self._edges)
-                if rest := next(tails, ()) or self._in_pieces(tail, pieces - 1, is_rest=True):
-                    return self._place(*first) + rest
-        return ()
+    def _matches(self, quote: str) -> Iterator[Place]:
+        pieces, at = quote.split(MASK), 0
+        gaps = (f"(?>({_masked_value(a, b)}){re.escape(b)})" for a, b in pairwise(pieces))
+        pattern = re.compile(re.escape(pieces[0]) + "".join(gaps))
+        while any(pieces) and (found := pattern.search(self._text, at)):
+            is_match = all(self._is_value(found, gap) for gap in range(1, len(pieces)))
+            at = found.end() if is_match else found.start() + 1
+            if is_match:
+                yield self._place(*found.span())
 
-    def _spans(self, quote: str) -> Iterator[tuple[int, int]]:
-        """Those that cut no word or number in two."""
-        quote = self._squeeze(quote)
-        for span in self._matches(quote):
-            place = self._place(*span)
-            if (quote.startswith(MASK) or _is_boundary(place[0], place[0].start)) and (
-                quote.endswith(MASK) or _is_boundary(place[-1], place[-1].end)
-            ):
-                yield span
-
-    def _matches(self, quote: str) -> Iterator[tuple[int, int]]:
-        pieces = self._squeeze(quote).split(MASK)
-        if any(pieces):
-            gaps = (f"(?>{_masked_value(a, b)}{re.escape(b)})" for a, b in pairwise(pieces))
-            pattern = re.escape(pieces[0]) + "".join(gaps)
-            yield from (found.span() for found in re.finditer(pattern, self._text))
+    def _is_value(self, found: re.Match[str], gap: int) -> bool:
+        """Whether it is in one passage with the text before it, and all is in one section."""
+        start, end = found.span(gap)
+        sections = {id(each.snippet) for each in self._place(*found.span())}
+        return len(sections) == len(self._place(max(found.start(), start - 1), end)) == 1
 
     def _place(self, start: int, end: int) -> Place:
         first = max(0, bisect_right(self._starts, start) - 1)

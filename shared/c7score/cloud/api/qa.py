@@ -6,6 +6,7 @@ from c7score.cloud.api.problems import DeadlineError
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.service import Service
 from c7score.errors import InputError, LimitError, ServiceError, ThrottledError, TransientError
+from c7score.judges.registry import DEFAULT_JUDGE, NO_JUDGE
 from c7score.model import StrictModel
 from c7score.questions.parsing import check_questions
 from c7score.results import QAResult
@@ -24,6 +25,8 @@ class QARequest(StrictModel):
 
 @router.post("/qa", summary="Judge one answer", operation_id="qa")
 def qa(body: QARequest) -> QAResult:
+    if (router.service.settings.judge or DEFAULT_JUDGE) == NO_JUDGE:
+        raise InputError("this route needs a judge, and the stack has none. Deploy with a Judge.")
     # A client's timeout bounds each read, not the whole call, so a thread enforces the deadline.
     pool = ThreadPoolExecutor(1)
     try:

@@ -1,11 +1,11 @@
 """Give a replay the verdicts of the job that it repeats, which outlast the verdict cache."""
 
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from c7score.cloud.models.events import JobEvent, Verdicts
 from c7score.cloud.models.keys import Folder, event_key
 from c7score.cloud.service import Service
+from c7score.judges.registry import NO_JUDGE
 from c7score.options import Metric, Options
 from c7score.pipeline.steps import Plan, Task
 from c7score.results import StepResult, Usage
@@ -18,6 +18,8 @@ def reusable_verdicts(
     service: Service, event: JobEvent, plan: Plan
 ) -> dict[Task, list[StepResult]]:
     """The results of the judged tasks that need not be done again."""
+    if plan.headers[0].method.judge == NO_JUDGE:
+        return {}
     judged = [task for task in plan.tasks if task.step in (Metric.QUESTION, Metric.LLM)]
     found: dict[Task, list[StepResult]] = {}
     rules = api_rules(event, plan.options)
@@ -67,12 +69,8 @@ def _reuse(stored: Verdicts, task: Task, plan: Plan, rules: dict[str, int]) -> S
     # Verdicts from before statuses rest on another search.
     if any(each.status is None for each in judged):
         return None
-    return StepResult(
-        metric=Metric.QUESTION,
-        score=fmean(question.score for question in questions),
-        questions=questions,
-        usage=_as_cached(parts, len(judged)),
-    )
+    usage = _as_cached(parts, len(judged))
+    return StepResult(metric=Metric.QUESTION, questions=questions, usage=usage)
 
 
 def _as_cached(parts: Sequence[StepResult], count: int) -> Usage:

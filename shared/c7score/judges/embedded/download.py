@@ -1,6 +1,8 @@
 """Find the embedded judge's model: in a folder, in the hub's cache, or by one download."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +24,21 @@ _MANUALLY = (
 )
 
 
+@contextmanager
+def needs_extra() -> Iterator[None]:
+    """For imports that a plain install lacks."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"the embedded judge needs {error.name}. Install its extra: pip install '.[embedded]'"
+        ) from None
+
+
 def fetch_model(progress: Progress = silent) -> Path:
     """Return the model's folder, asking the network only if a file is missing."""
-    from huggingface_hub import constants
+    with needs_extra():
+        from huggingface_hub import constants
 
     # The hub's documented layout. Its client takes longer to import than a cached run takes.
     repository = "models--" + REPOSITORY.replace("/", "--")
@@ -51,8 +65,9 @@ def read_model_file(folder: Path, name: str) -> bytes:
 def _download(name: str, progress: Progress) -> None:
     import io
 
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+    with needs_extra():
+        from huggingface_hub import hf_hub_download
+        from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **keywords: Any) -> None:

@@ -10,7 +10,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from c7score.judges.embedded.download import NETWORK, TOKENIZER, fetch_model, read_model_file
+from c7score.judges.embedded.download import (
+    NETWORK,
+    TOKENIZER,
+    fetch_model,
+    needs_extra,
+    read_model_file,
+)
 from c7score.judges.embedded.sharing import once
 from c7score.runtime.progress import Progress
 
@@ -37,8 +43,9 @@ Encode = Callable[[str], Encoded]
 class Encoder:
     def __init__(self, folder: Path) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
+        with needs_extra():
+            import onnxruntime
+            from tokenizers import Tokenizer, Truncation
 
         self._tokenizer = Tokenizer.from_str(read_model_file(folder, TOKENIZER).decode()).compile()
         self._truncation = Truncation(MAX_TOKENS)

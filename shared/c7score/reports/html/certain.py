@@ -6,9 +6,9 @@ from typing import NamedTuple
 from c7score.metrics.diffs import breaks_example
 from c7score.reports import summary
 from c7score.reports.html.links import question_anchor
-from c7score.results import Result
+from c7score.results import FAILED, Result
 
-_STATUS_TONES = {"lost": "poor", "broken": "poor", "missing": "poor", "incomplete": "fair"}
+_STATUS_TONES = dict.fromkeys((*FAILED, "missing"), "poor") | {"incomplete": "fair"}
 
 
 class Count(NamedTuple):
