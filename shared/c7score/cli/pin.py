@@ -100,7 +100,8 @@ def _report(result: "PinResult", source: str, judging: dict[str, Any], **given: 
         again = run("pin", **judging, incomplete=True)
         lines.append(f"After you complete an answer, run: {again}")
     lines.append(f"Check the docs against it with: {run('score')}")
-    formats.write_output("".join(one_line(mask(line)) + "\n" for line in lines))
+    shown = ("  " * line.startswith(" ") + one_line(mask(line)) for line in lines)
+    formats.write_output("".join(f"{line}\n" for line in shown))
     if failed:
         raise GateFailedError
 

@@ -88,6 +88,8 @@ def _fields(answer: Answer) -> dict[str, Any]:
 
 def _update(table: Any, old: Answer, new: Answer) -> None:
     before, after = _fields(old), _fields(new)
+    for name in table.keys() - Answer.model_fields.keys():
+        _remove(table, name)  # An older release's, which nothing reads.
     for name in Answer.model_fields:
         if before.get(name) == after.get(name):
             continue
