@@ -112,10 +112,10 @@ def test_a_misuse_exits_1_and_names_its_line_its_code_and_the_real_name(cli):
     assert cli("check", "docs").status == 0
 
 
-def test_without_a_package_every_block_is_unchecked_and_the_report_says_why():
+def test_without_a_package_every_block_is_unchecked():
     result = check_examples("docs", False)
     assert (result.examples.checked, result.examples.unchecked) == (0, 3)
-    assert "--package" in result.warnings[0]
+    assert result.obstacles == []
 
 
 @pytest.mark.parametrize("command", ["check", "score"])
@@ -126,7 +126,7 @@ def test_syntax_is_checked_in_every_block_and_reported_once(cli, command):
         for n in range(120)
     ]
     Path("long.md").write_text("\n".join(sections))
-    outcome = cli(command, "long.md", "--format", "json")
+    outcome = cli(command, "long.md", "--no-package", "--format", "json")
     lines = [each["line"] for each in outcome.json["findings"] if each["rule"] == "invalid-syntax"]
     assert (outcome.status, lines) == (0, list(range(7, 1200, 100)))
 

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from c7score.cli import flags, formats, gates, revisions
-from c7score.cli.failures import GateFailedError, attempt_all
+from c7score.cli.failures import BAD_INPUT, GateFailedError, attempt_all, report
+from c7score.errors import InputError
 
 
 def check(
@@ -36,10 +37,13 @@ def check(
 ) -> None:
     """Find the examples that misuse the library's API, and exit 1 if there are any.
 
-    It needs no questions and no model, and runs neither the examples nor the library.
+    It exits 2 if it could not check them. It needs no questions and no model, and runs neither
+    the examples nor the library.
     """
     from c7score.cli.display import progress_display
     from c7score.metrics.diffs import breaks_example, read_findings
+    from c7score.metrics.estimate import command
+    from c7score.metrics.unchecked import gate_obstacles, read_blocks
     from c7score.pipeline.check import accept_known, check_library, check_source
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
@@ -51,20 +55,33 @@ def check(
         settings = settings.model_copy(update={"cache": False})
     with ExitStack() as stack, progress_display() as progress:
         revision = revisions.open_baseline_ref(source, baseline, baseline_ref, stack)
-        known = read_findings(gates.read_saved(baseline), str(baseline)) if baseline else []
+        saved = gates.read_saved(baseline) if baseline else b""
+        known = read_findings(saved, str(baseline)) if baseline else []
+        blocks = read_blocks(saved, str(baseline)) if baseline else None
         mark = revision.mark_removed if revision else list
         result, packages = check_source(
             flags.read_source(source), choice, settings, stack, progress, mark
         )
-        if revision and result.findings:
+        old = None
+        if revision and (result.findings or result.examples.unchecked):
             check_old = partial(check_library, disabled=settings.disabled_rules)
             old = revisions.at_revision(revision, result, packages, check_old)
             known = old.findings if old else []
-    result = accept_known(result, known)
+    if packages and blocks and blocks.blocks is None:
+        logging.getLogger("c7score").warning(
+            "%s is from an older release, and does not say which blocks were checked. Renew it: %s",
+            *(baseline, command("check", source, package=package, format="json", output=baseline)),
+        )
+    obstacles = gate_obstacles(result, old or blocks)
+    result = accept_known(result, known).model_copy(update={"obstacles": obstacles})
     write = partial(formats.write_report, "check", details=details)
     status = attempt_all(
         [partial(write, name, result, file, notes=bool(file)) for name, file in reports]
     )
+    if obstacles:
+        for each in obstacles:
+            report(InputError(each))
+        raise typer.Exit(BAD_INPUT)
     if any(map(breaks_example, result.findings)):
         if output:
             from c7score.reports.checks import headline

@@ -39,17 +39,22 @@ def at_revision(
     packages: "list[Package]",
     run: "Callable[[Library, list[Package]], R]",
 ) -> R | None:
-    """Run the old docs against the old code. None if there were no docs."""
+    """Run the old docs against the old code, and never today's. None if there were no docs."""
+    # Imported late, so that `--help` need not load them.
+    from c7score.results import Result
+
     if revision.library is None:
         return None
     old = run(revision.library, revision.packages(packages))
-    if (result.examples.checked and not old.examples.checked) or (
-        result.packages and not old.packages
-    ):
-        # It may be newer than the docs, or have its types in build output that git does not hold.
+    if result.examples.broken and (old.obstacles or not old.examples.checked):
         logging.getLogger("c7score").warning(
-            "the package cannot be checked as it was then, so the old docs are checked against "
-            "today's. A change of the API alone will not fail this gate."
+            "the examples cannot all be checked against the library as it was at %s, so errors "
+            "that cannot be traced to then count as new. To accept them, save a result with "
+            "--format json, and pass it with --baseline.",
+            revision.name,
         )
-        old = run(revision.library, packages)
+    if isinstance(old, Result) and isinstance(result, Result) and not old.packages:
+        # It stands for docs with no broken example, which today's may be compared with.
+        method = old.method.model_copy(update={"api": result.method.api})
+        return old.model_copy(update={"method": method})
     return old

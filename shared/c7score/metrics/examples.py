@@ -9,7 +9,15 @@ from c7score.judges.protocol import Retrieval
 from c7score.metrics.llm import SYNTAX
 from c7score.model import digest
 from c7score.options import Metric
-from c7score.results import Coverage, ExampleCheck, ExampleCounts, Finding, Fix, StepResult
+from c7score.results import (
+    CodeBlock,
+    Coverage,
+    ExampleCheck,
+    ExampleCounts,
+    Finding,
+    Fix,
+    StepResult,
+)
 from c7score.rules import RuleContext, enabled
 from c7score.rules.judged import INVALID_SYNTAX
 from c7score.snippets.model import Format, Snippet
@@ -33,11 +41,11 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
     check = ExampleCheck(examples=ExampleCounts(unchecked=blocks))
     if context.packages:
         api = context.api
-        missing = sorted(api.public - api.shown)
+        missing, checked = sorted(api.public - api.shown), len(api.checked)
         check = ExampleCheck(
             packages=[f"{each.name} {each.version}".strip() for each in context.packages],
             examples=ExampleCounts(
-                checked=api.checked, broken=len(broken_blocks), unchecked=blocks - api.checked
+                checked=checked, broken=len(broken_blocks), unchecked=blocks - checked
             ),
             coverage=Coverage(
                 public=len(api.public), shown=len(api.public) - len(missing), missing=missing
@@ -46,7 +54,20 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
             rules=digest(
                 sorted((each.name, each.revision) for each in rules if each.breaks_example)
             ),
-            notes=api.notes,
+            notes=[*api.obstacles, *api.notes],
+            obstacles=api.obstacles,
+            blocks=[
+                CodeBlock(
+                    path=each.snippet.path,
+                    line=each.snippet.line_of(each.block),
+                    title=each.snippet.title,
+                    language=each.example.tag,
+                    code=digest(each.block.code.split())[:12],
+                    checked=each.example in api.checked,
+                )
+                for each in context.examples
+                if not each.is_exempt
+            ],
             fix=_coverage_fix(missing, context.library.entries) if missing else None,
         )
     # The llm metric counts syntax errors in its sample alone.

@@ -52,13 +52,16 @@ def _dump(outcome: Outcome, examples: Sequence[Example]) -> bytes:
     checked = sorted(number[each] for each in outcome.checked)
     misuses = [(number[each.example], *each[1:]) for each in outcome.misuses]
     names = sorted(outcome.public), sorted(outcome.shown)
-    return json.dumps([checked, misuses, outcome.notes, *names]).encode()
+    obstacles = [(number[each], cause) for each, cause in outcome.obstacles.items()]
+    return json.dumps([checked, misuses, outcome.notes, *names, obstacles]).encode()
 
 
 def _load(data: bytes, examples: Sequence[Example]) -> Outcome:
-    checked, misuses, notes, public, shown = json.loads(data)
+    checked, misuses, notes, public, shown, causes = json.loads(data)
     found = [Misuse(examples[at], *rest) for at, *rest in misuses]
-    return Outcome({examples[at] for at in checked}, found, notes, set(public), set(shown))
+    obstacles = {examples[at]: cause for at, cause in causes}
+    done = {examples[at] for at in checked}
+    return Outcome(done, found, notes, set(public), set(shown), obstacles)
 
 
 def _state(root: Path, recent: float) -> str | None:

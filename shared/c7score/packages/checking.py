@@ -20,9 +20,10 @@ CHECKERS = {
 class ApiCheck:
     """The outcomes of all the checkers, less what is wrong on purpose or switched off."""
 
-    checked: int = 0
+    checked: set[Example] = field(default_factory=set)
     misuses: list[tuple[DocExample, Misuse]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    obstacles: list[str] = field(default_factory=list)
     public: set[str] = field(default_factory=set)
     shown: set[str] = field(default_factory=set)
 
@@ -41,21 +42,38 @@ def check_api(
 
     with thread_pool() as pool:
         outcomes = list(pool.map(check, sorted({each.language for each in packages})))
-    found = ApiCheck()
     checked = {example for outcome in outcomes for example in outcome.checked}
+    found = ApiCheck(checked)
+    causes = [problem for each in packages for problem in each.problems]
     for outcome in outcomes:
         for misuse in dict.fromkeys(outcome.misuses):
             example = by_example[misuse.example]
             if example.wrong_on_purpose:
                 checked.discard(misuse.example)
             elif not example.ignores(misuse.rule, misuse.line):
-                checked.add(misuse.example)
                 found.misuses.append((example, misuse))
+        causes += (why for each, why in outcome.obstacles.items() if not by_example[each].is_exempt)
         found.notes += outcome.notes
         found.public |= outcome.public
         found.shown |= outcome.shown
-    found.checked = len(checked)
+    if not (checked or causes):
+        causes = [
+            f"{cause} To check syntax alone, pass --no-package."
+            for cause in found.notes or [_nothing_checked(examples, packages)]
+        ]
+        found.notes = []
+    found.obstacles = list(dict.fromkeys(causes))
     return found
+
+
+def _nothing_checked(examples: Sequence[DocExample], packages: Sequence[Package]) -> str:
+    if not examples:
+        return "The docs have no code block, so nothing is checked. Give the pages with examples."
+    return (
+        f"No example that uses {', '.join(each.name for each in packages)} could be checked. "
+        "Correct the examples' syntax, language tags and imports, or name the library that they "
+        "use with --package."
+    )
 
 
 def _checker(language: Language) -> Checker:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from c7score.packages.comments import comments_in, switched_off
+from c7score.packages.comments import SWITCHABLE, comments_in, switched_off
 from c7score.packages.intent import is_wrong, lead_in, wrong_lines
 from c7score.packages.model import Example
 from c7score.snippets.fences import MARKDOWN
@@ -51,6 +51,13 @@ class DocExample:
     def wrong_on_purpose(self) -> bool:
         """The whole block is. Where only some lines are, `ignores` spares those."""
         return is_wrong(self.snippet, self.index)
+
+    @property
+    def is_exempt(self) -> bool:
+        """Whether the docs mean it to go unchecked."""
+        off = self._switched_off
+        may_not_parse = "invalid-syntax" in off and self.syntax_error() is not None
+        return off == SWITCHABLE or may_not_parse or self.wrong_on_purpose
 
     def ignores(self, rule: str, line: int) -> bool:
         """Whether a comment switches the rule off, or this line of the block is meant to fail."""

@@ -34,20 +34,22 @@ def open_packages(given: str | None, docs: Path | None) -> Iterator[list[Package
 
 
 def _around(docs: Path) -> list[Package]:
-    problems: list[InputError] = []
-    found: list[Package] = []
     for folder in environments.upward(docs):
-        found = project_packages(folder, problems)
+        problems: list[InputError] = []
+        if found := project_packages(folder, problems):
+            return _with_problems(found, problems)
+        for problem in problems:
+            _log.warning("%s No examples are checked against that project.", problem)
         # Past a broken Python project lies another library. A package.json may be the site's.
-        if found or (problems and any(is_file(folder / each) for each in PYTHON_MANIFESTS)):
+        if problems and any(is_file(folder / each) for each in PYTHON_MANIFESTS):
             break
-    _warn(problems)
-    return found
+    return []
 
 
-def _warn(problems: list[InputError]) -> None:
-    for problem in problems:
-        _log.warning("%s No examples are checked against that project.", problem)
+def _with_problems(found: list[Package], problems: list[InputError]) -> list[Package]:
+    remedy = "Fix it, or give the library's own folder with --package."
+    causes = tuple(f"{str(each).rstrip('.')}. {remedy}" for each in problems)
+    return [replace(each, problems=causes) for each in found]
 
 
 def _given(given: str, near: list[Path], unpacked: ExitStack) -> list[Package]:
@@ -122,8 +124,7 @@ def _folder(folder: Path, near: list[Path]) -> list[Package]:
     found = project_packages(folder, problems)
     if problems and not found:
         raise problems[0]
-    _warn(problems)
-    if found := found or own_packages(folder):
+    if found := _with_problems(found, problems) or own_packages(folder):
         return found
     if has_init(folder):
         return _module(folder, near)

@@ -31,6 +31,8 @@ class Package:
     """It is a folder that people work in, so what was built there may lag behind the sources."""
     removed_modules: tuple[str, ...] = ()
     """The names that it was imported by at a baseline revision, and has lost since."""
+    problems: tuple[str, ...] = ()
+    """Why other packages of its project could not be read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,7 @@ class Misuse(NamedTuple):
 @dataclass
 class Outcome:
     checked: set[Example] = field(default_factory=set)
+    """Those that use the library, and were held to its API."""
     misuses: list[Misuse] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """Why examples went unchecked, and what to do about it. One sentence or two for each cause."""
@@ -64,6 +67,8 @@ class Outcome:
     """The public classes and functions, as in `flask.Flask`."""
     shown: set[str] = field(default_factory=set)
     """Those of them that an example uses."""
+    obstacles: dict[Example, str] = field(default_factory=dict)
+    """The cause and the remedy, for each example that the checker or the library itself failed."""
 
 
 def unused_note(language: str, packages: Sequence[Package]) -> str:

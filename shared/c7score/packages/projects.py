@@ -13,7 +13,7 @@ from c7score.packages.python_projects import python_packages
 
 MANIFESTS = (*python_manifests.MANIFESTS, "package.json")
 # Members of a workspace that lie in these use the library, and are no part of it.
-_USERS = frozenset(
+USERS = frozenset(
     {"example", "examples", "test", "tests", "fixtures", "e2e", "playground", "templates"}
     | {"docs", "website", "demo", "demos", "benchmarks"}
 )
@@ -45,7 +45,7 @@ def _each(
 
 def _members(folder: Path, patterns: list[str], excluded: list[str]) -> list[Path]:
     found = members(folder, patterns, excluded)
-    return [each for each in found if _USERS.isdisjoint(each.relative_to(folder).parts)]
+    return [each for each in found if USERS.isdisjoint(each.relative_to(folder).parts)]
 
 
 def _python(folder: Path) -> list[Package]:

@@ -18,8 +18,9 @@ from c7score.settings import Settings
 from c7score.snippets.model import Library
 
 _NO_PACKAGE = (
-    "No package was found, so only syntax was checked. "
-    "Name the library with --package: a folder, a wheel, an npm tarball or an installed name."
+    "No package was found to check the examples against. Name the library with --package: a "
+    "folder, a wheel, an npm tarball or an installed name. "
+    "To check syntax alone, pass --no-package."
 )
 
 
@@ -33,12 +34,15 @@ def check_source(
 ) -> tuple[CheckResult, list[Package]]:
     cache = work_cache(settings, settings.cache)
     library = open_source(source, cache)
-    packages = mark(find_packages(settings.package if choice is None else choice, source, stack))
+    choice = settings.package if choice is None else choice
+    packages = mark(find_packages(choice, source, stack))
     announce(packages)
     if library.on_context7:
         library = _sample(library.name, settings, progress)
     progress("Checking examples", 0, 0)
     result = check_library(library, packages, settings.disabled_rules, cache)
+    if not packages and choice is not False:
+        result = result.model_copy(update={"obstacles": [_NO_PACKAGE]})
     for warning in result.warnings:
         logging.getLogger("c7score").warning("%s", warning)
     return result, packages
@@ -52,6 +56,7 @@ def check_library(
 ) -> CheckResult:
     step = check_examples(with_packages(library, packages, cache), disabled)
     assert step.check is not None
+    notes = [each for each in step.check.notes if each not in step.check.obstacles]
     result = CheckResult(
         library=library.name,
         source=library.source,
@@ -60,8 +65,10 @@ def check_library(
         packages=step.check.packages,
         examples=step.check.examples,
         coverage=step.check.coverage,
+        obstacles=step.check.obstacles,
+        blocks=step.check.blocks,
         findings=merge_findings([step]),
-        warnings=[*library.warnings, *(step.check.notes if packages else [_NO_PACKAGE])],
+        warnings=[*library.warnings, *notes],
     )
     return masked(result)
 

@@ -21,7 +21,7 @@ def show(
 ) -> None:
     """The totals come last, where they stay in view after a long list.
 
-    `notes` is off where standard error has just shown the warnings beside this report.
+    `notes` is off where standard error shows the warnings and obstacles beside this report.
     """
     for finding in checks.errors_first(result.findings):
         console.print(_explained(finding), soft_wrap=True)
@@ -44,6 +44,8 @@ def show(
     if not details and (result.accepted or result.skipped or is_cut):
         _say(console, "Add --details for the full lists.", "dim")
     _warnings(result, console, notes)
+    for obstacle in result.obstacles if notes else ():
+        _say(console, f"error: {obstacle}", "red")
 
 
 def _say(console: Console, text: str, style: str = "") -> None:

@@ -8,6 +8,8 @@ from c7score.reports.summary import counted, coverage_note, examples_note, liste
 from c7score.results import CheckResult, Finding
 
 _NAMES_SHOWN = 8
+_INCOMPLETE = "The check could not be completed."
+_NOTHING = "No example was checked against the library's API."
 
 
 def headline(result: CheckResult) -> str:
@@ -17,9 +19,11 @@ def headline(result: CheckResult) -> str:
     if levels:
         new = "new " if result.accepted else ""
         found = (counted(levels[each], new + each) for each in LEVELS if levels[each])
-        return f"Found {', '.join(found)}."
+        return f"{_INCOMPLETE} " * bool(result.obstacles) + f"Found {', '.join(found)}."
+    if result.obstacles:
+        return _INCOMPLETE if examples.checked else f"{_INCOMPLETE} {_NOTHING}"
     if not examples.checked:
-        return "No example was checked against the library's API."
+        return _NOTHING
     if result.accepted:
         return "No new findings."
     return f"No mistakes in the {counted(examples.checked, 'checked example')}."
@@ -52,6 +56,6 @@ def errors_first(findings: Iterable[Finding]) -> list[Finding]:
 
 def tone(result: CheckResult) -> str:
     """`poor`, `fair` or `good`. With nothing checked it is never good."""
-    if any(level(each) == "error" for each in result.findings):
+    if result.obstacles or any(level(each) == "error" for each in result.findings):
         return "poor"
     return "fair" if result.findings or not result.examples.checked else "good"

@@ -30,6 +30,7 @@ def render(result: Result, gate: Gate | None = None, fail_under: float | None = 
 
 def render_check(result: CheckResult) -> str:
     commands = [_command("notice", checks.overview(result))]
+    commands += [_command("error", result.obstacles)] if result.obstacles else []
     commands += [_command("warning", result.warnings)] if result.warnings else []
     return "".join([*commands, *map(_annotation, checks.errors_first(result.findings))])
 

@@ -37,6 +37,8 @@ def render(result: Result, gate: Gate | None = None, fail_under: float | None = 
 def render_check(result: CheckResult) -> str:
     """What was not checked, or was accepted, is skipped and does not pass."""
     suite = Element("testsuite", name=one_line(f"c7score check {result.library}"))
+    if result.obstacles:
+        _case(suite, "examples", "complete", result.obstacles)
     if result.examples.checked:
         failures = [checks.headline(result)] * (checks.tone(result) == "poor")
         _case(suite, "examples", "checked", failures)

@@ -71,6 +71,7 @@ def render_check(result: CheckResult) -> str:
     return _join(
         f"## c7score check: {escaped(result.library)}",
         f"**{checks.headline(result)}**",
+        table(["Cause"], [[escaped(each, _NOTE_LENGTH)] for each in result.obstacles], _ROWS),
         escaped(" ".join(checks.facts(result)), None),
         _findings(checks.errors_first(result.findings)),
         _folded("Accepted by the baseline", _findings(checks.errors_first(result.accepted))),

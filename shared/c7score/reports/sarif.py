@@ -82,7 +82,10 @@ def render_check(result: CheckResult) -> str:
     properties = result.model_dump(mode="json", include=_FIELDS) | {
         "notes": checks.overview(result)
     }
-    return _log(result, findings, added, properties, list(result.warnings))
+    log = _log(result, findings, added, properties, list(result.warnings), result.obstacles)
+    return log.replace(
+        '"executionSuccessful": true', f'"executionSuccessful": {json.dumps(not result.obstacles)}'
+    )
 
 
 def _log(

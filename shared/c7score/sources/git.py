@@ -30,7 +30,7 @@ class Revision:
     checkout: Checkout
 
     def packages(self, current: Sequence[Package]) -> list[Package]:
-        """Those of this repository as they were, if they existed, and the others unchanged."""
+        """As they were then, less those that did not exist or cannot be known."""
         try:
             return packages_at(self.checkout, current, self.name)
         except InputError as error:

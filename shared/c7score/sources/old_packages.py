@@ -1,38 +1,85 @@
-"""A repository's own packages as they were at a revision, wherever they lay then."""
+"""Packages as they were at a revision, wherever they lay then."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from c7score.errors import InputError
 from c7score.packages.environments import upward
+from c7score.packages.manifests import is_file, read_json
 from c7score.packages.model import Language, Package
-from c7score.packages.modules import canonical, modules_in
-from c7score.packages.projects import MANIFESTS, own_packages
+from c7score.packages.modules import canonical, has_init, modules_in
+from c7score.packages.npm_projects import is_importable, is_private
+from c7score.packages.projects import MANIFESTS, USERS, own_packages
 from c7score.packages.python_projects import written_version
-from c7score.sources.checkouts import Checkout, try_git
+from c7score.sources.checkouts import Checkout, git, try_git
 
 _INSTALLED = frozenset({"site-packages", "dist-packages", "node_modules"})
+_ARCHIVES = (".whl", ".tgz", ".tar.gz", ".zip")
+_PINS = re.compile(
+    r"(?:requirements|constraints).*\.(?:txt|in)$|[.-]lock(?:\.json|\.yaml)?$|pylock.*\.toml$"
+    r"|Pipfile$|environment\.ya?ml$"
+)
 
 
 def packages_at(checkout: Checkout, current: Sequence[Package], revision: str) -> list[Package]:
-    own = [each for each in current if _is_own(checkout, each)]
-    projects = _projects(checkout) if own else {}
+    projects = _projects(checkout) if current else {}
     found = []
     for package in current:
-        if package not in own:
-            found.append(package)
-            continue
-        checkout.require(package.root.relative_to(checkout.top).is_relative_to)
-        found += [
-            replace(
-                old, dependencies=package.dependencies, origin=f"{package.origin} at {revision}"
-            )
-            for old in _then(checkout, package, projects)
-        ]
+        if _is_own(checkout, package):
+            checkout.require(package.root.relative_to(checkout.top).is_relative_to)
+            then = _then(checkout, package, projects)
+        else:
+            then = _built_from(checkout, package, projects)
+            if not (then or _may_have_changed(checkout, package)):
+                found.append(package)
+        origin = f"{package.origin} at {revision}"
+        found += (replace(old, dependencies=package.dependencies, origin=origin) for old in then)
     return list({(each.name, each.root): each for each in found}.values())
+
+
+def _built_from(
+    checkout: Checkout, package: Package, projects: dict[Path, list[Package]]
+) -> list[Package]:
+    """The project that an archive or an installed package is a build of, as it was."""
+    found = []
+    for folder, packages in projects.items():
+        place = folder.relative_to(checkout.top)
+        old = [each for each in packages if each.language is package.language]
+        is_source = any(_is_same(each, package) for each in old) or _holds(folder, package)
+        if old and is_source and USERS.isdisjoint(place.parts):
+            # The top of a workspace, or a site, may have the name of the library.
+            is_private_npm = False
+            if package.language is Language.JAVASCRIPT:
+                manifest = read_json(old[0].root / "package.json")
+                if not is_importable(old[0].root, manifest):
+                    continue
+                is_private_npm = is_private(manifest)
+            is_renamed = canonical(old[0].name) != canonical(package.name)
+            found.append(((is_private_npm, is_renamed, len(place.parts)), old))
+    if found:
+        return min(found, key=lambda each: each[0])[1]
+    roots = (each for each in _module_roots(checkout, package) if USERS.isdisjoint(each.parts))
+    return list(_without_manifest(checkout, package, roots))
+
+
+def _may_have_changed(checkout: Checkout, package: Package) -> bool:
+    """Whether the change touches a file that says which release of an outside package is used."""
+    today = git(checkout.top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    files = {*checkout.files, *map(Path, today.split("\0"))}
+    pins = [each for each in files if each.name in MANIFESTS or _PINS.search(each.as_posix())]
+    pins = [each for each in pins if _INSTALLED.isdisjoint(each.parts)]
+    name = canonical(package.name.removeprefix("@"))
+    pins += (each for each in checkout.files if each.name.endswith(_ARCHIVES))
+    for pin in pins:
+        sides = (checkout.copy / pin, checkout.top / pin)
+        old, new = (each.read_bytes() if is_file(each) else b"" for each in sides)
+        if old != new and name in canonical(pin.name + (old + new).decode("latin-1")):
+            return True
+    return bool(checkout.missing)
 
 
 def _is_own(checkout: Checkout, package: Package) -> bool:
@@ -73,7 +120,9 @@ def _then(
         # In its own folder, it may have had another name. A copy that is still elsewhere is not it.
         if old and (folder == home or (same and not _holds(folder, package))):
             return old
-    return list(_without_manifest(checkout, package))
+    moved = _module_roots(checkout, package, gone=True)
+    place = package.root.relative_to(checkout.top)
+    return list(_without_manifest(checkout, package, [place, *moved]))
 
 
 def _is_same(one: Package, other: Package) -> bool:
@@ -89,19 +138,25 @@ def _holds(folder: Path, package: Package) -> bool:
         return False
 
 
-def _without_manifest(checkout: Checkout, package: Package) -> Iterator[Package]:
-    """Its modules may be older than its manifest, or it may have none."""
-    if package.language is not Language.PYTHON:
-        return
-    place = package.root.relative_to(checkout.top)
+def _module_roots(checkout: Checkout, package: Package, gone: bool = False) -> list[Path]:
+    """The folders that held its Python modules, or with `gone` those that no longer do."""
     tails = [Path(*name.split("."), "__init__.py").parts for name in package.modules]
-    moved = [
+    roots = [
         file.parents[len(tail) - 1]
         for tail in tails
         for file in checkout.files
-        if file.parts[-len(tail) :] == tail and not (checkout.top / file).exists()
+        if file.parts[-len(tail) :] == tail and not (gone and (checkout.top / file).exists())
     ]
-    for folder in (place, *sorted(moved, key=lambda each: len(each.parts))):
+    # Inside another package, it is only a namesake.
+    tops = (each for each in roots if not has_init(checkout.copy / each))
+    return sorted(tops, key=lambda each: len(each.parts))
+
+
+def _without_manifest(
+    checkout: Checkout, package: Package, roots: Iterable[Path]
+) -> Iterator[Package]:
+    """Its modules may be older than its manifest, or it may have none."""
+    for folder in roots if package.language is Language.PYTHON else ():
         root = checkout.copy / folder
         if modules := [each for name in package.modules for each in modules_in(root, name)]:
             version = written_version(root, modules[0])

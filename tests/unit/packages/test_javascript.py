@@ -210,7 +210,7 @@ def test_package_without_declarations_is_unchecked(tmp_path, packages):
     bare = package(tmp_path, "tides", {"package.json": {}, "index.js": ""})
     outcome = check([UNTAGGED], [bare])
     assert (outcome.checked, outcome.misuses) == (set(), [])
-    assert "No type declarations were found for tides" in outcome.notes[0]
+    assert "No type declarations were found for tides" in outcome.obstacles[UNTAGGED]
 
 
 def test_declarations_may_come_from_a_types_package(tmp_path, packages):
@@ -221,9 +221,9 @@ def test_declarations_may_come_from_a_types_package(tmp_path, packages):
 
 
 @pytest.mark.parametrize(
-    ("is_project", "edited", "reported"), [(True, 200, 1), (True, 50, 0), (False, 200, 0)]
+    ("is_project", "edited", "reported"), [(True, 200, 1), (True, 50, 1), (False, 200, 0)]
 )
-def test_a_projects_sources_win_over_older_declarations(
+def test_a_projects_sources_win_over_its_build_whatever_their_times(
     tmp_path, packages, is_project, edited, reported
 ):
     files = {
@@ -247,11 +247,11 @@ def test_a_renamed_package_checks_nothing_unless_its_old_name_is_known(tmp_path,
     assert (misuse.rule, misuse.suggestion) == ("unknown-import", "waves")
 
 
-def test_without_the_compiler_the_note_says_what_to_install(tmp_path, monkeypatch, packages):
+def test_without_the_compiler_the_obstacle_says_what_to_install(tmp_path, monkeypatch, packages):
     monkeypatch.setenv(download.VARIABLE, str(tmp_path))
     outcome = check([UNTAGGED], packages)
     assert not outcome.checked
-    assert re.search(r"@typescript/typescript-\S+@7\.1\.2", outcome.notes[0])
+    assert re.search(r"@typescript/typescript-\S+@7\.1\.2", outcome.obstacles[UNTAGGED])
 
 
 def program(path, body):
@@ -263,7 +263,7 @@ def test_compiler_is_stopped_at_the_time_limit(tmp_path, monkeypatch, packages):
     program(tmp_path / "tsc", "import time; time.sleep(60)")
     monkeypatch.setenv(download.VARIABLE, str(tmp_path))
     monkeypatch.setattr(compiler, "SECONDS", 0.1)
-    assert "took over 0.1 s" in check([UNTAGGED], packages).notes[0]
+    assert "took over 0.1 s" in check([UNTAGGED], packages).obstacles[UNTAGGED]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Check the TypeScript and JavaScript examples against the library's types."""
 
+import re
 import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from c7score.packages.javascript.compiler import Compiler, RefusedError, start_c
 from c7score.packages.javascript.download import find_compiler
 from c7score.packages.javascript.exports import Exports
 from c7score.packages.javascript.fragments import is_script, parse
+from c7score.packages.javascript.layout import Layout
 from c7score.packages.javascript.misuses import misused_names
 from c7score.packages.javascript.pages import Unit, link
 from c7score.packages.javascript.review import Context, Review
@@ -32,8 +34,17 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
             workspace = Workspace(Path(scratch).resolve(), packages)
             with start_compiler(executable, workspace.folder) as compiler:
                 return _check(compiler, workspace, examples)
-    except (C7ScoreError, OSError) as error:
-        return Outcome(notes=[f"TypeScript and JavaScript examples are unchecked: {error}"])
+    except C7ScoreError as error:
+        cause = f"TypeScript and JavaScript examples cannot be checked: {error}"
+        return _give_up(cause, examples, packages)
+
+
+def _give_up(cause: str, examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+    """If no example names the package, its package.json may be there only for tools."""
+    modules = [name for each in packages for name in (*each.modules, *each.removed_modules)]
+    named = re.compile(rf"""["'](?:npm:)?(?:{"|".join(map(re.escape, modules))})["'/]""")
+    obstacles = {each: cause for each in examples if named.search(each.code)}
+    return Outcome(notes=[] if obstacles else [cause], obstacles=obstacles)
 
 
 def _check(compiler: Compiler, workspace: Workspace, examples: Sequence[Example]) -> Outcome:
@@ -41,20 +52,17 @@ def _check(compiler: Compiler, workspace: Workspace, examples: Sequence[Example]
     nodes = (node for fragment in fragments for node in fragment.nodes.values())
     imported = {node.text for node in nodes if names.is_module_name(node)}
     exports = Exports(compiler, workspace, imported)
+    packages = [layout.package for layout in workspace.layouts]
     if not exports.typed:
-        return Outcome(notes=[_untyped_note([layout.name for layout in workspace.layouts])])
+        return _give_up(_untyped_note([each.name for each in packages]), examples, packages)
     units = link(fragments, exports)
-    files = {unit.file: unit.text for unit in units}
-    program = (
-        compiler.open("examples", files | workspace.ambient, exports.options) if files else None
-    )
     outcome = Outcome(public=set(exports.public.values()))
-    if program:
+    if units:
+        files = {unit.file: unit.text for unit in units}
+        program = compiler.open("examples", files | workspace.ambient, exports.options)
         _review(Context(program, workspace, exports, Shapes(program, workspace)), units, outcome)
-    modules = imported | {module for unit in units for module, _ in unit.imports}
-    if outcome.checked and not (outcome.misuses or any(map(workspace.provider, modules))):
-        outcome.checked = set()
-        packages = [layout.package for layout in workspace.layouts]
+    modules = imported.union(*(unit.modules for unit in units))
+    if not (outcome.misuses or any(map(workspace.provider, modules))):
         outcome.notes.append(unused_note("TypeScript or JavaScript", packages))
     return outcome
 
@@ -63,6 +71,7 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
     program, files = context.program, [unit.file for unit in units]
     errors, hints = (program.diagnostics(kind, files) for kind in ("Semantic", "Suggestion"))
     missing = context.workspace.missing_dependencies(program)
+    unparsed = context.workspace.unparsed(program)
     program.load(files)
     unknown = context.shapes.with_missing_types(files) if missing else set()
     untyped: set[str] = set()
@@ -70,6 +79,8 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
     unchecked: set[Example] = set()
     for unit in units:
         example, review = unit.fragment.example, Review(context, unit)
+        if not unit.modules.isdisjoint(context.exports.typed):
+            outcome.checked.add(example)
         try:
             outcome.misuses += dict.fromkeys(
                 misused_names(review, errors[unit.file] + hints[unit.file])
@@ -77,15 +88,23 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
             outcome.misuses += dict.fromkeys(misused_calls(review, errors[unit.file]))
             if review.incomplete or unit.file in unknown:
                 incomplete.add(example)
-        except RefusedError:
-            unchecked.add(example)
+        except RefusedError as error:
+            if example in outcome.checked:
+                outcome.obstacles[example] = (
+                    f"An example in {example.page} cannot be checked: {error} "
+                    "Simplify it, or mark it with the comment `c7score: ignore`."
+                )
+        owners = map(context.workspace.provider, sorted(unit.modules))
+        causes = [unparsed[each] for each in owners if each in unparsed]
         if modules := _untyped_modules(context, unit):
-            untyped |= modules
             unchecked.add(example)
+            causes += (_untyped_note([name]) for name, of in modules if of.promises_types(name))
+            untyped.update(name for name, of in modules if not of.promises_types(name))
+        outcome.obstacles.update((example, cause) for cause in causes[:1])
         attributes = {node.text for node in review.nodes if names.is_attribute(node)}
         outcome.shown.update(context.exports.shown(unit.imports, attributes))
-    outcome.checked = {unit.fragment.example for unit in units} - unchecked - incomplete
-    outcome.checked |= {misuse.example for misuse in outcome.misuses}
+    outcome.checked -= {*unchecked, *incomplete, *outcome.obstacles}
+    outcome.checked |= {each.example for each in outcome.misuses if each.rule != "deprecated-api"}
     if untyped:
         outcome.notes.append(_untyped_note(untyped))
     if incomplete - outcome.checked:
@@ -96,14 +115,14 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
         )
 
 
-def _untyped_modules(context: Context, unit: Unit) -> set[str]:
-    return {
-        module
-        for module, _ in unit.imports
+def _untyped_modules(context: Context, unit: Unit) -> list[tuple[str, Layout]]:
+    return [
+        (module, layout)
+        for module, _ in sorted(unit.imports)
         if module not in context.exports.typed
         and (layout := context.workspace.provider(module))
         and not layout.lacks(module)
-    }
+    ]
 
 
 def _untyped_note(modules: Collection[str]) -> str:

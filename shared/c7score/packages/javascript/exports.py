@@ -9,6 +9,7 @@ from c7score.packages.javascript.workspace import Workspace
 
 _FILE = "__modules.ts"
 _VARIABLE, _FUNCTION, _CLASS = 3, 16, 32
+_ANY = 1
 _ANY_MEANING = (1 << 20) - 1
 
 
@@ -30,6 +31,8 @@ class Exports:
             if program.symbol_at(statement.children[1].children[0]):
                 whole = program.resolve(program.symbol_at(statement.children[0]))
                 found = program.each("getExportsOfModule", symbol=whole["reference"])
+                if not found and program.type_at(statement.children[0])["flags"] & _ANY:
+                    continue
                 self.typed[module] = {each["name"]: program.resolve(each) for each in found}
                 self._list(module, whole)
 

@@ -13,7 +13,6 @@ from c7score.packages.model import Package
 
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
-_SOURCES = re.compile(r"(?<!\.d)\.[cm]?tsx?$")
 _BUILD_FOLDERS = re.compile(r"^((dist|distribution|lib|build|out|esm?|cjs|types|typings|src)/)+")
 _SOURCE_ENDINGS = (".ts", ".tsx", ".mts", "/index.ts", "/index.tsx")
 _NOT_SHIPPED = re.compile(r"\..*|node_modules|_*tests?_*|docs?|examples?|benchmarks?|website")
@@ -39,7 +38,6 @@ class Layout:
         self._exports: dict[str, Any] = exports if by_path else {".": exports}  # type: ignore[assignment]
         self._restricted = bool(exports)
         self._sources: dict[str, str | None] = {}
-        self._times: dict[tuple[Path, re.Pattern[str]], float] = {}
 
     def has(self, module: str) -> bool:
         return module == self.name or module.startswith(self.name + "/")
@@ -53,7 +51,7 @@ class Layout:
         return sorted(names | {self.name}, key=lambda name: (len(name), name))[:_MAX_MODULES]
 
     def source(self, module: str) -> str | None:
-        """The TypeScript file that a module is built from, unless its declarations are current."""
+        """The TypeScript file that a module is built from. In a project, a build may be stale."""
         if module not in self._sources:
             self._sources[module] = self._source(module)
         return self._sources[module]
@@ -61,25 +59,18 @@ class Layout:
     def _source(self, module: str) -> str | None:
         targets = self._targets(module)
         typed = (_SUFFIX.sub("", target) + end for target in targets for end in (".d.ts", ".d.mts"))
-        built = next(filter(self._is_file, typed), None)
-        if built and not self.package.is_project:
+        if not self.package.is_project and any(map(self._is_file, typed)):
             return None
         stems = [_BUILD_FOLDERS.sub("", _SUFFIX.sub("", target)) for target in targets]
         stems += [module[len(self.name) + 1 :] or "index"] if targets else []
         folders = ("src/", "source/", "lib/", "")
         files = (at + stem + end for stem in stems for at in folders for end in _SOURCE_ENDINGS)
-        source = next(filter(self._is_file, files), None)
-        if not (source and built):
-            return source
-        is_stale = self._changed(source, _SOURCES) > self._changed(built, _DECLARATIONS)
-        return source if is_stale else None
+        return next(filter(self._is_file, files), None)
 
-    def _changed(self, file: str, suffix: re.Pattern[str]) -> float:
-        """When the newest file of its kind in its top folder was written."""
-        key = (self.root.joinpath(*Path(file).parent.parts[:1]), suffix)
-        if key not in self._times:
-            self._times[key] = max((each.stat().st_mtime for each in _files(*key)), default=0)
-        return self._times[key]
+    def promises_types(self, module: str) -> bool:
+        """Whether package.json names declarations for it by its own name, and not by a pattern."""
+        is_named = "." + module[len(self.name) :] in self._exports
+        return is_named and any(map(_DECLARATIONS.search, self._targets(module)))
 
     def lacks(self, module: str) -> bool:
         """Whether importing it is sure to fail, given that the compiler found no types for it."""

@@ -44,6 +44,8 @@ class Unit:
     additions: list[str] = field(default_factory=list)
     imports: set[Import] = field(default_factory=set)
     """Those that its code uses."""
+    modules: set[str] = field(default_factory=set)
+    """Those that it names, or that its names come from, through earlier blocks too."""
     guessed: set[str] = field(default_factory=set)
     """Names taken for the library's, though the page never imports them."""
 
@@ -151,6 +153,7 @@ def _supply(
     unit: Unit, nodes: list[Node], own: dict[str, Import | None], guesses: _Guesses
 ) -> None:
     used = dict.fromkeys(node.text for node in nodes if names.is_reference(node))
+    unit.modules.update(node.text for node in nodes if names.is_module_name(node))
     for name in used:
         source: Import | Unit | None
         if name in own:
@@ -160,10 +163,12 @@ def _supply(
         elif source := guesses.guess(name):
             unit.guessed.add(name)
         if isinstance(source, Unit):
+            unit.modules |= source.modules
             source.additions.append(f"export {{ {name} as __{name} }}")
             unit.additions.append(f'import {{ __{name} as {name} }} from "./{source.stem}"')
         elif source:
             unit.imports.add(source)
+            unit.modules.add(source.module)
             unit.additions += [] if name in own else [_import(name, source)]
     if "require" in used and "require" not in own:
         _type_require(unit, nodes, guesses.exports)

@@ -116,6 +116,18 @@ class Workspace:
                     missing.add(name[0])
         return sorted(missing)
 
+    def unparsed(self, program: Program) -> dict[Layout | None, str]:
+        """The first syntax error of each package, in the files that the examples lead to."""
+        files = list(filter(self.owner, program.ask("getSourceFileNames")))
+        found: dict[Layout | None, str] = {}
+        for each in program.each("getSyntacticDiagnostics", files=files) if files else ():
+            file = each["fileName"]
+            line = Path(file).read_text("utf-8", errors="replace").count("\n", 0, each["end"]) + 1
+            place = f"{file.rpartition('/node_modules/')[2]}:{line}"
+            cause = f"The library's {place} does not parse ({each['text'].rstrip('.')}). Fix it."
+            found.setdefault(self.owner(file), cause)
+        return found
+
     def _link(self, name: str, target: Path) -> None:
         link = self._installed / name
         if not os.path.lexists(link):

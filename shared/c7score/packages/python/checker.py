@@ -12,6 +12,7 @@ from c7score.packages.python.inference import record_answers, running_ty
 from c7score.packages.python.library import Library, UnreadableError
 from c7score.packages.python.probes import SUPPORT, Probe, support_module, write_module
 from c7score.packages.python.returns import write_annotated
+from c7score.packages.python.unparsed import Unparsed
 from c7score.packages.python.verdicts import Verdicts
 
 _MOST_NAMED = 5
@@ -31,16 +32,17 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
         for module, text in modules.items():
             (folder / f"{module}.py").write_text(text, "utf-8", "replace")
         (folder / f"{SUPPORT}.pyi").write_text(support_module(library.class_names), "utf-8")
-        verdicts = Verdicts(library, probes)
+        verdicts, unparsed = Verdicts(library, probes), Unparsed(library)
         (annotated := scratch / "annotated").mkdir()
         write_annotated(library, _used_names(blocks), annotated)
         with running_ty(scratch, folder, [annotated, *library.folders]) as has_finished:
             public = public_api(library)
             for block in blocks:
                 verdicts.note_names(block)
+                unparsed.in_imports(block)  # Read while ty is still at work.
             library.read_ahead(has_finished)
         record_answers(scratch, modules, probes)
-        return _outcome(verdicts, blocks, probes, public)
+        return _outcome(verdicts, unparsed, blocks, probes, public)
 
 
 def _used_names(blocks: list[Block]) -> set[str]:
@@ -51,35 +53,43 @@ def _used_names(blocks: list[Block]) -> set[str]:
 
 
 def _outcome(
-    verdicts: Verdicts, blocks: list[Block], probes: list[Probe], public: dict[str, str]
+    verdicts: Verdicts,
+    unparsed: Unparsed,
+    blocks: list[Block],
+    probes: list[Probe],
+    public: dict[str, str],
 ) -> Outcome:
     found: dict[Misuse, None] = {}
     undecided: set[Example] = set()
     missing: set[str] = set()
+    obstacles = {block.example: why for block in blocks if (why := unparsed.in_imports(block))}
     for probe in probes:
         try:
             for misuse in verdicts.of(probe):
                 found[misuse] = None
         except UnreadableError as error:
-            undecided.add(probe.block.example)
-            missing.add(error.module)
-    readable = {
-        block.example
-        for block in blocks
-        if block.fragment.whole and (block.fragment.tagged or block in verdicts.touching)
+            if why := unparsed.behind(error.module):
+                obstacles[probe.block.example] = why
+            else:
+                undecided.add(probe.block.example)
+                missing.add(error.module)
+    resolved = {
+        each.example for each in verdicts.touching - verdicts.dynamic if each.fragment.whole
     }
     broken = {each.example for each in found if each.rule != "deprecated-api"}
     undecided -= broken
     notes = [_note(verdicts.library, missing, len(undecided))] if undecided else []
-    if readable and not (verdicts.touching or found or undecided):
-        readable, notes = set(), [unused_note("Python", verdicts.library.packages)]
+    is_used = verdicts.touching or found or undecided or obstacles
+    if not is_used and any(block.fragment.tagged for block in blocks):
+        notes = [unused_note("Python", verdicts.library.packages)]
     order = {block.example: at for at, block in enumerate(blocks)}
     return Outcome(
-        checked=(readable - undecided) | broken,
+        checked=(resolved - undecided - obstacles.keys()) | broken,
         misuses=sorted(found, key=lambda each: (order[each.example], each.line)),
         notes=notes,
         public=set(public.values()),
         shown={public[path] for path in verdicts.used & public.keys()},
+        obstacles=obstacles,
     )
 
 

@@ -57,6 +57,13 @@ class Library:
     def exists(self, module: str) -> bool:
         return bool(self._find(module))
 
+    def file(self, module: str) -> Path | None:
+        """Its source, or else its stub."""
+        places = self._find(module)
+        files = [each / f"__init__{suffix}" for each in places for suffix in (".py", ".pyi")]
+        files = [each for each in (*files, *places) if each.suffix in (".py", ".pyi")]
+        return next((each for each in files if each.is_file()), None)
+
     def submodules(self, module: str) -> list[str]:
         folders = [each for each in self._find(module) if each.is_dir()]
         paths = [path for folder in folders for path in folder.iterdir()]
@@ -241,14 +248,11 @@ class Library:
         return self._places[module]
 
     def _load(self, name: str) -> Module | None:
-        places = self._find(name)
-        files = [each / f"__init__{suffix}" for each in places for suffix in (".py", ".pyi")]
-        files = [each for each in (*files, *places) if each.suffix in (".py", ".pyi")]
+        places, file = self._find(name), self.file(name)
         *above, last = name.split(".")
         parent = None
         for part in above:
             parent = Module(part, filepath=Path(part, "__init__.py"), parent=parent)
-        file = next((each for each in files if each.is_file()), None)
         if file is None:
             is_namespace = places and all(each.is_dir() for each in places)
             return Module(last, filepath=places, parent=parent) if is_namespace else None

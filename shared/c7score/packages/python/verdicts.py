@@ -35,6 +35,8 @@ class Verdicts:
         """The paths of the definitions that the examples use."""
         self.touching: set[Block] = set()
         """The blocks that use the library."""
+        self.dynamic: set[Block] = set()
+        """The blocks that use a name which the library may or may not make as it runs."""
         self._probes: dict[ast.AST, Probe] = {probe.node: probe for probe in probes}
         self._subclasses = Subclasses(library, self._probes)
 
@@ -81,12 +83,16 @@ class Verdicts:
         if name.startswith("__") or name in probe.block.page.assigned or PLACEHOLDER.match(name):
             return
         refused = _has(probe, "missing-module-member", "missing-attribute")
+        is_dynamic = dynamic.makes_names(library, module)
         if "__getattr__" in module.members:
             is_listed = any(re.search(rf"""["']{name}["']|^{name}\b""", s, re.M) for s in sources)
             refused = not is_listed and (refused or dynamic.serves_listed_names(library, module))
+            is_dynamic |= not (is_listed or refused)
         elif not (is_import or probe.type):
             refused = not any(re.search(rf"\b{name}\b", each) for each in sources)
-        if refused and not dynamic.makes_names(library, module):
+        if is_dynamic:
+            self.dynamic.add(probe.block)
+        elif refused:
             rule = "unknown-import" if is_import else "unknown-attribute"
             near = nearest(name, {*exports(library, module), *library.submodules(module.path)})
             yield Misuse(probe.block.example, line, rule, f"`{module.path}` has no `{name}`", near)
@@ -112,6 +118,10 @@ class Verdicts:
                 message = f"`{base.name}` has no attribute `{name}`"
                 near = nearest(name, library.names(base))
                 yield Misuse(probe.block.example, line, "unknown-attribute", message, near)
+        elif name not in probe.block.page.attributes and dynamic.makes_attributes(
+            library, library.ancestors(owner)
+        ):
+            self.dynamic.add(probe.block)
 
     def _may_have(self, probe: Probe, owner: Class, name: str) -> bool:
         library = self.library

@@ -1,0 +1,63 @@
+"""What keeps a gate from passing, because examples could not be checked."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from pydantic import ValidationError
+
+from c7score.errors import InputError
+from c7score.model import Model, describe
+from c7score.results import CheckResult, CodeBlock, Result
+from c7score.text.decoding import decode, parse_json
+
+
+class SavedBlocks(Model):
+    """From the result of a check, or of a score."""
+
+    blocks: list[CodeBlock] | None = None
+    """None in results of older releases, whose counts cannot tell a deleted block from others."""
+
+
+def read_blocks(data: bytes, name: str) -> SavedBlocks:
+    try:
+        return SavedBlocks.model_validate(parse_json(decode(data, name), name))
+    except ValidationError as error:
+        raise InputError(f"{name} is damaged ({describe(error)[:80]}). Save it again.") from None
+
+
+def gate_obstacles(
+    result: Result | CheckResult, baseline: Result | CheckResult | SavedBlocks | None
+) -> list[str]:
+    """The result's own or, if it has none to explain them, the blocks that have gone unchecked."""
+    if result.obstacles or not (baseline and baseline.blocks):
+        return list(result.obstacles)
+    return [
+        f"{each.path}:{each.line}: this block was checked in the baseline, and now cannot be. "
+        "Restore its syntax, its language tag, its import or the library's definition of what it "
+        "uses, or mark it with the comment `c7score: ignore`."
+        for each in _newly_unchecked(baseline.blocks, result.blocks)
+    ]
+
+
+def _newly_unchecked(before: Sequence[CodeBlock], after: Sequence[CodeBlock]) -> list[CodeBlock]:
+    """A block is known by its code or, once that is edited, by its section or its line."""
+    kept = {each.path for each in before} & {each.path for each in after}
+    keys: list[Callable[[CodeBlock], Hashable]] = [
+        lambda each: (each.code, each.path),
+        lambda each: each.code,
+        # A page that only one side has may have been renamed.
+        lambda each: (each.language, each.path in kept and each.path, each.title),
+        lambda each: (each.language, each.path, each.line),
+    ]
+    old, new, found = dict(enumerate(before)), dict(enumerate(after)), []
+    for key in keys:
+        # Like is paired with like first, so that a block is not taken for its deleted neighbour.
+        for is_changed in (False, True):
+            spare = defaultdict(list)
+            for at, block in old.items():
+                spare[key(block), block.checked != is_changed].append(at)
+            for at, block in list(new.items()):
+                if matches := spare[key(block), block.checked]:
+                    del old[matches.pop()], new[at]
+                    found += [at] if is_changed and not block.checked else []
+    return [after[at] for at in sorted(found)]
