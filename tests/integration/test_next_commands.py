@@ -89,8 +89,8 @@ def test_a_key_with_gaps_names_pages_that_open_and_the_command_that_updates_it(c
     assert paste(cli, pin).status == 4
 
 
-def test_a_checks_warning_appears_once_and_a_file_keeps_it(cli, docs):
-    outcome = cli("check", DOCS, "--no-package", "--also", "text=out.txt")
+def test_a_checks_obstacle_appears_once_and_a_file_keeps_it(cli, docs):
+    outcome = cli("check", DOCS, "--also", "text=out.txt")
     assert (outcome.out + outcome.err).count("No package was found") == 1
     assert "No package was found" in Path("out.txt").read_text(encoding="utf-8")
 
