@@ -51,7 +51,8 @@ def calibrate(
     from c7score.calibration.labels import read_labels
     from c7score.cli.display import progress_display
 
-    formats.check_output(output, *labels, *(Path(each, "labels.jsonl") for each in labels))
+    inside = (Path(each, name) for each in labels for name in ("labels.jsonl", "docs"))
+    formats.check_output(output, docs, *labels, *inside)
     docsets, name = _read_docsets(labels, docs), _name(labels[0])
     pairs = [] if docsets else read_labels(flags.read_argument(labels[0]), name)
     if pairs and own_queries:

@@ -1,6 +1,5 @@
 """The table of report formats, the choices of `--format` and `--also`, and writing a report."""
 
-import os
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
@@ -11,9 +10,11 @@ from typing import Annotated, Any
 
 import typer
 
+from c7score.cli.outputs import check_outputs
 from c7score.errors import InputError
 from c7score.runtime.atomic import write_atomically
 from c7score.text.escaping import escape_ci_commands
+from c7score.text.own_files import MARKDOWN_MARK
 
 _JSON = "reports.json_report:render"
 # By report and format, the function that renders it. It is imported only when it is used.
@@ -87,14 +88,7 @@ def parse_also(text: str) -> tuple[str, Path]:
 
 def check_output(output: Path | None, *inputs: Path | str | None) -> None:
     """Reject an unusable output path before the work is done and paid for."""
-    if output is None:
-        return
-    if os.path.isdir(output):  # noqa: PTH112 (Path.is_dir can raise)
-        raise InputError(f"the output {output} is a folder. Give a file's name.")
-    if os.path.realpath(output) in map(os.path.realpath, filter(None, inputs)):
-        raise InputError(f"the output {output} is one of the inputs. Give another name.")
-    if not os.path.isdir(output.parent):  # noqa: PTH112
-        raise InputError(f"the output {output}: the folder {output.parent} does not exist.")
+    check_outputs([output], *inputs)
 
 
 def write_report(
@@ -105,7 +99,11 @@ def write_report(
     parameters = signature(render).parameters
     options = {name: value for name, value in options.items() if name in parameters}
     if "console" not in parameters:
-        write_output(render(record, **options), output)
+        text = render(record, **options)
+        if format_ == "markdown":
+            # Under the title. HTML has its mark in base.html, and the rest are known by shape.
+            text = text.replace("\n", f"\n{MARKDOWN_MARK}\n", 1)
+        write_output(text, output)
         return
     from rich.console import Console
 

@@ -3,7 +3,7 @@
 import os
 import posixpath
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_size
@@ -15,8 +15,12 @@ from c7score.sources.notebook_outputs import starts_notebook, without_outputs
 from c7score.sources.trees import ZIP_MARKS, DiskTree, shown
 from c7score.sources.unread_formats import ADVICE, unread_reason
 from c7score.text.decoding import decode
+from c7score.text.own_files import check_not_own
 
-__all__ = ["load", "load_stream", "read_bytes", "read_file", "shown"]
+if TYPE_CHECKING:
+    from c7score.sources.including import Files
+
+__all__ = ["files_read", "load", "load_stream", "read_bytes", "read_file", "shown"]
 _PROBE = 16_384
 
 
@@ -30,15 +34,28 @@ def read_file(path: Path, cache: WorkCache | None = None) -> Library:
     """Read a file, a folder or a zip. A folder's pages are kept in `cache`."""
     # Imported here, so that `load` starts without the readers.
     from c7score.sources.folders import read_folder
-    from c7score.sources.including import Files, PageIncludes
 
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return read_folder(path, cache)
+    return _read_page(path)[0]
+
+
+def files_read(path: Path) -> list[Path]:
+    """The files that reading a source opens: pages, what they include, and documented modules."""
+    from c7score.sources.folders import folder_files
+
+    files = folder_files(path) if os.path.isdir(path) else _read_page(path)[1]  # noqa: PTH112
+    return [Path(files.tree.shown(each)) for each in files.data]
+
+
+def _read_page(path: Path) -> "tuple[Library, Files]":
+    from c7score.sources.including import Files, PageIncludes
+
     data, name = load(path), shown(path)
     tree = DiskTree(path.parent)
     files = Files(tree, name, (), len(data))
     includes = PageIncludes(files, (posixpath.join(tree.start, path.name),))
-    return _read(data, name, name, includes, files.warnings)
+    return _read(data, name, name, includes, files.warnings), files
 
 
 def _read(data: bytes, name: str, path: str, includes: Includes, warnings: list[str]) -> Library:
@@ -49,6 +66,7 @@ def _read(data: bytes, name: str, path: str, includes: Includes, warnings: list[
     if data.startswith(ZIP_MARKS):
         return read_zip(data, name, path)
     text = decode(data, path)
+    check_not_own(text, path)
     library = read_dump(text, name, path)
     if library is None:
         if is_page(text, path):

@@ -49,6 +49,13 @@ def read_folder(path: Path, cache: WorkCache | None = None) -> Library:
     return _read(_on_disk(path), shown(path), cache)
 
 
+def folder_files(path: Path) -> Files:
+    """The folder's files, once its pages have been read."""
+    folder = _on_disk(path)
+    _read(folder, shown(path))
+    return folder.files
+
+
 def read_zip(data: bytes, name: str, path: str) -> Library:
     tree = ZipTree(data, path)
     packed = tree.is_file(MANIFEST)

@@ -16,6 +16,7 @@ from c7score.sources.notebook_outputs import NOTEBOOK, without_outputs
 from c7score.sources.sites import counted_size
 from c7score.sources.trees import Tree, path_from_root
 from c7score.text.decoding import decode
+from c7score.text.own_files import check_not_own
 
 # Includes may repeat text, but only in proportion to what was read: they can nest exponentially.
 _MAX_REPEATS, _MIN_INCLUDE_COST = 30, 500
@@ -46,7 +47,9 @@ class Files:
             self._size += size
             check_size(self._size, self.name)
             try:
-                self._texts[path] = decode(data, self.tree.shown(path))
+                decoded = decode(data, self.tree.shown(path))
+                check_not_own(decoded, self.tree.shown(path))
+                self._texts[path] = decoded
             except InputError as error:
                 self._texts[path] = error
         text = self._texts[path]

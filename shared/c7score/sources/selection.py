@@ -17,11 +17,11 @@ from c7score.sources.omissions import PACKAGE, Omission
 from c7score.sources.tool_folders import is_template, is_tool_folder
 from c7score.sources.trees import Tree, path_from_root
 from c7score.text.decoding import decode
+from c7score.text.own_files import PROBE, own_kind
 
 _DUMP = re.compile(r'^(?:TITLE|TOPIC): |^### .*+\n++Source: |"code(?:List|Title)"', re.MULTILINE)
 _LLMS_FILE = re.compile(r"llms-.*\.txt")
 _ANTORA_NAVIGATION = re.compile(r"(?:^|/)(?:nav|modules/[^/]+/(?:nav-[^/]*|[^/]*-nav))\.adoc$")
-_PROBE_BYTES = 16_384
 _MAX_COUNTED_FOLDERS = 1000
 """How far to look for the pages of a folder that is left out. It may be a compiler's output."""
 _LINK_OUT = "a link out of the repository"
@@ -173,11 +173,13 @@ class Selection:
         may_be_page = suffix_of(name) in source_suffixes() | unread_formats.XML_SUFFIXES
         if not (is_page or may_be_page):
             return False
-        text = "" if is_page else self._probe(path)
-        unread = unread_formats.unread_reason(name, text)
-        if not (is_page or unread or _holds_documentation(name, text)):
+        text = self._probe(path)
+        own = own_kind(text, path)
+        unread = unread_formats.unread_reason(name, "" if is_page else text)
+        if not (own or unread or is_page_file(name, text)):
             return False
-        if reason := self._exclusions.reason(path, ignores) or self._default(path, siblings):
+        reason = self._exclusions.reason(path, ignores) or own or self._default(path, siblings)
+        if reason:
             self.omissions.append(Omission(path, reason))
         elif unread:
             self.omissions.append(Omission(path, unread, advice=unread_formats.ADVICE))
@@ -195,9 +197,14 @@ class Selection:
 
     def _probe(self, path: str) -> str:
         try:
-            return decode(self._tree.read(path, _PROBE_BYTES), path)
+            return decode(self._tree.read(path, PROBE), path)
         except InputError:
             return ""
+
+
+def is_page_file(name: str, text: str) -> bool:
+    """Whether it is documentation, by its name or else by the start of its text."""
+    return _is_named_like_page(name) or _holds_documentation(name, text)
 
 
 def _is_named_like_page(name: str) -> bool:
