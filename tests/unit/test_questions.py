@@ -36,6 +36,18 @@ def read(text):
         f'id,Question,owner\n1,"{A}",docs\n2,{B},\n,,\n',
         f"1\t{A}\n2\t{B}",
         f"{A};;\n{B};;",
+        f"| # | Question | Owner |\n|--:|:--|---|\n| 1 | {A} | docs |\n| 2 | {B} | |",
+        f"Ours\n\nNo | Asked\n--- | ---\n1 | {A}\n2 | {B}\n\nFrom the tracker.",
+        f"| **Question** |\n|-|\n| {A} |\n\n## Edge cases\n\n| Question |\n|-|\n| {B} |",
+        f"| 1 | {A} |\n| 2 | {B} |",
+        f'id, question\n1, "{A}"\nid, question\n2, {B}',
+        f"question\n{A}\n{B}",
+        f'Sales report\nMay 2026\n\nquestion\n"{A}"\n{B}',
+        f"Basics:\n{A}\n\nEdge cases:\n{B}",
+        f"Widgets\n=======\n{A}\n{B}",
+        f"- Basics\n  - {A}\n- Edge cases:\n  - {B}",
+        f"```text\n{A}\n{B}\n```\n<!-- Why? -->",
+        json.dumps({A: "Pass a delay.", B: "Nothing."}),
     ],
 )
 def test_every_layout_gives_the_same_questions(text):
@@ -53,6 +65,11 @@ def test_every_layout_gives_the_same_questions(text):
         ["How to map(a,b)?", "How to zip(c,d)?"],
         ["How do I log in?", "Why is it slow?", "404: what does it mean?"],
         ["#include fails, why?", "Is a, b valid?"],
+        ["Do I pass a prompt, query, or text?", "Why?"],
+        ["Can I send 1,000 rows?", "Is 2,000 too many?"],
+        ["Show how to send 1,000 rows.", "Show how to get 2,000."],
+        ["Ask the user a question", "Parse a date"],
+        ["Is a | b valid?", "What is List<T> | None?"],
     ],
 )
 def test_plain_lines_are_kept_whole(lines):
@@ -80,11 +97,6 @@ def test_details_under_a_question_belong_to_it():
     assert read("1. How?\n   - with x\n2. Why?\nWhen?") == ["How? with x", "Why?", "When?"]
 
 
-def test_a_line_taken_for_a_title_is_named(caplog):
-    assert read(f"Install the package\n{A}") == [A]
-    assert "Install the package" in caplog.text
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -108,6 +120,48 @@ def test_a_long_run_of_accents_is_kept_and_the_rest_is_composed():
     assert read(f"Is cafe\u0301 x{run} valid?") == [f"Is café x{run} valid?"]
 
 
-def test_a_question_above_a_list_is_kept_and_named(caplog):
-    assert read(f"What do users ask?\n\n1. {A}") == ["What do users ask?", A]
-    assert "If it is a title" in caplog.text
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"Install the package\n{A}", "line 1 .*a heading or a question"),
+        (f"What do users ask?\n\n1. {A}", "line 1 .*a heading or a question"),
+        (f"1. {A}\nEdge cases\n2. {B}", "line 2 .*a heading or a question"),
+        (f"1. {A}\n\nExported in May.", "line 3 .*a heading or a question"),
+        (f"# Ours\n{A}\nHow do I fix this error:\n{B}", "line 3 .*ends in a colon"),
+        (f"{A}\nExplain retries:", "line 2 .*ends in a colon"),
+        (f"1. {A}\nHow do I fix this:\n2. {B}", "line 2 .*ends in a colon"),
+        (f"id,question\n1,{B}\n2,{A}", "line 3 .*comma.*double quotes"),
+        (f"question,owner\n{B},docs\n{A}", "line 3 .*comma"),
+        (f"id;question\n\n1;Why a; b?\n2;{B}", "line 3 .*semicolon"),
+        (f"1,{A}\n2,{B}", "line 1 .*comma"),
+        (f"{B},easy\n{A},hard", "line 2 .*comma"),
+        (f"id,question\n1,{B}\nWhy?", "line 3 .*no question in column 2"),
+        (f'id,question\n1,"Why?\n2,{B}', "line 2: .*double quotes"),
+        ("| Question | Owner |\n|---|---|\n| Is a | b valid? | docs |", r"line 3 .*\\\|"),
+        (f"| Question |\n|---|\n| {A} |\n\n{B}", "line 5 .*outside the table"),
+        (f"## {A}\n\nPass a delay.\n", "line 1 .*is a heading"),
+        (f"Q: {A}\nA: Pass a delay.", "line 2 .*is an answer"),
+        (f'[[answers]]\nquestion = "{A}"', "answer key, not a list of questions"),
+        (f"# DRAFT: c7score does not use this\n1. {A}", "still a draft"),
+        (f"1. {A}\n2. How do I do <the main task> with x?", "line 2.*<the main task>"),
+    ],
+)
+def test_a_line_that_could_be_misread_is_named_with_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"1. How do I fix this:\n2. {B}",
+        f"1\tHow do I fix this:\n2\t{B}",
+        f"| Question |\n|-|\n| How do I fix this: |\n| {B} |",
+    ],
+)
+def test_a_marked_question_may_end_in_a_colon(text):
+    assert read(text) == ["How do I fix this:", B]
+
+
+def test_an_escaped_pipe_stays_in_its_question():
+    assert read("| Question |\n|---|\n| Is `a \\| b` valid? |") == ["Is `a | b` valid?"]

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from c7score.errors import InputError
-from c7score.text.tables import possible_tables, read_table
+from c7score.text.tables import read_table
 
 NAME = re.compile("name", re.IGNORECASE)
 
@@ -21,11 +21,3 @@ def test_a_table_without_a_header_keeps_every_row():
 def test_an_unreadable_table_is_refused_by_name():
     with pytest.raises(InputError, match=r"t\.csv is not a table"):
         read_table(["a" * 200_000], NAME, "t.csv")
-
-
-def test_prose_with_a_leading_quotation_is_no_table():
-    assert list(possible_tables(['"Retry" means what?'], NAME)) == []
-
-
-def test_a_lone_heading_over_wider_rows_is_not_taken_for_their_header():
-    assert not any(table.header for table in possible_tables(["Name", "1,a", "2,b"], NAME))

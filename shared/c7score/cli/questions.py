@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from c7score.cli import flags, formats
+from c7score.cli import flags, formats, outputs
 
 
 def questions(
@@ -32,11 +32,14 @@ def questions(
     from c7score.metrics.estimate import command
     from c7score.pipeline.opening import open_source
     from c7score.pipeline.pin import has_language_model
+    from c7score.questions.parsing import parse_questions
     from c7score.questions.saved_sets import QuestionFile
     from c7score.runtime.atomic import is_stream
     from c7score.text.escaping import escape_controls
+    from c7score.text.own_files import QUESTION_SET, own_kind
 
-    formats.check_output(output, source)
+    if not (output and own_kind(outputs.opening(output)) == QUESTION_SET):
+        formats.check_output(output, source)
     with flags.open_runner(judge=judge, model=model, exchange=exchange) as runner:
         library = open_source(flags.read_source(source))
         if output and is_stream(output):
@@ -48,6 +51,8 @@ def questions(
         path = output or runner.settings.questions or runner.saved_path(library)
         is_new = refresh or not path.exists()
         file = runner.write_questions(library, path) if is_new else QuestionFile.open(path)
+    if not file.is_draft:
+        parse_questions(file.text, str(path))
     formats.write_output(escape_controls(file.text.rstrip("\n")) + "\n")
     log = logging.getLogger("c7score")
     log.info("%s %s.", "Saved to" if is_new else "Read from", path)

@@ -7,28 +7,11 @@ from pathlib import Path
 
 from c7score.errors import InputError
 from c7score.model import digest
+from c7score.questions import drafts
 from c7score.questions.parsing import parse_questions
 from c7score.runtime.atomic import write_atomically
 from c7score.sources.files import load, shown
 from c7score.text.decoding import decode
-
-DRAFT = "# DRAFT"
-_STARTER_HEAD = f"""\
-{DRAFT}: c7score does not use this file until you delete this line.
-# These are only prompts. Replace them with what your users really ask, in their own words: your
-# issue tracker and chat are good places to look. Aim for ten common questions and five edge cases.
-# Do not copy your headings, or the score will flatter you.
-"""
-_STARTERS = (
-    "How do I install {} and run a first example?",
-    "How do I do <the main task> with {}?",
-    "How do I do <the second most common task> with {}?",
-    "How do I configure <a common setting> in {}?",
-    "How do I use {} together with <a related tool>?",
-    "How do I test code that uses {}?",
-    "How do I handle <a common error> in {}?",
-    "What does {} do when <the input is empty, huge or malformed>?",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +29,7 @@ class QuestionFile:
 
     @property
     def is_draft(self) -> bool:
-        return self.text.lstrip().startswith(DRAFT)
+        return drafts.is_draft(self.text)
 
     def save(self) -> None:
         """An earlier set is kept beside the new one: it may hold someone's edits."""
@@ -54,12 +37,7 @@ class QuestionFile:
 
 
 def read_question_file(path: Path) -> list[str]:
-    file = QuestionFile.open(path)
-    if file.is_draft:
-        raise InputError(
-            f"{path} is still a draft. Put your users' questions in it, and delete its first line."
-        )
-    return file.questions
+    return QuestionFile.open(path).questions
 
 
 def check_writable(path: Path) -> None:
@@ -87,8 +65,8 @@ def generated(
 
 
 def draft(path: Path, product: str) -> QuestionFile:
-    starters = [each.format(product) for each in _STARTERS]
-    return QuestionFile(path, _STARTER_HEAD + _numbered(starters))
+    starters = [each.format(product) for each in drafts.STARTERS]
+    return QuestionFile(path, drafts.HEAD + _numbered(starters))
 
 
 def _numbered(questions: list[str]) -> str:
