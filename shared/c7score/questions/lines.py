@@ -1,5 +1,6 @@
 """Questions as a list or one a line. A line that could be read in two ways is an error."""
 
+import logging
 import re
 from itertools import takewhile
 from typing import NamedTuple
@@ -28,7 +29,7 @@ _ASKING_HEADING = re.compile(r"#{2,} .*\?")
 _OTHER_FIELD = re.compile(r"(?:A(?:nswer)? ?\d*:|- question:) ")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _UNCLEAR_CELL = "could be a heading or a question. Put the heading 'question' above the questions."
-_HEADING_WORDS = 3
+_HEADING_WORDS, _TITLE_WORDS = 3, 2
 _SHOWN = 60
 
 
@@ -69,7 +70,7 @@ def from_lines(body: list[str], written: list[str], name: str) -> list[str]:
     ]
     if any(MARKER.match(line.text) for line in lines):
         return _from_list(lines, name)
-    return _without_headings(_unwrap(lines), name)
+    return _without_headings(lines, name)
 
 
 def _check_no_answers(written: list[str], name: str) -> None:
@@ -156,12 +157,12 @@ def _continues_sentence(start: str, line: str) -> bool:
 def _without_headings(lines: list[_Line], name: str) -> list[str]:
     """A heading ends in a colon, or is a first line that alone does not read as a question."""
     questions = []
+    taken, lines = {line.number for line in lines}, _unwrap(lines)
     # What stands above a column's heading is a title.
     top = list(takewhile(lambda line: not _is_whole(line.text), lines[:HEADER_ROWS]))
     lines = lines[next((at for at, line in enumerate(top) if _LABEL.fullmatch(line.text)), 0) :]
     others = [line for line in lines[1:] if not line.text.endswith(_COLONS)]
     has_title = bool(others) and all(_is_whole(line.text) for line in others)
-    taken = {line.number for line in lines}
     for index, line in enumerate(lines):
         text, is_last = line.text, index == len(lines) - 1
         is_label = not _is_whole(text) and bool(_ABOUT_QUESTIONS.search(text))
@@ -170,8 +171,11 @@ def _without_headings(lines: list[_Line], name: str) -> list[str]:
             is_heading = is_label or (starts_group and not is_last and not _is_whole(text))
         elif index == 0 and not _is_whole(text) and (has_title or is_label):
             # A blank line sets a title off, unless one follows every question.
-            is_spaced = all(each.number + 1 not in taken for each in others)
-            is_heading = is_label or (line.number + 1 not in taken and not is_spaced)
+            is_spaced = all(each.number - 1 not in taken for each in others)
+            is_set_off = line.number + 1 not in taken and not is_spaced
+            is_heading = is_label or is_set_off or len(text.split()) <= _TITLE_WORDS
+            if is_heading and not is_label:
+                logging.getLogger("c7score").info('%s: "%s" is read as its title.', name, text)
         else:
             questions.append(text)
             continue
