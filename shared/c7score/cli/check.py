@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from c7score.cli import flags, formats, gates, revisions
+from c7score.cli import flags, formats, gates, outputs, revisions
 from c7score.cli.failures import GateFailedError, attempt_all
 
 
@@ -43,9 +43,8 @@ def check(
     from c7score.pipeline.check import accept_known, check_library, check_source
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
-    for _, file in reports:
-        formats.check_output(file, source, baseline)
     choice = flags.package_choice(package, no_package)
+    outputs.check_outputs([file for _, file in reports], source, baseline, package=choice)
     settings, _ = flags.load_settings()
     if no_cache:
         settings = settings.model_copy(update={"cache": False})

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from c7score.cli import flags, formats
+from c7score.cli import flags, formats, outputs
 
 if TYPE_CHECKING:
     from c7score.questions.key_changes import KeyChange, PinResult
@@ -48,7 +48,8 @@ def pin(
         answers, exchange, judge=judge, model=model, no_cache=no_cache
     )
     path = settings.answers or pinning.DEFAULT_KEY
-    formats.check_output(path, source, questions or settings.questions)
+    choice = flags.package_choice(package, no_package)
+    outputs.check_outputs([path], source, questions or settings.questions, package=choice)
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     by_person = at_terminal and not pinning.has_language_model(settings, options)
     # Progress bars would draw over the prompts.
@@ -58,7 +59,7 @@ def pin(
             flags.read_questions(questions),
             settings,
             options,
-            package=flags.package_choice(package, no_package),
+            package=choice,
             incomplete=incomplete,
             progress=progress,
             picker=pick_answers if by_person else None,

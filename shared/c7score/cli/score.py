@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from c7score.cli import flags, formats, gates, revisions
+from c7score.cli import flags, formats, gates, outputs, revisions
 from c7score.cli.failures import attempt_all
 from c7score.errors import InputError, PendingRepliesError
 
 if TYPE_CHECKING:
-    from c7score.options import ReportOptions
     from c7score.pipeline.runner import Runner
     from c7score.results import Result
 
@@ -59,15 +58,7 @@ def score(
         ) as runner,
         ExitStack() as stack,
     ):
-        for _, file in reports:
-            formats.check_output(
-                file,
-                source,
-                questions or runner.settings.questions,
-                runner.settings.answers,
-                baseline,
-            )
-        _check_folder(runner.options.report)
+        _check_outputs(runner, [file for _, file in reports], [source], questions, baseline)
         revision = revisions.open_baseline_ref(source, baseline, baseline_ref, stack)
         runner.baseline_revision = revision
         old = gates.read_result(baseline) if baseline else None
@@ -160,10 +151,7 @@ def compare(
     with flags.open_runner(
         choice, **chosen, **allowed, folder=report_folder, no_cache=no_cache
     ) as runner:
-        formats.check_output(
-            output, first, second, questions or runner.settings.questions, runner.settings.answers
-        )
-        classic.check_folder(runner.options.report, classic.COMPARISONS)
+        _check_outputs(runner, [output], [first, second], questions)
         sources = flags.read_source(first), flags.read_source(second)
         comparison = runner.compare(*sources, flags.read_questions(questions))
     given = {"questions": questions, "topics": chosen.pop("topic_count"), "package": package}
@@ -181,11 +169,23 @@ def compare(
     gates.exit_with_answers(comparison.results, attempt_all(writes))
 
 
-def _check_folder(report: "ReportOptions") -> None:
+def _check_outputs(
+    runner: "Runner",
+    files: list[Path | None],
+    sources: list[str],
+    questions: Path | None,
+    baseline: Path | None = None,
+) -> None:
+    settings, report, kept = runner.settings, runner.options.report, []
     if report.folder_path or report.human_readable:
         from c7score.reports import classic
 
-        classic.check_folder(report, classic.SCORES)
+        stem = classic.COMPARISONS if sources[1:] else classic.SCORES
+        classic.check_folder(report, stem)
+        names = (flags.STANDARD_INPUT if each == "-" else Path(each).as_posix() for each in sources)
+        kept = classic.files(report, stem, names)
+    inputs = (*sources, questions or settings.questions, settings.answers, baseline)
+    outputs.check_outputs([*files, *kept], *inputs, package=runner.package)
 
 
 def _draft(runner: "Runner", *results: "Result") -> Path | None:
@@ -222,9 +222,11 @@ def qa(
     """Judge how well a file, as a whole, answers one question."""
     from c7score.metrics.estimate import qa_estimate
     from c7score.text.decoding import decode
+    from c7score.text.own_files import check_not_own
 
     formats.check_output(output, file)
     context = decode(flags.read_argument(file), file)
+    check_not_own(context, file)
     if not context.strip():
         raise InputError(f"{file} is empty. Put the snippets, code or prose to judge in it.")
     with flags.open_runner(

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -79,6 +79,13 @@ def check_folder(report: ReportOptions, stem: str) -> None:
     if not os.access(folder, os.W_OK):
         raise InputError(f"the report folder {folder} cannot be written. Check its permissions.")
     _read_index(folder / f"{stem}.json")
+
+
+def files(report: ReportOptions, stem: str, libraries: Iterable[str]) -> list[Path]:
+    """What `save` will write."""
+    texts = {f"{stem}-{_file_name(each)}.txt" for each in libraries if report.human_readable}
+    folder = report.folder_path
+    return [folder / name for name in (f"{stem}.json", *sorted(texts))] if folder else []
 
 
 def save(results: Sequence[Result], report: ReportOptions, stem: str) -> None:
