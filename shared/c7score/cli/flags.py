@@ -27,7 +27,8 @@ SourceArgument = Annotated[
     ),
 ]
 Questions = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Numbered, bulleted, one a line, or JSON.")
+    Path | None,
+    typer.Option(metavar="FILE", help="Numbered, bulleted, one a line, a table or JSON."),
 ]
 Judge = Annotated[
     str | None,

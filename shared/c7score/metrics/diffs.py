@@ -11,6 +11,7 @@ from pydantic import Field, ValidationError
 from c7score.errors import InputError
 from c7score.metrics.estimate import estimate_of, pin_command
 from c7score.metrics.figures import fall, figure, place
+from c7score.metrics.unchecked import gate_obstacles
 from c7score.model import Model, describe
 from c7score.options import Metric
 from c7score.results import FAILED, Estimate, Finding, Result
@@ -184,7 +185,7 @@ def failed_answers(result: Result) -> list[str]:
 
 def obstacles(result: Result, baseline: Result | None = None) -> list[str]:
     """What keeps a gate from looking at all that it should."""
-    found = list(result.obstacles)
+    found = gate_obstacles(result, baseline)
     if result.method.answers and result.unjudged == len(result.questions):
         found.append("The answer key pins no answer. Pin them with `c7score pin`.")
     return found

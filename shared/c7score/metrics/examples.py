@@ -54,7 +54,7 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
             rules=digest(
                 sorted((each.name, each.revision) for each in rules if each.breaks_example)
             ),
-            notes=[*api.obstacles, *api.notes],
+            notes=api.notes,
             obstacles=api.obstacles,
             blocks=[
                 CodeBlock(

@@ -56,7 +56,7 @@ def check_api(
         found.notes += outcome.notes
         found.public |= outcome.public
         found.shown |= outcome.shown
-    if not (checked or causes):
+    if not (checked or causes or all(each.is_optional for each in packages)):
         causes = [
             f"{cause} To check syntax alone, pass --no-package."
             for cause in found.notes or [_nothing_checked(examples, packages)]

@@ -31,6 +31,8 @@ class Package:
     """It is a folder that people work in, so what was built there may lag behind the sources."""
     removed_modules: tuple[str, ...] = ()
     """The names that it was imported by at a baseline revision, and has lost since."""
+    is_optional: bool = False
+    """Nothing asked for it, so the docs may have no example that uses it."""
     problems: tuple[str, ...] = ()
     """Why other packages of its project could not be read."""
 

@@ -56,7 +56,6 @@ def check_library(
 ) -> CheckResult:
     step = check_examples(with_packages(library, packages, cache), disabled)
     assert step.check is not None
-    notes = [each for each in step.check.notes if each not in step.check.obstacles]
     result = CheckResult(
         library=library.name,
         source=library.source,
@@ -68,7 +67,7 @@ def check_library(
         obstacles=step.check.obstacles,
         blocks=step.check.blocks,
         findings=merge_findings([step]),
-        warnings=[*library.warnings, *notes],
+        warnings=[*library.warnings, *step.check.notes],
     )
     return masked(result)
 

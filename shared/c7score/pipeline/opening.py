@@ -2,7 +2,9 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -40,7 +42,17 @@ def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> li
     return stack.enter_context(open_packages(None if choice is None else os.fspath(choice), docs))
 
 
-def is_mentioned(package: Package, library: Library) -> bool:
+def packages_to_score(
+    found: list[Package], choice: PackageChoice, library: Library, recorded: Sequence[str]
+) -> list[Package]:
+    """A file may only happen to lie in a project. `recorded` are the answer key's packages."""
+    if choice is None and not any(_is_mentioned(each, library) for each in found):
+        return []
+    announce(found)
+    return [replace(each, is_optional=choice is None and not recorded) for each in found]
+
+
+def _is_mentioned(package: Package, library: Library) -> bool:
     names = {name.lower() for name in (package.name, *package.modules, *package.removed_modules)}
     texts = (entry.text.lower() for entry in library.entries)
     return any(name in text for text in texts for name in names)

@@ -67,7 +67,7 @@ def pin(
         entries = run.entries(file.key, questions)
         if run.library.on_context7:
             run.retrieve(entries)
-        run.check_examples(source, package, stack)
+        run.check_examples(source, package, file.key, stack)
         packages = file.key.packages if package is False else _packages(run, file.key, accept)
         before = list(map(run.status, entries))
         updated = [_refreshed(run, each, accept) for each in entries]

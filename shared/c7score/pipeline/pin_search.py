@@ -16,7 +16,7 @@ from c7score.options import Options
 from c7score.pipeline.answers import Lookup
 from c7score.pipeline.inputs import Inputs
 from c7score.pipeline.local_store import LocalStore
-from c7score.pipeline.opening import PackageChoice, Source, announce, find_packages, is_mentioned
+from c7score.pipeline.opening import PackageChoice, Source, find_packages, packages_to_score
 from c7score.pipeline.retrieval import FEW_SECTIONS, search_library
 from c7score.questions.answer_key import Answer, AnswerKey, has_words
 from c7score.results import ExampleCheck, Usage
@@ -93,10 +93,11 @@ class PinSearch:
         self.queries |= inputs.queries
         self.usage += inputs.usage[0]
 
-    def check_examples(self, source: Source, choice: PackageChoice, stack: ExitStack) -> None:
-        packages = find_packages(choice, source, stack)
-        if packages and (choice or any(is_mentioned(each, self.library) for each in packages)):
-            announce(packages)
+    def check_examples(
+        self, source: Source, choice: PackageChoice, key: AnswerKey, stack: ExitStack
+    ) -> None:
+        found = find_packages(choice, source, stack)
+        if packages := packages_to_score(found, choice, self.library, key.packages):
             context = RuleContext(self.library, packages)
             self.check = check_examples(context, self._options.disabled_rules).check
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -20,10 +20,9 @@ from c7score.pipeline.local_store import LocalStore
 from c7score.pipeline.opening import (
     PackageChoice,
     Source,
-    announce,
     find_packages,
-    is_mentioned,
     open_source,
+    packages_to_score,
 )
 from c7score.pipeline.store import Store
 from c7score.questions import saved_sets
@@ -207,15 +206,11 @@ class Runner:
 
         return key_at_revision(revision, path, key, today.sources[0])
 
-    def _packages(self, source: Source, library: Library) -> list[Package]:
+    def _packages(self, key: AnswerKey | None, source: Source, library: Library) -> list[Package]:
         packages = find_packages(self.package, source, self._stack)
         if self.baseline_revision:
             packages = self.baseline_revision.mark_removed(packages)
-        # A file may only happen to lie in a project, and be about something else.
-        if self.package is None and not any(is_mentioned(each, library) for each in packages):
-            return []
-        announce(packages)
-        return packages
+        return packages_to_score(packages, self.package, library, key.packages if key else ())
 
     def _run(
         self,
@@ -233,7 +228,8 @@ class Runner:
                 self.options = unless_named(self.settings, self.options)
         store.model = self._judge.identity.model
         store.sources = libraries = [open_source(each, self._cache) for each in sources]
-        code = list(map(self._packages, sources, libraries)) if packages is None else [packages]
+        find = partial(self._packages, key)
+        code = list(map(find, sources, libraries)) if packages is None else [packages]
         self.packages, store.code, self._last = code[0], code, store
         try:
             outcome = run_pipeline(

@@ -91,10 +91,7 @@ def render_check(result: CheckResult) -> str:
     properties = result.model_dump(mode="json", include=_FIELDS) | {
         "notes": checks.overview(result)
     }
-    log = _log(result, findings, added, properties, list(result.warnings), result.obstacles)
-    return log.replace(
-        '"executionSuccessful": true', f'"executionSuccessful": {json.dumps(not result.obstacles)}'
-    )
+    return _log(result, findings, added, properties, list(result.warnings))
 
 
 def _log(
@@ -136,11 +133,16 @@ def _log(
         "rules": [_rule(finding) for finding in rules.values()],
     }
     run = {"tool": {"driver": driver}, "properties": properties, "results": results}
-    notifications = [{"level": "error", "message": _message(each)} for each in errors]
+    notifications = [
+        {"level": "error", "message": _message(each)} for each in (*result.obstacles, *errors)
+    ]
     notifications += [{"level": "warning", "message": _message(each)} for each in notices]
     if notifications:
         run["invocations"] = [
-            {"executionSuccessful": True, "toolExecutionNotifications": notifications}
+            {
+                "executionSuccessful": not result.obstacles,
+                "toolExecutionNotifications": notifications,
+            }
         ]
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 

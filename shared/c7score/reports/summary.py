@@ -61,6 +61,7 @@ def notes(*results: Result) -> list[str]:
         # With a key, silence would read as "no answer is broken".
         if result.packages or (result.method.answers and result.examples.unchecked):
             lines.append(side + examples_note(result))
+    lines += dict.fromkeys(each for result in results for each in result.obstacles)
     if any(result.source == "context7" for result in results):
         lines.append(
             "All but the question metric rest on a sample: the snippets that Context7 sent."

@@ -56,9 +56,9 @@ def get_job(jobId: str) -> JobView:  # noqa: N803 - Powertools matches it to the
     data = json.loads(router.service.results.read(job.result_key))
     truncated = False
     for result in data.get("results", [data]):
-        if len(result.get("findings", [])) > MAX_INLINE_FINDINGS:
-            del result["findings"][MAX_INLINE_FINDINGS:]
-            truncated = True
+        for items in (result.get("findings", []), result.get("blocks", [])):
+            truncated |= len(items) > MAX_INLINE_FINDINGS
+            del items[MAX_INLINE_FINDINGS:]
     fits = len(json.dumps(data)) <= MAX_INLINE_BYTES
     file = {"Bucket": router.service.resources.result_bucket, "Key": job.result_key}
     url = router.service.signer.generate_presigned_url("get_object", file, LIFETIME_SECONDS)
