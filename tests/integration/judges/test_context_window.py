@@ -4,7 +4,10 @@ from operator import eq
 import pytest
 
 from c7score.errors import ServiceError
-from c7score.judges.protocol import Retrieval
+from c7score.judges.hosted.judge import HostedJudge
+from c7score.judges.protocol import Product, Retrieval
+from c7score.options import Options
+from c7score.settings import Settings
 from tests.standins.openai import error
 
 
@@ -41,6 +44,35 @@ def test_a_cut_prompt_ends_the_run_and_nothing_of_it_is_cached(openai, long, win
     openai.server.window = 32768
     usage = openai.judge().grade_answers(long).usage
     assert (usage.judge_calls, usage.cached_verdicts) == (1, 0)
+
+
+@pytest.mark.parametrize("window", [4000, 4500, 5000])
+def test_a_slight_cut_is_seen_in_a_window_of_a_round_size(openai, long, window):
+    openai.server.count = lambda text: len(text) // 3
+    openai.server.window = window
+    with pytest.raises(ServiceError, match="OLLAMA_CONTEXT_LENGTH"):
+        openai.judge().grade_answers(long)
+
+
+@pytest.mark.parametrize("count", [None, 100, 1000])
+def test_verdicts_are_not_cached_from_a_server_whose_counts_would_hide_a_cut(openai, long, count):
+    openai.server.count = lambda text: count
+    assert openai.judge().grade_answers(long).verdicts[0].score == 100
+    assert openai.judge().grade_answers(long).usage.cached_verdicts == 0
+
+
+def test_what_was_cached_before_cuts_were_seen_is_asked_for_again(openai, cases):
+    def ask(judge):
+        questions, product = [cases[0].question], Product(name="ports")
+        answers = judge.grade_answers(cases[:1])
+        made = judge.write_queries(product, questions), judge.write_topics(product, questions, 2)
+        return [each.usage.cached_verdicts for each in (answers, *made)]
+
+    client = openai.judge().client
+    client.scope = openai.environment["OPENAI_BASE_URL"]
+    ask(HostedJudge(client, Settings(), Options(), openai.cache))
+    assert ask(openai.judge()) == [0, 0, 0]
+    assert ask(openai.judge()) == [1, 1, 1]
 
 
 def test_a_cut_is_named_even_when_it_spoils_the_reply(openai, long):

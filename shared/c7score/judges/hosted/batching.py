@@ -82,6 +82,7 @@ class Batcher:
         # a repeat from the cache would then give another score.
         self._in_flight: dict[str, Future[str]] = {}
         self._lock = threading.Lock()
+        self._may_be_cut = False
 
     def judge(
         self, task: Task[M], *groups: Sequence[Item], progress: Progress = silent
@@ -99,7 +100,7 @@ class Batcher:
             progress(task.label, sum(each.done() for each in entries.values()), len(entries))
 
         def keep(stored: dict[str, str]) -> None:
-            self._cache.put_many(stored)
+            self._cache.put_many({} if self._may_be_cut else stored)
             for key, value in stored.items():
                 claimed[key].set_result(value)
             report()
@@ -163,6 +164,8 @@ class Batcher:
             nonlocal usage
             completion = self._client.send(write())
             usage += completion.usage
+            if completion.may_be_cut:
+                self._may_be_cut = True
             if completion.failure:
                 raise completion.failure
             try:

@@ -53,6 +53,8 @@ class Completion:
     grounded: bool = False
     search_refused: bool = False
     """The service will not search for this account, so the prompt got no answer."""
+    may_be_cut: bool = False
+    """The service does not say how much of the prompt it read, so the text is not cached."""
 
 
 class Client(Protocol):

@@ -55,8 +55,10 @@ class OpenAIClient:
                 "http://localhost:11434/v1), or OPENAI_API_KEY for OpenAI's own."
             )
         self.label = f"the OpenAI-compatible service ({self.identity.model})"
+        self._url = settings.openai_base_url or _OPENAI
         # Some servers answer to any model name, so the address is part of what the model is.
-        self.scope = settings.openai_base_url or _OPENAI
+        # Entries under the bare address may come from cut prompts, which OpenAI's own refuses.
+        self.scope = self._url if self._url == _OPENAI else f"{self._url} uncut"
         self._settings = settings
         self._failures = Failures(self.label, "OPENAI_API_KEY", "OPENAI_BASE_URL", settings)
         self._prices = Prices(settings.input_price or 0, settings.output_price or 0)
@@ -93,7 +95,8 @@ class OpenAIClient:
         failure, counted = completion.failure, completion.usage.input_tokens
         if self._truncation.was_truncated(prompt, counted, count):
             failure = self._failures.window_too_small(f"it read only {counted} tokens of it")
-        return replace(completion, usage=sum(spent, Usage()), failure=failure)
+        usage, is_counted = sum(spent, Usage()), counted > 0 and self._truncation.trusts_counts
+        return replace(completion, usage=usage, failure=failure, may_be_cut=not is_counted)
 
     def _post(self, prompt: Prompt, *optional: Parameters) -> "httpx.Response":
         http = self.connect()
@@ -102,7 +105,7 @@ class OpenAIClient:
         while True:
             sent = {name: value for each in optional for name, value in each.current().items()}
             try:
-                reply = http.post(f"{self.scope}/chat/completions", json=self._body(prompt, sent))
+                reply = http.post(f"{self._url}/chat/completions", json=self._body(prompt, sent))
             except httpx.TimeoutException:
                 raise self._failures.timed_out() from None
             except (httpx.HTTPError, httpx.InvalidURL) as error:

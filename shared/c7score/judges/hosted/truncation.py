@@ -5,7 +5,6 @@ count proves nothing by itself: tokenizers differ, and some servers leave out wh
 So a suspicious count is tested with a longer prompt, whose count is higher unless both were cut.
 """
 
-import math
 import re
 import secrets
 from collections.abc import Callable
@@ -16,15 +15,16 @@ from c7score.judges.hosted.client import Prompt
 # Tokenizers seldom join two words or numbers. A run of symbols may well be one token.
 _PIECE = re.compile(r"[^\W\d_]+|\d{1,3}|[^\w\s]+")
 _TOKENS_PER_PIECE = 0.75
-# Ollama keeps a whole window or half of one, give or take a few tokens.
-_WINDOW_STEP, _WINDOW_SLACK = 1024, 3
+# Ollama keeps a whole window or half of one, give or take a few tokens. People choose round sizes.
+_WINDOW_STEPS, _WINDOW_SLACK = (1024, 500), 3
 _PADDING_WORDS = 32
 
 
 class TruncationDetector:
     def __init__(self) -> None:
         # A prompt of this size was read whole, so a low count of a shorter one needs no test.
-        self._trusted_pieces: float = 0
+        self._trusted_pieces = 0
+        self.trusts_counts = True
 
     def was_truncated(self, prompt: Prompt, counted: int, count: Callable[[Prompt], int]) -> bool:
         """`count` sends a prompt only to have it counted. A count of 0 means that none came."""
@@ -34,11 +34,11 @@ class TruncationDetector:
             too_few = tokens < _TOKENS_PER_PIECE * pieces and pieces > self._trusted_pieces
             return tokens > 0 and (too_few or _fills_a_window(tokens))
 
-        if not suspicious(counted):
+        if not (self.trusts_counts and suspicious(counted)):
             return False
         short = replace(prompt, system="Be brief.", text="Say OK.")
-        if not _fills_a_window(counted) and count(short) == counted:
-            self._trusted_pieces = math.inf  # Some proxies report one figure for any prompt.
+        if count(short) == counted:
+            self.trusts_counts = False  # Some proxies report one figure for any prompt.
             return False
         # Twice, since a cache may have lowered the first count of a prompt that was also cut.
         earlier = [counted]
@@ -55,8 +55,8 @@ class TruncationDetector:
 
 
 def _fills_a_window(counted: int) -> bool:
-    steps = round(counted / _WINDOW_STEP)
-    return steps > 0 and abs(counted - steps * _WINDOW_STEP) <= _WINDOW_SLACK
+    sizes = (step * max(1, round(counted / step)) for step in _WINDOW_STEPS)
+    return any(abs(counted - size) <= _WINDOW_SLACK for size in sizes)
 
 
 def _padding() -> str:
