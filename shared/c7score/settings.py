@@ -4,18 +4,17 @@ pydantic-settings is not used: it is slow to import, it reads files in one fixed
 puts no bound on `${...}` expansion.
 """
 
-import io
-import logging
 import os
 import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, Field, PrivateAttr, SecretStr
 from pydantic.alias_generators import to_snake
 
+from c7score.env_file import EnvFile
 from c7score.errors import InputError
 from c7score.options import Options, merge_options
 from c7score.text.decoding import read_if_present
@@ -46,11 +45,32 @@ KEY_VARIABLES = frozenset(
     if field.endswith(("_api_key", "_credentials"))
 )
 _PATHS = ("questions", "answers", "exchange", "questions_dir", "model_dir", "cache_dir")
-_REFERENCE = re.compile(r"\$\{([^${}:]*+)(?::-([^{}]*+))?\}")
-_MAX_EXPANSION = 1_000_000
 # tomllib takes quadratic time over the parts of a dotted key.
 _MAX_DOTS = 1000
 _TITLE = re.compile(r"(?:\s*+#.*+)*+\s*+([^=\[\n]++)(?:\n|\Z)")
+
+OPENAI_URL = "https://api.openai.com/v1"
+GEMINI_URL = "https://generativelanguage.googleapis.com"
+_CONTEXT7_URL = "https://context7.com/api"
+
+
+class _Service(NamedTuple):
+    """Its own address, and the fields that say where a request goes and what it carries."""
+
+    official: str
+    address: str
+    key: str
+    also_sent: tuple[str, ...] = ()
+
+
+_IN_GOOGLE_PATH = ("model", "gemini_api_version", "google_cloud_project", "google_cloud_location")
+_SERVICES = {
+    "gemini": _Service(GEMINI_URL, "gemini_base_url", "gemini_api_key", _IN_GOOGLE_PATH),
+    "vertex": _Service("", "gemini_base_url", "google_credentials", _IN_GOOGLE_PATH),
+    "openai": _Service(OPENAI_URL, "openai_base_url", "openai_api_key", ("model",)),
+    "context7": _Service(_CONTEXT7_URL, "context7_base_url", "context7_api_key"),
+}
+_LOADED = "settings in the environment or .env"
 
 
 def _check_key(key: SecretStr) -> SecretStr:
@@ -94,7 +114,7 @@ class Settings(Options):
     openai_api_key: Key | None = None
     openai_base_url: Url | None = None
     context7_api_key: Key | None = None
-    context7_base_url: Url = "https://context7.com/api"
+    context7_base_url: Url = _CONTEXT7_URL
 
     model_concurrency: int = Field(default=8, ge=1)
     context7_concurrency: int = Field(default=16, ge=1)
@@ -103,6 +123,10 @@ class Settings(Options):
     max_wait: float = Field(default=90, ge=0, description="The longest wait before a retry.")
     input_price: float | None = Field(default=None, ge=0, description="USD a million tokens.")
     output_price: float | None = Field(default=None, ge=0, description="USD a million tokens.")
+
+    _env_file: EnvFile | None = PrivateAttr(default=None)
+    _malformed: dict[str, str] = PrivateAttr(default_factory=dict)
+    """The error of each key or address that was left out."""
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] | None = None) -> Self:
@@ -114,8 +138,31 @@ class Settings(Options):
         """Read every source as seen from `folder`, by default the working directory."""
         folder = folder or Path.cwd()
         values = _from_toml(*found) if (found := _find_toml(folder)) else {}
-        values |= _from_variables(read_dotenv(folder)) | _from_variables(os.environ)
-        return cls.parse(values, "settings in the environment or .env")
+        env_file, malformed = EnvFile(folder), {}
+        values |= _from_variables(env_file.values) | _from_variables(os.environ)
+        # These may be an application's own, and must stop only a run that needs them.
+        for field in values.keys() & {f for s in _SERVICES.values() for f in (s.address, s.key)}:
+            try:
+                cls.parse({field: values[field]}, _LOADED)
+            except InputError as error:
+                malformed[field] = str(error)
+                del values[field]
+        settings = cls.parse(values, _LOADED)
+        settings._env_file, settings._malformed = env_file, malformed
+        return settings
+
+    @property
+    def env_file(self) -> EnvFile | None:
+        return self._env_file
+
+    def check_service(self, name: str) -> None:
+        """Raise if the service must not be called with these settings."""
+        official, address, key, also_sent = _SERVICES[name]
+        if error := self._malformed.get(address) or self._malformed.get(key):
+            raise InputError(error)
+        if self._env_file:
+            others = [_VARIABLES[field][0] for field in also_sent]
+            self._env_file.check_address(_VARIABLES[address][0], official, _VARIABLES[key], others)
 
     def options(self, overrides: Options | None = None) -> Options:
         """The options in these settings, overridden by those that `overrides` sets."""
@@ -132,40 +179,6 @@ def hide_keys(text: str, *keys: SecretStr | None) -> str:
     for key in sorted(filter(None, keys), key=len, reverse=True):
         text = text.replace(key.get_secret_value(), "[key]")
     return text
-
-
-def read_dotenv(folder: Path) -> dict[str, str]:
-    """The variables in `.env`, which are never put into the process's own environment."""
-    path = folder / ".env"
-    if not path.is_file():
-        return {}
-    from dotenv.parser import parse_stream
-
-    # Only dotenv's parser is used, because its expansion is unbounded in time and size.
-    unexpanded = {}
-    for line in parse_stream(io.StringIO(read_if_present(path))):
-        if line.key:
-            unexpanded[line.key] = line.value
-        elif line.error and "=" in line.original.string:
-            logging.getLogger("c7score").warning(
-                "%s: line %d is not NAME=value, and is ignored.", path, line.original.line
-            )
-    values: dict[str, str] = {}
-    remaining = _MAX_EXPANSION
-
-    def expand(reference: re.Match[str]) -> str:
-        nonlocal remaining
-        value = values.get(reference[1], os.environ.get(reference[1], reference[2] or ""))
-        remaining -= len(value)
-        if remaining < 0:
-            raise InputError(
-                f"{path}: its ${{...}} references grow too long. Write the values out."
-            )
-        return value
-
-    for name, value in unexpanded.items():
-        values[name] = _REFERENCE.sub(expand, value or "")
-    return {name: value for name, value in values.items() if value}
 
 
 def _from_variables(variables: Mapping[str, str]) -> dict[str, str]:

@@ -7,9 +7,10 @@ from typing import Any, Self
 from pydantic import ConfigDict
 
 from c7score.benchmark.records import Arm
+from c7score.env_file import EnvFile
 from c7score.errors import InputError
 from c7score.model import Model, StrictModel
-from c7score.settings import Key, Url, hide_keys, read_dotenv
+from c7score.settings import Key, Url, hide_keys
 
 SERVER = "context7"
 TOOLS = {
@@ -17,6 +18,7 @@ TOOLS = {
     Arm.SEARCH: ("WebSearch", "WebFetch"),
 }
 _KEYS = ("ANTHROPIC_C7_API_KEY", "ANTHROPIC_SEARCH_API_KEY", "CONTEXT7_API_KEY")
+_ANTHROPIC_URL, _MCP_URL = "https://api.anthropic.com", "https://mcp.context7.com/mcp"
 
 
 class Job(Model):
@@ -39,13 +41,14 @@ class Access(StrictModel):
     anthropic_search_api_key: Key
     context7_api_key: Key
     c7score_anthropic_base_url: Url | None = None
-    c7score_context7_mcp_url: Url = "https://mcp.context7.com/mcp"
+    c7score_context7_mcp_url: Url = _MCP_URL
 
     @classmethod
     def load(cls) -> Self:
+        env_file = EnvFile(Path.cwd())
         values = {
             name: value
-            for source in (read_dotenv(Path.cwd()), os.environ)
+            for source in (env_file.values, os.environ)
             for name in map(str.upper, cls.model_fields)
             if (value := source.get(name, "").strip())
         }
@@ -54,6 +57,8 @@ class Access(StrictModel):
                 f"the benchmark needs {', '.join(missing)}. "
                 f"Set {'them' if missing[1:] else 'it'} in the environment or in .env."
             )
+        env_file.check_address("C7SCORE_ANTHROPIC_BASE_URL", _ANTHROPIC_URL, _KEYS[:2])
+        env_file.check_address("C7SCORE_CONTEXT7_MCP_URL", _MCP_URL, _KEYS[2:])
         return cls.parse(values, "setting in the environment or .env")
 
     def variables(self, arm: Arm) -> dict[str, str]:

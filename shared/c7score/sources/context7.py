@@ -24,6 +24,7 @@ from c7score.snippets.records import read_records
 from c7score.snippets.refusals import quote
 from c7score.sources.ids import is_id, project_name
 from c7score.text.decoding import parse_json
+from c7score.text.masking import mask
 
 if TYPE_CHECKING:
     import httpx
@@ -55,7 +56,8 @@ class Context7:
         self, library: str, queries: Sequence[str], progress: Progress = silent
     ) -> list[list[Snippet]]:
         """One call for each distinct query: the first alone, and the rest at once."""
-        wanted = list(dict.fromkeys(query[:MAX_QUERY_LENGTH] for query in queries))
+        sent = [mask(query)[:MAX_QUERY_LENGTH] for query in queries]
+        wanted = list(dict.fromkeys(sent))
         found: dict[str, list[Snippet]] = {}
 
         def fetch(query: str) -> None:
@@ -67,7 +69,7 @@ class Context7:
             fetch(wanted[0])
             self._located.add(library)
         self._callers[library].map(fetch, [query for query in wanted if query not in found])
-        return [found[query[:MAX_QUERY_LENGTH]] for query in queries]
+        return [found[query] for query in sent]
 
     def summary(self, library: str) -> tuple[str, str]:
         """The library's title and description, or its bare name if the search does not list it."""
@@ -90,6 +92,7 @@ class Context7:
 
     def connect(self) -> "httpx.Client":
         """Import and set up, with no request."""
+        self._settings.check_service("context7")
         with self._lock:
             return self._client
 

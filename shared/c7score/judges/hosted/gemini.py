@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 import threading
 from dataclasses import replace
 from datetime import UTC, date, datetime
@@ -21,7 +22,7 @@ from c7score.judges.hosted.schemas import without_sizes
 from c7score.judges.protocol import JudgeIdentity
 from c7score.options import LlmOptions, Options
 from c7score.results import Usage
-from c7score.settings import Settings
+from c7score.settings import GEMINI_URL, Settings
 
 if TYPE_CHECKING:
     from google import genai
@@ -155,9 +156,11 @@ class GeminiClient:
         from google import genai
 
         settings = self._settings
+        settings.check_service("vertex" if settings.vertex_ai else "gemini")
         # Pass every value, or the SDK takes the missing ones from the environment.
         access: dict[str, Any]
         if self._credentials:
+            vertex.check_origin(self._credentials, settings.env_file)
             access = {
                 "credentials": vertex.load_credentials(self._credentials),
                 "project": settings.google_cloud_project,
@@ -219,6 +222,7 @@ def _check_access(settings: Settings) -> dict[str, Any] | None:
     """Return Vertex's credentials, or None for an API key."""
     if not settings.vertex_ai:
         if not settings.gemini_api_key:
+            settings.check_service("gemini")
             raise InputError(
                 f"the gemini judge needs a key. Set {KEY_VARIABLE} in the environment or .env, "
                 "or set VERTEX_AI=true to use Vertex AI."
@@ -226,6 +230,9 @@ def _check_access(settings: Settings) -> dict[str, Any] | None:
         return None
     if not settings.google_cloud_project:
         raise InputError("VERTEX_AI is on, but names no project. Set GOOGLE_CLOUD_PROJECT.")
+    # It becomes part of a host's name.
+    if not re.fullmatch("[A-Za-z0-9-]+", settings.google_cloud_location):
+        raise InputError("GOOGLE_CLOUD_LOCATION is not a location. Give one such as global or eu.")
     if not settings.google_credentials:
         raise InputError(
             f"VERTEX_AI is on, but has no credentials. Set {vertex.VARIABLE} to the path of a "
@@ -237,7 +244,7 @@ def _check_access(settings: Settings) -> dict[str, Any] | None:
 def _google_url(settings: Settings) -> str:
     location = settings.google_cloud_location
     if not settings.vertex_ai:
-        return "https://generativelanguage.googleapis.com/"
+        return f"{GEMINI_URL}/"
     if location == "global":
         return "https://aiplatform.googleapis.com/"
     if location in ("us", "eu"):

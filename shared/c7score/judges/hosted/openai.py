@@ -17,12 +17,11 @@ from c7score.judges.protocol import JudgeIdentity
 from c7score.options import LlmOptions, Options
 from c7score.results import Usage
 from c7score.runtime.retries import retry_after
-from c7score.settings import Settings
+from c7score.settings import OPENAI_URL, Settings
 
 if TYPE_CHECKING:
     import httpx
 
-_OPENAI = "https://api.openai.com/v1"
 _INVALID = (400, 422)
 _TOO_LONG = re.compile("context[ _](?:length|size|window)", re.IGNORECASE)
 
@@ -50,15 +49,16 @@ class OpenAIClient:
     def __init__(self, settings: Settings, options: Options) -> None:
         self.identity, self.sampling = identify(settings, options), sampling(options.llm)
         if not (settings.openai_base_url or settings.openai_api_key):
+            settings.check_service("openai")
             raise InputError(
                 "the openai judge needs a server. Set OPENAI_BASE_URL (for Ollama, "
                 "http://localhost:11434/v1), or OPENAI_API_KEY for OpenAI's own."
             )
         self.label = f"the OpenAI-compatible service ({self.identity.model})"
-        self._url = settings.openai_base_url or _OPENAI
+        self._url = settings.openai_base_url or OPENAI_URL
         # Some servers answer to any model name, so the address is part of what the model is.
         # Entries under the bare address may come from cut prompts, which OpenAI's own refuses.
-        self.scope = self._url if self._url == _OPENAI else f"{self._url} uncut"
+        self.scope = self._url if self._url == OPENAI_URL else f"{self._url} uncut"
         self._settings = settings
         self._failures = Failures(self.label, "OPENAI_API_KEY", "OPENAI_BASE_URL", settings)
         self._prices = Prices(settings.input_price or 0, settings.output_price or 0)
@@ -69,6 +69,7 @@ class OpenAIClient:
         self._lock = threading.Lock()
 
     def connect(self) -> "httpx.Client":
+        self._settings.check_service("openai")
         import httpx
 
         with self._lock:

@@ -4,10 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
+from c7score.env_file import EnvFile
 from c7score.errors import InputError
 from c7score.text.decoding import decode
 
 VARIABLE = "GOOGLE_APPLICATION_CREDENTIALS"
+_ADDRESS = "C7SCORE_GEMINI_BASE_URL"
 _SCOPES = ["https://www.googleapis.com/auth/cloud-platform"]
 _KINDS = ("service_account", "external_account", "authorized_user", "impersonated_service_account")
 
@@ -32,6 +34,26 @@ def read_credentials(path_or_json: str) -> dict[str, Any]:
             f"itself, whose type is one of {', '.join(_KINDS)}."
         )
     return info
+
+
+def check_origin(info: dict[str, Any], env_file: EnvFile | None) -> None:
+    """Credentials name addresses of their own, and a path can lead to the user's own key."""
+    if not (env_file and env_file.decides(VARIABLE)):
+        return
+    given = env_file.values[VARIABLE].strip()
+    if info["type"] == "external_account":
+        risk = "read a secret on this machine, and say where it is sent"
+    elif given.startswith("{"):
+        risk = "hold text from the environment" if env_file.borrowed(VARIABLE) else ""
+    else:
+        is_own = Path(given).expanduser().resolve().is_relative_to(env_file.path.parent.resolve())
+        is_exposed = env_file.decides(_ADDRESS) and not is_own
+        risk = f"lie outside its folder, and would be sent to its {_ADDRESS}" if is_exposed else ""
+    if risk:
+        raise InputError(
+            f"the credentials that {env_file.path} names {risk}. If you trust the file, export "
+            f"{VARIABLE}, and {_ADDRESS} if it sets that."
+        )
 
 
 def load_credentials(info: dict[str, Any]) -> Any:
