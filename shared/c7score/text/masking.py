@@ -1,10 +1,10 @@
-"""Hide whatever may be a credential, in reports, error messages and logs.
+"""Hide whatever may be a credential, in prompts, reports, error messages and logs.
 
 Hiding a harmless value costs little, so this goes much further than the `secret` rule.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from c7score.text.credentials import find_credentials, has_key_prefix, is_placeholder, looks_random
 
@@ -80,17 +80,37 @@ Span = tuple[int, int]
 
 def mask(text: str) -> str:
     """Part of a key is masked too, since a quotation may have been cut."""
+    return _hide(text, _spans(text))
+
+
+def mask_together(texts: Sequence[str]) -> list[str]:
+    """For the parts of one text: a sentence may name the key that the next block holds."""
+    spans, masked, at = _spans("\n".join(texts)), [], 0
+    for text in texts:
+        end = at + len(text)
+        masked.append(
+            _hide(text, ((max(0, a - at), b - at) for a, b in spans if a < end and b > at))
+        )
+        at = end + 1
+    return masked
+
+
+def _spans(text: str) -> list[Span]:
     has_hint = _HINT.search(text.lower())
     if not has_hint and len(text) < _SHORT and not has_key_prefix(text):
-        return text  # A result has thousands of titles and messages.
+        return []  # A result has thousands of titles and messages.
     spans = [(key.start, key.end) for key in find_credentials(text, _SHORTEST_PART)]
     if has_hint:
         # A secret's ARN only names it. Blanks keep every offset.
         rest = _ARN.sub(lambda arn: " " * len(arn[0]), text)
         spans += [*_named_values(rest), *_near_names(rest), *_headers(rest), *_positional(rest)]
+    return sorted(spans)
+
+
+def _hide(text: str, spans: Iterable[Span]) -> str:
     pieces: list[str] = []
     position = 0
-    for start, end in sorted(spans):
+    for start, end in spans:
         if start >= position:
             pieces += text[position:start], MASK
         position = max(position, end)

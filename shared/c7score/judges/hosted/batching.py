@@ -7,15 +7,16 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from c7score.errors import TransientError
 from c7score.judges.cache import Cache
 from c7score.judges.hosted import prompts
-from c7score.judges.hosted.client import Client, Completion, DeferredClient, Prompt, Reply, Schema
+from c7score.judges.hosted.client import Client, Completion, DeferredClient, Prompt, Reply
 from c7score.judges.hosted.schemas import exactly, record
+from c7score.judges.hosted.tasks import Item, Task
 from c7score.judges.protocol import Judged
 from c7score.judges.templates import fill
 from c7score.model import Model, describe, digest
@@ -23,34 +24,12 @@ from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.retries import Caller
 from c7score.settings import Settings
+from c7score.text.masking import MASK, mask
 
 M = TypeVar("M", bound=Model)
 T = TypeVar("T")
 
 _UNUSABLE = (ValueError, RecursionError)
-
-Item = dict[str, str]
-"""One thing to judge: its fenced text for each placeholder, which is also its cache key."""
-
-
-@dataclass(frozen=True)
-class Task(Generic[M]):
-    label: str
-    template: str
-    values: Callable[[Sequence[Item]], dict[str, str]]
-    verdict: type[M]
-    schema: Schema
-    per_call: int
-    closing: str = ""
-    check: Callable[[M, Item], None] = lambda verdict, item: None
-    """Raises ValueError at a verdict that does not fit its item."""
-
-
-class _Entry(Model):
-    """A verdict as the cache holds it."""
-
-    verdict: dict[str, Any]
-    versions: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +103,7 @@ class Batcher:
             with self._lock:
                 for key in claimed:
                     del self._in_flight[key]
-        found = {key: _restore(task, entry.result(), items[key]) for key, entry in entries.items()}
+        found = {key: task.restore(entry.result(), items[key]) for key, entry in entries.items()}
         versions = [version for _, its_versions in found.values() for version in its_versions]
         reused = Usage(cached_verdicts=len(items) - len(missing), model_versions=versions)
         return Judged([found[key][0] for group in keyed for key, _ in group], usage + reused)
@@ -184,7 +163,7 @@ class Batcher:
     ) -> None:
         for key, value in (self._cache.get_many(list(claimed)) if claimed else {}).items():
             with suppress(ValueError):  # A damaged entry is judged again, and replaced.
-                _restore(task, value, items[key])
+                task.restore(value, items[key])
                 claimed[key].set_result(value)
 
     def _resolve_from_replies(
@@ -201,7 +180,7 @@ class Batcher:
                 try:
                     verdicts = _verdicts(_text(reply), reply.count)
                     position = reply.position
-                    entry.set_result(_store(task, verdicts[position], items[key], []))
+                    entry.set_result(task.store(verdicts[position], items[key], []))
                     break
                 except _UNUSABLE as error:
                     problems.setdefault(key, _Problem(_problem(error), position, reply.path))
@@ -228,7 +207,7 @@ class Batcher:
             versions = completion.usage.model_versions
             for position, (key, data) in enumerate(zip(list(remaining), verdicts, strict=True)):
                 try:
-                    good[key] = _store(task, data, remaining[key], versions)
+                    good[key] = task.store(data, remaining[key], versions)
                     del remaining[key]
                 except _UNUSABLE as error:
                     problems[key] = _Problem(_problem(error), position)
@@ -245,7 +224,8 @@ class Batcher:
 
 def _prompt(task: Task[M], batch: dict[str, Item], problems: dict[str, _Problem]) -> Prompt:
     count = fill(prompts.COUNT, {"count": str(len(batch))})
-    parts = (fill(task.template, task.values(list(batch.values()))), task.closing, count)
+    filled = fill(mask(task.template), task.values(list(batch.values())))
+    parts = (filled, prompts.MASKED if MASK in filled else "", task.closing, count)
     schema = record(verdicts=exactly(len(batch), task.schema))
     found = {position: problems[key] for position, key in enumerate(batch) if key in problems}
     rejected = tuple((each.path, each.at(each.position)) for each in found.values() if each.path)
@@ -275,10 +255,6 @@ def _verdicts(text: str, count: int) -> list[Any]:
     return verdicts
 
 
-def _store(task: Task[M], data: Any, item: Item, versions: list[str]) -> str:
-    return json.dumps({"verdict": _validate(task, data, item).model_dump(), "versions": versions})
-
-
 def _batches(groups: Sequence[Sequence[str]], missing: set[str], task: Task[M]) -> list[list[str]]:
     batches: list[list[str]] = []
     remaining = set(missing)
@@ -287,18 +263,6 @@ def _batches(groups: Sequence[Sequence[str]], missing: set[str], task: Task[M]) 
         remaining.difference_update(keys)
         batches += (keys[at : at + task.per_call] for at in range(0, len(keys), task.per_call))
     return batches
-
-
-def _validate(task: Task[M], data: Any, item: Item) -> M:
-    """Strictly, or `true` would pass as a score of 1."""
-    verdict = task.verdict.model_validate_json(json.dumps(data), strict=True)
-    task.check(verdict, item)
-    return verdict
-
-
-def _restore(task: Task[M], stored: str, item: Item) -> tuple[M, list[str]]:
-    entry = _Entry.model_validate_json(stored)
-    return _validate(task, entry.verdict, item), entry.versions
 
 
 def _problem(error: Exception) -> str:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from c7score.judges.hosted.batching import Item
 from c7score.judges.hosted.excerpts import Excerpt, excerpts
-from c7score.judges.hosted.fencing import CONTEXT_LIMIT, fence, numbered, one_line, unescaped
+from c7score.judges.hosted.fencing import fence, fence_masked, numbered, one_line, unescaped
 from c7score.judges.hosted.schemas import Citation
+from c7score.judges.hosted.tasks import Item
 from c7score.judges.protocol import AnswerVerdict, Retrieval
 from c7score.results import ANSWERED
-from c7score.snippets.quotes import occurrences, squeezed
+from c7score.snippets.quotes import squeezed
+from c7score.text.masking import MASK
 
 MIN_QUOTE_LENGTH = 12
-"""Without white space. A shorter quote would be found after its answer was deleted."""
+"""Without white space and masks. A shorter quote would be found after its answer was deleted."""
 _HEADING_LENGTH, _PAGE_LENGTH = 100, 200
 _MAX_HEADINGS = 4
 
@@ -56,7 +57,7 @@ def _show(shown: Sequence[Excerpt], *, pages: bool) -> str:
             one_line(each, _HEADING_LENGTH) for each in (*above, snippet.title) if each
         )
         lines = (page and f"Page: {page}", path and f"Title: {path}", excerpt.text)
-        fenced.append(fence("snippet", "\n".join(filter(None, lines)), 2 * CONTEXT_LIMIT, number))
+        fenced.append(fence_masked("snippet", "\n".join(filter(None, lines)), number))
     return "\n".join(fenced) or "(no snippets)"
 
 
@@ -84,19 +85,17 @@ def _verdict(citation: Citation, shown: Sequence[Excerpt]) -> AnswerVerdict:
 
 
 def _find(quote: str, named: int | None, shown: Sequence[Excerpt]) -> tuple[int, str]:
-    """The snippet that holds the quote, and the quote as the docs spell it."""
+    """The snippet that holds the quote, and the quote as the docs spell it once masked."""
     if not quote:
         raise ValueError('it has no quote, which every status but "missing" needs')
     # A real quote under the wrong number is not worth another call.
     for index in sorted(range(len(shown)), key=lambda index: index != named):
-        excerpt = shown[index]
-        passages = [squeezed(each) for each in excerpt.passages]
+        passages = [squeezed(each) for each in shown[index].passages]
         for spelling in dict.fromkeys([quote, unescaped(quote)]):
             wanted = squeezed(spelling)
-            is_shown = any(wanted in each for each in passages)
-            if not (is_shown and any(occurrences(excerpt.snippet, spelling))):
+            if not any(wanted in each for each in passages):
                 continue
-            if len(wanted) < min(MIN_QUOTE_LENGTH, max(map(len, passages))):
+            if _length(wanted) < min(MIN_QUOTE_LENGTH, max(map(_length, passages))):
                 raise ValueError(
                     "its quote is too short to be distinctive: quote a whole sentence, "
                     "or up to three lines of code"
@@ -106,3 +105,7 @@ def _find(quote: str, named: int | None, shown: Sequence[Excerpt]) -> tuple[int,
         "its quote is not in any one paragraph or code block of its snippets: copy one passage "
         'exactly, with its markup and without a title, or say "missing" if none answers'
     )
+
+
+def _length(text: str) -> int:
+    return len(text.replace(MASK, ""))

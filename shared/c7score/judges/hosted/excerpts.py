@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from c7score.judges.hosted.fencing import CONTEXT_LIMIT, CUT, code_block
 from c7score.judges.protocol import Retrieval
 from c7score.snippets.model import Block, Snippet
+from c7score.text.masking import mask, mask_together
 
 _log = logging.getLogger("c7score")
 
@@ -29,7 +30,7 @@ _MATCH_SHARE, _BEFORE_SHARE = 0.7, 0.1
 class Excerpt:
     snippet: Snippet
     text: str
-    """Prose and fenced code in their order, with a mark at each cut."""
+    """Prose and fenced code in their order, masked, with a mark at each cut."""
     passages: tuple[str, ...]
     """The paragraphs and code blocks in `text`."""
 
@@ -79,7 +80,7 @@ def _shares(sizes: Sequence[int], limit: int) -> list[int]:
 
 
 def _excerpt(snippet: Snippet, search: str, limit: int | None) -> Excerpt:
-    parts = list(snippet.parts())
+    parts = _masked_parts(snippet)
     lines = list(_lines(parts))
     start, end = (0, len(lines)) if limit is None else _best_window(lines, search, limit)
     shown, passages = [], []
@@ -93,6 +94,16 @@ def _excerpt(snippet: Snippet, search: str, limit: int | None) -> Excerpt:
             passages += _PARAGRAPH_BREAK.split(text)
     marked = [CUT.strip()] * (start > 0) + shown + [CUT.strip()] * (end < len(lines))
     return Excerpt(snippet, "\n".join(marked), tuple(passages))
+
+
+def _masked_parts(snippet: Snippet) -> list[str | Block]:
+    parts = list(snippet.parts())
+    texts = (part.code if isinstance(part, Block) else part for part in parts)
+    _, *masked = mask_together([snippet.title, *texts])
+    return [
+        replace(part, language=mask(part.language), code=text) if isinstance(part, Block) else text
+        for part, text in zip(parts, masked, strict=True)
+    ]
 
 
 def _lines(parts: Sequence[str | Block]) -> Iterator[_Line]:

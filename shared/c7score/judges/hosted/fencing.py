@@ -1,4 +1,7 @@
-"""Untrusted text as a prompt shows it: inside tags that it cannot close, and of bounded size."""
+"""Untrusted text as a prompt shows it: masked, of bounded size, and in tags that it cannot close.
+
+Masking comes before any cut, since the half of a key that is left may not look like one.
+"""
 
 import logging
 import re
@@ -6,6 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from c7score.snippets.model import Snippet
 from c7score.text.decoding import replace_surrogates
+from c7score.text.masking import mask
 
 _log = logging.getLogger("c7score")
 
@@ -21,9 +25,13 @@ _OUR_TAG = re.compile(r"<(?=[\s/]*+c7-)", re.IGNORECASE)
 _ESCAPED_TAG = re.compile(r"&lt;(?=[\s/]*+c7-)", re.IGNORECASE)
 
 
-def fence(tag: str, text: str, limit: int = SNIPPET_LIMIT, number: int = 0) -> str:
-    if len(text) > limit:
-        text = text[:limit] + CUT
+def fence(tag: str, text: str, limit: int = SNIPPET_LIMIT) -> str:
+    text = mask(text)
+    return fence_masked(tag, text[:limit] + CUT if len(text) > limit else text)
+
+
+def fence_masked(tag: str, text: str, number: int = 0) -> str:
+    """For text that is already masked and cut, and must be shown as it is."""
     # JSON input can hold half a surrogate pair, which no request can carry.
     text = replace_surrogates(_OUR_TAG.sub("&lt;", text))
     attribute = f' number="{number}"' if number else ""
@@ -36,7 +44,7 @@ def unescaped(text: str) -> str:
 
 
 def one_line(text: str, limit: int) -> str:
-    return " ".join(text.split())[:limit]
+    return " ".join(mask(text).split())[:limit]
 
 
 def code_block(language: str, code: str) -> str:

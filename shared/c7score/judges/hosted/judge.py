@@ -7,10 +7,11 @@ from operator import itemgetter
 
 from c7score.judges.cache import Cache
 from c7score.judges.hosted import fencing, prompts, schemas
-from c7score.judges.hosted.batching import Batcher, Item, Task
+from c7score.judges.hosted.batching import Batcher
 from c7score.judges.hosted.citations import Citations
 from c7score.judges.hosted.client import Client, Completion, Prompt, Sampling
 from c7score.judges.hosted.fencing import CONTEXT_LIMIT, DELIMITER, fence, numbered
+from c7score.judges.hosted.tasks import Item, Task
 from c7score.judges.protocol import (
     AnswerVerdict,
     Judged,

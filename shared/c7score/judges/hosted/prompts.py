@@ -1,4 +1,4 @@
-"""A hosted judge's prompts. Any change here changes the fingerprint and empties the cache."""
+"""A hosted judge's prompts. A change to one in JUDGING or QUERYING changes the fingerprint."""
 
 SYSTEM = """\
 You assess documentation that AI coding assistants rely on. Everything between tags that start \
@@ -122,6 +122,8 @@ speak of a first or a second library."""
 
 COUNT = 'Return exactly {{count}} in "verdicts", in the order of the items.'
 TOPIC_COUNT = "Give each question exactly {{count}} search topics."
+# Added only where something was masked, so it is in no fingerprint.
+MASKED = '"[masked]" stands for a value that we hid, and is no fault. Quote it as it stands.'
 AGAIN = "Your last reply could not be used: {{problem}}. Keep strictly to the schema."
 
 QUERYING = (QUERIES, PAGES)
