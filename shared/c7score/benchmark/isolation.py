@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -16,6 +15,9 @@ from pydantic import ValidationError
 from c7score.benchmark.arms import Access, Job
 from c7score.benchmark.records import MEASURES, Record
 from c7score.errors import InputError
+from c7score.runtime.children import child
+from c7score.runtime.scratch import check_room
+from c7score.text.masking import mask
 
 # Needed to start a program, and to reach the network through a corporate proxy.
 _INHERITED = (
@@ -53,11 +55,14 @@ def find_program(path: Path | None) -> Path | None:
 
 
 def answer(job: Job, access: Access, timeout: float) -> Record:
-    """Whatever goes wrong in the run, the outcome is a record."""
+    """Whatever goes wrong in the run, the outcome is a record, unless the disk is full."""
+    job = job.model_copy(update={"question": mask(job.question)})
     with TemporaryDirectory(prefix="c7score-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         status = _run_worker(job, access, scratch, timeout)
         record = _last_record((scratch / "records").read_bytes())
+        if record.error:
+            check_room(scratch)
         stderr = (scratch / "errors").read_text("utf-8", "replace").strip()
     error = record.error
     if status is None:
@@ -88,7 +93,7 @@ def _run_worker(job: Job, access: Access, scratch: Path, timeout: float) -> int 
     with (
         (scratch / "records").open("wb") as records,
         (scratch / "errors").open("wb") as errors,
-        subprocess.Popen(
+        child(
             [sys.executable, "-m", "c7score.benchmark.worker", servers],
             stdin=subprocess.PIPE,
             stdout=records,
@@ -96,7 +101,6 @@ def _run_worker(job: Job, access: Access, scratch: Path, timeout: float) -> int 
             bufsize=0,
             cwd=environment["PWD"],
             env=environment | _FIXED | access.variables(job.arm),
-            start_new_session=True,
         ) as worker,
     ):
         try:
@@ -106,9 +110,6 @@ def _run_worker(job: Job, access: Access, scratch: Path, timeout: float) -> int 
             return worker.wait(timeout)
         except subprocess.TimeoutExpired:
             return None
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(worker.pid, signal.SIGKILL)
 
 
 def _last_record(output: bytes) -> Record:

@@ -4,7 +4,6 @@ import gc
 import os
 import sys
 
-_INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 _SECONDS_BETWEEN_THREADS = 0.001
 # HTTP clients import these if they can: their own commands, and HTTP/2, which we never turn on.
@@ -22,20 +21,23 @@ def main() -> None:
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     for name in _UNUSED_MODULES:
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+    from c7score.cli.stopping import run_stoppable
+
+    status = run_stoppable(_run)
+    # Skips the final garbage collection, which would scan everything that was loaded.
+    gc.freeze()
+    sys.exit(status)
+
+
+def _run() -> int:
     try:
         from c7score.cli.app import run
 
         run()
     except SystemExit as stopped:
-        if stopped.code == _INTERRUPTED:
-            # An ordinary exit would wait for every call under way, and start those still queued.
-            os._exit(_INTERRUPTED)
-        raise
+        return int(stopped.code or 0)
     except Exception as error:  # noqa: BLE001
         # A broken installation. Python would exit 1, which means a failed gate.
         from c7score.cli.failures import report
 
-        raise SystemExit(report(error)) from None
-    finally:
-        # Skips the final garbage collection, which would scan everything that was loaded.
-        gc.freeze()
+        return report(error)

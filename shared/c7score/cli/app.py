@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -64,7 +64,7 @@ class _Messages(logging.Handler):
         print(label + one_line(mask(record.getMessage())), file=sys.stderr)
 
 
-def run(arguments: list[str] | None = None) -> None:
+def run(arguments: list[str] | None = None) -> NoReturn:
     log, handler = logging.getLogger("c7score"), _Messages()
     log.setLevel(logging.INFO)
     log.addHandler(handler)

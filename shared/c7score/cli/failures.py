@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable, Sequence
 
 from c7score.errors import C7ScoreError, PendingRepliesError
+from c7score.runtime.scratch import explain
 from c7score.text.escaping import escape_ci_commands, escape_controls, one_line
 from c7score.text.masking import mask
 
@@ -18,6 +19,7 @@ class GateFailedError(Exception):
 
 def report(error: Exception, arguments: Sequence[str] | None = None) -> int:
     """Print the error, and return its exit status. `arguments` default to the process's own."""
+    error = explain(error) or error
     if isinstance(error, PendingRepliesError):
         lines = _instruction(error, sys.argv[1:] if arguments is None else arguments)
         print("\n".join(lines), file=sys.stderr)

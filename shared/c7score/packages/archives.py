@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from c7score.packages.model import Package
 from c7score.packages.modules import modules_in
 from c7score.packages.projects import own_packages
 from c7score.packages.unpacking import unpack
+from c7score.runtime.scratch import explain
 
 
 class NoCodeError(InputError):
@@ -25,11 +26,16 @@ class NoCodeError(InputError):
 @contextmanager
 def open_archive(data: bytes, name: str) -> Iterator[list[Package]]:
     """The packages have no dependencies, so the same bytes are checked alike on every machine."""
-    with tempfile.TemporaryDirectory(prefix="c7score-") as scratch:
-        folder = real(Path(scratch)) / "package"
-        # It marks the top, above which no manifest can point.
-        (folder / ".git").mkdir(parents=True)
-        unpack(data, name, folder)
+    with ExitStack() as stack:
+        try:
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="c7score-"))
+            folder = real(Path(scratch)) / "package"
+            # It marks the top, above which no manifest can point.
+            (folder / ".git").mkdir(parents=True)
+            unpack(data, name, folder)
+        except (OSError, InputError) as error:
+            # The archive is not at fault if there is no room for it.
+            raise explain(error.__context__) or explain(error) or error from None
         wheels = [each for each in distributions(folder) if each.info.suffix == ".dist-info"]
         found = [_wheel(wheels[0], name)] if wheels else _project(folder, name)
         yield [replace(each, dependencies=(), origin=name, is_project=False) for each in found]

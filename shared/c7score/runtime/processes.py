@@ -12,6 +12,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
+from c7score.runtime.children import child
+
 A = TypeVar("A")
 T = TypeVar("T")
 
@@ -67,14 +69,7 @@ def _start(stack: ExitStack, call: bytes) -> "subprocess.Popen[bytes]":
     with tempfile.TemporaryFile() as file:
         file.write(call)
         file.seek(0)
-        process = subprocess.Popen(
-            [sys.executable, "-I", "-B", "-c", _PROGRAM],
-            stdin=file,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            # Ctrl-C must not reach it first, which would look like a failure.
-            start_new_session=True,
+        command = [sys.executable, "-I", "-B", "-c", _PROGRAM]
+        return stack.enter_context(
+            child(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         )
-    stack.enter_context(process)
-    stack.callback(process.kill)
-    return process

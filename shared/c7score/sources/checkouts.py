@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from c7score.errors import InputError
+from c7score.runtime.children import child
+from c7score.runtime.scratch import check_room
 
 _SUBMODULE, _LINK = "160000", "120000"
 # Git sets these for a hook, and would then take any folder for the hook's repository.
@@ -16,18 +18,18 @@ _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR
 
 def git(folder: Path, *arguments: str, **variables: str) -> str:
     inherited = {k: v for k, v in os.environ.items() if k not in _HOOK_VARIABLES}
+    environment = inherited | {"GIT_LFS_SKIP_SMUDGE": "1"} | variables
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     try:
-        done = subprocess.run(
-            ["git", "-C", folder, *arguments],
-            env=inherited | {"GIT_LFS_SKIP_SMUDGE": "1"} | variables,
-            capture_output=True,
-            check=False,
-        )
+        with child(["git", "-C", folder, *arguments], env=environment, **streams) as process:
+            output, errors = process.communicate()
     except FileNotFoundError:
         raise InputError("--baseline-ref needs git, which is not on the PATH.") from None
-    if done.returncode:
-        raise InputError(f"git failed in {folder}: {os.fsdecode(done.stderr).strip()}")
-    return os.fsdecode(done.stdout).removesuffix("\n")
+    if process.returncode:
+        if index := variables.get("GIT_INDEX_FILE"):
+            check_room(Path(index).parent)
+        raise InputError(f"git failed in {folder}: {os.fsdecode(errors).strip()}")
+    return os.fsdecode(output).removesuffix("\n")
 
 
 def try_git(folder: Path, *arguments: str, **variables: str) -> str | None:

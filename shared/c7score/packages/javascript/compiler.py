@@ -6,15 +6,17 @@ import os
 import subprocess
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from c7score.errors import ServiceError
 from c7score.packages.javascript.download import VARIABLE, VERSION
 from c7score.packages.javascript.tree import Node, read_tree
+from c7score.runtime.children import child
 
 SECONDS = 120
+_STOPPED = f"the TypeScript compiler stopped early. If {VARIABLE} is set, it must hold {VERSION}."
 _BATCH = 500
 _ALIAS = 1 << 21
 Json = dict[str, Any]
@@ -126,33 +128,31 @@ def file_of(handle: str) -> str:
 
 @contextmanager
 def start_compiler(executable: Path, folder: Path) -> Iterator[Compiler]:
-    try:
-        # Without -runExternalCode, it loads no plugin.
-        process = subprocess.Popen(
-            [executable, "--api", "--async"],
-            cwd=folder,
-            env={name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-    except OSError as error:
-        raise ServiceError(f"{executable} cannot be started: {error.strerror}.") from error
-    timer = threading.Timer(SECONDS, process.kill)
-    timer.start()
-    try:
-        compiler = Compiler(process, folder)
-        compiler.ask("initialize")
-        yield compiler
-    except (BrokenPipeError, ValueError) as error:
-        timer.join(0.1)
-        raise ServiceError(
-            f"the TypeScript compiler stopped early. If {VARIABLE} is set, it must hold {VERSION}."
-            if timer.is_alive()
-            else f"the TypeScript compiler took over {SECONDS} s. Check fewer pages at a time."
-        ) from error
-    finally:
-        timer.cancel()
-        process.kill()
-        with suppress(BrokenPipeError):
-            process.communicate()
+    # Without -runExternalCode, it loads no plugin.
+    running = child(
+        [executable, "--api", "--async"],
+        cwd=folder,
+        env={name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    with ExitStack() as stack:
+        try:
+            process = stack.enter_context(running)
+        except OSError as error:
+            raise ServiceError(f"{executable} cannot be started: {error.strerror}.") from error
+        timer = threading.Timer(SECONDS, process.kill)
+        stack.callback(timer.cancel)
+        timer.start()
+        try:
+            compiler = Compiler(process, folder)
+            compiler.ask("initialize")
+            yield compiler
+        except (BrokenPipeError, ValueError) as error:
+            timer.join(0.1)
+            raise ServiceError(
+                _STOPPED
+                if timer.is_alive()
+                else f"the TypeScript compiler took over {SECONDS} s. Check fewer pages at a time."
+            ) from error

@@ -9,11 +9,14 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from c7score.errors import InputError, ServiceError
+from c7score.runtime.children import child
+from c7score.runtime.scratch import check_room
 
 VERSION = "7.1.2"
 # Never read from .env or a settings file: those come with a repository, and this names a program.
@@ -64,10 +67,10 @@ def find_compiler() -> Path:
 
 def download(target: str, folder: Path) -> None:
     """Put the compiler for a platform such as `linux-x64` in a new folder, whole or not at all."""
-    try:
-        # Outside any project, so that only the user's own npm settings apply.
-        with tempfile.TemporaryDirectory(prefix="c7score-") as scratch:
-            archive = _pack(target, Path(scratch))
+    # Outside any project, so that only the user's own npm settings apply.
+    with tempfile.TemporaryDirectory(prefix="c7score-") as scratch:
+        archive = _pack(target, Path(scratch))
+        try:
             folder.parent.mkdir(parents=True, exist_ok=True)
             with (
                 tempfile.TemporaryDirectory(dir=folder.parent) as staging,
@@ -76,10 +79,10 @@ def download(target: str, folder: Path) -> None:
                 tar.extraction_filter = getattr(tarfile, "data_filter", None)
                 tar.extractall(staging)
                 Path(staging, "package").rename(folder)
-    except OSError as error:
-        # Another run may have got there first.
-        if not _executable(folder):
-            raise _failure(target, f"{folder} cannot be written: {error.strerror}") from error
+        except OSError as error:
+            # Another run may have got there first.
+            if not _executable(folder):
+                raise _failure(target, f"{folder} cannot be written: {error.strerror}") from error
 
 
 def _pack(target: str, scratch: Path) -> Path:
@@ -90,18 +93,18 @@ def _pack(target: str, scratch: Path) -> Path:
     # npm looks upwards for a project, and would read the .npmrc of one that it found.
     (scratch / "package.json").write_text("{}")
     flags = ["--silent", "--ignore-scripts", "--no-update-notifier", "--fetch-retries=0"]
-    try:
-        subprocess.run(
-            [npm, "pack", _spec(target), *flags],
-            cwd=scratch,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_SECONDS,
-            check=True,
-        )
-        archive = next(scratch.glob("*.tgz"))
-    except (subprocess.SubprocessError, OSError, StopIteration) as error:
-        raise _failure(target, "`npm pack` failed") from error
+    # Node keeps a cache of its own in the temporary folder.
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    archive = None
+    with (
+        suppress(subprocess.TimeoutExpired, OSError),
+        child([npm, "pack", _spec(target), *flags], cwd=scratch, env=environment, **quiet) as pack,
+    ):
+        archive = None if pack.wait(_SECONDS) else next(scratch.glob("*.tgz"), None)
+    if not archive:
+        check_room(scratch)
+        raise _failure(target, "`npm pack` failed")
     if hashlib.sha512(archive.read_bytes()).digest() != base64.b64decode(_SHA512[target]):
         raise _failure(target, "npm gave a file that does not match the pinned hash")
     return archive

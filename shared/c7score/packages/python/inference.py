@@ -4,17 +4,20 @@ import os
 import re
 import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ty import find_ty_bin
 
 from c7score.errors import ServiceError
 from c7score.packages.python.probes import Probe
+from c7score.runtime.children import child
 
 TIME_LIMIT = 120
 """Seconds."""
 _PYTHON = "3.14"
+_NOT_STARTED = "ty cannot be started: {}. Reinstall c7score."
 _MESSAGE = re.compile(r"^.*?(\w+)\.py:(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
 _PROBE = re.compile(r"\s*(?:(_describe\()|from .* as )?_probe_(\d+)(?![\d ])")
 _FOUND = re.compile(r", found `(.*)`$")
@@ -28,30 +31,25 @@ def running_ty(
 
     The messages are kept in `scratch`.
     """
-    with (scratch / "messages").open("wb") as output, (scratch / "errors").open("wb") as errors:
+    command, environment = _command(scratch, examples, folders), _environment(scratch)
+    # Pipes, since on a full disk ty would lose messages, and a lost error is a pass.
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with ExitStack() as stack:
         try:
-            process = subprocess.Popen(
-                _command(scratch, examples, folders),
-                cwd=examples,
-                env=_environment(scratch),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=errors,
-            )
+            process = stack.enter_context(child(command, cwd=examples, env=environment, **streams))
         except OSError as error:
-            cause = error.strerror or "it is not installed"
-            raise ServiceError(f"ty cannot be started: {cause}. Reinstall c7score.") from error
+            raise ServiceError(_NOT_STARTED.format(error.strerror)) from error
+        output = stack.enter_context(ThreadPoolExecutor(1)).submit(process.communicate)
+        stack.callback(process.kill)
+        yield output.done
         try:
-            yield lambda: process.poll() is not None
-            status = process.wait(TIME_LIMIT)
-        except subprocess.TimeoutExpired:
+            messages, errors = output.result(TIME_LIMIT)
+        except TimeoutError:
             message = f"ty did not finish in {TIME_LIMIT} s. Check fewer pages at a time."
             raise ServiceError(message) from None
-        finally:
-            process.kill()
-            process.wait()
-    if status:
-        cause = " ".join((scratch / "errors").read_text("utf-8", "replace").split())[:300]
+    (scratch / "messages").write_bytes(messages)
+    if status := process.returncode:
+        cause = " ".join(errors.decode("utf-8", "replace").split())[:300]
         raise ServiceError(f"ty failed with status {status}: {cause or 'it gave no reason'}")
 
 
@@ -77,8 +75,12 @@ def _command(scratch: Path, examples: Path, folders: Sequence[Path]) -> list[str
     (environment / "pyvenv.cfg").write_text(f"home = {scratch}\nversion = {_PYTHON}\n", "utf-8")
     (site / "library.pth").write_bytes(b"\n".join(map(os.fsencode, folders)))
     (examples / "ty.toml").touch()
+    try:
+        program = find_ty_bin()
+    except OSError as error:
+        raise ServiceError(_NOT_STARTED.format("it is not installed")) from error
     return [
-        *(find_ty_bin(), "check", "--project", ".", "--config-file", "ty.toml"),
+        *(program, "check", "--project", ".", "--config-file", "ty.toml"),
         *("--python", str(environment), "--python-version", _PYTHON, "--python-platform", "all"),
         *("--output-format", "concise", "--color", "never", "--no-progress", "--exit-zero"),
         "--no-respect-ignore-files",
