@@ -50,6 +50,12 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("C7SCORE_CACHE_DIR", str(tmp_path / ".cache"))
 
 
+@pytest.fixture
+def embedded(monkeypatch):
+    """For tests that need some score for any question."""
+    monkeypatch.setenv("C7SCORE_JUDGE", "embedded")
+
+
 @pytest.fixture(scope="session")
 def own_data(tmp_path_factory):
     return datasets.write_own_data(tmp_path_factory.mktemp("data"))

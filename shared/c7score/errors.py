@@ -30,6 +30,12 @@ class ServiceError(C7ScoreError):
     exit_status = 3
 
 
+class CheckerError(ServiceError):
+    """A type checker could not be run to its end, so no gate could look."""
+
+    exit_status = 2
+
+
 class TransientError(ServiceError):
     """An outside service failed, perhaps temporarily: a 5xx, a timeout, an unusable reply."""
 

@@ -148,7 +148,7 @@ class StepResult(Model):
     """What one step hands to the aggregate. The question metric may come in several of these."""
 
     metric: Metric | None = Field(description="None for a step that only advises.")
-    score: float = Field(default=0, description="Unused where there are `questions`.")
+    score: float
     explanation: str = ""
     questions: list[QuestionResult] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)

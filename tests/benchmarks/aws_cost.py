@@ -100,7 +100,7 @@ def main():
     threading.Thread(target=listen, args=[monitor, calls], daemon=True).start()
     host, port = monitor.getsockname()
     environment = {"AWS_CSM_ENABLED": "true", "AWS_CSM_HOST": host, "AWS_CSM_PORT": str(port)}
-    with LocalStack(environment=environment) as stack:
+    with LocalStack(parameters={"Judge": "embedded"}, environment=environment) as stack:
         events = stack.client("events")
         for rule in events.list_rules()["Rules"]:
             # The sweep costs the same however many scores there are.

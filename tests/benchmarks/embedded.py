@@ -9,7 +9,7 @@ from tests.benchmarks.timing import Figure, run_command, typical
 
 def measure(folder):
     path = write_library(folder / "docs.txt", varied(seed_snippets()), 650)
-    arguments = ("score", path, "--questions", write_questions(folder))
+    arguments = ("score", path, "--questions", write_questions(folder), "--judge", "embedded")
 
     def again():
         return run_command(folder, *arguments)[0]

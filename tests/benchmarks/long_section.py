@@ -20,7 +20,7 @@ def write_inputs(folder, length):
     block = Block("javascript", code[:length].rpartition("\n")[0])
     section = Snippet("Every recipe", " ".join(QUESTIONS.split()), "recipes.md", (block,))
     path = write_library(folder / f"docs-{length}.txt", [section, *seeds], 10)
-    return "score", path, "--questions", "asked.txt", "--no-cache"
+    return "score", path, "--questions", "asked.txt", "--judge", "embedded", "--no-cache"
 
 
 def measure(folder):

@@ -39,7 +39,7 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.fixture(scope="session")
 def stack():
-    with LocalStack(enforce_roles=True) as running:
+    with LocalStack(parameters={"Judge": "embedded"}, enforce_roles=True) as running:
         yield running
 
 

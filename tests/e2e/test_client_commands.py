@@ -10,7 +10,7 @@ from tests.gateway import QUESTIONS, SNIPPETS, answer_key, wheel
 
 
 @pytest.fixture
-def remote(cli, stack, monkeypatch):
+def remote(cli, stack, embedded, monkeypatch):
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", "test")
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "test")
     monkeypatch.setenv("AWS_DEFAULT_REGION", stack.outputs["region"])
@@ -58,6 +58,17 @@ def test_a_package_is_sent_with_snippets_and_a_new_one_rescores_them(remote, cli
         assert time.monotonic() < deadline
         time.sleep(0.2)
     assert (latest["packages"], latest["examples"]["broken"]) == (["tidewatch 2.0"], 0)
+
+
+def test_waiting_exits_2_without_the_package_that_the_key_records(remote):
+    Path("tide.txt").write_text(SNIPPETS)
+    Path("tide.whl").write_bytes(wheel("1.0"))
+    Path("key.toml").write_text('package = "tidewatch"\n' + answer_key())
+    command = ("submit", "tide.txt", "--answers", "key.toml", "--library", "/a/bare", "--wait")
+    outcome = remote(*command)
+    assert (outcome.status, "the package tidewatch, which is absent" in outcome.err) == (2, True)
+    assert remote(*command, "--no-package").status == 0
+    assert remote(*command, "--package", "tide.whl").status == 0
 
 
 def test_a_lost_answer_exits_1_as_it_does_here_and_a_new_key_rescores(remote, cli, stack):

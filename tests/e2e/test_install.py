@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from c7score.sources.folders import pack
+
 ROOT = Path(__file__).parents[2]
-SNIPPETS = ROOT / "examples/tidewatch.txt"
-QUESTIONS = ROOT / "examples/tidewatch-questions.txt"
+DOCS = ROOT / "examples/tidewatch-docs"
+KEY = ROOT / "examples/tidewatch-answers.toml"
 
 
 def run(*command, cwd, status=0):
@@ -33,7 +35,7 @@ def install(requirement, folder):
 
 
 def score(program, folder):
-    arguments = ["score", SNIPPETS, "--questions", QUESTIONS, "--judge", "embedded"]
+    arguments = ["score", DOCS, "--answers", KEY]
     return json.loads(run(program, *arguments, "--format", "json", cwd=folder).stdout)
 
 
@@ -62,6 +64,21 @@ def test_score_works_without_extras(without_extras, tmp_path):
     assert score(without_extras, tmp_path)["scores"] == score(checkout, tmp_path)["scores"]
 
 
+@pytest.mark.parametrize(
+    "command", [["model"], ["qa", "How?", DOCS / "units.md", "--judge=embedded"]]
+)
+def test_the_embedded_judge_without_its_extra_says_how_to_install_it(
+    without_extras, tmp_path, command
+):
+    assert "[embedded]" in run(without_extras, *command, cwd=tmp_path, status=2).stderr
+
+
+def test_the_embedded_judge_works_with_its_extra(wheel, tmp_path):
+    program = install(f"c7score[embedded] @ {wheel.as_uri()}", tmp_path)
+    command = ["qa", "How do I get feet?", DOCS / "units.md", "--judge", "embedded"]
+    assert "Status: estimated" in run(program, *command, cwd=tmp_path).stdout
+
+
 def test_local_without_its_extra_says_how_to_install_it(without_extras, tmp_path):
     assert "[local]" in run(without_extras, "local", cwd=tmp_path, status=2).stderr
 
@@ -70,8 +87,8 @@ def test_local_scores_an_upload_with_its_extra(wheel, start_local, tmp_path):
     program = install(f"c7score[local] @ {wheel.as_uri()}", tmp_path)
     local = start_local(program)
     s3, outputs = local.client("s3"), local.outputs
-    for key, path in [("questions/a/b.txt", QUESTIONS), ("uploads/a/b.txt", SNIPPETS)]:
-        s3.put_object(Bucket=outputs["uploadBucket"], Key=key, Body=path.read_bytes())
+    for key, body in [("answers/a/b.toml", KEY.read_bytes()), ("uploads/a/b.zip", pack(DOCS))]:
+        s3.put_object(Bucket=outputs["uploadBucket"], Key=key, Body=body)
 
     latest = {"Bucket": outputs["resultBucket"], "Key": "results/a/b/latest.json"}
     s3.get_waiter("object_exists").wait(**latest, WaiterConfig={"Delay": 0.25, "MaxAttempts": 480})

@@ -130,4 +130,6 @@ def test_demo_prints_the_score_that_it_reads_back(tmp_path):
     assert "/example/tidewatch" in run.stdout
     assert "initialization" in run.stdout.lower()
     assert "checked against tidewatch 2.0.0, 2 of them broken" in run.stdout
+    assert "Score 57 / 100" in run.stdout
+    assert "has the same score: 57" in run.stderr
     assert "Stopped the stack" in run.stderr

@@ -35,6 +35,7 @@ def context7(use, tides):
 
 
 @pytest.fixture
-def gemini(use):
+def gemini(use, monkeypatch):
+    monkeypatch.delenv("C7SCORE_JUDGE", raising=False)
     with Gemini() as stand_in:
         yield use(stand_in)

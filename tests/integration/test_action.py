@@ -44,7 +44,7 @@ def action(tmp_path, monkeypatch):
             return known.get(text.strip("${} "), "") if text.startswith("${{") else text
 
         inputs = {name: value(each["default"]) for name, each in described["inputs"].items()}
-        inputs |= {"questions": "asked.txt"} | given
+        inputs |= {"questions": "asked.txt", "judge": "embedded"} | given
         known |= {f"inputs.{name}": text for name, text in inputs.items()}
         variables = {
             name: value(text) for name, text in step["env"].items() if "runner" not in text
@@ -53,7 +53,7 @@ def action(tmp_path, monkeypatch):
             "RUNNER_TEMP": str(tmp_path),
             "GITHUB_OUTPUT": str(tmp_path / "output"),
             "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
-            "GEMINI_API_KEY": "a-stray-key",
+            "GEMINI_API_TOKEN": "a-stray-key",
             "C7SCORE_GEMINI_BASE_URL": "http://127.0.0.1:9",
             "GIT_ALLOW_PROTOCOL": "file",
         }

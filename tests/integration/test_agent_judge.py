@@ -249,11 +249,15 @@ def test_the_python_api_raises_an_error_that_lists_the_files():
     assert pickle.loads(pickle.dumps(raised.value)).pending == raised.value.pending
 
 
-def test_the_skills_commands_run_in_order(cli):
+def test_the_skills_commands_run_in_order(cli, examples):
     text = SKILL.read_text()
     assert re.match(r"---\nname: c7score\ndescription: .+\n---\n", text)
     Path("questions.txt").unlink()
     Path("docs/alerts.md").unlink()  # It holds a syntax error.
+    shutil.copytree(examples / "tidewatch-package", ".", dirs_exist_ok=True)
+    for page in (Path("docs/caching.md"), Path("docs/predictions.md")):
+        mended = page.read_text().replace("max_age_days", "max_days")
+        page.write_text(mended.replace(".next_tide", ".find_next_tide"))
     commands = [shlex.split(line) for line in re.findall(r"(?m)^ +c7score (.*)", text)]
     assert [each[0] for each in commands] == ["questions", "pin", "check", "score"]
     for command in commands:

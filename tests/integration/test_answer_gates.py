@@ -50,12 +50,12 @@ def test_a_lost_answer_fails_at_any_weight(cli, weights):
         assert f'"{QUESTION}" is lost (caching.md)' in outcome.err
 
 
-def test_a_changed_answer_keeps_its_score_and_asks_for_a_pin(cli):
+def test_a_changed_answer_keeps_its_score_and_fails(cli):
     edit("days=30", "days=7")
     outcome = cli(*SCORE)
     [question] = outcome.json["questions"]
-    assert (outcome.status, question["status"], question["score"]) == (0, "changed", 100)
-    assert "Pin it again" in question["explanation"]
+    assert (outcome.status, question["status"], question["score"]) == (1, "changed", 100)
+    assert "has been edited" in question["explanation"]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from c7score import InputError, Options, ReportOptions, compare_libraries, get_s
 from c7score.results import rounded
 from tests.formats import WRITERS, current, snippet
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 LIBRARY, WEBSITE = "/acme/tidewatch", "/websites/tidewatch_docs"
 RULES_ONLY = {"question": 0, "llm": 0, "formatting": 1, "metadata": 0, "initialization": 0}
 

@@ -8,6 +8,8 @@ import pytest
 from c7score.cli.formats import RENDERERS
 from tests.integration.test_gates import CSV, NEAREST, PAGES, git
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 LOCAL = ("-c", "protocol.file.allow=always")
 
 

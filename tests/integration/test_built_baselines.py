@@ -12,6 +12,8 @@ from tests.integration.test_check_command import project as project
 from tests.integration.test_check_obstacles import INIT, WIDGET
 from tests.integration.test_old_packages import write
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 RENAMED = CODE.replace("def fire", "def start")
 CHECK, SCORE = ("check", "docs"), ("score", "docs", *ASKED, "--tolerance", 100)
 

@@ -14,6 +14,8 @@ from c7score.options import Options
 from c7score.runtime.progress import silent
 from c7score.settings import Settings
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 GOOD = '{"question": "q", "code": "c", "label": 1, "other": 1}'
 
 
@@ -69,7 +71,7 @@ def test_every_pair_gets_the_score_that_score_qa_gives(labels):
     files = sorted(labels.glob("*.jsonl"))
     pairs = [pair for file in files for pair in read_labels(file.read_bytes(), file.name)[:6]]
     pairs += read_labels(b'{"question": " odd   spaces ", "code": "", "label": 0}', "more")
-    judge, per_call = open_qa_judge(Settings(), Options(cache=False))
+    judge, per_call = open_qa_judge(Settings(judge="embedded"), Options(cache=False))
     scores = judge_pairs(pairs, judge, per_call, silent).verdicts
     assert scores == [score_qa(pair.question, pair.code).score for pair in pairs]
     assert len(set(scores)) > 3

@@ -4,8 +4,12 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 from c7score.sources.files import read_file
 from tests.datasets import only_real
+
+pytestmark = pytest.mark.usefixtures("embedded")
 
 
 class Case:

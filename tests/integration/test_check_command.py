@@ -8,6 +8,8 @@ import pytest
 from c7score import check_examples, get_score
 from tests.integration.test_gates import git
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 CODE = """\
 class Kiln:
     def fire(self, cone: int, hold: int = 0) -> None: ...
@@ -212,11 +214,11 @@ def test_invented_calls_that_echo_the_questions_score_low():
     assert get_score("fake.md", "asked.txt").average_score < 30
 
 
-def test_a_baseline_without_a_package_still_gates_and_gives_the_command_that_renews_it(cli):
+def test_a_baseline_without_a_package_gives_the_command_that_renews_it(cli):
     cli("score", "docs", *ASKED, "--no-package", "--format", "json", "--output", "old.json")
     renew = "c7score score docs --questions asked.txt --format json --output old.json"
     outcome = cli("score", "docs", *ASKED, "--baseline", "old.json")
-    assert (outcome.status, renew in outcome.err) == (0, True)
+    assert (outcome.status, renew in outcome.err) == (2, True)
     outcome = cli("score", "docs", *ASKED, "--baseline", "old.json", "--package", ".")
     assert (outcome.status, "--package . --format json" in outcome.err) == (2, True)
     cli(*renew.split()[1:])

@@ -11,6 +11,8 @@ from c7score.cli.formats import RENDERERS
 from tests.conftest import ROOT
 from tests.formats import current, snippet
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 HOSTILE = (
     "::error file=x::<script>alert(1)</script> a|b \x1b[31m\x07\x9b\u202e [x](http://e.example) "
     "@team #12 ##[error] 100% {0} `c` *d*"

@@ -8,6 +8,8 @@ from c7score.snippets.model import Library
 from c7score.sources.files import read_file
 from tests.formats import current
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 LIBRARY, WEBSITE = "/acme/tidewatch", "/websites/tidewatch_docs"
 
 

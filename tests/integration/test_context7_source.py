@@ -9,6 +9,8 @@ from tests.formats import current, snippet
 from tests.standins.context7 import error
 from tests.standins.server import DROP, Reply
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 LIBRARY = "/acme/tidewatch"
 ONE = "How do I export predictions to CSV?"
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 CACHE = "How do I cache responses on disk to work offline?"
 QUOTE = "Some words that the pages do not hold anywhere."
 RULES_OFF = "question=1,llm=0,formatting=0,metadata=0,initialization=0"

@@ -11,6 +11,8 @@ import yaml
 
 from tests.conftest import ROOT
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 CSV = "How do I export predictions to a CSV file?"
 NEAREST = "How do I find the nearest station to a latitude and longitude?"
 PAGES = {
@@ -156,6 +158,9 @@ def test_the_pre_commit_hook_stops_a_lost_answer(cli, committed):
     hook, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     command = [*shlex.split(hook["entry"])[1:], *hook["args"]]
     Path("c7score.toml").write_text('questions = "asked.txt"')
+    assert cli(*command).status == 2
+    Path("c7score.toml").write_text('answers = "key.toml"')
+    Path("key.toml").write_text(f'[[answers]]\nquestion = "{CSV}"\nquote = "to_csv("')
     assert cli(*command).status == 0
     Path("docs/export.md").unlink()
     assert cli(*command).status == 1

@@ -81,7 +81,7 @@ def test_links_survive_a_change_of_rank_and_line(show, score):
     edit("predictions.md", "# Get tide predictions", "\n\n# Get tide predictions")
     page = show(score())
     page.goto(f"{page.url}#{question}")
-    expect(page.get_by_text("max_days=30")).to_be_in_viewport()
+    expect(page.locator("pre.quoted", has_text="max_days=30")).to_be_in_viewport()
     page.get_by_label("File").select_option("docs/index.md")
     page.goto(page.url.replace(question, mistake))
     expect(page.locator("li:target").get_by_text("predictions.md:24")).to_be_in_viewport()
@@ -152,7 +152,7 @@ def test_with_no_questions_it_gives_commands_and_promises_no_gain(show, cli, exa
     expect(page.locator(".gain")).to_have_count(0)
 
 
-def test_a_context7_id_is_called_a_sample(show, cli, context7, examples):
+def test_a_context7_id_is_called_a_sample(embedded, show, cli, context7, examples):
     asked = examples / "tidewatch-questions.txt"
     page = show(cli("score", "/acme/tidewatch", "--questions", asked, "--format", "html").out)
     for said in ("Context7 sent", "a sample of", "c7score pin /acme/tidewatch"):

@@ -69,7 +69,7 @@ def test_standard_input_is_named_by_a_dash(cli, examples, monkeypatch):
     assert "piped in" in step["text"]
 
 
-def test_a_comparison_with_no_questions_is_run_again_as_a_comparison(cli, docs):
+def test_a_comparison_with_no_questions_is_run_again_as_a_comparison(embedded, cli, docs):
     shutil.copytree(DOCS, "other")
     text = cli("compare", DOCS, "other").out
     start, again = (line for line in text.splitlines() if line.startswith("  c7score"))
@@ -105,7 +105,9 @@ def test_the_commands_for_a_library_id_run(cli, context7):
 
 @pytest.mark.parametrize("sources", [("score", DOCS), ("compare", DOCS, "other")])
 @pytest.mark.parametrize("name", ["answers.toml", "questions.txt"])
-def test_a_run_with_no_questions_offers_the_projects_own(cli, docs, examples, sources, name):
+def test_a_run_with_no_questions_offers_the_projects_own(
+    embedded, cli, docs, examples, sources, name
+):
     shutil.copytree(DOCS, "other")
     Path("questions.txt").write_text("How do I cache responses?\n")
     if name == "answers.toml":

@@ -11,6 +11,8 @@ import pytest
 from c7score import get_score
 from tests.formats import current, snippet
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 SCORE = ("score", "docs.txt", "--questions", "asked.txt")
 KEEP = ("--also", "json=also.json", "--report-folder", ".")
 needs_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")

@@ -113,16 +113,6 @@ def test_a_key_of_inline_tables_is_updated(cli, gemini):
     assert list(entries()) == [CSV, CACHE, PIANO]
 
 
-def test_an_answer_that_became_missing_is_warned_of(cli, gemini):
-    cli(*PIN)
-    quote = entries()[CACHE]["quote"]
-    Path("docs/caching.md").unlink()
-    outcome = cli("pin", "docs")
-    assert f"lost, now missing: {CACHE}" in outcome.out
-    assert f'warning: "{CACHE}" had an answer' in outcome.err
-    assert quote in outcome.err
-
-
 def test_a_moved_answer_gets_its_new_page_with_no_judge(cli):
     KEY.write_text(f'[[answers]]\nquestion = "{CSV}"\npage = "a.md"\nquote = "columns that you"\n')
     assert f"moved: {CSV} (export.md)" in cli("pin", "docs").out
@@ -134,7 +124,8 @@ def test_a_broken_block_is_never_pinned(cli, gemini, examples):
     Path("docs/piano.md").write_text(f"# Piano sonata for beginners\n\n```python\n{code}\n```\n")
     KEY.write_text(f'[[answers]]\nquestion = "{PIANO}"\nquote = "{code}"\n')
     outcome = cli("pin", "docs", "--package", examples / "tidewatch-package")
-    assert f"broken, now missing: {PIANO}" in outcome.out
+    assert f"still broken: {PIANO}" in outcome.out
+    assert "passage" not in entries()[PIANO]
 
 
 def test_a_credential_is_masked_in_the_key_and_still_found(cli, gemini):

@@ -54,7 +54,8 @@ def test_with_no_key_a_draft_is_written_and_not_scored_until_edited(cli, example
     assert "is a draft" in outcome.err
     assert cli("score", source, "--questions", saved()).status == 2
     saved().write_text("How do I export to CSV?")
-    assert not cli("score", source, "--format", "json").json["partial"]
+    [question] = cli("score", source, "--format", "json").json["questions"]
+    assert question["question"] == "How do I export to CSV?"
 
 
 def test_no_model_is_paid_for_a_run_that_cannot_finish(cli, context7, gemini):

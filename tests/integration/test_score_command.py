@@ -11,6 +11,8 @@ import pytest
 
 from tests.formats import current, snippet
 
+pytestmark = pytest.mark.usefixtures("embedded")
+
 
 @pytest.fixture
 def example(examples):

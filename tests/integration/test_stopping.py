@@ -145,7 +145,7 @@ def run(arguments, room=resource.RLIM_INFINITY):
     )
 
 
-@pytest.mark.parametrize("arguments", [PYTHON, WHEEL, BASELINE])
+@pytest.mark.parametrize("arguments", [PYTHON, WHEEL, BASELINE, SCRIPT])
 def test_a_full_temporary_folder_is_named(scratch, arguments):
     done = run(arguments, room=100)
     assert (done.returncode, done.stdout) == (2, "")
@@ -153,7 +153,7 @@ def test_a_full_temporary_folder_is_named(scratch, arguments):
     assert not list(scratch.iterdir())
 
 
-@pytest.mark.parametrize("arguments", [PYTHON, WHEEL, BASELINE])
+@pytest.mark.parametrize("arguments", [PYTHON, WHEEL, BASELINE, SCRIPT])
 def test_an_unusable_temporary_folder_is_named_and_no_other_is_taken(scratch, arguments):
     scratch.rmdir()
     done = run(arguments)

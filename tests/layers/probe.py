@@ -13,6 +13,7 @@ import zipfile
 from pathlib import Path
 
 RULES = {"FormattingFunction", "MetadataFunction", "InitializationFunction"}
+LOCAL_JUDGES = ("none", "embedded")
 JUDGING = {"QuestionFunction", "LlmFunction", "QaFunction"}
 NOWHERE = "http://127.0.0.1:9"
 
@@ -32,15 +33,16 @@ def use_judge(name):
     models = [Path(entry).with_name("model") for entry in sys.path if entry.endswith("/python")]
     settings = Settings(
         judge=name,
-        model=None if name == "embedded" else "any",
+        model=None if name in LOCAL_JUDGES else "any",
         model_dir=next((folder for folder in models if folder.is_dir()), Path("no-model-layer")),
         gemini_api_key="dummy",
         gemini_base_url=NOWHERE,
         openai_base_url=NOWHERE,
     )
     judge = open_judge(settings, settings.options(), NoCache())
-    if name != "embedded":
+    if name not in LOCAL_JUDGES:
         judge.client.connect()
+    if name != "embedded":
         return
     case = Retrieval("How do I read a tide table?", read_context("table = read_tide_table(port)"))
     (verdict,) = judge.grade_answers([case]).verdicts
@@ -113,8 +115,8 @@ def main(function, judge, *path):
         read_documentation()
     if function == "CheckFunction":
         check_examples()
-    # Ingest has the judge write questions, which the embedded one cannot do.
-    if function in JUDGING or (function == "IngestFunction" and judge != "embedded"):
+    # Ingest has the judge write questions, which only a language model can do.
+    if function in JUDGING or (function == "IngestFunction" and judge not in LOCAL_JUDGES):
         use_judge(judge)
 
 

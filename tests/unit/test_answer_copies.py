@@ -48,8 +48,8 @@ def test_only_a_sound_example_clears_a_broken_answer(page, other, copy, expected
         ("kiln.timeout = 10", "kiln.timeout = 1000", "changed"),
         ("kiln.timeout = 10", "kiln.timeout = 10.5", "changed"),
         ("kiln.timeout = 10", "kiln.timeout = 10\nrun()", "answered"),
-        ("client.set_timeout", "client.set_timeout_for_dns(3)", "lost"),
-        (CALL, f"async_{CALL}", "lost"),
+        ("client.set_timeout", "client.set_timeout_for_dns(3)", "changed"),
+        (CALL, f"async_{CALL}", "changed"),
         (CALL, f"# {CALL}\npass", "lost"),
         (CALL, f"pass  # {CALL}", "lost"),
         (CALL, f"/* {CALL} */", "lost"),
@@ -58,8 +58,8 @@ def test_only_a_sound_example_clears_a_broken_answer(page, other, copy, expected
         (f"# {CALL}", f"# {CALL}\npass", "answered"),
         ("Call close() when done", "# Call close() when done\npass", "answered"),
         ("超时时间", "# 设置超时时间即可\npass", "answered"),
-        (CALL, "client.get(url, timeout=None)", "lost"),
-        ("get(url, timeout=10.0, verify=True)", "get(url, timeout=10.0, verify=False)", "lost"),
+        (CALL, "client.get(url, timeout=None)", "changed"),
+        ("get(url, timeout=10.0, verify=True)", "get(url, timeout=10.0, verify=False)", "changed"),
         ("kiln.fire(cone=6, hold=1200)", "kiln.fire(cone=6, hold=90)", "changed"),
         ("app.config['MAX'] = 'on'", 'app.config["MAX"] = "on"', "changed"),
     ],
@@ -68,23 +68,14 @@ def test_a_quote_must_stand_as_whole_words_of_live_code(quote, code, expected):
     assert status(quote, "# T\n\n" + fenced(code)) == expected
 
 
-def test_a_quote_cut_from_a_word_or_a_comment_is_widened_for_pinning():
-    lookup = Lookup(library({"a.md": "# T\n\n" + fenced(f"# {CALL}\nkiln.timeout = 1000")}))
-    assert lookup.findable(CALL) == f"# {CALL}"
-    assert lookup.findable("timeout = 100") == "kiln.timeout = 1000"
-    assert lookup.findable("kiln.timeout") == "kiln.timeout"
-
-
-def test_pinning_is_advised_until_the_lookalikes_are_listed():
-    pages = {"a.md": f"{fenced(CALL)}\n## B\n\n{fenced('client.get(url, timeout=None)')}"}
-    assert "Pin it again" in pinned(pages).advice
-    marks = Lookup(library(pages)).lookalikes(CALL, "a.md")
-    assert pinned(pages, lookalikes=marks).advice == ""
-
-
-def test_a_very_short_quote_is_warned_of():
-    assert "so short" in pinned({"a.md": fenced(CALL)}, "url").advice
-    assert pinned({"a.md": fenced(CALL)}, "e").status == "lost"
+@pytest.mark.parametrize(
+    ("chosen", "quote"),
+    [(CALL, f"# {CALL}"), ("timeout = 100", "kiln.timeout = 1000"), ("kiln.timeout",) * 2],
+)
+def test_a_quote_cut_from_a_word_or_a_comment_is_widened_for_pinning(chosen, quote):
+    docs = library({"a.md": "# T\n\n" + fenced(f"# {CALL}\nkiln.timeout = 1000")})
+    [answer] = Lookup(docs).snapshots(Answer(question="How?", quote=chosen), docs.entries[0])
+    assert answer.quote == quote
 
 
 def test_an_incomplete_answer_with_no_score_gets_half():

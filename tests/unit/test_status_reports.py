@@ -99,7 +99,7 @@ def test_an_older_result_of_the_embedded_judge_is_an_estimate():
 
 
 def test_junit_skips_an_estimate_and_fails_only_a_verdict():
-    asked = [("estimated", 5), ("changed", 90), ("incomplete", 60), ("lost", 0)]
+    asked = [("estimated", 5), ("changed", 90), ("incomplete", 60), ("answered", 100)]
     report = fromstring(junit.render(result_of(*(question(*each) for each in asked))))
     cases = report.findall(".//testcase[@classname='c7score.questions']")
     assert [(case[0].tag, case[0].get("type")) for case in cases] == [
@@ -117,11 +117,11 @@ def test_each_status_has_its_own_fix():
         question("lost", 0, page="fire.md"),
         question("answered", 100, advice="Say 'slow server' there."),
     )
-    lost, missing, advised, changed = result.fixes
+    lost, changed, missing, advised = result.fixes
     assert lost.remedy.startswith("Restore the answer to fire.md")
     assert missing.remedy == "Add the answer to glaze.md. Show a lock."
     assert (advised.remedy, advised.gain) == ("Say 'slow server' there.", 0)
-    assert "Pin it again" in changed.remedy
+    assert "pin --accept" in changed.remedy
     assert json.loads(json_report.render(result))["fixes"][0]["status"] == "lost"
 
 

@@ -79,6 +79,6 @@ def _choose(settings: Settings, options: Options) -> JudgeModule:
     if prompts and not entry.follows_prompts:
         raise InputError(
             f"only a language model can follow {' or '.join(prompts)}, and the judge is {name}. "
-            f"Choose the {judge_names(prompted_only=True)} judge."
+            f"Choose the {judge_names(prompted_only=True)} judge. Gemini's key is GEMINI_API_TOKEN."
         )
     return cast("JudgeModule", import_module(entry.module))

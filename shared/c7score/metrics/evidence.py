@@ -9,7 +9,7 @@ from itertools import accumulate
 from c7score.results import Evidence, Part
 from c7score.snippets.model import Block, Snippet
 from c7score.snippets.quotes import squeezed
-from c7score.text.masking import mask
+from c7score.text.masking import MASK, mask
 
 WHOLE = 20_000
 """A deciding snippet of up to this many characters is kept whole."""
@@ -37,7 +37,7 @@ def find_quote(text: str, quote: str) -> tuple[int, int] | None:
 
 def _position(text: str, quote: str) -> int:
     """Its longest line stands in for a quote that runs from one part into the next."""
-    longest = max(quote.splitlines(), key=len, default="")
+    longest = max(quote.replace(MASK, "\n").splitlines(), key=len, default="")
     return (find_quote(text, quote) or find_quote(text, longest) or (0, 0))[0]
 
 

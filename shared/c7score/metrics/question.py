@@ -1,6 +1,7 @@
 """The question metric: how well the retrieved snippets answer each question."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from c7score.judges.protocol import AnswerVerdict, Judge, PinnedAnswer, PromptedJudge, Retrieval
 from c7score.judges.registry import NO_JUDGE
@@ -47,9 +48,11 @@ def question_score(
             return _unjudged(retrieval, builder)
         return _from_verdict(retrieval, next(verdicts) if retrieval.snippets else nothing, builder)
 
+    questions = list(map(outcome, retrievals))
     return StepResult(
         metric=Metric.QUESTION,
-        questions=list(map(outcome, retrievals)),
+        score=mean_score(questions) or 0,
+        questions=questions,
         usage=usage,
         broken_answers={
             each.question: _pinned_code(each, each.pinned)
@@ -57,6 +60,12 @@ def question_score(
             if each.pinned and each.pinned.status == "broken"
         },
     )
+
+
+def mean_score(questions: Sequence[QuestionResult]) -> float | None:
+    """Of those that have a score."""
+    scores = [each.score for each in questions if each.score is not None]
+    return fmean(scores) if scores else None
 
 
 def _pinned_code(retrieval: Retrieval, pinned: PinnedAnswer) -> dict[str, str]:

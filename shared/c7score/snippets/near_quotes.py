@@ -22,7 +22,8 @@ def near_quotes(quote: str, passages: Sequence[Passage], share: float) -> list[P
     quote = quote.replace(MASK, "")
     # Code that is read as markup loses parts, so only a sentence's links and roles are taken off.
     forms = [quote, *(renderings(quote) if re.search(r"\]\(|:`", quote) else ())]
-    skips_comments = is_code(quote) and without_comments(quote) == quote
+    if skips_comments := is_code(quote):
+        forms[0] = without_comments(quote)
     found = []
     for _, section in groupby(passages, lambda each: id(each.snippet)):
         words = [

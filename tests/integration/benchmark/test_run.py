@@ -215,7 +215,7 @@ def test_grade_hands_the_folder_to_the_report(run, monkeypatch):
     monkeypatch.setattr(
         "c7score.cli.benchmark.report", lambda *given, grade: reports.append((*given, grade))
     )
-    monkeypatch.setenv("GEMINI_API_KEY", "never-sent")
+    monkeypatch.setenv("GEMINI_API_TOKEN", "never-sent")
     assert run(["Why?"], "--resume", "--grade").status == 0
     assert reports == [(Path("results"), True)]
 

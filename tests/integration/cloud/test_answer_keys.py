@@ -168,3 +168,14 @@ def test_api_gives_a_form_for_a_key(api):
 def test_agent_judge_cannot_be_asked_for(api):
     reply = api.post("/scores", {"library": LIBRARY, "options": {"judge": "agent"}})
     assert (reply.status, "submit --answers" in reply.json["message"]) == (422, True)
+
+
+def test_stack_with_no_judge_scores_only_what_the_key_pins(api, cloud):
+    cloud.configure({"C7SCORE_JUDGE": "none"})
+    cloud.upload(KEY_FILE, answer_key())
+    whole = cloud.run_every_step(submit(cloud.service, LIBRARY, snippets=SNIPPETS).job_id)
+    assert (whole["partial"], None in whole["scores"].values()) == (False, False)
+    job = submit(cloud.service, LIBRARY, snippets=SNIPPETS, questions=QUESTIONS)
+    partial = cloud.run_every_step(job.job_id)
+    assert (partial["partial"], statuses(partial)) == (True, ["answered", "unjudged"])
+    assert cloud.latest(LIBRARY) != job.job_id

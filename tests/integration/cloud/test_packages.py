@@ -157,7 +157,7 @@ def test_command_and_service_agree(cloud, cli):
     Path("tide.txt").write_text(SNIPPETS)
     Path("questions.txt").write_text("\n".join(QUESTIONS))
     files = ("tide.txt", "--package", "tide.whl", "--questions", "questions.txt")
-    here = cli("score", *files, "--format", "json").json
+    here = cli("score", *files, "--judge", "embedded", "--format", "json").json
     cloud.upload(PACKAGE_FILE, package)
     job = submit(cloud.service, LIBRARY, snippets=SNIPPETS, questions=QUESTIONS)
     stored = cloud.run_every_step(job.job_id)

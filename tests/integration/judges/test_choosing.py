@@ -17,12 +17,13 @@ CREDENTIALS = "GOOGLE_APPLICATION_CREDENTIALS"
 @pytest.mark.parametrize(
     ("environment", "options", "name"),
     [
-        ({}, {}, "embedded"),
-        ({"VERTEX_AI": "false", "OPENAI_API_KEY": "k"}, {}, "embedded"),
-        ({"GEMINI_API_KEY": "k"}, {}, "gemini"),
+        ({}, {}, "none"),
+        ({"VERTEX_AI": "false", "OPENAI_API_KEY": "k"}, {}, "none"),
+        ({"GEMINI_API_KEY": "k"}, {}, "none"),
+        ({"GEMINI_API_TOKEN": "k"}, {}, "gemini"),
         ({"VERTEX_AI": "true"}, {}, "gemini"),
         ({"C7SCORE_JUDGE": "gemini"}, {}, "gemini"),
-        ({"GEMINI_API_KEY": "k", "C7SCORE_JUDGE": "embedded"}, {}, "embedded"),
+        ({"GEMINI_API_TOKEN": "k", "C7SCORE_JUDGE": "embedded"}, {}, "embedded"),
         ({"C7SCORE_JUDGE": "gemini"}, {"judge": "openai", "model": "m"}, "openai"),
     ],
 )

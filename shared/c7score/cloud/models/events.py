@@ -127,6 +127,11 @@ class Verdicts(Model):
     schema_version: Literal[1] = 1
     outline: StoredHeader
     scores: list[StepResult]
+    prompts_were_whole: bool = Field(
+        default=False,
+        exclude_if=not_,
+        description="Older events lack it, and may hold verdicts on prompts that a server cut.",
+    )
     api_rules: dict[str, int] = Field(
         default_factory=dict,
         exclude_if=not_,

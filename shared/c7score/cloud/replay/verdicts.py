@@ -6,6 +6,7 @@ from c7score.cloud.models.events import JobEvent, Verdicts
 from c7score.cloud.models.keys import Folder, event_key
 from c7score.cloud.service import Service
 from c7score.judges.registry import NO_JUDGE
+from c7score.metrics.question import mean_score
 from c7score.options import Metric, Options
 from c7score.pipeline.steps import Plan, Task
 from c7score.results import StepResult, Usage
@@ -26,6 +27,8 @@ def reusable_verdicts(
     for job_id in _ancestors(service, event) if plan.options.cache else ():
         keys = [event_key(job_id, "verdicts", index) for index in range(len(plan.headers))]
         stored = [service.archive.find(key, Verdicts) for key in keys]
+        if service.settings.openai_base_url:
+            stored = [each if each and each.prompts_were_whole else None for each in stored]
         for task in set(judged) - set(found):
             results = [_reuse(each, task, plan, rules) if each else None for each in stored]
             if all(results):
@@ -69,8 +72,8 @@ def _reuse(stored: Verdicts, task: Task, plan: Plan, rules: dict[str, int]) -> S
     # Verdicts from before statuses rest on another search.
     if any(each.status is None for each in judged):
         return None
-    usage = _as_cached(parts, len(judged))
-    return StepResult(metric=Metric.QUESTION, questions=questions, usage=usage)
+    score, usage = mean_score(questions) or 0, _as_cached(parts, len(judged))
+    return StepResult(metric=Metric.QUESTION, score=score, questions=questions, usage=usage)
 
 
 def _as_cached(parts: Sequence[StepResult], count: int) -> Usage:

@@ -34,7 +34,12 @@ def publish(service: Service, job: JobRef) -> Saved:
     rules = api_rules(event, run.options)
     for index, header in enumerate(run.plan.headers):
         judged = [each for each in step_results[index] if each.metric in _JUDGED]
-        verdicts = Verdicts(outline=StoredHeader(**dict(header)), scores=judged, api_rules=rules)
+        verdicts = Verdicts(
+            outline=StoredHeader(**dict(header)),
+            scores=judged,
+            prompts_were_whole=True,
+            api_rules=rules,
+        )
         service.archive.create(event_key(job.job_id, "verdicts", index), verdicts)
     if isinstance(outcome, Comparison):
         key = service.scoreboard.publish_comparison(job.job_id, outcome)

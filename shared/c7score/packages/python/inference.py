@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ty import find_ty_bin
 
-from c7score.errors import ServiceError
+from c7score.errors import CheckerError
 from c7score.packages.python.probes import Probe
 from c7score.runtime.children import child
 
@@ -38,7 +38,7 @@ def running_ty(
         try:
             process = stack.enter_context(child(command, cwd=examples, env=environment, **streams))
         except OSError as error:
-            raise ServiceError(_NOT_STARTED.format(error.strerror)) from error
+            raise CheckerError(_NOT_STARTED.format(error.strerror)) from error
         output = stack.enter_context(ThreadPoolExecutor(1)).submit(process.communicate)
         stack.callback(process.kill)
         yield output.done
@@ -46,11 +46,11 @@ def running_ty(
             messages, errors = output.result(TIME_LIMIT)
         except TimeoutError:
             message = f"ty did not finish in {TIME_LIMIT} s. Check fewer pages at a time."
-            raise ServiceError(message) from None
+            raise CheckerError(message) from None
     (scratch / "messages").write_bytes(messages)
     if status := process.returncode:
         cause = " ".join(errors.decode("utf-8", "replace").split())[:300]
-        raise ServiceError(f"ty failed with status {status}: {cause or 'it gave no reason'}")
+        raise CheckerError(f"ty failed with status {status}: {cause or 'it gave no reason'}")
 
 
 def record_answers(scratch: Path, modules: Mapping[str, str], probes: Sequence[Probe]) -> None:
@@ -78,7 +78,7 @@ def _command(scratch: Path, examples: Path, folders: Sequence[Path]) -> list[str
     try:
         program = find_ty_bin()
     except OSError as error:
-        raise ServiceError(_NOT_STARTED.format("it is not installed")) from error
+        raise CheckerError(_NOT_STARTED.format("it is not installed")) from error
     return [
         *(program, "check", "--project", ".", "--config-file", "ty.toml"),
         *("--python", str(environment), "--python-version", _PYTHON, "--python-platform", "all"),
