@@ -117,7 +117,7 @@ def test_bad_option_exits_2_with_the_cause(tmp_path, arguments, cause):
 
 def test_wrong_model_folder_in_the_settings_stops_the_start(tmp_path):
     (tmp_path / "c7score.toml").write_text('model_dir = "nowhere"')
-    run = run_local(cwd=tmp_path)
+    run = run_local("--parameter", "Judge=embedded", cwd=tmp_path)
     assert run.returncode == 2
     assert "nowhere has no" in run.stderr
 
