@@ -202,3 +202,13 @@ def test_a_baseline_with_no_blocks_works_and_gives_the_command_that_renews_it(cl
     outcome = cli("check", "docs", "--baseline", "old.json")
     assert outcome.status == 0
     assert "c7score check docs --format json --output old.json" in outcome.err
+
+
+@pytest.mark.parametrize("module", ["class Oven: ...\n", None])
+def test_a_name_that_the_library_exports_and_no_longer_defines_is_not_checked(cli, module):
+    page = "# Fire\n\nFire it.\n\n```python\nfrom kiln import Kiln\n\nKiln().fire()\n```\n"
+    shutil.rmtree("docs")
+    write({INIT: "from ._core import Kiln\n", "docs/fire.md": page})
+    if module:
+        Path("src/kiln/_core.py").write_text(module)
+    assert "kiln._core" in refusal(cli)

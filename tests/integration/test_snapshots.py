@@ -94,6 +94,71 @@ def test_a_deleted_example_fails_whatever_is_left_of_it(cli, left, has_passage):
     assert questions[HOLD]["status"] in ("changed", "lost")
 
 
+def after_edit(cli, old, new, name="more.md"):
+    """The gate's outcome when a whole paragraph or block is pinned, and then replaced."""
+    page, quote = Path("docs", name), "".join(old.split("\n")[1:2]) if "```" in old else old
+    page.write_text(f"More\n====\n\nThe thing is here.\n\n{old}\n")
+    KEY_FILE.write_text(f"[[answers]]\nquestion = 'How?'\nquote = {json.dumps(quote)}\n")
+    assert cli("pin", "docs", "--no-package").status == 0
+    edit(page, old, new)
+    return gate(cli, "--no-package")[1]["How?"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "old", "new", "status"),
+    [
+        ("sh", "rm -rf ./build", "rm -rf . /build", "changed"),
+        ("sh", "export DEBUG=1", "export DEBUG = 1", "changed"),
+        ("sh", "cd pots\nkiln fire", "cd pots kiln fire", "changed"),
+        ("sh", "test [ -f pots ]", "test [-f pots]", "changed"),
+        ("yaml", "retries: 3", "retries:3", "changed"),
+        ("python", "go()\n# checks on\nverify()", "go()\n# checks on verify()", "changed"),
+        ("python", "a = go()\na.stop()", "a = go() a.stop()", "changed"),
+        ("python", 'go("""\na, b""")', 'go("""\na,b""")', "changed"),
+        ("python", 'if a:\n    go("[")\nend()', 'if a:\n    go("[")\n    end()', "changed"),
+        ("js", "return build(1)", "return\n  build(1)", "changed"),
+        ("sh", "go\nkiln fire --cone 6", "go\nkiln fire \\\n  --cone 6", "answered"),
+        ("python", "if a:\n    go(1, 2)", "if a:\n  go(\n    1,\n    2\n  )", "answered"),
+        ("python", "# Hold it\n# for an hour\ngo()", "# Hold\n# it for an hour\ngo()", "answered"),
+        ("js", "pots.map(f).at({ a: 1 })", "pots\n  .map(f)\n  .at({\n    a: 1\n  })", "answered"),
+    ],
+)
+def test_white_space_in_code_is_an_edit_unless_it_only_wraps(cli, tag, old, new, status):
+    assert after_edit(cli, f"```{tag}\n{old}\n```", f"```{tag}\n{new}\n```")["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("It *always* takes ``max_age``.", "It _always_ takes\n`max_age`.", "answered"),
+        ("|a|b|\n|-|-|\n|cone|6|", "| a | b |\n| ---- | --- |\n| cone | 6 |", "answered"),
+        ("It takes `*args` too.", "It takes `**args` too.", "changed"),
+        ("It is safe here.", "It <del>is safe</del> here.", "changed"),
+        ("It takes max_age too.", "It takes maxage too.", "changed"),
+    ],
+)
+def test_a_formatters_choice_of_marks_is_no_edit(cli, old, new, status):
+    assert after_edit(cli, old, new)["status"] == status
+
+
+def test_prose_with_a_role_is_shown_at_its_own_line(cli):
+    old = "The :class:`~a.b.Pool` holds ten sockets at most, e.g. on start."
+    today = after_edit(cli, old, old.replace("ten", "two"), "more.rst")["current"]
+    assert (today["line"], today["text"][-14:]) == (6, "e.g. on start.")
+
+
+def test_the_edit_is_shown_and_not_a_copy_of_the_quote_in_another_section(cli):
+    edit(FIRING_PAGE, "hold=30", "hold=40")
+    edit(FIRING_PAGE, "# Firing", f"# Mocks\n\n```python\nbig = Mock()\n{FIRE}\n```\n\n# Firing")
+    assert gate(cli)[1][HOLD]["current"]["text"] == FIRE.replace("30", "40")
+
+
+def test_a_similar_example_in_another_section_is_not_accepted_for_a_deleted_one(cli):
+    edit(FIRING_PAGE, BLOCK, "")
+    assert gate(cli)[1][HOLD]["status"] == "lost"
+    assert "lost, now missing" in cli("pin", "docs", "--accept").out
+
+
 def test_an_example_that_is_left_only_in_an_upgrade_guide_is_changed(cli):
     Path("docs/upgrading.md").write_text(f"# Upgrading\n\n{BLOCK}\n")
     edit(FIRING_PAGE, "cone=6, hold=5", "3")
@@ -116,7 +181,7 @@ def test_a_key_that_lists_lookalikes_still_opens_and_gets_its_passages(cli):
     KEY_FILE.write_text(KEY + 'lookalikes = ["0a1b2c3d"]\n')
     assert "no `passage` for 2 of its quotes" in cli(*GATE).err
     assert cli("pin", "docs").status == 0
-    assert set(entries()[HOLD]) == {"question", "quote", "score", "page", "passage"}
+    assert set(entries()[HOLD]) == {"question", "quote", "score", "page", "section", "passage"}
     assert "passage" not in cli(*GATE).err
 
 

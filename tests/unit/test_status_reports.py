@@ -121,7 +121,7 @@ def test_each_status_has_its_own_fix():
     assert lost.remedy.startswith("Restore the answer to fire.md")
     assert missing.remedy == "Add the answer to glaze.md. Show a lock."
     assert (advised.remedy, advised.gain) == ("Say 'slow server' there.", 0)
-    assert "pin --accept" in changed.remedy
+    assert "with --accept" in changed.remedy
     assert json.loads(json_report.render(result))["fixes"][0]["status"] == "lost"
 
 

@@ -116,6 +116,7 @@ def _describe(change: "KeyChange") -> list[str]:
         what = change.new if change.old == "new" else f"{change.old}, now {change.new}"
     page = f" ({change.page})" if change.page and change.new != "missing" else ""
     lines = [f"{what}: {change.question}{page}"]
-    if change.old_quote not in ("", change.quote):
-        lines += [f"  was: {change.old_quote}", *[f"  now: {change.quote}"] * bool(change.quote)]
+    if change.accepted or change.old_quote not in ("", change.quote):
+        now = change.accepted or change.quote
+        lines += [f"  was: {change.old_quote}", *[f"  now: {now}"] * bool(now)]
     return lines

@@ -105,7 +105,7 @@ def _remedy(question: QuestionResult, page: str) -> str:
         case "broken":
             return f"Correct the example that holds the answer{within}."
         case "changed":
-            return f"Read the answer{within}. If it still holds, `c7score pin --accept` takes it."
+            return f"Read the answer{within}. If it still holds, pin it again with --accept."
         case "missing" if is_new_page(question):
             return f'Write a new page, such as "{question.page}". {why}'
         case "missing" if question.page:

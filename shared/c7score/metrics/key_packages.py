@@ -16,8 +16,8 @@ def absent_packages(recorded: Sequence[str], used: Sequence[str]) -> list[str]:
     found = f"were checked against {', '.join(used)}" if used else "were not checked"
     return [
         f"The answer key was pinned with the package {name}, which is absent or no longer used, "
-        f"so the examples {found}. Name it with --package, record its new name with "
-        "`c7score pin --accept`, or do without it with --no-package."
+        f"so the examples {found}. Name it with --package, record its new name by "
+        "pinning again with --accept, or do without it with --no-package."
         for name in package_names(recorded)
         if canonical(name) not in names
     ]

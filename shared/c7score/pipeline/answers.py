@@ -21,7 +21,7 @@ from c7score.questions.answer_key import Answer, AnswerKey, has_words
 from c7score.results import Part, Status
 from c7score.snippets.model import Library, Snippet
 from c7score.snippets.near_quotes import near_quotes
-from c7score.snippets.quote_index import Passage, Place, QuoteIndex, page_of
+from c7score.snippets.quote_index import Passage, Place, QuoteIndex, find_loosely, page_of
 from c7score.text.masking import mask
 
 _FOUND = "The pinned quote is in the docs."
@@ -32,8 +32,10 @@ _IN_A_GUIDE = "The pinned quote is left only in an upgrade guide or a diff."
 _WRONG = "The pinned quote is left only in code that is shown as wrong or as removed."
 _LOST = "Nothing like the pinned quote is in the docs."
 _INCOMPLETE_SCORE = 50
-# The share of a quote's words that other text must keep, to be shown as its edit.
-_ON_ITS_PAGE, _ELSEWHERE = 0.6, 0.8
+_TITLE_LENGTH = 100
+# The share of a quote's words that other text must keep, to be shown as its edit: in the section
+# where it was pinned, and in any other.
+_AT_HOME, _ELSEWHERE = 0.6, 0.9
 
 
 def apply_key(key: AnswerKey, library: Library, retrievals: Sequence[Retrieval]) -> list[Retrieval]:
@@ -101,7 +103,7 @@ class Lookup:
         places = self._places(quote, answer.page)
         if answer.passage:
             same = [place for place in places if place_hash(place) == answer.passage]
-            return same or self._moved_apart(quote, answer.passage)
+            return same or self._by_passage(quote, answer.passage)
         here = [place for place in places if is_on(place[0].snippet, answer.page)]
         # A copy in another language does not mend an example.
         kinds = {each.language for place in here for each in place if is_example(each)}
@@ -114,13 +116,10 @@ class Lookup:
         ]
         return list(filter(_is_sound, here)) + elsewhere
 
-    def _moved_apart(self, quote: str, passage: str) -> list[Place]:
-        """A quote of several passages, each unedited, that no longer follow one another."""
-        if " " not in passage:
-            return []
-        parts = [self._by_hash.get(each) for each in passage.split()]
-        places = QuoteIndex(list(filter(None, parts)), joined=True).find(quote)
-        return [place for place in places if place_hash(place) == passage]
+    def _by_passage(self, quote: str, passage: str) -> list[Place]:
+        """Where its unedited passages have been restyled, or no longer follow one another."""
+        parts = list(filter(None, map(self._by_hash.get, passage.split())))
+        return [place for place in find_loosely(quote, parts) if place_hash(place) == passage]
 
     @cached_property
     def _by_hash(self) -> dict[str, Passage]:
@@ -130,14 +129,19 @@ class Lookup:
     def _edit(self, answer: Answer, quote: str) -> tuple[Place, str] | None:
         """Today's text in place of the pinned one, and how it differs."""
         places = list(filter(_is_sound, self._places(quote, answer.page)))
-        here = [place for place in places if is_on(place[0].snippet, answer.page)]
-        for same, passages, share in (
-            (here, self._page(answer.page), _ON_ITS_PAGE),
-            (places, self._index.passages, _ELSEWHERE),
+        page = self._page(answer.page)
+        home = [each for each in page if answer.section in ("", _title(each.snippet))]
+        for passages, share in (
+            (home, _AT_HOME),
+            (page, _ELSEWHERE),
+            (self._index.passages, _ELSEWHERE),
         ):
-            if same:
-                is_moved = Use.UPGRADE_GUIDE in map(use_of, same[0]) and not here
-                return same[0], _IN_A_GUIDE if is_moved else _AROUND
+            sections = {id(each.snippet) for each in passages}
+            for place in (each for each in places if id(each[0].snippet) in sections):
+                is_moved = Use.UPGRADE_GUIDE in map(use_of, place) and not is_on(
+                    place[0].snippet, answer.page
+                )
+                return place, _IN_A_GUIDE if is_moved else _AROUND
             for place in near_quotes(quote, passages, share):
                 if _is_sound(place) and has_words(mask(quoted(place))):
                     return place, _EDITED
@@ -154,10 +158,14 @@ class Lookup:
         return f"{_LOST} It may have moved to a page that is not read. {pages} {first.path}."
 
     def _places(self, quote: str, page: str) -> list[Place]:
-        """Those on the pinned page come first, and examples before mentions."""
+        """Those on the pinned page come first, then examples, then those that are spelt alike."""
         return sorted(
             self._index.find(quote),
-            key=lambda place: (not is_on(place[0].snippet, page), not any(map(is_example, place))),
+            key=lambda place: (
+                not is_on(place[0].snippet, page),
+                not any(map(is_example, place)),
+                quoted(place) != quote.strip(),
+            ),
         )
 
     def _page(self, page: str) -> list[Passage]:
@@ -175,7 +183,12 @@ def _is_sound(place: Place) -> bool:
 def _pinned_to(place: Place, answer: Answer, quote: str | None) -> Answer:
     section = place[0].snippet
     page = answer.page if is_on(section, answer.page) else page_of(section)
-    return answer.model_copy(update={"quote": quote, "page": page, "passage": place_hash(place)})
+    where = {"page": page, "section": _title(section), "passage": place_hash(place)}
+    return answer.model_copy(update={"quote": quote, **where})
+
+
+def _title(section: Snippet) -> str:
+    return mask(section.title)[:_TITLE_LENGTH]
 
 
 def _found(

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from c7score.pipeline.steps import Plan
 
 _NO_PASSAGE = (
-    "The answer key has no `passage` for {} of its quotes. Run `c7score pin`, which needs no judge "
-    "for this, to hold the text around them unedited too."
+    "The answer key has no `passage` for {} of its quotes. Pin it again, which needs no judge, "
+    "to hold the text around them unedited too."
 )
 
 

@@ -1,21 +1,33 @@
 """The paragraph or code block around a quote: its hash, its use on the page, and its line."""
 
 import re
-from collections.abc import Iterator
+from difflib import SequenceMatcher
 from enum import StrEnum
 
 from c7score.model import digest
 from c7score.packages.intent import in_a_guide, is_diff, is_labelled_or_fails, wrong_lines
 from c7score.results import Part
-from c7score.snippets.live_code import is_live, string_spans
+from c7score.snippets.live_code import is_live, replace_strings_and_comments
+from c7score.snippets.model import Block
 from c7score.snippets.quote_index import LETTER, Passage, Place
+from c7score.syntax.kinds import is_command
 from c7score.text.masking import mask
 
 _HASH_LENGTH = 10
 _NOT_CODE = frozenset({"text", "txt", "none", "plain", "plaintext", "output", "markdown", "md"})
 _LOOSE_SPACE = re.compile(rf"(?<!{LETTER}) | (?!{LETTER})")
-_SHOWN_LINES, _SHOWN_LENGTH = 20, 2000
-_WORDS_TO_FIND = 6
+_STYLE = re.compile(
+    r"`++(?P<code>[^`]++)`++|[*\\]|(?<!\w)_++|(?<!_)_++(?!\w)"
+    r"|(?<![-\w])-++(?=:? *+\|)|(?<=\])\[[^][]*+\]"
+)
+_MARGIN = re.compile(r"[ \t]*+\n[ \t]*+")
+_NEXT_COMMENT_LINE = re.compile(r"^([ \t]*+(#|//) )(.*+(?:\n[ \t]*+\2 .*+)++)", re.MULTILINE)
+_WRAP = re.compile(r"(?<=[(\[{,])\s++|(?<!\s)\s++(?=[)\]}])|(?<!\s)[ \t]*+\n\s*+(?=\.\w)")
+_SHELL_WRAP = re.compile(r"(?<![ \t])[ \t]++\\\n[ \t]*+")
+_INDENT = re.compile(r"^\s*+(?:>>>|\.\.\.)?\s*+")
+_WORD = re.compile(r"[^\W_]+")
+_SHOWN_LINES, _SHOWN_LENGTH = 100, 8000
+_WORDS_TO_FIND = 30
 
 
 class Use(StrEnum):
@@ -58,41 +70,38 @@ def place_hash(place: Place) -> str:
 
 def passage_hash(passage: Passage, use: Use) -> str:
     """Keys store this, so a change to it makes every pinned answer `changed`."""
-    if passage.language is None:
-        return digest(_unwrapped(passage.text))[:_HASH_LENGTH]
-    code, language = passage.text, passage.language.lower()
-    strings = [code[start:end] for start, end in string_spans(code, language)]
-    one_line = [each for each in strings if "\n" not in each]
-    return digest(language, use, _unwrapped(code), one_line, _nesting(code))[:_HASH_LENGTH]
+    if passage.block is None:
+        return digest(_prose_form(passage.text))[:_HASH_LENGTH]
+    block = passage.snippet.blocks[passage.block]
+    return digest(block.language.lower(), use, _code_form(block))[:_HASH_LENGTH]
 
 
-def _unwrapped(text: str) -> str:
-    """White space is kept only where it parts two words."""
-    return _LOOSE_SPACE.sub("", " ".join(text.split()))
+def _prose_form(text: str) -> str:
+    """Without the marks that formatters choose among, and with spaces only between words."""
+    return _LOOSE_SPACE.sub("", " ".join(_STYLE.sub(lambda m: m["code"] or "", text).split()))
 
 
-def _nesting(code: str) -> list[int]:
-    """Where the indentation opens and closes a level outside brackets, as it does in Python."""
-    marks, levels = [], list[int]()
-    for offset, indent in _statements(code):
-        while levels and indent < levels[-1]:
-            levels.pop()
-            marks.append(-offset)
-        if not levels or indent > levels[-1]:
-            levels.append(indent)
-            marks.append(offset)
-    return marks
+def _code_form(block: Block) -> list[object]:
+    """Its strings, its comments, and each statement with its depth, however it is wrapped."""
+    texts: list[str] = []
+
+    def set_aside(text: str, is_comment: bool) -> str:
+        texts.append(" ".join(text.split()) if is_comment else _MARGIN.sub("\n", text))
+        return text[: len(text) - len(text.lstrip())] + "\0"
+
+    code = _NEXT_COMMENT_LINE.sub(_join_comments, block.code)
+    code = replace_strings_and_comments(code, block.language, set_aside)
+    code = (_SHELL_WRAP if is_command(block) else _WRAP).sub(" " * is_command(block), code)
+    statements, indents = [], list[int]()
+    for line in filter(str.strip, code.split("\n")):
+        indent = len(line) - len(_INDENT.sub("", line))
+        indents = [*(each for each in indents if each < indent), indent]
+        statements.append((len(indents), line.split()))
+    return [texts, statements]
 
 
-def _statements(code: str) -> Iterator[tuple[int, int]]:
-    """For each line that starts outside brackets: the characters above it, and its indentation."""
-    depth = offset = 0
-    for written in filter(str.strip, code.split("\n")):
-        line = re.sub(r"^\s*+(?:>>>|\.\.\.) ", "", written)
-        if depth <= 0 and not line.lstrip().startswith("."):
-            yield offset, len(line) - len(line.lstrip())
-        depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
-        offset += len("".join(written.split()))
+def _join_comments(found: re.Match[str]) -> str:
+    return found[1] + found[3].replace(found[2], " ").replace("\n", " ")
 
 
 def quoted(place: Place) -> str:
@@ -116,11 +125,13 @@ def _start(passage: Passage, at: int) -> tuple[str, int]:
     section = passage.snippet
     if passage.block is not None:
         return section.place(section.blocks[passage.block], passage.text.count("\n", 0, at) + 1)
-    # Prose has lost its markup, so its first words are looked for in the source.
-    words = re.findall(r"[^\W_]+", passage.text[at:])
-    for count in range(_WORDS_TO_FIND, 0, -1):
-        if found := re.search(r"[\W_]+".join(words[:count]), section.raw):
-            return section.path, section.line - section.lead + section.raw.count(
-                "\n", 0, found.start()
-            )
-    return section.path, section.line
+    # Prose has lost its markup, so the longest run of its first words is looked for in the source.
+    words, source = (
+        _WORD.findall(passage.text[at:])[:_WORDS_TO_FIND],
+        list(_WORD.finditer(section.raw)),
+    )
+    run = SequenceMatcher(None, [each[0] for each in source], words, False).find_longest_match()
+    if not run.size:
+        return section.path, section.line
+    start = source[max(0, run.a - run.b)].start()
+    return section.path, section.line - section.lead + section.raw.count("\n", 0, start)

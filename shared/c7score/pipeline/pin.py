@@ -79,7 +79,7 @@ def pin(
     after, known = list(map(run.status, updated)), file.key.by_question
     lacks_judge = choices is None and not accept and {"new", "incomplete"} & unsettled & {*after}
     edited = [
-        (new, KeyChange.between(old, new, was, now))
+        (new, KeyChange.between(old, new, was, now, run.todays_text(old) if accept else ""))
         for old, new, was, now in zip(entries, updated, before, after, strict=True)
         if new != known.get(new.question) and (new.is_pinned or not lacks_judge)
     ]
@@ -112,7 +112,7 @@ def _packages(run: PinSearch, key: AnswerKey, accept: bool) -> list[str]:
     """Those to record. Without the examples' check, a broken answer could be pinned."""
     used = run.check.packages if run.check and run.check.examples.checked else []
     absent = [] if accept and used else absent_packages(key.packages, used)
-    if obstacles := absent or (run.check.obstacles if run.check else []):
+    if obstacles := (run.check and run.check.obstacles) or absent:
         raise InputError(" ".join(obstacles))
     return package_names(used)
 

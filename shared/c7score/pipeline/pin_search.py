@@ -108,6 +108,11 @@ class PinSearch:
         assert pinned
         return pinned.status
 
+    def todays_text(self, entry: Answer) -> str:
+        """What stands in the place of a changed answer."""
+        pinned = self._usable(self.lookup.look_up(entry)).pinned
+        return pinned.current.text if pinned and pinned.current else ""
+
     def snapshot(self, answer: Answer, section: Snippet | None = None) -> Answer | None:
         """With its page and its passage, if its quote stands in sound text or code."""
         pinned = self.lookup.snapshots(answer, section)

@@ -27,6 +27,7 @@ class Answer(StrictModel):
     question: str
     queries: list[str] = Field(default_factory=list)
     page: str = ""
+    section: str = Field(default="", description="Its heading: where to look for an edit first.")
     quote: str | None = None
     passage: str = Field(
         default="",

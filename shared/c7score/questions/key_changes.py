@@ -18,9 +18,12 @@ class KeyChange(Model):
     page: str
     old_quote: str
     quote: str = ""
+    accepted: str = Field(default="", description="The text of an edit that was taken as it is.")
 
     @classmethod
-    def between(cls, old: Answer, new: Answer, old_status: str, new_status: str) -> Self:
+    def between(
+        cls, old: Answer, new: Answer, old_status: str, new_status: str, accepted: str = ""
+    ) -> Self:
         return cls(
             question=new.question,
             old=old_status,
@@ -29,6 +32,7 @@ class KeyChange(Model):
             page=new.page,
             old_quote=old.quote or "",
             quote=new.quote or "",
+            accepted=accepted,
         )
 
 

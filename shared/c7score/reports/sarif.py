@@ -34,7 +34,7 @@ _CHANGED = Rule(
     "changed-answer",
     Metric.QUESTION,
     reason="Text that the answer key pins as a question's answer has been edited.",
-    remedy="If it still answers the question, run `c7score pin --accept`.",
+    remedy="If it still answers the question, pin it again with --accept.",
     when="a pinned quote, or the paragraph or code block around it, was edited",
 )
 _ANSWER_RULES = {each.name: each for each in (_LOST, _CHANGED)}

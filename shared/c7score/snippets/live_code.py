@@ -1,7 +1,7 @@
 """Tell the code of a block that runs from its comments and strings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 _STRING = r"""
     ("{3}|'{3}).*?(?:\1|\Z) | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | `[^`]*+`
@@ -25,18 +25,26 @@ def is_code(quote: str) -> bool:
 
 def without_comments(code: str, language: str = "") -> str:
     """Spaces take their place, so everything else keeps its offset."""
-    comments = (token for token in _tokens(code, language) if token["comment"])
-    return _blanked(code, (token.span() for token in comments))
+    return replace_strings_and_comments(
+        code, language, lambda text, is_comment: " " * len(text) if is_comment else text
+    )
 
 
-def string_spans(code: str, language: str) -> Iterator[tuple[int, int]]:
-    return (token.span() for token in _tokens(code, language) if not token["comment"])
+def replace_strings_and_comments(
+    code: str, language: str, replace: Callable[[str, bool], str]
+) -> str:
+    """`replace` takes the text of each, and whether it is a comment."""
+    pieces, done = [], 0
+    for token in _tokens(code, language):
+        pieces += [code[done : token.start()], replace(token[0], bool(token["comment"]))]
+        done = token.end()
+    return "".join(pieces) + code[done:]
 
 
 def is_live(code: str, language: str, start: int, end: int) -> bool:
     """Whether any of this part of the code is outside its comments and strings."""
-    spans = (token.span() for token in _tokens(code, language))
-    return bool(_blanked(code, spans)[start:end].strip())
+    blanked = replace_strings_and_comments(code, language, lambda text, _: " " * len(text))
+    return bool(blanked[start:end].strip())
 
 
 def _tokens(code: str, language: str) -> Iterator[re.Match[str]]:
@@ -46,12 +54,3 @@ def _tokens(code: str, language: str) -> Iterator[re.Match[str]]:
         is_prompt = language in _ROOT_PROMPTS and token[0].startswith("#") and "$ " not in code
         if not (divides or is_prompt):
             yield token
-
-
-def _blanked(code: str, spans: Iterator[tuple[int, int]]) -> str:
-    pieces: list[str] = []
-    done = 0
-    for start, end in spans:
-        pieces += code[done:start], " " * (end - start)
-        done = end
-    return "".join(pieces) + code[done:]

@@ -52,6 +52,7 @@ _FENCED = re.compile(r"^ *+(?:```|~~~|\{\{< ?/ ?(?:highlight|code)|\{% endhighli
 _LIST_ITEM = re.compile(r" *+1\. ")
 _ANNOTATION = re.compile(r"\(1\)")
 _EMPHASIS = re.compile(r"`[^`]++`|\\.|(\*{1,3}+)(?=\S)((?:[^*`]|`[^`]++`)++)(?<=[^\s\\])\1")
+_STRUCK = dict.fromkeys(("<del>", "</del>", "<s>", "</s>"), "~~")
 _MARKUP = re.compile(
     r"(?:\{[\w:]++\})?(`[^`\n]++`)|<!--.*?(?:-->|\Z)|\{/\*.*?(?:\*/\}|\Z)|\{:? ?[#.][\w .#-]++\}"
     r"|!\[[^][]*+\]\([^()]*+\)|\[((?:[^][!]|!(?!\[))*+)\](?:\([^()]*+\)|\[[^][]*+\])"
@@ -124,7 +125,7 @@ def _plain(text: str) -> str:
         # As an entity, an escaped character is not taken for markup.
         text = _ESCAPE.sub(lambda found: f"&#{ord(found[1])};" if found[1] else found[0], text)
     for _ in range(2 if "[![" in text else 1):
-        text = _MARKUP.sub(lambda found: found[1] or found[2] or "", text)
+        text = _MARKUP.sub(lambda found: found[1] or found[2] or _STRUCK.get(found[0], ""), text)
     return html.unescape(text).strip()
 
 

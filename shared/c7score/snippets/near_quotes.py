@@ -1,5 +1,6 @@
 """Find what an edited quote has become. This chooses a message, and never whether a gate passes."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from c7score.text.masking import MASK
 
 _WORD = re.compile(rf"{LETTER}+|\w")
 _LINE_END = re.compile(r"\n")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。\uff01\uff1f])")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z\s])|(?<=[。\uff01\uff1f])")
 
 _Word = tuple[re.Match[str], Passage]
 
@@ -42,7 +43,7 @@ def _near(
 ) -> Iterator[tuple[tuple[int, int], Place]]:
     """Each with its rank: the most words kept, and then the fewest added."""
     texts, counts = [word[0] for word, _ in words], Counter(wanted)
-    least = max(1, round(share * len(wanted)))
+    least = max(1, math.floor(share * len(wanted) + 0.75))
     if (Counter(texts) & counts).total() < least:
         return
     # An edit may add to the text, but what is spread over a section is not in one place.

@@ -16,6 +16,7 @@ from c7score.text.masking import MASK
 
 _PAGE_BREAK = "\0"
 _EMPHASIS = str.maketrans("", "", "`*")
+_STYLE = str.maketrans("", "", "`*_\\-#/")
 _QUOTATION_MARKS = "\"'`"
 # A private key is often written as one string for each of its lines.
 _JOINED_LINES = r"""(?<=\\n)["'][+,]?["']"""
@@ -73,10 +74,12 @@ def passages(snippet: Snippet) -> Iterator[Passage]:
 class QuoteIndex:
     """Headings and the comments of a page's markup are no part of the text."""
 
-    def __init__(self, passages: Sequence[Passage], *, joined: bool = False) -> None:
-        """If they are `joined`, a quote may run from one page's passage into another's."""
-        self.passages, self._joined = passages, joined
-        self._exact = _Text(passages, squeezed, joined)
+    def __init__(
+        self,
+        passages: Sequence[Passage],
+    ) -> None:
+        self.passages = passages
+        self._exact = _Text(passages, squeezed)
 
     @classmethod
     def of(cls, entries: Sequence[Snippet]) -> "QuoteIndex":
@@ -106,12 +109,18 @@ class QuoteIndex:
 
     @cached_property
     def _unmarked(self) -> "_Text":
-        return _Text(self.passages, lambda text: squeezed(text).translate(_EMPHASIS), self._joined)
+        return _Text(self.passages, lambda text: squeezed(text).translate(_EMPHASIS))
 
     @cached_property
     def _source(self) -> str:
         sections = {id(each.snippet): each.snippet for each in self.passages}
         return "".join(squeezed(section.raw) for section in sections.values())
+
+
+def find_loosely(quote: str, parts: Sequence[Passage]) -> list[Place]:
+    """In passages that are known to be unedited, wherever they stand and however styled."""
+    text = _Text(parts, lambda text: squeezed(text).translate(_STYLE), joined=True)
+    return next(filter(None, map(text.find, [quote, *renderings(quote)])), [])
 
 
 def renderings(quote: str) -> list[str]:
@@ -151,7 +160,7 @@ class _Text:
     """Every passage in one string, so that a search is one scan."""
 
     def __init__(
-        self, passages: Sequence[Passage], squeeze: Callable[[str], str], joined: bool
+        self, passages: Sequence[Passage], squeeze: Callable[[str], str], joined: bool = False
     ) -> None:
         self._passages, self._squeeze = passages, squeeze
         self._starts: list[int] = []

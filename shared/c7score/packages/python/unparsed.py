@@ -1,15 +1,17 @@
-"""The library's modules that an example needs, and that do not parse.
+"""The library's modules that an example needs, and that do not parse or lack what is imported.
 
 A file that no example reaches may be a template, or a fixture that is broken on purpose.
 """
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.util import resolve_name
 
 from c7score.packages.python.blocks import Block
+from c7score.packages.python.dynamic import makes_names
 from c7score.packages.python.library import Library, UnreadableError
 from c7score.packages.python.parsing import oldest_syntax
 
@@ -63,8 +65,25 @@ class Unparsed:
                 "Fix it or, if its syntax is new, run c7score on a newer Python."
             )
         else:
-            return [parent, *_imported(tree.body, name if is_package else parent)]
+            imports = list(_imported(tree.body, name if is_package else parent))
+            for path in filter(self._is_gone, imports):
+                self._problems[name] = (
+                    f"The library's {place} imports {path}, which is gone. Fix it."
+                )
+            return [parent, *imports]
         return []
+
+    def _is_gone(self, path: str) -> bool:
+        """A module with no source may be made by the build, so only a name can be known to be."""
+        library, (owner, _, name) = self._library, path.rpartition(".")
+        if not (library.owns(owner) and library.file(owner)) or name == "*" or library.exists(path):
+            return False
+        with suppress(UnreadableError):
+            module = library.module(owner)
+            sources = map(library.source, library.with_stars(module))
+            is_written = any(re.search(rf"\b(?:{name}|__getattr__)\b", each) for each in sources)
+            return not (is_written or makes_names(library, module) or module.is_init_module)
+        return False
 
 
 def _parse(code: str) -> ast.Module:

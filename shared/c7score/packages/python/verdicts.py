@@ -73,9 +73,15 @@ class Verdicts:
     def _in_module(self, probe: Probe, module: Module, name: str, line: int) -> Iterator[Misuse]:
         library, is_import = self.library, isinstance(probe.node, ast.alias)
         if name in library.names(module):
-            # The name is there even if what it leads to is not installed.
-            with suppress(UnreadableError):
+            try:
                 yield from self._present(probe, library.member(module, name), name, line)
+            except UnreadableError as error:
+                # The name is there even if the dependency that it leads to is not installed.
+                if library.owns(error.module):
+                    raise
+            origin = module.imports.get(name, "").rpartition(".")[0]
+            if library.owns(origin) and not (library.exists(origin) or library.resolve(origin)):
+                raise UnreadableError(origin)
             return
         sources = [library.source(each) for each in library.with_stars(module)]
         if dynamic.warns_on_access(library, module, name):
