@@ -134,6 +134,7 @@ def test_white_space_in_code_is_an_edit_unless_it_only_wraps(cli, tag, old, new,
         ("|a|b|\n|-|-|\n|cone|6|", "| a | b |\n| ---- | --- |\n| cone | 6 |", "answered"),
         ("It takes `*args` too.", "It takes `**args` too.", "changed"),
         ("It is safe here.", "It <del>is safe</del> here.", "changed"),
+        ("It needs [cones][cones] too.", "It needs [cones] too.", "answered"),
         ("It takes max_age too.", "It takes maxage too.", "changed"),
     ],
 )

@@ -17,8 +17,7 @@ _HASH_LENGTH = 10
 _NOT_CODE = frozenset({"text", "txt", "none", "plain", "plaintext", "output", "markdown", "md"})
 _LOOSE_SPACE = re.compile(rf"(?<!{LETTER}) | (?!{LETTER})")
 _STYLE = re.compile(
-    r"`++(?P<code>[^`]++)`++|[*\\]|(?<!\w)_++|(?<!_)_++(?!\w)"
-    r"|(?<![-\w])-++(?=:? *+\|)|(?<=\])\[[^][]*+\]"
+    r"`++(?P<code>[^`]++)`++|[][*\\]|(?<!\w)_++|(?<!_)_++(?!\w)|(?<![-\w])-++(?=:? *+\|)"
 )
 _MARGIN = re.compile(r"[ \t]*+\n[ \t]*+")
 _NEXT_COMMENT_LINE = re.compile(r"^([ \t]*+(#|//) )(.*+(?:\n[ \t]*+\2 .*+)++)", re.MULTILINE)

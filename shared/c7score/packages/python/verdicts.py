@@ -73,15 +73,7 @@ class Verdicts:
     def _in_module(self, probe: Probe, module: Module, name: str, line: int) -> Iterator[Misuse]:
         library, is_import = self.library, isinstance(probe.node, ast.alias)
         if name in library.names(module):
-            try:
-                yield from self._present(probe, library.member(module, name), name, line)
-            except UnreadableError as error:
-                # The name is there even if the dependency that it leads to is not installed.
-                if library.owns(error.module):
-                    raise
-            origin = module.imports.get(name, "").rpartition(".")[0]
-            if library.owns(origin) and not (library.exists(origin) or library.resolve(origin)):
-                raise UnreadableError(origin)
+            yield from self._exported(probe, module, name, line)
             return
         sources = [library.source(each) for each in library.with_stars(module)]
         if dynamic.warns_on_access(library, module, name):
@@ -102,6 +94,18 @@ class Verdicts:
             rule = "unknown-import" if is_import else "unknown-attribute"
             near = nearest(name, {*exports(library, module), *library.submodules(module.path)})
             yield Misuse(probe.block.example, line, rule, f"`{module.path}` has no `{name}`", near)
+
+    def _exported(self, probe: Probe, module: Module, name: str, line: int) -> Iterator[Misuse]:
+        library = self.library
+        try:
+            yield from self._present(probe, library.member(module, name), name, line)
+        except UnreadableError as error:
+            # The name is there even if the dependency that it leads to is not installed.
+            if library.owns(error.module):
+                raise
+        origin = module.imports.get(name, "").rpartition(".")[0]
+        if library.owns(origin) and not (library.exists(origin) or library.resolve(origin)):
+            raise UnreadableError(origin)
 
     def _attribute(self, probe: Probe, node: ast.Attribute) -> Iterator[Misuse]:
         library, name, line = self.library, node.attr, node.end_lineno or node.lineno
