@@ -140,7 +140,8 @@ def _fixes(result: Result, fixes: Sequence[Fix], console: Console) -> None:
         else:
             question = questions[fix.subject]
             label = f"{fix.status or 'scored'} {summary.figure(question.score)}"
-            label = f"error, {fix.status}" if fix.status in FAILED else label
+            if fix.status in FAILED:
+                label = f"error, {fix.status}" if fix.gain or result.partial else fix.status
             row(console, gain, (f"{label}: ", _status_colour(question)), one_line(fix.subject))
             if question.current:
                 _text("pinned", question.quote, console)
