@@ -96,7 +96,10 @@ def test_a_deleted_example_fails_whatever_is_left_of_it(cli, left, has_passage):
 
 def after_edit(cli, old, new, name="more.md"):
     """The gate's outcome when a whole paragraph or block is pinned, and then replaced."""
-    page, quote = Path("docs", name), "".join(old.split("\n")[1:2]) if "```" in old else old.partition(" [")[0]
+    page, quote = (
+        Path("docs", name),
+        "".join(old.split("\n")[1:2]) if "```" in old else old.partition(" [")[0],
+    )
     page.write_text(f"More\n====\n\nThe thing is here.\n\n{old}\n")
     KEY_FILE.write_text(f"[[answers]]\nquestion = 'How?'\nquote = {json.dumps(quote)}\n")
     assert cli("pin", "docs", "--no-package").status == 0
