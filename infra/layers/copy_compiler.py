@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from c7score.packages.javascript.download import download
+from c7score.languages.javascript.download import download
 
 TARGETS = {"x86_64": "linux-x64", "aarch64": "linux-arm64"}
 

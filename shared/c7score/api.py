@@ -7,13 +7,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from c7score.answers.changes import PinResult
 from c7score.errors import InputError
 from c7score.options import Options
 from c7score.pipeline.check import check_source
 from c7score.pipeline.opening import PackageChoice
 from c7score.pipeline.pin import pin
 from c7score.pipeline.runner import Runner
-from c7score.questions.key_changes import PinResult
 from c7score.questions.parsing import check_questions, parse_questions
 from c7score.questions.saved_sets import read_question_file
 from c7score.reports import classic, guide, summary

@@ -14,7 +14,7 @@ import sys
 import time
 from collections import Counter
 
-from c7score.packages.javascript.download import find_compiler
+from c7score.languages.javascript.download import find_compiler
 from tests.benchmarks.timing import COMMAND, Figure, typical
 from tests.conftest import ROOT
 

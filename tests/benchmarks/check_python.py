@@ -17,9 +17,9 @@ from string import ascii_lowercase
 
 from ty import find_ty_bin
 
-from c7score.packages.examples import examples_of
-from c7score.packages.model import Language, Package
-from c7score.packages.python.checker import check
+from c7score.languages.examples import examples_of
+from c7score.languages.model import Language, Package
+from c7score.languages.python.checker import check
 from c7score.sources.folders import read_folder
 from tests.benchmarks.timing import COMMAND, Figure, typical
 from tests.datasets import REAL

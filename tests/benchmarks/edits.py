@@ -7,7 +7,7 @@ import shutil
 import time
 from itertools import count
 
-from c7score.packages.check_cache import SETTLING_TIME
+from c7score.languages.check_cache import SETTLING_TIME
 from c7score.sources.files import read_file
 from tests.benchmarks.check_python import install_releases, wheel_of
 from tests.benchmarks.timing import Figure, run_command, typical

@@ -15,8 +15,8 @@ import numpy as np
 from c7score.judges.embedded.encoder import open_encoder
 from c7score.judges.embedded.matching import match
 from c7score.pipeline.retrieval import search_library
+from c7score.readers.context import read_context
 from c7score.runtime.progress import silent
-from c7score.snippets.context import read_context
 from c7score.snippets.model import Library
 from c7score.sources.files import read_file
 from tests.conftest import ROOT

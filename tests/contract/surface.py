@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from samtranslator.yaml_helper import yaml_parse
 
 import c7score
+from c7score.baselines.diffs import Diff
 from c7score.cli.app import app
 from c7score.cloud.api.openapi import document
 from c7score.cloud.steps.announce import Ready
 from c7score.local import LocalStack
-from c7score.metrics.diffs import Diff
 from c7score.rules import RULES
 
 PINS = Path(__file__).with_name("public.txt")

@@ -10,6 +10,7 @@ import pytest
 from boto3.dynamodb.types import TypeDeserializer
 
 from c7score import Comparison, Result
+from c7score.baselines.diffs import read_result
 from c7score.benchmark.records import read_records, write_records
 from c7score.cloud.models import events
 from c7score.cloud.models.items import Claim, Entry, Pause, Receipt, Slot
@@ -18,7 +19,6 @@ from c7score.cloud.models.keys import event_key
 from c7score.cloud.models.messages import read_message
 from c7score.cloud.models.replays import Page, PageDue, Replay, ReplaySummary
 from c7score.judges.cache import DiskCache
-from c7score.metrics.diffs import read_result
 from c7score.pipeline import store
 from tests.gateway import Gateway
 from tests.standins.gemini import Gemini

@@ -9,11 +9,11 @@ import pytest
 from boto3.dynamodb.types import TypeDeserializer
 
 from c7score import CheckResult, Result
+from c7score.answers.key import read_answer_key
 from c7score.cloud.models.items import SentQuestions, SentSnippets
 from c7score.cloud.models.jobs import JobRecord, ListedJob
 from c7score.cloud.steps.announce import Announcement
 from c7score.pipeline.store import PinnedQueries
-from c7score.questions.answer_key import read_answer_key
 from tests.contract import test_stored_formats as first
 from tests.gateway import wheel
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from c7score import check_examples, get_score
-from c7score.packages.javascript import download
+from c7score.languages.javascript import download
 from tests.integration.test_check_command import CODE, COOL, FIRE, commit, edit
 from tests.integration.test_check_command import project as project
 from tests.integration.test_old_packages import write

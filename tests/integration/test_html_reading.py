@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from c7score.metrics.diffs import read_result
+from c7score.baselines.diffs import read_result
 from c7score.reports import html
 from c7score.results import Evidence, Part, QuestionResult
 from tests.integration import test_html_report

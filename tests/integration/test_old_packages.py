@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from c7score.packages.finding import open_packages
-from c7score.sources.git import open_revision
+from c7score.baselines.revisions import open_revision
+from c7score.languages.finding import open_packages
 from tests.integration.test_gates import git
 
 PAGE = "# Tides\n\nRead the tides.\n\n```python\nimport tides\ntides.old()\n```\n"

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import c7score
-from c7score.questions.answer_key import Answer
-from c7score.questions.key_file import KeyFile
+from c7score.answers.key import Answer
+from c7score.answers.key_file import KeyFile
 from tests.kiln import FIRE, FIRING, GATE, HOLD, KEY, SAFE, THREADS, edit, write_project
 
 FIRING_PAGE, THREADS_PAGE, KEY_FILE = "docs/firing.md", "docs/threads.md", Path("answers.toml")

@@ -26,7 +26,7 @@ def test_the_runner_loads_no_rule_and_no_judge():
     program = "import sys, c7score.pipeline.runner; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "c7score.pipeline.runner" in loaded
-    slow = {"c7score.rules", "c7score.judges.hosted.judge", "c7score.packages.finding", "numpy"}
+    slow = {"c7score.rules", "c7score.judges.hosted.judge", "c7score.languages.finding", "numpy"}
     assert not slow & set(loaded)
 
 

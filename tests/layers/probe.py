@@ -27,8 +27,8 @@ def use_judge(name):
     from c7score.judges.cache import NoCache
     from c7score.judges.protocol import Retrieval
     from c7score.judges.providers import open_judge
+    from c7score.readers.context import read_context
     from c7score.settings import Settings
-    from c7score.snippets.context import read_context
 
     models = [Path(entry).with_name("model") for entry in sys.path if entry.endswith("/python")]
     settings = Settings(
@@ -81,8 +81,8 @@ def packed_tarball():
 
 
 def check_example(name, archive, tag, code):
+    from c7score.languages.archives import open_archive
     from c7score.metrics.examples import check_examples
-    from c7score.packages.archives import open_archive
     from c7score.rules import RuleContext
     from c7score.sources.files import read_bytes
 

@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 import pytest_socket
 
-from c7score.packages.model import Outcome
+from c7score.languages.model import Outcome
 from c7score.sources.files import read_file
 from tests.soak.checks import Checks
 from tests.soak.clock import START, Clock
@@ -65,7 +65,7 @@ class Soak:
             self.outside.connected(),
             patch.object(uuid, "uuid4", new_id),
             # Packages are unpacked, but a type checker's process cannot follow the simulated clock.
-            patch("c7score.packages.python.checker.check", lambda *_: Outcome()),
+            patch("c7score.languages.python.checker.check", lambda *_: Outcome()),
             redirect_stdout(StringIO()),
         ):
             self.clock.run(self._scenario)

@@ -2,9 +2,9 @@
 
 import pytest
 
+from c7score.answers.key import Answer
+from c7score.answers.lookup import Lookup
 from c7score.metrics.examples import without_broken_blocks
-from c7score.pipeline.answers import Lookup
-from c7score.questions.answer_key import Answer
 from c7score.results import ExampleCheck, ExampleCounts
 from tests.unit.test_answer_key import fenced, library, status
 

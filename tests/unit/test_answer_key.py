@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from c7score.answers.key import Answer, AnswerKey, read_answer_key
+from c7score.answers.key_file import KeyFile
+from c7score.answers.lookup import Lookup, apply_key
 from c7score.errors import InputError
-from c7score.pipeline.answers import Lookup, apply_key
-from c7score.questions.answer_key import Answer, AnswerKey, read_answer_key
-from c7score.questions.key_file import KeyFile
 from c7score.sources.files import read_file
 from c7score.text.masking import mask
 from tests.unit.test_advisory_rules import PEM, noise

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from c7score.packages.examples import examples_of
+from c7score.languages.examples import examples_of
 from c7score.sources.files import read_bytes
 
 RULE = "unknown-attribute"

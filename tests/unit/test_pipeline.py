@@ -6,8 +6,8 @@ from c7score.metrics.intervals import t_quantile
 from c7score.options import Options, Weights
 from c7score.pipeline.retrieval import search_library
 from c7score.results import Result, Usage, rounded
+from c7score.rules.copies import find_copies
 from c7score.rules.registry import RULES, Violation, library_rule
-from c7score.snippets.copies import find_copies
 from c7score.snippets.model import Library
 from tests.formats import snippet
 from tests.scoring import score_library

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from c7score.client.manifest import read_manifest
 from c7score.errors import InputError
 from c7score.questions.parsing import read_questions
+from c7score.readers.context import read_context
 from c7score.settings import Settings
-from c7score.snippets.context import read_context
 from c7score.snippets.model import Block, Snippet
 from c7score.sources.files import read_bytes
 from tests.formats import WRITERS, content, current, json_list, legacy, read, snippet

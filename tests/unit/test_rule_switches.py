@@ -1,7 +1,7 @@
 import pytest
 
 from c7score.errors import InputError
-from c7score.snippets import copies
+from c7score.rules import copies
 from tests.unit.test_pipeline import FixedJudge, score
 
 

@@ -8,8 +8,8 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import pytest
 
+from c7score.rules import copies
 from c7score.runtime.processes import in_second_process
-from c7score.snippets import copies
 from c7score.snippets.model import Library
 from tests.formats import snippet
 from tests.unit.test_pipeline import score

@@ -11,7 +11,6 @@ from rich.console import Console
 from c7score.judges.protocol import JudgeIdentity, PinnedAnswer, Retrieval
 from c7score.metrics.average import aggregate, make_header
 from c7score.metrics.comparison import compare
-from c7score.metrics.next_steps import with_next_steps
 from c7score.metrics.question import question_score
 from c7score.options import RULE_METRICS, Metric, Options
 from c7score.reports import (
@@ -25,6 +24,7 @@ from c7score.reports import (
     sarif,
     terminal,
 )
+from c7score.reports.next_steps import with_next_steps
 from c7score.results import Finding, QuestionResult, StepResult, Usage
 from c7score.rules import RULES
 from c7score.snippets.model import Library

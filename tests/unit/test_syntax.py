@@ -1,9 +1,9 @@
 import pytest
 
+from c7score.code.python_source import definition
+from c7score.code.syntax.blocks import syntax_error
 from c7score.snippets.model import Block
-from c7score.syntax.blocks import syntax_error
 from c7score.text.indentation import dedent
-from c7score.text.python_source import definition
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from dataclasses import asdict
 
 import pytest
 
-from c7score.packages import check_cache
-from c7score.packages.model import Example, Language, Misuse, Outcome, Package
+from c7score.languages import check_cache
+from c7score.languages.model import Example, Language, Misuse, Outcome, Package
 from c7score.pipeline.check import check_library
 from c7score.runtime.work_cache import WorkCache
 from c7score.sources import including, page_cache

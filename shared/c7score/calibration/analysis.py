@@ -17,11 +17,11 @@ from c7score.metrics.question import score_questions
 from c7score.model import Model, digest
 from c7score.options import Options
 from c7score.questions.parsing import check_questions
+from c7score.readers.context import read_context
 from c7score.reports.summary import counted
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
-from c7score.snippets.context import read_context
 from c7score.text.terms import terms
 
 _BAND_WIDTH = 20

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from c7score.answers.key import Answer, AnswerKey
 from c7score.calibration.docsets import Docset
 from c7score.calibration.labels import choose
 from c7score.calibration.statistics import RESAMPLES, Estimate, agreement, share
@@ -19,7 +20,6 @@ from c7score.model import Model
 from c7score.options import Options
 from c7score.pipeline.inputs import Inputs
 from c7score.pipeline.local_store import LocalStore
-from c7score.questions.answer_key import Answer, AnswerKey
 from c7score.results import ANSWERED, Status, Usage
 from c7score.runtime.pending import gather
 from c7score.runtime.progress import Progress, silent

@@ -40,10 +40,10 @@ def check(
     It exits 2 if it could not check them. It needs no questions and no model, and runs neither
     the examples nor the library.
     """
+    from c7score.baselines.diffs import breaks_example, read_findings
+    from c7score.baselines.unchecked import gate_obstacles, read_blocks
     from c7score.cli.display import progress_display
-    from c7score.metrics.diffs import breaks_example, read_findings
     from c7score.metrics.estimate import command
-    from c7score.metrics.unchecked import gate_obstacles, read_blocks
     from c7score.pipeline.check import accept_known, check_library, check_source
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]

@@ -13,7 +13,7 @@ from c7score.errors import InputError, cannot_read
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from c7score.metrics.diffs import Diff, Gate
+    from c7score.baselines.diffs import Diff, Gate
     from c7score.results import Result
 
 
@@ -49,7 +49,7 @@ def diff(
     output: flags.Output = None,
 ) -> None:
     """Show what changed between two results, by question and by rule."""
-    from c7score.metrics import diffs
+    from c7score.baselines import diffs
 
     formats.check_output(output, old, new)
     formats.write_report("diff", format_, diffs.diff(read_result(old), read_result(new)), output)
@@ -63,7 +63,7 @@ def renewal(source: str, baseline: Path, **given: object) -> str:
 
 
 def changes(old: "Result", result: "Result", renewal: str) -> "Diff":
-    from c7score.metrics import diffs
+    from c7score.baselines import diffs
 
     if result.partial:
         first = "".join(f" {each.text} {each.command}" for each in result.next_steps[:1])
@@ -77,7 +77,7 @@ def why_partial(result: "Result") -> str:
 
 def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
     """Exit with the `status` of writing the reports, unless the gate failed."""
-    from c7score.metrics.diffs import not_compared
+    from c7score.baselines.diffs import not_compared
     from c7score.reports.summary import counted
 
     log = logging.getLogger("c7score")
@@ -94,7 +94,7 @@ def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
 
 def exit_with_answers(results: "Sequence[Result]", status: int) -> None:
     """Exit with `status`, unless one of the libraries fails the gate of its answer key."""
-    from c7score.metrics.diffs import check_gates
+    from c7score.baselines.diffs import check_gates
 
     gates = [(each.library, check_gates(each)) for each in results if each.method.answers]
     for library, gate in gates:
@@ -106,7 +106,7 @@ def exit_with_answers(results: "Sequence[Result]", status: int) -> None:
 
 
 def read_result(path: Path) -> "Result":
-    from c7score.metrics import diffs
+    from c7score.baselines import diffs
 
     return diffs.read_result(read_saved(path), str(path))
 

@@ -18,7 +18,7 @@ def model(
     A run that needs it does this by itself. Use it to prepare an image or an offline machine.
     """
     if typescript:
-        from c7score.packages.javascript.download import find_compiler
+        from c7score.languages.javascript.download import find_compiler
 
         typer.echo(find_compiler())
         return

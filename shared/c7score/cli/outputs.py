@@ -111,7 +111,7 @@ def _found_inputs(named: list[Path], package: "PackageChoice", text: str) -> Ite
 
 
 def _project_files(start: Path) -> Iterator[Path]:
-    from c7score.packages.projects import MANIFESTS
+    from c7score.languages.projects import MANIFESTS
 
     place = Path(os.path.realpath(start))
     return (up / name for up in (place, *place.parents) for name in (*_SETTINGS, *MANIFESTS))

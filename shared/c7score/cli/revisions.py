@@ -10,10 +10,10 @@ from c7score.errors import InputError
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from c7score.packages.model import Package
+    from c7score.baselines.revisions import Revision
+    from c7score.languages.model import Package
     from c7score.results import CheckResult, Result
     from c7score.snippets.model import Library
-    from c7score.sources.git import Revision
 
 R = TypeVar("R", "Result", "CheckResult")
 
@@ -26,7 +26,7 @@ def open_baseline_ref(
         raise InputError("give --baseline or --baseline-ref, not both.")
     if not revision:
         return None
-    from c7score.sources.git import open_revision
+    from c7score.baselines.revisions import open_revision
 
     if not Path(source).exists():
         raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")

@@ -72,9 +72,9 @@ def score(
         if revision:
             old = revisions.at_revision(revision, result, runner.packages, runner.score_baseline)
     # Imported late, so that the first request does not wait for every rule to load.
-    from c7score.metrics.diffs import check_gates, mark_not_compared, not_compared
-    from c7score.metrics.next_steps import with_next_steps
+    from c7score.baselines.diffs import check_gates, mark_not_compared, not_compared
     from c7score.reports import classic
+    from c7score.reports.next_steps import with_next_steps
 
     limits = {
         "fail_under": fail_under,
@@ -133,8 +133,8 @@ def compare(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score two sources of one product's docs on the same questions."""
-    from c7score.metrics.next_steps import with_next_steps
     from c7score.reports import classic
+    from c7score.reports.next_steps import with_next_steps
 
     chosen = {
         "judge": judge,

@@ -108,8 +108,8 @@ def _result(stored: "Json", no_package: bool) -> "Result":
 
 
 def _report_one(result: "Result", format_: str, source: str, **files: Path | None) -> None:
-    from c7score.metrics.diffs import check_gates
-    from c7score.metrics.next_steps import with_next_steps
+    from c7score.baselines.diffs import check_gates
+    from c7score.reports.next_steps import with_next_steps
 
     if (result.estimate or result.unjudged) and format_ == "text":
         # The service knows the library's id, but `pin` needs the files on this machine.
@@ -164,8 +164,8 @@ def _check_row(row: "Row", questions: Path | None) -> _Questions:
 def _read_package(path: Path) -> tuple[bytes, str]:
     """Its bytes and its extension. A bad one, once sent, would fail each of the library's jobs."""
     from c7score.cloud.models.keys import ATTACHMENTS, Folder
+    from c7score.languages.archives import open_archive
     from c7score.limits import check_package_size
-    from c7score.packages.archives import open_archive
     from c7score.sources.files import shown
 
     allowed = ATTACHMENTS[Folder.PACKAGE]
@@ -186,7 +186,7 @@ def _read_package(path: Path) -> tuple[bytes, str]:
 
 def _read_key(path: Path) -> tuple[bytes, list[str]]:
     """Its bytes and its questions. Like a package, it is checked before it replaces a good one."""
-    from c7score.questions.answer_key import read_answer_key
+    from c7score.answers.key import read_answer_key
     from c7score.sources.files import load, shown
 
     data = load(path)

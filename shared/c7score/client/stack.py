@@ -16,10 +16,10 @@ from botocore.config import Config
 
 from c7score.errors import C7ScoreError, InputError, ServiceError, ThrottledError, TransientError
 from c7score.judges.registry import DEFAULT_JUDGE
+from c7score.readers.refusals import quote as quoted
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.retries import Caller, retry_after
 from c7score.settings import Settings
-from c7score.snippets.refusals import quote as quoted
 
 Json = dict[str, Any]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from c7score.code.syntax.blocks import SYNTAX_REVISION
 from c7score.errors import InputError
 from c7score.judges.cache import Cache
 from c7score.judges.protocol import AnswerVerdict, Judged, JudgeIdentity, Retrieval, SnippetVerdict
@@ -11,7 +12,6 @@ from c7score.options import Options
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 from c7score.snippets.model import Snippet
-from c7score.syntax.blocks import SYNTAX_REVISION
 
 
 def identify(settings: Settings, options: Options) -> JudgeIdentity:

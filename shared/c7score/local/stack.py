@@ -13,11 +13,11 @@ from typing import Any, Self
 from c7score.errors import InputError, ServiceError
 from c7score.judges.embedded import download as weights
 from c7score.judges.registry import provider
+from c7score.languages.javascript import download as typescript
 from c7score.local.application import Application, bundled_template
 from c7score.local.deploy import copy_state_machines, deploy
 from c7score.local.emulator import KEY, REGION, Emulator, emulator_environment, listen
 from c7score.local.secrets import split_keys, store_secrets
-from c7score.packages.javascript import download as typescript
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 

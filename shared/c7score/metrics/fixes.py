@@ -6,9 +6,9 @@ from math import fsum
 
 from c7score.metrics.names import names_page, page_name
 from c7score.options import Metric
+from c7score.readers.formats import page_suffixes, suffix_of
 from c7score.results import ANSWERED, FAILED, Finding, Fix, QuestionResult, Result, StepResult
 from c7score.rules import RULES
-from c7score.snippets.formats import page_suffixes, suffix_of
 
 
 def rank_fixes(

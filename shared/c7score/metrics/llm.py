@@ -3,17 +3,17 @@
 from collections.abc import Collection, Iterator, Sequence
 from math import fsum
 
+from c7score.code.syntax.blocks import error_line, first_error
 from c7score.judges.protocol import Judge, PromptedJudge, Rating, SnippetVerdict
 from c7score.judges.registry import NO_JUDGE
 from c7score.options import Metric
 from c7score.results import Finding, StepResult, Usage
+from c7score.rules.copies import Copies
 from c7score.rules.duplicate import DUPLICATE
 from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR, invalid_syntax
 from c7score.rules.registry import RULES, RuleContext, Violation
 from c7score.runtime.progress import Progress, silent
-from c7score.snippets.copies import Copies
 from c7score.snippets.model import Snippet, distinct
-from c7score.syntax.blocks import error_line, first_error
 
 UNIQUENESS, CLARITY, SYNTAX = 0.30, 0.30, 0.40
 NO_SNIPPETS = Rating(score=0, explanation="There are no code snippets.")

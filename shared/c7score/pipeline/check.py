@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
+from c7score.baselines.diffs import split_known
+from c7score.languages.model import Package
 from c7score.metrics.counts import count
-from c7score.metrics.diffs import split_known
 from c7score.metrics.examples import check_examples, merge_findings
 from c7score.metrics.masking import masked
-from c7score.packages.model import Package
 from c7score.pipeline.checked import with_packages
 from c7score.pipeline.opening import PackageChoice, Source, announce, find_packages, open_source
 from c7score.results import CheckResult, Finding

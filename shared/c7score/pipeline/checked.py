@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from c7score.packages.checking import check_api
-from c7score.packages.model import Package
+from c7score.languages.checking import check_api
+from c7score.languages.model import Package
 from c7score.rules import RuleContext
 from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Library

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from c7score.answers.key import AnswerKey
 from c7score.judges.protocol import Judge, Product, PromptedJudge, Retrieval
 from c7score.metrics.estimate import ESTIMATING_JUDGE
 from c7score.options import Options
@@ -17,7 +18,6 @@ from c7score.pipeline.store import (
     PinnedTopics,
     Store,
 )
-from c7score.questions.answer_key import AnswerKey
 from c7score.questions.parsing import check_questions
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
@@ -85,7 +85,7 @@ class Inputs:
     def _apply_key(self, library: Library, found: list[Retrieval]) -> list[Retrieval]:
         if not self.key.answers:
             return found
-        from c7score.pipeline.answers import apply_key
+        from c7score.answers.lookup import apply_key
 
         return apply_key(self.key, library, found)
 

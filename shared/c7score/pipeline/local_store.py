@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from c7score.packages.model import Package
+from c7score.answers.key import AnswerKey, read_answer_key
+from c7score.languages.model import Package
 from c7score.pipeline.store import P, PinnedQuestions, T
 from c7score.questions import saved_sets
-from c7score.questions.answer_key import AnswerKey, read_answer_key
 from c7score.questions.saved_sets import QuestionFile, read_question_file
 from c7score.settings import Settings
 from c7score.snippets.model import Library

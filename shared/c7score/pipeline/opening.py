@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from c7score.packages.model import Package
+from c7score.languages.model import Package
 from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Library
 from c7score.sources.ids import locate
@@ -37,7 +37,7 @@ def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> li
     docs = place if isinstance(place, Path) else None
     if choice is None and docs is None:
         return []
-    from c7score.packages.finding import open_packages
+    from c7score.languages.finding import open_packages
 
     return stack.enter_context(open_packages(None if choice is None else os.fspath(choice), docs))
 

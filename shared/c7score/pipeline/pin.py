@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from c7score.answers.changes import KeyChange, PinResult, merge
+from c7score.answers.key import Answer, AnswerKey
+from c7score.answers.key_file import KeyFile
 from c7score.errors import InputError
 from c7score.judges.protocol import PromptedJudge
 from c7score.judges.providers import identify, unless_named
@@ -13,9 +16,6 @@ from c7score.metrics.key_packages import absent_packages, package_names
 from c7score.options import Options, Prompts, default_weights
 from c7score.pipeline.opening import PackageChoice, Source, open_source
 from c7score.pipeline.pin_search import Choice, OpenQuestion, PinSearch
-from c7score.questions.answer_key import Answer, AnswerKey
-from c7score.questions.key_changes import KeyChange, PinResult, merge
-from c7score.questions.key_file import KeyFile
 from c7score.questions.saved_sets import check_writable
 from c7score.results import FAILED
 from c7score.rules import check_rule_names

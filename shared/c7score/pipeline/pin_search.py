@@ -6,6 +6,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from c7score.answers.key import Answer, AnswerKey, has_words
+from c7score.answers.lookup import Lookup
+from c7score.answers.quotes import page_of
 from c7score.errors import InputError
 from c7score.judges.protocol import AnswerVerdict, Retrieval
 from c7score.judges.providers import local_cache, open_judge
@@ -13,18 +16,15 @@ from c7score.metrics.examples import check_examples, without_broken_blocks
 from c7score.metrics.left_out import broken_best_match, left_out_note
 from c7score.metrics.question import needs_judge
 from c7score.options import Options
-from c7score.pipeline.answers import Lookup
 from c7score.pipeline.inputs import Inputs
 from c7score.pipeline.local_store import LocalStore
 from c7score.pipeline.opening import PackageChoice, Source, find_packages, packages_to_score
 from c7score.pipeline.retrieval import FEW_SECTIONS, search_library
-from c7score.questions.answer_key import Answer, AnswerKey, has_words
 from c7score.results import ExampleCheck, Usage
 from c7score.rules import RuleContext
 from c7score.runtime.progress import Progress
 from c7score.settings import Settings
 from c7score.snippets.model import Library, Snippet
-from c7score.snippets.quote_index import page_of
 from c7score.sources.context7 import Context7
 from c7score.text.masking import mask
 

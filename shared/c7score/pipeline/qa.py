@@ -6,9 +6,9 @@ from c7score.metrics.estimate import qa_estimate
 from c7score.metrics.masking import masked
 from c7score.metrics.question import score_questions
 from c7score.questions.parsing import check_questions
+from c7score.readers.context import read_context
 from c7score.results import QAResult
 from c7score.runtime.progress import Progress, silent
-from c7score.snippets.context import read_context
 
 
 def score_answer(

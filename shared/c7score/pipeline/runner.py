@@ -8,12 +8,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
+from c7score.answers.key import AnswerKey
 from c7score.errors import PendingRepliesError
 from c7score.judges.protocol import Judge, PromptedJudge
 from c7score.judges.providers import local_cache, open_judge, open_real_judge, unless_named
 from c7score.judges.templates import is_pairwise, qa_options
+from c7score.languages.model import Package
 from c7score.options import Metric, Options
-from c7score.packages.model import Package
 from c7score.pipeline.ingest import ingest
 from c7score.pipeline.inputs import Inputs, describe
 from c7score.pipeline.local_store import LocalStore
@@ -26,7 +27,6 @@ from c7score.pipeline.opening import (
 )
 from c7score.pipeline.store import Store
 from c7score.questions import saved_sets
-from c7score.questions.answer_key import AnswerKey
 from c7score.questions.saved_sets import QuestionFile
 from c7score.results import Comparison, QAResult, Result
 from c7score.runtime.pending import gather
@@ -39,7 +39,7 @@ from c7score.sources.context7 import Context7
 from c7score.sources.ids import project_name
 
 if TYPE_CHECKING:
-    from c7score.sources.git import Revision
+    from c7score.baselines.revisions import Revision
 
 _log = logging.getLogger("c7score")
 _HEAD_START = 0.5
@@ -202,7 +202,7 @@ class Runner:
         revision, today, path = self.baseline_revision, self._last, self.settings.answers
         if not (revision and today and path and (key := today.answer_key())):
             return None
-        from c7score.pipeline.old_answers import key_at_revision
+        from c7score.baselines.old_answers import key_at_revision
 
         return key_at_revision(revision, path, key, today.sources[0])
 

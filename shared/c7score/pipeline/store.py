@@ -6,10 +6,10 @@ from typing import Literal, Protocol, TypeVar
 
 from pydantic import Field
 
+from c7score.answers.key import AnswerKey
 from c7score.judges.protocol import Retrieval
+from c7score.languages.model import Package
 from c7score.model import Model
-from c7score.packages.model import Package
-from c7score.questions.answer_key import AnswerKey
 from c7score.results import Usage
 from c7score.snippets.model import Library
 

@@ -1,1 +1,1 @@
-"""Questions: parsing them, and saved sets."""
+"""Question files and saved sets."""

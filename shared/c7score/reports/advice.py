@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from c7score.metrics.diffs import breaks_example
+from c7score.baselines.diffs import breaks_example
 from c7score.metrics.estimate import questions_of
 from c7score.reports.summary import counted, place
 from c7score.results import (

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from c7score.metrics.diffs import Diff
+from c7score.baselines.diffs import Diff
 from c7score.metrics.estimate import estimate_of, questions_of
 from c7score.metrics.figures import figure, place
 from c7score.metrics.fixes import is_new_page
 from c7score.metrics.names import names_page
-from c7score.metrics.next_steps import estimate_lead
+from c7score.reports.next_steps import estimate_lead
 from c7score.results import ANSWERED, FAILED, STATUSES, Estimate, QuestionResult, Result
 
 _TONES = {"answered": "good", "incomplete": "fair", "unjudged": "unscored", "estimated": "unscored"}

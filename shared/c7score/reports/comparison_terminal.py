@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
-from c7score.metrics.diffs import Diff
+from c7score.baselines.diffs import Diff
 from c7score.options import Metric
 from c7score.reports import advice, answers, guide, summary
 from c7score.reports.console import figure, heading, notes, paragraph, row, say, show_steps

@@ -2,9 +2,9 @@
 
 from c7score.metrics.estimate import estimate_of
 from c7score.metrics.figures import GOOD, band
-from c7score.metrics.next_steps import next_steps_of
 from c7score.options import Metric
 from c7score.reports import advice, answers, summary
+from c7score.reports.next_steps import next_steps_of
 from c7score.results import ANSWERED, Result
 from c7score.text.escaping import escape_controls
 

@@ -1,8 +1,8 @@
 """The advisory rule for duplicate entries."""
 
+from c7score.rules.copies import find_copies
 from c7score.rules.parallels import needless_copies
 from c7score.rules.registry import RuleContext, Violation, Violations, library_rule
-from c7score.snippets.copies import find_copies
 from c7score.snippets.model import Snippet
 
 DUPLICATE = "duplicate"

@@ -2,10 +2,10 @@
 
 import re
 
+from c7score.code.kinds import is_display, is_plain, is_program
 from c7score.options import Metric
 from c7score.rules.registry import Violation, in_block, on_block, rule
 from c7score.snippets.model import Block, Format, Snippet
-from c7score.syntax.kinds import is_display, is_plain, is_program
 
 MIN_WORDS = 5
 _PLACEHOLDERS = frozenset({"", "untitled", "no description", "unknown"})

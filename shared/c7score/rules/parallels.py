@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
+from c7score.code.kinds import is_program
 from c7score.snippets.model import Format, Snippet
-from c7score.syntax.kinds import is_program
 from c7score.text.terms import STOP_WORDS
 
 _WORD = re.compile(r"\w++")

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from c7score.errors import InputError
+from c7score.languages.checking import ApiCheck, check_api
+from c7score.languages.examples import DocExample, examples_of
+from c7score.languages.model import Package
 from c7score.options import Metric
-from c7score.packages.checking import ApiCheck, check_api
-from c7score.packages.examples import DocExample, examples_of
-from c7score.packages.model import Package
 from c7score.results import Finding
-from c7score.snippets.copies import Copies
+from c7score.rules.copies import Copies
 from c7score.snippets.model import Block, Format, Library, Snippet
 from c7score.text.masking import mask
 from c7score.text.screening import find_hints

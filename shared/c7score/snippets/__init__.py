@@ -1,1 +1,1 @@
-"""The Snippet model, and one reader for each format."""
+"""The one shape that every format is read into."""

@@ -16,12 +16,12 @@ from c7score.errors import (
     ThrottledError,
     TransientError,
 )
+from c7score.readers.context7.records import read_records
+from c7score.readers.refusals import quote
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.retries import Caller, retry_after
 from c7score.settings import Settings
 from c7score.snippets.model import Snippet
-from c7score.snippets.records import read_records
-from c7score.snippets.refusals import quote
 from c7score.sources.ids import is_id, project_name
 from c7score.text.decoding import parse_json
 from c7score.text.masking import mask

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_size
+from c7score.readers.includes import Includes, NoIncludes
+from c7score.readers.refusals import no_snippets
 from c7score.runtime.work_cache import WorkCache
-from c7score.snippets.includes import Includes, NoIncludes
 from c7score.snippets.model import Library
-from c7score.snippets.refusals import no_snippets
 from c7score.sources.notebook_outputs import starts_notebook, without_outputs
 from c7score.sources.trees import ZIP_MARKS, DiskTree, shown
 from c7score.sources.unread_formats import ADVICE, unread_reason
@@ -59,7 +59,7 @@ def _read_page(path: Path) -> "tuple[Library, Files]":
 
 
 def _read(data: bytes, name: str, path: str, includes: Includes, warnings: list[str]) -> Library:
-    from c7score.snippets.documents import is_page, read_dump, read_page
+    from c7score.readers.documents import is_page, read_dump, read_page
     from c7score.sources.folders import documentation, read_zip
 
     check_size(len(data), path)

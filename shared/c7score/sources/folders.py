@@ -11,11 +11,11 @@ from pathlib import Path
 
 from c7score.errors import InputError, LimitError
 from c7score.limits import MAX_FILES, check_file_count, check_snippet_count
+from c7score.readers.docstrings.pages import SUFFIX as PYTHON
+from c7score.readers.docstrings.pages import each_docstring_once
+from c7score.readers.documents import count_headings
+from c7score.readers.formats import format_names, suffix_of
 from c7score.runtime.work_cache import WorkCache
-from c7score.snippets.docstrings.pages import SUFFIX as PYTHON
-from c7score.snippets.docstrings.pages import each_docstring_once
-from c7score.snippets.documents import count_headings
-from c7score.snippets.formats import format_names, suffix_of
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files
 from c7score.sources.omissions import Omission, omission_warnings, skipped, without_documented

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from c7score.errors import InputError
-from c7score.snippets.formats import source_suffixes
+from c7score.readers.formats import source_suffixes
 
 MAX_ID_LENGTH = 500
 _ID = re.compile(r"/[^\s/\\?#]+/[^\s/\\?#]+(?:/[^\s/\\?#]+)?")

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from c7score.errors import InputError, LimitError
 from c7score.limits import MAX_SOURCE_BYTES, MEGABYTE, check_size
-from c7score.snippets.docstrings.repository import Origin, PythonSources
-from c7score.snippets.documents import has_heading
-from c7score.snippets.formats import suffix_of
-from c7score.snippets.includes import Selection, select
+from c7score.readers.docstrings.repository import Origin, PythonSources
+from c7score.readers.documents import has_heading
+from c7score.readers.formats import suffix_of
+from c7score.readers.includes import Selection, select
 from c7score.snippets.places import Excerpt, Span, cut
 from c7score.sources.notebook_outputs import NOTEBOOK, without_outputs
 from c7score.sources.sites import counted_size

@@ -15,17 +15,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pydantic import TypeAdapter
 
 from c7score.errors import InputError, LimitError
+from c7score.readers.docstrings.repository import Origin, PythonSources
+from c7score.readers.documents import read_dump, read_page
+from c7score.readers.includes import Selection
 from c7score.runtime.work_cache import WorkCache, checksum
-from c7score.snippets.docstrings.repository import Origin, PythonSources
-from c7score.snippets.documents import read_dump, read_page
-from c7score.snippets.includes import Selection
 from c7score.snippets.model import Library
 from c7score.snippets.places import Excerpt
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.trees import Tree
 
 if TYPE_CHECKING:
-    from c7score.snippets.docstrings.modules import Module
+    from c7score.readers.docstrings.modules import Module
 
 _REPEATABLE = frozenset({"is_file", "shown", "children", "module", "root", "read"})
 """The calls that change nothing when they are made again."""

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from c7score.errors import InputError
-from c7score.snippets.docstrings.pages import SUFFIX as PYTHON
-from c7score.snippets.docstrings.pages import packages_of, python_pages
-from c7score.snippets.formats import likely_format, page_suffixes, source_suffixes, suffix_of
+from c7score.readers.docstrings.pages import SUFFIX as PYTHON
+from c7score.readers.docstrings.pages import packages_of, python_pages
+from c7score.readers.formats import likely_format, page_suffixes, source_suffixes, suffix_of
 from c7score.sources import default_skips, sites, unread_formats
 from c7score.sources.exclusions import Exclusions, Ignores
 from c7score.sources.omissions import PACKAGE, Omission

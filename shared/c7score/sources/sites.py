@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from c7score.errors import InputError
-from c7score.snippets.html_pages import EMPTY, TEMPLATE, is_html, skip_reason, wording
+from c7score.readers.html.pages import EMPTY, TEMPLATE, is_html, skip_reason, wording
 from c7score.sources.trees import Tree
 from c7score.text.decoding import decode
 

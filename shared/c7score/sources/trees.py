@@ -14,7 +14,7 @@ from typing import IO
 
 from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_file_count, check_size
-from c7score.snippets.formats import suffix_of
+from c7score.readers.formats import suffix_of
 from c7score.sources.notebook_outputs import NOTEBOOK, check_notebook_size
 from c7score.text.decoding import replace_surrogates
 

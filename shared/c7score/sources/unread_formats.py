@@ -2,7 +2,7 @@
 
 import re
 
-from c7score.snippets.formats import page_suffixes, suffix_of
+from c7score.readers.formats import page_suffixes, suffix_of
 
 ADVICE = "Convert it to Markdown, or score the HTML that is built from it."
 _SUFFIXES = {

@@ -10,18 +10,18 @@ from aws_lambda_powertools.utilities.parser import parse
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from pydantic import TypeAdapter
 
+from c7score.answers.key import AnswerKey, read_answer_key
 from c7score.cloud.logs import logger
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, SourceRef
 from c7score.cloud.models.keys import Folder, event_key, generated_key, work_key
 from c7score.cloud.models.states import JobRef, Saved
 from c7score.cloud.service import Service, open_service
 from c7score.judges.protocol import Judge
+from c7score.languages.model import Package
 from c7score.model import Model
 from c7score.options import Options
-from c7score.packages.model import Package
 from c7score.pipeline.steps import Run, Task
 from c7score.pipeline.store import P, PinnedQuestions, T
-from c7score.questions.answer_key import AnswerKey, read_answer_key
 from c7score.questions.parsing import read_questions
 from c7score.snippets.model import Library
 
@@ -49,7 +49,7 @@ class JobStore:
         if file is None:
             return nullcontext([])
         # Imported here, because only the check step has the layer that reading a package needs.
-        from c7score.packages.archives import open_archive
+        from c7score.languages.archives import open_archive
 
         return open_archive(self.service.uploads.read(file), file.key)
 

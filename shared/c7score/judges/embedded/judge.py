@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from c7score.code.syntax.blocks import SYNTAX_REVISION
 from c7score.judges.cache import Cache
 from c7score.judges.embedded.matching import (
     REVIEW_REVISION,
@@ -25,7 +26,6 @@ from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 from c7score.snippets.model import Snippet
-from c7score.syntax.blocks import SYNTAX_REVISION
 
 if TYPE_CHECKING:
     from c7score.judges.embedded.encoder import Encode

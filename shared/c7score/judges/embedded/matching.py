@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from c7score.code.kinds import is_display
+from c7score.code.syntax.blocks import first_error
 from c7score.judges.embedded.passages import missing_share, passages, quoted, unquoted
 from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
 from c7score.model import Model
 from c7score.snippets.model import Format, Snippet
-from c7score.syntax.blocks import first_error
-from c7score.syntax.kinds import is_display
 from c7score.text.terms import STOP_WORDS, distinct_terms, terms
 
 if TYPE_CHECKING:

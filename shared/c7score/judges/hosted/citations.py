@@ -8,8 +8,8 @@ from c7score.judges.hosted.schemas import Citation
 from c7score.judges.hosted.tasks import Item
 from c7score.judges.protocol import AnswerVerdict, Retrieval
 from c7score.results import ANSWERED
-from c7score.snippets.quotes import squeezed
 from c7score.text.masking import MASK
+from c7score.text.spacing import squeezed
 
 MIN_QUOTE_LENGTH = 12
 """Without white space and masks. A shorter quote would be found after its answer was deleted."""

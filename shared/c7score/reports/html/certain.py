@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from c7score.metrics.diffs import breaks_example
+from c7score.baselines.diffs import breaks_example
 from c7score.reports import summary
 from c7score.reports.html.links import question_anchor
 from c7score.results import FAILED, Result

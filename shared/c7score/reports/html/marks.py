@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from c7score.metrics.diffs import breaks_example
+from c7score.baselines.diffs import breaks_example
 from c7score.metrics.evidence import find_quote
 from c7score.reports.advice import level
 from c7score.reports.html.code import Span, highlighted, paragraphs

@@ -1,0 +1,1 @@
+"""The answer key, and what has become of its quotes in the docs."""

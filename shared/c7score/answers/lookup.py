@@ -1,0 +1,237 @@
+"""Look for an answer key's quotes in a library, in place of asking a judge."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from c7score.answers.key import Answer, AnswerKey, has_words
+from c7score.answers.near_quotes import near_quotes
+from c7score.answers.passages import (
+    Use,
+    is_example,
+    passage_hash,
+    place_hash,
+    quoted,
+    shown,
+    use_of,
+)
+from c7score.answers.quotes import Passage, Place, QuoteIndex, find_loosely, page_of
+from c7score.judges.protocol import PinnedAnswer, Retrieval
+from c7score.metrics.names import names_page
+from c7score.pipeline.retrieval import FEW_SECTIONS, search_library
+from c7score.results import Part, Status
+from c7score.snippets.model import Library, Snippet
+from c7score.text.masking import mask
+
+_FOUND = "The pinned quote is in the docs."
+_MISSING = "The answer key says that the docs have no answer."
+_EDITED = "The pinned quote has been edited."
+_AROUND = "The paragraph or code block around the pinned quote is not the one that was pinned."
+_IN_A_GUIDE = "The pinned quote is left only in an upgrade guide or a diff."
+_WRONG = "The pinned quote is left only in code that is shown as wrong or as removed."
+_LOST = "Nothing like the pinned quote is in the docs."
+_INCOMPLETE_SCORE = 50
+_TITLE_LENGTH = 100
+# The share of a quote's words that other text must keep, to be shown as its edit: in the section
+# where it was pinned, and in any other.
+_AT_HOME, _ELSEWHERE = 0.6, 0.9
+
+
+def apply_key(key: AnswerKey, library: Library, retrievals: Sequence[Retrieval]) -> list[Retrieval]:
+    """Pinned questions that were not searched are added: a lost answer fails at any weight."""
+    lookup = Lookup(library)
+    pinned = {each.question: lookup.look_up(each) for each in key.answers if each.is_pinned}
+    if not library.on_context7:
+        pinned |= _with_advice(library, list(pinned.values()))
+    return [*(pinned.pop(each.question, each) for each in retrievals), *pinned.values()]
+
+
+class Lookup:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    @cached_property
+    def _index(self) -> QuoteIndex:
+        return QuoteIndex.of(self._library.entries)
+
+    def look_up(self, answer: Answer) -> Retrieval:
+        """The retrieval holds the section that answers, if there is one."""
+        if answer.quote is None:
+            reason, score = answer.note or _MISSING, answer.score or 0
+            pinned = PinnedAnswer("missing", score, reason, page=answer.page)
+            return Retrieval(answer.question, (), pinned=pinned)
+        if found := self._unedited(answer, answer.quote):
+            return _found(answer, answer.status, answer.note or _FOUND, found)
+        if edit := self._edit(answer, answer.quote):
+            place, reason = edit
+            today = shown(place, whole=reason != _EDITED)
+            return _found(answer, "changed", reason, [place], today)
+        reason = _WRONG if self._index.find(answer.quote) else self._why_lost(answer)
+        lost = PinnedAnswer("lost", 0, reason, answer.quote, answer.page)
+        return Retrieval(answer.question, (), pinned=lost)
+
+    def accepted(self, answer: Answer) -> Answer | None:
+        """A changed answer, pinned to the text that stands in its place."""
+        edit = self._edit(answer, answer.quote or "")
+        if edit is None:
+            return None
+        place, reason = edit
+        return _pinned_to(place, answer, mask(quoted(place)) if reason == _EDITED else answer.quote)
+
+    def snapshots(self, answer: Answer, section: Snippet | None = None) -> Iterator[Answer]:
+        """The answer pinned to each place that it may stand at, the best first.
+
+        `section` is where a judge or a person has just chosen the quote.
+        """
+        assert answer.quote
+        if section is None:
+            places, quote = self._unedited(answer, answer.quote), answer.quote
+        else:
+            is_whole = self._index.find(answer.quote)
+            quote = mask(answer.quote if is_whole else self._index.whole_lines(answer.quote))
+            places = [
+                place
+                for place in self._places(quote, page_of(section))
+                if Use.REMOVED not in map(use_of, place)
+            ]
+            here = (section.path, section.line)
+            places.sort(key=lambda place: (place[0].snippet.path, place[0].snippet.line) != here)
+        return (_pinned_to(place, answer, quote) for place in places)
+
+    def _unedited(self, answer: Answer, quote: str) -> list[Place]:
+        places = self._places(quote, answer.page)
+        if answer.passage:
+            same = [place for place in places if place_hash(place) == answer.passage]
+            return same or self._by_passage(quote, answer.passage)
+        here = [place for place in places if is_on(place[0].snippet, answer.page)]
+        # A copy in another language does not mend an example.
+        kinds = {each.language for place in here for each in place if is_example(each)}
+        elsewhere = [
+            place
+            for place in places
+            if not is_on(place[0].snippet, answer.page)
+            and all(use_of(each) is Use.EXAMPLE for each in place)
+            and (not kinds or any(each.language in kinds for each in place))
+        ]
+        return list(filter(_is_sound, here)) + elsewhere
+
+    def _by_passage(self, quote: str, passage: str) -> list[Place]:
+        """Where its unedited passages have been restyled, or no longer follow one another."""
+        parts = list(filter(None, map(self._by_hash.get, passage.split())))
+        return [place for place in find_loosely(quote, parts) if place_hash(place) == passage]
+
+    @cached_property
+    def _by_hash(self) -> dict[str, Passage]:
+        everything = reversed(self._index.passages)
+        return {passage_hash(each, use_of(each)): each for each in everything}
+
+    def _edit(self, answer: Answer, quote: str) -> tuple[Place, str] | None:
+        """Today's text in place of the pinned one, and how it differs."""
+        places = list(filter(_is_sound, self._places(quote, answer.page)))
+        page = self._page(answer.page)
+        home = [each for each in page if answer.section in ("", _title(each.snippet))]
+        for passages, share in (
+            (home, _AT_HOME),
+            (page, _ELSEWHERE),
+            (self._index.passages, _ELSEWHERE),
+        ):
+            sections = {id(each.snippet) for each in passages}
+            for place in (each for each in places if id(each[0].snippet) in sections):
+                is_moved = Use.UPGRADE_GUIDE in map(use_of, place) and not is_on(
+                    place[0].snippet, answer.page
+                )
+                return place, _IN_A_GUIDE if is_moved else _AROUND
+            for place in near_quotes(quote, passages, share):
+                if _is_sound(place) and has_words(mask(quoted(place))):
+                    return place, _EDITED
+        return None
+
+    def _why_lost(self, answer: Answer) -> str:
+        skipped = self._library.skipped
+        if not skipped or self._page(answer.page):
+            return _LOST
+        name = PurePosixPath(answer.page).name
+        first = min(skipped, key=lambda each: PurePosixPath(each.path).name != name)
+        count = sum(each.pages for each in skipped)
+        pages = "1 page was skipped:" if count == 1 else f"{count:,} pages were skipped, such as"
+        return f"{_LOST} It may have moved to a page that is not read. {pages} {first.path}."
+
+    def _places(self, quote: str, page: str) -> list[Place]:
+        """Those on the pinned page come first, then examples, then those that are spelt alike."""
+        return sorted(
+            self._index.find(quote),
+            key=lambda place: (
+                not is_on(place[0].snippet, page),
+                not any(map(is_example, place)),
+                quoted(place) != quote.strip(),
+            ),
+        )
+
+    def _page(self, page: str) -> list[Passage]:
+        return [each for each in self._index.passages if is_on(each.snippet, page)]
+
+
+def is_on(snippet: Snippet, page: str) -> bool:
+    return names_page(page, snippet.source, snippet.path)
+
+
+def _is_sound(place: Place) -> bool:
+    return all(use_of(each) not in (Use.MISTAKE, Use.REMOVED) for each in place)
+
+
+def _pinned_to(place: Place, answer: Answer, quote: str | None) -> Answer:
+    section = place[0].snippet
+    page = answer.page if is_on(section, answer.page) else page_of(section)
+    where = {"page": page, "section": _title(section), "passage": place_hash(place)}
+    return answer.model_copy(update={"quote": quote, **where})
+
+
+def _title(section: Snippet) -> str:
+    return mask(section.title)[:_TITLE_LENGTH]
+
+
+def _found(
+    answer: Answer, status: Status, reason: str, places: Sequence[Place], today: Part | None = None
+) -> Retrieval:
+    section, score = places[0][0].snippet, answer.score
+    if score is None:
+        score = _INCOMPLETE_SCORE if answer.status == "incomplete" else 100
+    quote, page = answer.quote or "", page_of(section)
+    pinned = PinnedAnswer(status, score, reason, quote, page, _stored(places), current=today)
+    return Retrieval(answer.question, (section,), pinned=pinned)
+
+
+def _stored(places: Sequence[Place]) -> tuple[tuple[str, int | None], ...]:
+    """Where the quote is an example, the answer is broken if that block is.
+
+    A section that only mentions it, in prose, a comment or a string, has a place with no block.
+    """
+    parts = [(each.snippet.content_hash, each) for place in places for each in place]
+    examples = [(section, each.block) for section, each in parts if is_example(each)]
+    showing = {section for section, _ in examples}
+    mentions = [
+        (section, block)
+        for section, each in parts
+        if section not in showing
+        for block in (each.block, None)
+    ]
+    return tuple(dict.fromkeys(examples + mentions))
+
+
+def _with_advice(library: Library, retrievals: Sequence[Retrieval]) -> dict[str, Retrieval]:
+    """The answers that a search for the question alone does not find."""
+    answered = [each for each in retrievals if each.snippets]
+    questions = [each.question for each in answered]
+    searched = search_library(library, questions, [[each] for each in questions], FEW_SECTIONS)
+    advised = {}
+    for each, found in zip(answered, searched, strict=True):
+        assert each.pinned
+        holders = {snippet for snippet, _ in each.pinned.places}
+        if holders.isdisjoint(snippet.content_hash for snippet in found.snippets):
+            advice = (
+                f'A search for this question does not find "{each.snippets[0].title}" in '
+                f"{each.pinned.page}. Reword its heading or first sentence in the question's words."
+            )
+            advised[each.question] = replace(each, pinned=replace(each.pinned, advice=advice))
+    return advised

@@ -1,0 +1,1 @@
+"""Earlier results and git revisions, what has changed since, and the gates."""

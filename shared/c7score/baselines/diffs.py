@@ -1,0 +1,304 @@
+"""What changed between two results of one library, and whether that passes a gate."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from math import fsum
+from statistics import fmean
+from typing import Literal, TypeVar
+
+from pydantic import Field, ValidationError
+
+from c7score.baselines.unchecked import gate_obstacles
+from c7score.errors import InputError
+from c7score.metrics.estimate import estimate_of, pin_command
+from c7score.metrics.figures import fall, figure, place
+from c7score.model import Model, describe
+from c7score.options import Metric
+from c7score.results import FAILED, Estimate, Finding, Result
+from c7score.rules import RULES
+from c7score.text.decoding import decode, parse_json
+from c7score.text.masking import mask
+
+M = TypeVar("M", bound=Model)
+
+DEFAULT_TOLERANCE = 2.0
+DEFAULT_QUESTION_TOLERANCE = 10.0
+_ROUNDING = 1e-9
+_NOT_COMPARED = "Nothing was compared: "
+_METHOD_PARTS = {
+    "judge": "judges",
+    "model": "models",
+    "prompts": "prompts or judge settings",
+    "rules": "rule sets",
+    "weights": "weights",
+    "api": "checks against a package",
+}
+
+
+class Change(Model):
+    name: str
+    old: float
+    new: float
+
+    @property
+    def change(self) -> float:
+        return self.new - self.old
+
+
+class RuleChange(Model):
+    rule: str
+    old: int
+    new: int
+    added: list[Finding]
+    fixed: list[Finding]
+
+
+class Diff(Model):
+    """The score and the question metric are computed from the shared questions only."""
+
+    schema_version: Literal[1] = 1
+    score: Change
+    metrics: list[Change]
+    questions: list[Change]
+    added_questions: list[str]
+    removed_questions: list[str]
+    rules: list[RuleChange]
+    estimate: Estimate | None = None
+
+    @property
+    def added_findings(self) -> list[Finding]:
+        return [finding for rule in self.rules for finding in rule.added]
+
+
+class Gate(Model):
+    """The outcome of a run's gates. It has passed if there are no failures."""
+
+    failures: list[str]
+    could_not_look: bool = Field(default=False, description="The first failures say why.")
+    diff: Diff | None = None
+
+
+class _SavedFindings(Model):
+    findings: list[Finding]
+    accepted: list[Finding] = Field(default_factory=list)
+
+
+def mark_not_compared(result: Result, cause: str) -> Result:
+    """Record that a baseline was asked for and not used, so that every report can say so."""
+    return result.model_copy(update={"warnings": [_NOT_COMPARED + cause, *result.warnings]})
+
+
+def not_compared(result: Result) -> list[str]:
+    """The warning that `mark_not_compared` left, if any."""
+    return [each for each in result.warnings[:1] if each.startswith(_NOT_COMPARED)]
+
+
+def read_result(data: bytes, name: str) -> Result:
+    return _read(Result, "score", data, name)
+
+
+def read_findings(data: bytes, name: str) -> list[Finding]:
+    """From the result of a check, or of a score."""
+    saved = _read(_SavedFindings, "check", data, name)
+    return saved.findings + saved.accepted
+
+
+def breaks_example(finding: Finding) -> bool:
+    return finding.rule in RULES and RULES[finding.rule].breaks_example
+
+
+def split_known(
+    findings: Sequence[Finding], known: Sequence[Finding]
+) -> tuple[list[Finding], list[Finding]]:
+    """The new findings, and those that are `known`, wherever they have moved."""
+    new = _compare(known, findings)[1]
+    identities = set(map(id, new))
+    return new, [each for each in findings if id(each) not in identities]
+
+
+def _read(kind: type[M], command: str, data: bytes, name: str) -> M:
+    advice = f"Save one with `c7score {command} SOURCE --format json --output FILE`."
+    text = decode(data, name)
+    if not text.lstrip().startswith("{"):
+        raise InputError(f"{name} is not a JSON result. {advice}")
+    saved = parse_json(text, name)
+    if saved.get("schemaVersion", 1) != 1:
+        raise InputError(f"{name} is in a newer format than this c7score reads. Upgrade c7score.")
+    try:
+        return kind.model_validate(saved)
+    except ValidationError as error:
+        raise InputError(f"{name} is not a result ({describe(error)[:80]}). {advice}") from None
+
+
+def diff(old: Result, new: Result, renewal: str = "") -> Diff:
+    """`renewal` is the command that replaces `old` with a comparable result."""
+    _check_comparable(old, new, renewal)
+    if new.unjudged:
+        raise InputError(
+            f"the results cannot be compared: the new one has no verdict on {new.unjudged} of its "
+            f"questions. For verdicts, run: {pin_command(new.library)}"
+        )
+    before, after = _by_question(old), _by_question(new)
+    questions = [Change(name=q[0], old=before[q], new=after[q]) for q in after if q in before]
+    weights = new.method.weights
+    if weights.question and not questions:
+        raise InputError(
+            "the results cannot be compared: they have no question in common "
+            f"({len(before)} before, {len(after)} now). Score both on the same questions."
+        )
+    metrics = []
+    for metric in Metric:
+        was, now = old.scores.of(metric), new.scores.of(metric)
+        if metric is Metric.QUESTION and questions:
+            was, now = fmean(q.old for q in questions), fmean(q.new for q in questions)
+        if was is not None and now is not None:
+            metrics.append(Change(name=metric, old=was, new=now))
+    return Diff(
+        score=Change(
+            name="score",
+            old=fsum(weights.of(Metric(each.name)) * each.old for each in metrics),
+            new=fsum(weights.of(Metric(each.name)) * each.new for each in metrics),
+        ),
+        metrics=metrics,
+        questions=sorted(questions, key=lambda question: question.change),
+        added_questions=[key[0] for key in after if key not in before],
+        removed_questions=[key[0] for key in before if key not in after],
+        rules=_rule_changes(old.findings, new.findings),
+        estimate=estimate_of(new),
+    )
+
+
+def failed_answers(result: Result) -> list[str]:
+    """A changed, lost or broken answer fails with no baseline, whatever the weights."""
+    paths = {
+        fix.subject: place(fix.path, fix.line)
+        for fix in result.fixes
+        if result.source == "docs" or fix.status == "changed"
+    }
+    failed = [(q, paths.get(q.question) or q.page) for q in result.questions if q.status in FAILED]
+    return [
+        f'The answer to "{each.question}" is {each.status}{page and f" ({page})"}. '
+        f"{each.explanation}"
+        for each, page in failed
+    ]
+
+
+def obstacles(result: Result, baseline: Result | None = None) -> list[str]:
+    """What keeps a gate from looking at all that it should."""
+    found = gate_obstacles(result, baseline)
+    if result.method.answers and result.unjudged == len(result.questions):
+        found.append("The answer key pins no answer. Pin them with `c7score pin`.")
+    return found
+
+
+def check_gates(
+    result: Result,
+    fail_under: float | None = None,
+    changes: Diff | None = None,
+    tolerance: float | None = None,
+    question_tolerance: float | None = None,
+    baseline: Result | None = None,
+) -> Gate:
+    """`tolerance`, if given, also applies to each question, unless `question_tolerance` is set."""
+    unseen = obstacles(result, baseline)
+    failures = unseen + failed_answers(result)
+    if fail_under is not None and (result.partial or result.average_score is None):
+        lack = "a verdict on every question" if result.questions else "questions"
+        failures.append(f"There is no overall score without {lack}, so no score gate can pass.")
+    elif fail_under is not None and (result.average_score or 0) < fail_under - _ROUNDING:
+        shown = figure(result.average_score, fail_under, 2)
+        failures.append(f"The score, {shown}, is under {fail_under:g}.")
+    if changes:
+        if question_tolerance is None:
+            question_tolerance = DEFAULT_QUESTION_TOLERANCE if tolerance is None else tolerance
+        checks = [
+            ("The score", changes.score, DEFAULT_TOLERANCE if tolerance is None else tolerance),
+            *((f'"{each.name}"', each, question_tolerance) for each in changes.questions),
+        ]
+        failures += (
+            f"{label} fell {fall(each.old, each.new, limit + _ROUNDING)}, by more than {limit:g}."
+            for label, each, limit in checks
+            if -each.change > limit + _ROUNDING
+        )
+        failures += (
+            f"An example is newly broken: {each.path}:{each.line}: {each.message.rstrip('.')}."
+            for each in changes.added_findings
+            if breaks_example(each)
+        )
+    return Gate(failures=failures, could_not_look=bool(unseen), diff=changes)
+
+
+def _by_question(result: Result) -> dict[tuple[str, int], float]:
+    """Scores by masked text and occurrence: old results mask less, and masked texts can collide."""
+    seen: Counter[str] = Counter()
+    scores = {}
+    for each in result.questions:
+        text = mask(each.question)
+        seen[text] += 1
+        if each.score is not None:
+            scores[text, seen[text]] = each.score
+    return scores
+
+
+def _check_comparable(old: Result, new: Result, renewal: str) -> None:
+    differences = []
+    for part, label in _METHOD_PARTS.items():
+        was, now = getattr(old.method, part), getattr(new.method, part)
+        if was != now:
+            named = f" ({was} before, {now} now)" if part in ("judge", "model") else ""
+            differences.append(label + named)
+    # Two keys are compared by question, so that pinning a loss as missing still shows as a drop.
+    if new.method.weights.question and bool(old.method.answers) != bool(new.method.answers):
+        differences.append("answer keys (only one has a key)")
+    if differences:
+        raise InputError(
+            f"the results cannot be compared: they have different {', '.join(differences)}. "
+            f"Score both in the same way{renewal and f', or renew the baseline: {renewal}'}."
+        )
+
+
+def _rule_changes(old: Sequence[Finding], new: Sequence[Finding]) -> list[RuleChange]:
+    before, after = Counter(each.rule for each in old), Counter(each.rule for each in new)
+    old, new = _compare(old, new)
+    return [
+        RuleChange(
+            rule=rule,
+            old=before[rule],
+            new=after[rule],
+            added=[each for each in new if each.rule == rule],
+            fixed=[each for each in old if each.rule == rule],
+        )
+        for rule in sorted({each.rule for each in (*old, *new)})
+    ]
+
+
+def _compare(old: Sequence[Finding], new: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """The findings that are fixed, and those that are new."""
+
+    def misuse(each: Finding) -> Hashable:
+        """A misuse is known by its line of code, so fixing one never excuses another."""
+        return (each.rule, each.code) if breaks_example(each) else each.rule
+
+    # Match by content, so that moving a section changes nothing. Then by title, so that an edit
+    # does not count as one fixed finding and one new. Page order decides which of two copies is
+    # reported, so the remaining duplicates are matched by count alone.
+    fixed, added = list(old), list(new)
+    for key in (
+        lambda each: (misuse(each), each.snippet),
+        lambda each: (misuse(each), each.title),
+        lambda each: misuse(each) if breaks_example(each) or each.rule == "duplicate" else id(each),
+    ):
+        fixed, added = _unmatched(fixed, added, key), _unmatched(added, fixed, key)
+    return fixed, added
+
+
+def _unmatched(
+    findings: Sequence[Finding], others: Sequence[Finding], key: Callable[[Finding], Hashable]
+) -> list[Finding]:
+    spare = Counter(map(key, others))
+    left = []
+    for finding in findings:
+        spare[key(finding)] -= 1
+        if spare[key(finding)] < 0:
+            left.append(finding)
+    return left

@@ -1,0 +1,1 @@
+"""What can be told of a code block from its text alone."""

@@ -1,0 +1,108 @@
+"""Check Python examples only if they, the package or what it can import have changed."""
+
+import hashlib
+import json
+import math
+import os
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from c7score.languages.model import Checker, Example, Misuse, Outcome, Package
+from c7score.runtime.work_cache import WorkCache, checksum
+
+SETTLING_TIME = 5.0
+"""Seconds. A newer file is known by its content: it may change again and keep its times."""
+_MAX_FILES = 200_000
+_IMPORTABLE = (".py", ".pyi", ".pyx", ".pyc", ".pyd", ".so", ".pth", "py.typed")
+
+
+def check_or_reuse(
+    check: Checker, examples: Sequence[Example], packages: Sequence[Package], kept: WorkCache
+) -> Outcome:
+    """All examples are one entry, since a page's examples take the others' imports for granted."""
+    roots = [each.root for each in packages]
+    sites = [path for each in packages for path in each.dependencies]
+    # A wheel is unpacked anew for each run, so its files' times say nothing.
+    scratch = os.path.realpath(tempfile.gettempdir())
+    unpacked = {p.root for p in packages if not p.is_project and p.root.is_relative_to(scratch)}
+    recent = time.time() - SETTLING_TIME
+    states = [
+        _state(folder, -math.inf if folder in unpacked.difference(sites) else recent)
+        for folder in dict.fromkeys([*roots, *sites])
+    ]
+    if None in states:
+        return check(examples, packages)
+    key = kept.key(
+        "check",
+        [(each.code, each.tag, each.page) for each in examples],
+        [(p.name, p.version, p.modules, p.removed_modules, p.is_project) for p in packages],
+        states,
+    )
+    if data := kept.get(key):
+        return _load(data, examples)
+    outcome = check(examples, packages)
+    kept.put(key, _dump(outcome, examples))
+    return outcome
+
+
+def _dump(outcome: Outcome, examples: Sequence[Example]) -> bytes:
+    number = {each: at for at, each in enumerate(examples)}
+    checked = sorted(number[each] for each in outcome.checked)
+    misuses = [(number[each.example], *each[1:]) for each in outcome.misuses]
+    names = sorted(outcome.public), sorted(outcome.shown)
+    obstacles = [(number[each], cause) for each, cause in outcome.obstacles.items()]
+    return json.dumps([checked, misuses, outcome.notes, *names, obstacles]).encode()
+
+
+def _load(data: bytes, examples: Sequence[Example]) -> Outcome:
+    checked, misuses, notes, public, shown, causes = json.loads(data)
+    found = [Misuse(examples[at], *rest) for at, *rest in misuses]
+    obstacles = {examples[at]: cause for at, cause in causes}
+    done = {examples[at] for at in checked}
+    return Outcome(done, found, notes, set(public), set(shown), obstacles)
+
+
+def _state(root: Path, recent: float) -> str | None:
+    """A checksum of all that can be imported from a folder, or None if that cannot be told.
+
+    Files that changed after `recent` count by their content. Where the folder is does not count.
+    """
+    digest, seen, count = hashlib.sha256(), set[str](), 0
+    folders = [(os.fspath(root), "")]
+    try:
+        for folder, inside in folders:
+            with os.scandir(folder) as listing:
+                entries = sorted(listing, key=lambda each: each.name)
+            count += len(entries)
+            if count > _MAX_FILES:
+                return None
+            lines = [inside]
+            for each in entries:
+                if each.name.endswith(_IMPORTABLE) and each.is_file():
+                    lines.append(f"{each.name}\0{_file_state(each, recent)}")
+                elif each.is_dir() and _may_hold_modules(each, is_top=not inside):
+                    if each.is_symlink():
+                        lines.append(f"{each.name}\0{(target := os.path.realpath(each))}")
+                        if target in seen:
+                            continue
+                        seen.add(target)
+                    folders.append((each.path, f"{inside}/{each.name}"))
+            digest.update(os.fsencode("\0".join([*lines, "\0"])))
+    except OSError:
+        return None
+    return digest.hexdigest()
+
+
+def _may_hold_modules(folder: os.DirEntry[str], is_top: bool) -> bool:
+    if folder.name in ("__pycache__", "node_modules"):
+        return False
+    return not is_top or folder.name.removesuffix("-stubs").isidentifier()
+
+
+def _file_state(file: os.DirEntry[str], recent: float) -> str:
+    status = file.stat()
+    if status.st_ctime > recent or status.st_mtime > recent:
+        return checksum(Path(file).read_bytes())
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"

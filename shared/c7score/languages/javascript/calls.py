@@ -1,0 +1,129 @@
+"""Keep the compiler's complaints about arguments, where the function is the library's."""
+
+import re
+from collections.abc import Iterator
+
+from c7score.languages.javascript.compiler import Json, file_of
+from c7score.languages.javascript.fragments import ELIDED
+from c7score.languages.javascript.review import Review, label_of, nearest
+from c7score.languages.javascript.tree import Kind, Node
+from c7score.languages.model import Misuse
+
+# The compiler's error codes.
+_WRONG_COUNT = {2554, 2555}
+_WRONG_ARGUMENT = {2322, 2345, 2353, 2559, 2561, 2739, 2740, 2741, 2769}
+
+_CALLS = (Kind.CALL, Kind.NEW, Kind.JSX_OPENING, Kind.JSX_SELF_CLOSING)
+_KEYED = (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD, Kind.JSX_ATTRIBUTE)
+_ANY_COMPONENT_TAKES = re.compile(r"key|ref|children|css|sx|.*-.*")
+_MAY_BE_LEFT_OUT = re.compile(r"(?::|\|) *(?:any|null|unknown|undefined|void)(?: *\|.*)?$")
+_MAX_DEPTH = 20
+
+
+def misused_calls(review: Review, diagnostics: list[Json]) -> Iterator[Misuse]:
+    for each in diagnostics:
+        if each["code"] in _WRONG_COUNT:
+            yield from _count(review, each)
+    places = [each["pos"] for each in diagnostics if each["code"] in _WRONG_ARGUMENT]
+    for call in review.nodes if places else ():
+        if call.kind in _CALLS and any(call.start <= at < call.end for at in places):
+            yield from _arguments(review, call)
+
+
+def _arguments(review: Review, call: Node) -> Iterator[Misuse]:
+    attributes = call.child(Kind.JSX_ATTRIBUTES)
+    arguments = [attributes] if attributes else call.items
+    literals = [
+        (index, each)
+        for index, each in enumerate(arguments)
+        if each.kind in (Kind.OBJECT, Kind.ARRAY, Kind.JSX_ATTRIBUTES)
+    ]
+    signatures = review.shapes.overloads(call.children[0]) if literals else []
+    for index, literal in literals:
+        types = [
+            review.program.ask("getParameterType", signature=each["id"], index=index)
+            for each in signatures
+            if index < len(each.get("parameters", ())) or each.get("flags", 0) & 1
+        ]
+        yield from _keys(review, literal, types, label_of(call.children[0]))
+
+
+def _keys(
+    review: Review, literal: Node, expected: list[Json], function: str, path: tuple[str, ...] = ()
+) -> Iterator[Misuse]:
+    """The compiler names only the first unknown key, and only for one overload."""
+    types = [each for type_ in expected for each in review.shapes.alternatives(type_)]
+    if (
+        not types
+        or len(path) > _MAX_DEPTH
+        or literal.kind not in (Kind.OBJECT, Kind.ARRAY, Kind.JSX_ATTRIBUTES)
+    ):
+        return
+    elements = [review.shapes.element(each) for each in types]
+    if literal.kind == Kind.ARRAY:
+        for item in literal.items:
+            yield from _keys(review, item, list(filter(None, elements)), function, path)
+        return
+    shapes = [
+        review.shapes.of(each) for each, held in zip(types, elements, strict=True) if not held
+    ]
+    if any(shape.open for shape in shapes) or not any(shape.owner for shape in shapes):
+        return
+    is_jsx = literal.kind == Kind.JSX_ATTRIBUTES
+    for item in (item for item in literal.items if item.kind in _KEYED):
+        key = item.children[0]
+        if key.text in ("", ELIDED) or (is_jsx and _ANY_COMPONENT_TAKES.fullmatch(key.text)):
+            continue
+        if all(review.lacks(shape, key.text) for shape in shapes):
+            what = f"{'prop' if is_jsx else 'option'} `{'.'.join((*path, key.text))}`"
+            near = nearest(key.text, (name for shape in shapes for name in shape.members))
+            yield review.at(key.end, "unknown-argument", f"`{function}` has no {what}", near)
+        elif item.children[-1].kind in (Kind.OBJECT, Kind.ARRAY):
+            members = [shape.members[key.text] for shape in shapes if key.text in shape.members]
+            inner = [
+                review.program.ask("getTypeOfSymbol", symbol=each["reference"]) for each in members
+            ]
+            yield from _keys(review, item.children[-1], inner, function, (*path, key.text))
+
+
+def _count(review: Review, diagnostic: Json) -> Iterator[Misuse]:
+    calls = [
+        node
+        for node in review.nodes
+        if node.kind in (Kind.CALL, Kind.NEW)
+        and node.start <= diagnostic["pos"]
+        and diagnostic["end"] <= node.end
+    ]
+    absent = next(iter(diagnostic.get("relatedInformation", ())), None)
+    if not absent:
+        calls = [call for call in calls if call.items and call.items[-1].end == diagnostic["end"]]
+    if not calls or not (signatures := review.shapes.overloads(calls[-1].children[0])):
+        return
+    call, function = calls[-1], calls[-1].children[0]
+    label = label_of(function)
+    gaps = review.unit.code[function.end : call.end]
+    for item in call.items:
+        gaps = gaps.replace(review.unit.code[item.start : item.end], "", 1)
+    is_sketch = "/" in gaps or any(item.text == ELIDED for item in call.items)
+    # The example's own function may have a type of the library's. A callback's type depends
+    # on code that may be left out, and callers drop its arguments freely.
+    symbol = review.program.resolve(review.program.symbol_at(function))
+    for node in review.program.declarations(symbol):
+        is_callback = node.kind == Kind.PARAMETER
+        if is_callback or node.child(Kind.ARROW, Kind.FUNCTION_EXPRESSION):
+            return
+    if is_sketch or label.partition(".")[0] in review.unit.guessed:
+        return
+    if absent:
+        line = absent["sourceLines"][0]["text"].rstrip()
+        parameter = line[absent["startPosition"]["character"] :][: absent["end"] - absent["pos"]]
+        if not _MAY_BE_LEFT_OUT.search(parameter):
+            name = re.match(r"[\w$]+", parameter)
+            what = f"the argument `{name[0]}`" if name else "another argument"
+            yield review.at(function.end, "missing-argument", f"`{label}` needs {what}")
+        return
+    layout = review.workspace.owner(file_of(signatures[0]["declaration"]))
+    if layout and not layout.by_hand:
+        most = max(len(each.get("parameters", ())) for each in signatures)
+        message = f"`{label}` takes at most {most} argument{'s' * (most != 1)}"
+        yield review.at(diagnostic["pos"], "unknown-argument", message)

@@ -1,0 +1,137 @@
+"""Check the TypeScript and JavaScript examples against the library's types."""
+
+import re
+import tempfile
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from c7score.errors import C7ScoreError
+from c7score.languages.javascript import names
+from c7score.languages.javascript.calls import misused_calls
+from c7score.languages.javascript.compiler import Compiler, RefusedError, start_compiler
+from c7score.languages.javascript.download import find_compiler
+from c7score.languages.javascript.exports import Exports
+from c7score.languages.javascript.fragments import is_script, parse
+from c7score.languages.javascript.layout import Layout
+from c7score.languages.javascript.misuses import misused_names
+from c7score.languages.javascript.pages import Unit, link
+from c7score.languages.javascript.review import Context, Review
+from c7score.languages.javascript.shapes import Shapes
+from c7score.languages.javascript.workspace import Workspace
+from c7score.languages.model import Example, Language, Outcome, Package, unused_note
+
+_MAX_LISTED = 5
+
+
+def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+    packages = [package for package in packages if package.language is Language.JAVASCRIPT]
+    examples = list(filter(is_script, examples))
+    if not packages or not examples:
+        return Outcome()
+    try:
+        executable = find_compiler()
+        with tempfile.TemporaryDirectory(prefix="c7score-") as scratch:
+            workspace = Workspace(Path(scratch).resolve(), packages)
+            with start_compiler(executable, workspace.folder) as compiler:
+                return _check(compiler, workspace, examples)
+    except C7ScoreError as error:
+        cause = f"TypeScript and JavaScript examples cannot be checked: {error}"
+        return _give_up(cause, examples, packages)
+
+
+def _give_up(cause: str, examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+    """If no example names the package, its package.json may be there only for tools."""
+    modules = [name for each in packages for name in (*each.modules, *each.removed_modules)]
+    named = re.compile(rf"""["'](?:npm:)?(?:{"|".join(map(re.escape, modules))})["'/]""")
+    obstacles = {each: cause for each in examples if named.search(each.code)}
+    return Outcome(notes=[] if obstacles else [cause], obstacles=obstacles)
+
+
+def _check(compiler: Compiler, workspace: Workspace, examples: Sequence[Example]) -> Outcome:
+    fragments = parse(compiler, examples)
+    nodes = (node for fragment in fragments for node in fragment.nodes.values())
+    imported = {node.text for node in nodes if names.is_module_name(node)}
+    exports = Exports(compiler, workspace, imported)
+    packages = [layout.package for layout in workspace.layouts]
+    if not exports.typed:
+        return _give_up(_untyped_note([each.name for each in packages]), examples, packages)
+    units = link(fragments, exports)
+    outcome = Outcome(public=set(exports.public.values()))
+    if units:
+        files = {unit.file: unit.text for unit in units}
+        program = compiler.open("examples", files | workspace.ambient, exports.options)
+        _review(Context(program, workspace, exports, Shapes(program, workspace)), units, outcome)
+    modules = imported.union(*(unit.modules for unit in units))
+    if not (outcome.misuses or any(map(workspace.provider, modules))):
+        outcome.notes.append(unused_note("TypeScript or JavaScript", packages))
+    return outcome
+
+
+def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
+    program, files = context.program, [unit.file for unit in units]
+    errors, hints = (program.diagnostics(kind, files) for kind in ("Semantic", "Suggestion"))
+    missing = context.workspace.missing_dependencies(program)
+    unparsed = context.workspace.unparsed(program)
+    program.load(files)
+    unknown = context.shapes.with_missing_types(files) if missing else set()
+    untyped: set[str] = set()
+    incomplete: set[Example] = set()
+    unchecked: set[Example] = set()
+    for unit in units:
+        example, review = unit.fragment.example, Review(context, unit)
+        if not unit.modules.isdisjoint(context.exports.typed):
+            outcome.checked.add(example)
+        try:
+            outcome.misuses += dict.fromkeys(
+                misused_names(review, errors[unit.file] + hints[unit.file])
+            )
+            outcome.misuses += dict.fromkeys(misused_calls(review, errors[unit.file]))
+            if review.incomplete or unit.file in unknown:
+                incomplete.add(example)
+        except RefusedError as error:
+            if example in outcome.checked:
+                outcome.obstacles[example] = (
+                    f"An example in {example.page} cannot be checked: {error} "
+                    "Simplify it, or mark it with the comment `c7score: ignore`."
+                )
+        owners = map(context.workspace.provider, sorted(unit.modules))
+        causes = [unparsed[each] for each in owners if each in unparsed]
+        if modules := _untyped_modules(context, unit):
+            unchecked.add(example)
+            causes += (_untyped_note([name]) for name, of in modules if of.promises_types(name))
+            untyped.update(name for name, of in modules if not of.promises_types(name))
+        outcome.obstacles.update((example, cause) for cause in causes[:1])
+        attributes = {node.text for node in review.nodes if names.is_attribute(node)}
+        outcome.shown.update(context.exports.shown(unit.imports, attributes))
+    outcome.checked -= {*unchecked, *incomplete, *outcome.obstacles}
+    outcome.checked |= {each.example for each in outcome.misuses if each.rule != "deprecated-api"}
+    if untyped:
+        outcome.notes.append(_untyped_note(untyped))
+    if incomplete - outcome.checked:
+        outcome.notes.append(
+            "Some examples are unchecked, because the library's types need "
+            f"{_listed(missing) or 'files that were not found'}. Install its dependencies, "
+            "and give the project's folder or the installed package as --package."
+        )
+
+
+def _untyped_modules(context: Context, unit: Unit) -> list[tuple[str, Layout]]:
+    return [
+        (module, layout)
+        for module, _ in sorted(unit.imports)
+        if module not in context.exports.typed
+        and (layout := context.workspace.provider(module))
+        and not layout.lacks(module)
+    ]
+
+
+def _untyped_note(modules: Collection[str]) -> str:
+    return (
+        f"No type declarations were found for {_listed(modules) or 'the package'}, so the examples "
+        "that use it are unchecked. Build the package, or install its @types package beside it."
+    )
+
+
+def _listed(items: Collection[str]) -> str:
+    more = f" and {len(items) - _MAX_LISTED} more" if len(items) > _MAX_LISTED else ""
+    return ", ".join(sorted(items)[:_MAX_LISTED]) + more

@@ -1,0 +1,158 @@
+"""Ask the compiler about programs, through the JSON-RPC interface of `tsc --api`."""
+
+import base64
+import json
+import os
+import subprocess
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from c7score.errors import ServiceError
+from c7score.languages.javascript.download import VARIABLE, VERSION
+from c7score.languages.javascript.tree import Node, read_tree
+from c7score.runtime.children import child
+
+SECONDS = 120
+_STOPPED = f"the TypeScript compiler stopped early. If {VARIABLE} is set, it must hold {VERSION}."
+_BATCH = 500
+_ALIAS = 1 << 21
+Json = dict[str, Any]
+"""A type, a symbol, a signature or a diagnostic, as the compiler describes it."""
+
+
+class RefusedError(ServiceError):
+    """The compiler could not answer one request, and is still running."""
+
+
+class Compiler:
+    def __init__(self, process: "subprocess.Popen[bytes]", folder: Path) -> None:
+        assert process.stdin
+        assert process.stdout
+        self._requests, self._replies = process.stdin, process.stdout
+        self.folder = folder
+
+    def ask(self, method: str, **params: object) -> Any:
+        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
+        self._requests.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._requests.flush()
+        length = int(self._replies.readline().partition(b":")[2])
+        self._replies.readline()
+        reply = json.loads(self._replies.read(length))
+        if "error" in reply:
+            cause = reply["error"]["message"].partition("\n")[0]
+            raise RefusedError(f"the TypeScript compiler failed ({cause}).")
+        return reply.get("result")
+
+    def open(self, name: str, files: dict[str, str], options: Json) -> "Program":
+        """Make a program of these files, with these settings and no others."""
+        for file, text in files.items():
+            (self.folder / file).write_bytes(text.encode(errors="replace"))
+        settings = self.folder / f"{name}.json"
+        settings.write_text(json.dumps({"compilerOptions": options, "files": list(files)}))
+        reply = self.ask("createSnapshot", openProjects=[settings.as_posix()])
+        project = next(each for each in reply["projects"] if each["id"].endswith(settings.name))
+        return Program(self, {"snapshot": reply["snapshot"], "project": project["handle"]})
+
+
+class Program:
+    def __init__(self, compiler: Compiler, scope: Json) -> None:
+        self._compiler, self._scope = compiler, scope
+        self._trees: dict[str, dict[int, Node]] = {}
+
+    def ask(self, method: str, **params: object) -> Any:
+        return self._compiler.ask(method, **self._scope, **params)
+
+    def each(self, method: str, **params: object) -> list[Json]:
+        return self.ask(method, **params) or []
+
+    def path(self, file: str) -> str:
+        return (self._compiler.folder / file).as_posix()
+
+    def batch(self, method: str, key: str, values: Sequence[str]) -> list[Any]:
+        """One answer for each value, or None. A round trip costs more than most answers do."""
+        answers = []
+        for start in range(0, len(values), _BATCH):
+            batch = values[start : start + _BATCH]
+            requests = [{"method": method, "params": self._scope | {key: each}} for each in batch]
+            reply = self._compiler.ask("batchRequests", requests=requests)
+            answers += reply["responses"]
+            while token := reply.get("continuationToken"):
+                reply = self._compiler.ask("batchRequests", requests=[], continuationToken=token)
+                answers += reply["responses"]
+        return [answer.get("result") for answer in answers]
+
+    def load(self, files: Sequence[str]) -> None:
+        replies = self.batch("getSourceFile", "file", list(map(self.path, files)))
+        for file, reply in zip(files, replies, strict=True):
+            if not reply:
+                raise RefusedError(f"the TypeScript compiler could not read {file}.")
+            self._trees[file] = read_tree(base64.b64decode(reply["data"]))
+
+    def tree(self, file: str) -> dict[int, Node]:
+        if file not in self._trees:
+            self.load([file])
+        return self._trees[file]
+
+    def declarations(self, symbol: Json) -> Iterator[Node]:
+        for handle in symbol.get("declarations", ()):
+            if node := self.tree(file_of(handle)).get(int(handle.partition(".")[0])):
+                yield node
+
+    def diagnostics(self, kind: str, files: Iterable[str]) -> dict[str, list[Json]]:
+        """Of the kind Syntactic, Semantic or Suggestion, for each file."""
+        found: dict[str, list[Json]] = {file: [] for file in files}
+        if found:
+            for each in self.each(f"get{kind}Diagnostics", files=list(map(self.path, found))):
+                found.get(each.get("fileName", "").rpartition("/")[2], []).append(each)
+        return found
+
+    def type_at(self, node: Node) -> Json:
+        return self.ask("getTypeAtLocation", location=node.handle) or {"id": 0, "flags": 1}
+
+    def symbol_at(self, node: Node) -> Json:
+        return self.ask("getSymbolAtLocation", location=node.handle) or {}
+
+    def resolve(self, symbol: Json) -> Json:
+        """What an imported name stands for."""
+        if symbol.get("flags", 0) & _ALIAS:
+            symbol = self.ask("getAliasedSymbol", symbol=symbol["reference"])
+        return symbol
+
+
+def file_of(handle: str) -> str:
+    return handle.split(".", 3)[3]
+
+
+@contextmanager
+def start_compiler(executable: Path, folder: Path) -> Iterator[Compiler]:
+    # Without -runExternalCode, it loads no plugin.
+    running = child(
+        [executable, "--api", "--async"],
+        cwd=folder,
+        env={name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    with ExitStack() as stack:
+        try:
+            process = stack.enter_context(running)
+        except OSError as error:
+            raise ServiceError(f"{executable} cannot be started: {error.strerror}.") from error
+        timer = threading.Timer(SECONDS, process.kill)
+        stack.callback(timer.cancel)
+        timer.start()
+        try:
+            compiler = Compiler(process, folder)
+            compiler.ask("initialize")
+            yield compiler
+        except (BrokenPipeError, ValueError) as error:
+            timer.join(0.1)
+            raise ServiceError(
+                _STOPPED
+                if timer.is_alive()
+                else f"the TypeScript compiler took over {SECONDS} s. Check fewer pages at a time."
+            ) from error

@@ -1,0 +1,172 @@
+"""Read from a package's files which modules it has, and where their types are."""
+
+import glob
+import json
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from c7score.languages.model import Package
+
+_SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
+_DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
+_BUILD_FOLDERS = re.compile(r"^((dist|distribution|lib|build|out|esm?|cjs|types|typings|src)/)+")
+_SOURCE_ENDINGS = (".ts", ".tsx", ".mts", "/index.ts", "/index.tsx")
+_NOT_SHIPPED = re.compile(r"\..*|node_modules|_*tests?_*|docs?|examples?|benchmarks?|website")
+_COMMENT = re.compile(r"^[ \t]*+(?:/\*|\*|//).*+", re.MULTILINE)
+# The compiler writes `export declare function`, and people leave out the `declare`.
+_BY_HAND = re.compile(
+    r"""^(?:export (?:function|class|const|=) |declare module ["'][^.])""", re.MULTILINE
+)
+_MAX_BYTES = 50_000_000
+_MAX_MODULES = 300
+
+
+class Layout:
+    def __init__(self, package: Package) -> None:
+        self.package, self.name, self.root = package, package.name, package.root.absolute()
+        try:
+            manifest = json.loads((self.root / "package.json").read_bytes())
+        except (OSError, ValueError, RecursionError):
+            manifest = {}
+        self._manifest: dict[str, Any] = manifest if isinstance(manifest, dict) else {}
+        exports = self._manifest.get("exports")
+        by_path = isinstance(exports, dict) and all(key.startswith(".") for key in exports)
+        self._exports: dict[str, Any] = exports if by_path else {".": exports}  # type: ignore[assignment]
+        self._restricted = bool(exports)
+        self._sources: dict[str, str | None] = {}
+
+    def has(self, module: str) -> bool:
+        return module == self.name or module.startswith(self.name + "/")
+
+    def public_modules(self) -> list[str]:
+        paths = [key for key in self._exports if "*" not in key]
+        for key in (key for key in self._exports if "*" in key):
+            for target in _strings(self._exports[key]):
+                paths += [key.replace("*", stem) for stem in self._matches(target)]
+        names = {self.name + path[1:] for path in paths if not path.endswith((".json", "/index"))}
+        return sorted(names | {self.name}, key=lambda name: (len(name), name))[:_MAX_MODULES]
+
+    def source(self, module: str) -> str | None:
+        """The TypeScript file that a module is built from. In a project, a build may be stale."""
+        if module not in self._sources:
+            self._sources[module] = self._source(module)
+        return self._sources[module]
+
+    def _source(self, module: str) -> str | None:
+        targets = self._targets(module)
+        typed = (_SUFFIX.sub("", target) + end for target in targets for end in (".d.ts", ".d.mts"))
+        if not self.package.is_project and any(map(self._is_file, typed)):
+            return None
+        stems = [_BUILD_FOLDERS.sub("", _SUFFIX.sub("", target)) for target in targets]
+        stems += [module[len(self.name) + 1 :] or "index"] if targets else []
+        folders = ("src/", "source/", "lib/", "")
+        files = (at + stem + end for stem in stems for at in folders for end in _SOURCE_ENDINGS)
+        return next(filter(self._is_file, files), None)
+
+    def promises_types(self, module: str) -> bool:
+        """Whether package.json names declarations for it by its own name, and not by a pattern."""
+        is_named = "." + module[len(self.name) :] in self._exports
+        return is_named and any(map(_DECLARATIONS.search, self._targets(module)))
+
+    def lacks(self, module: str) -> bool:
+        """Whether importing it is sure to fail, given that the compiler found no types for it."""
+        targets = self._targets(module.partition("?")[0])
+        if module == self.name or (targets and "." + module[len(self.name) :] in self._exports):
+            return False
+        # A build may add any file, so a missing one proves nothing before it.
+        if targets and not any(map(self._runs, self._targets(self.name))):
+            return False
+        return not any(map(self._runs, targets))
+
+    def may_have(self, name: str) -> bool:
+        """Whether its code may have a name that its declarations leave out."""
+        return name in self._code_words and (self.by_hand or not self.declares(name))
+
+    def declares(self, name: str) -> bool:
+        return name in self._declared_words
+
+    def may_have_default(self) -> bool:
+        marks = r"module\.exports\s*=|export default\b|\bas default\b"
+        return self.by_hand and bool(re.search(marks, self._code))
+
+    @cached_property
+    def by_hand(self) -> bool:
+        """Whether people wrote its declarations, which may then lag behind its code."""
+        elsewhere = not self._types and bool(self._code)
+        return elsewhere or (not self.source(self.name) and bool(_BY_HAND.search(self._types)))
+
+    @cached_property
+    def _types(self) -> str:
+        return self._read(re.compile(r"\.[cm]?tsx?$") if self.source(self.name) else _DECLARATIONS)
+
+    @cached_property
+    def _code(self) -> str:
+        return "" if self.source(self.name) else self._read(re.compile(r"\.[cm]?jsx?$"))
+
+    @cached_property
+    def _code_words(self) -> set[str]:
+        return set(re.findall(r"[\w$]+", self._code))
+
+    @cached_property
+    def _declared_words(self) -> set[str]:
+        return set(re.findall(r"[\w$]+", self._types))
+
+    def _read(self, suffix: re.Pattern[str]) -> str:
+        texts, room = [], _MAX_BYTES
+        for path in _files(self.root, suffix):
+            if path.stat().st_size <= room:
+                texts.append(path.read_text("utf-8", errors="replace"))
+                room -= len(texts[-1])
+        return _COMMENT.sub("", "\n".join(texts))
+
+    def _targets(self, module: str) -> list[str]:
+        """The files that package.json names for a module, under any condition."""
+        path = "." + module[len(self.name) :]
+        if not self._restricted:
+            fields = [self._manifest.get(key) for key in ("types", "typings", "main", "module")]
+            return [*_strings(fields), "index"] if path == "." else [path[2:]]
+        if path in self._exports:
+            return list(_strings(self._exports[path]))
+        for key in sorted(self._exports, key=len, reverse=True):
+            before, star, after = (key + "*" if key.endswith("/") else key).partition("*")
+            if star and path.startswith(before) and path.endswith(after):
+                stem = path[len(before) : len(path) - len(after)]
+                targets = _strings(self._exports[key])
+                return [each.replace("*", stem) if "*" in each else each + stem for each in targets]
+        return []
+
+    def _matches(self, target: str) -> Iterator[str]:
+        unbuilt = "src/" + _BUILD_FOLDERS.sub("", _SUFFIX.sub(".ts", target))
+        for pattern in (target, unbuilt) if self.source(self.name) else (target,):
+            before, star, after = pattern.partition("*")
+            if star and _SUFFIX.search(after) and ".." not in pattern:
+                for path in self.root.glob(f"{glob.escape(before)}*{glob.escape(after)}"):
+                    name = path.relative_to(self.root).as_posix()
+                    yield _SUFFIX.sub("", name[len(before) : -len(after)])
+
+    def _runs(self, target: str) -> bool:
+        endings = ("", ".js", ".cjs", ".mjs", ".json", ".node", "/index.js", "/package.json")
+        return any(self._is_file(target + ending) for ending in endings)
+
+    def _is_file(self, path: str) -> bool:
+        # Unlike `Path.is_file`, this takes a name that is too long or holds a null.
+        return ".." not in path.split("/") and os.path.isfile(f"{self.root}/{path}")  # noqa: PTH113
+
+
+def _files(top: Path, suffix: re.Pattern[str]) -> Iterator[Path]:
+    for folder, folders, files in os.walk(top):
+        folders[:] = sorted(name for name in folders if not _NOT_SHIPPED.fullmatch(name))
+        paths = (Path(folder, name) for name in sorted(files) if suffix.search(name))
+        yield from (path for path in paths if os.access(path, os.R_OK) and path.is_file())
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value.removeprefix("./").lstrip("/")
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)

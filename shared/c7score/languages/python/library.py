@@ -1,0 +1,274 @@
+"""What the library defines. griffe reads one file at a time, on demand, and imports nothing."""
+
+import ast
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from keyword import kwlist
+from pathlib import Path
+
+import griffe
+from griffe import Alias, Attribute, Class, Function, Module, Object
+
+from c7score.languages.model import Package
+from c7score.languages.python.parsing import oldest_syntax, parse
+
+# The standard modules that some supported Python has and another lacks.
+_NOT_IN_EVERY_PYTHON = """aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression
+crypt distutils imghdr imp lib2to3 mailcap msilib nis nntplib ossaudiodev pipes smtpd sndhdr spwd
+sunau telnetlib uu xdrlib"""
+STANDARD = sys.stdlib_module_names | {*_NOT_IN_EVERY_PYTHON.split(), "typing_extensions"}
+"""The modules that ty knows without their being installed."""
+_CLASS = re.compile(r"class (?<!\Sclass )([A-Za-z_]\w*)[(:\[]", re.ASCII)
+_ASSIGNED = re.compile(r"""\.(?<!self\.)(\w++) = |setattr\([\w.]+, ["'](\w+)""")
+_COMPILED = (".so", ".pyd", ".pyx", ".pyc")
+_MAX_ALIASES = 20
+
+
+class UnreadableError(Exception):
+    """The answer lies in a module that is not installed, or has no source that can be read."""
+
+    def __init__(self, module: str) -> None:
+        super().__init__(module)
+        self.module = module
+
+
+class Library:
+    def __init__(self, packages: Sequence[Package], examples: Path) -> None:
+        self.packages = packages
+        self.modules = [name for each in packages for name in each.modules]
+        folders = [each.root for each in packages]
+        folders += [folder for each in packages for folder in each.dependencies]
+        self.folders = list(dict.fromkeys(folder.absolute() for folder in folders))
+        self._prefixes = tuple(f"{name}." for name in self.modules)
+        self._examples = examples
+        self._loaded: dict[str, Module | None] = {}
+        self._resolved: dict[str, Object | None] = {}
+        self._places: dict[str, list[Path]] = {}
+        self._sources: dict[str, str] = {}
+        self._trees: dict[str, ast.Module] = {}
+
+    def owns(self, path: str) -> bool:
+        return f"{path}.".startswith(self._prefixes)
+
+    def exists(self, module: str) -> bool:
+        return bool(self._find(module))
+
+    def file(self, module: str) -> Path | None:
+        """Its source, or else its stub."""
+        places = self._find(module)
+        files = [each / f"__init__{suffix}" for each in places for suffix in (".py", ".pyi")]
+        files = [each for each in (*files, *places) if each.suffix in (".py", ".pyi")]
+        return next((each for each in files if each.is_file()), None)
+
+    def submodules(self, module: str) -> list[str]:
+        folders = [each for each in self._find(module) if each.is_dir()]
+        paths = [path for folder in folders for path in folder.iterdir()]
+        names = {path.name.partition(".")[0] for path in paths}
+        return sorted(name for name in names if name and self.exists(f"{module}.{name}"))
+
+    def declares_exports(self, module: str) -> bool:
+        """Whether it is a package or has `__all__`."""
+        return any(each.is_dir() or "\n__all__" in _read(each) for each in self._find(module))
+
+    def module(self, name: str) -> Module:
+        if name not in self._loaded:
+            self._loaded[name] = self._load(name)
+        if (found := self._loaded[name]) is None:
+            raise UnreadableError(name)
+        return found
+
+    def read_ahead(self, should_stop: Callable[[], bool]) -> None:
+        """Use idle time to read the modules that the library's loaded ones import."""
+        names = list(self._loaded)
+        seen = set(names)
+        for name in names:
+            if should_stop():
+                return
+            with suppress(UnreadableError):
+                imports = self.module(name).imports.values() if self.exists(name) else ()
+                for path in imports if self.owns(name) else ():
+                    origin = path.rpartition(".")[0]
+                    if origin not in seen and origin.partition(".")[0] not in {"", *STANDARD}:
+                        seen.add(origin)
+                        names.append(origin)
+
+    def resolve(self, path: str, depth: int = 0) -> Object | None:
+        """The definition that a dotted name leads to. The standard library is left to ty."""
+        if path not in self._resolved:
+            self._resolved[path] = self._resolve(path, depth)
+        return self._resolved[path]
+
+    def _resolve(self, path: str, depth: int) -> Object | None:
+        parts = path.split(".")
+        if depth > _MAX_ALIASES or (len(parts) == 1 and not self.exists(path)):
+            return None
+        if parts[0] in STANDARD and not self.owns(path):
+            return None
+        # An alias names the module that it imports from, even if a function has that name too.
+        size = 1
+        while size < len(parts) - 1 and self.exists(".".join(parts[: size + 1])):
+            size += 1
+        found: Object | None = self.module(".".join(parts[:size]))
+        for name in parts[size:]:
+            found = None if found is None else self.member(found, name, depth + 1)
+        return found
+
+    def member(self, owner: Object, name: str, depth: int = 0) -> Object | None:
+        if isinstance(owner, Class):
+            holders: Iterator[Object] = self.ancestors(owner)
+        elif isinstance(owner, Module):
+            holders = self.with_stars(owner)
+        else:
+            return None
+        path = f"{owner.path}.{name}"
+        for holder in holders:
+            found = holder.members.get(name)
+            if isinstance(found, Alias) and found.target_path != path:
+                return self.resolve(found.target_path, depth + 1)
+            if isinstance(found, Attribute) and isinstance(holder, Module):
+                return self._assigned(found, depth)
+            if isinstance(found, Object):
+                return found
+            if isinstance(holder, Module | Class) and holder.overloads.get(name):
+                return holder.overloads[name][0]
+        return self.module(path) if isinstance(owner, Module) and self.exists(path) else None
+
+    def ancestors(self, start: Class, below: tuple[str, ...] = ()) -> Iterator[Class]:
+        """The class, then its bases. A missing base is an error only once it is reached."""
+        yield start
+        found: list[Class] = []
+        missing = None
+        try:
+            for base in self.bases(start):
+                if base.path not in (*below, start.path):
+                    for each in self.ancestors(base, (*below, start.path)):
+                        found = [*(other for other in found if other is not each), each]
+        except UnreadableError as error:
+            missing = error
+        yield from found
+        if missing:
+            raise missing
+
+    def bases(self, owner: Class) -> Iterator[Class]:
+        for base in owner.bases:
+            found = self.resolve(base if isinstance(base, str) else base.canonical_path)
+            if isinstance(found, Class):
+                yield found
+
+    def with_stars(self, module: Module, seen: tuple[str, ...] = ()) -> Iterator[Module]:
+        """The module, then those from which it imports everything."""
+        yield module
+        for each in list(module.members.values()):
+            source = each.wildcard if isinstance(each, Alias) else None
+            if source and source not in seen and source.partition(".")[0] not in STANDARD:
+                yield from self.with_stars(self.module(source), (*seen, module.path))
+
+    def names(self, owner: Object) -> set[str]:
+        """What a module or class offers, as far as can be read."""
+        found = set(self.submodules(owner.path)) if isinstance(owner, Module) else set()
+        with suppress(UnreadableError):
+            for each in (
+                self.ancestors(owner) if isinstance(owner, Class) else self.with_stars(owner.module)
+            ):
+                found |= {*each.members, *(name for name, all_ in each.overloads.items() if all_)}
+        return found
+
+    def source(self, owner: Object) -> str:
+        text = self._sources.get(owner.module.path, "")
+        if isinstance(owner, Module):
+            return text
+        return "\n".join(text.split("\n")[(owner.lineno or 1) - 1 : owner.endlineno])
+
+    def tree(self, module: Module) -> ast.Module:
+        if module.path not in self._trees:
+            self._trees[module.path] = parse("")
+            with suppress(SyntaxError):
+                self._trees[module.path] = parse(oldest_syntax(self.source(module)))
+        return self._trees[module.path]
+
+    def definition(self, function: Function) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+        source = oldest_syntax(self.source(function))
+        with suppress(SyntaxError):
+            node = parse(f"if _:\n{source}" if source[:1].isspace() else source).body[0]
+            node = node.body[0] if isinstance(node, ast.If) else node
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                return node
+        return None
+
+    @cached_property
+    def class_names(self) -> set[str]:
+        return {name for text in self.texts.values() for name in _CLASS.findall(text)} - {*kwlist}
+
+    @cached_property
+    def assigned_from_outside(self) -> set[str]:
+        """Attributes that the library sets on an object from outside its class."""
+        return {"".join(each) for text in self.texts.values() for each in _ASSIGNED.findall(text)}
+
+    @cached_property
+    def texts(self) -> dict[Path, str]:
+        """Its source files, by their path from the folder that they are imported from."""
+        return {
+            file.relative_to(place.parents[name.count(".")]): _read(file)
+            for name in self.modules
+            for place in reversed(self._find(name))
+            for file in (place, *place.glob("**/*.py*"))
+            if file.suffix in (".py", ".pyi")
+        }
+
+    def _assigned(self, attribute: Attribute, depth: int) -> Object:
+        """Follow `Str = String` to the class."""
+        value = attribute.value
+        if isinstance(value, griffe.ExprName | griffe.ExprAttribute):
+            found = self.resolve(value.canonical_path, depth + 1)
+            if isinstance(found, Class | Module) or (found and found.parent is found.module):
+                return found
+        return attribute
+
+    def _find(self, module: str) -> list[Path]:
+        """A module's folder and files. A namespace package may have several folders."""
+        if module not in self._places:
+            parent, _, name = module.rpartition(".")
+            places: list[Path] = []
+            for folder in self._find(parent) if parent else [self._examples, *self.folders]:
+                with suppress(OSError):
+                    found = [folder / f"{name}{suffix}" for suffix in ("", ".py", ".pyi")]
+                    found = [each for each in found if each.exists()]
+                    found = [each for each in found if each.suffix or each.is_dir()]
+                    if not found and name.isidentifier():
+                        compiled = folder.glob(f"{name}.*")
+                        found = [each for each in compiled if each.suffix in _COMPILED]
+                    places += found
+                    if any(each.is_file() or (each / "__init__.py").exists() for each in found):
+                        break
+            self._places[module] = places
+        return self._places[module]
+
+    def _load(self, name: str) -> Module | None:
+        places, file = self._find(name), self.file(name)
+        *above, last = name.split(".")
+        parent = None
+        for part in above:
+            parent = Module(part, filepath=Path(part, "__init__.py"), parent=parent)
+        if file is None:
+            is_namespace = places and all(each.is_dir() for each in places)
+            return Module(last, filepath=places, parent=parent) if is_namespace else None
+        for rewrite in (str, oldest_syntax):
+            code = self._sources[name] = rewrite(_read(file))
+            with (
+                suppress(SyntaxError, ValueError, RecursionError, griffe.GriffeError),
+                warnings.catch_warnings(action="ignore"),
+                griffe.logger.disable(),
+            ):
+                return griffe.visit(last, file, code, extensions=griffe.Extensions(), parent=parent)
+        return None
+
+
+def _read(file: Path) -> str:
+    try:
+        return file.read_text("utf-8-sig", errors="replace") if file.is_file() else ""
+    except OSError:
+        return ""

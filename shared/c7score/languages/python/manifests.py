@@ -1,0 +1,173 @@
+"""What pyproject.toml, setup.cfg and setup.py say of a project's name and of where its code is."""
+
+import ast
+import configparser
+import posixpath
+import re
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from c7score.errors import InputError
+from c7score.languages.manifests import at, is_file, read_text, read_toml, shown, text, texts
+
+MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
+
+
+@dataclass
+class Manifest:
+    """Paths are relative to the project's folder."""
+
+    file: str = ""
+    """The one that declares the project. Empty if the files hold only the settings of tools."""
+    name: str = ""
+    version: str = ""
+    is_packaged: bool = True
+    roots: list[str] = field(default_factory=list)
+    """The folders that modules are imported from."""
+    names: list[str] = field(default_factory=list)
+    """Module names, or patterns of them."""
+    excluded: list[str] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)
+    """Packages and modules that are installed under the last part of their path."""
+    members: list[str] = field(default_factory=list)
+    excluded_members: list[str] = field(default_factory=list)
+
+    def declare(self, file: str, name: str, version: str) -> None:
+        if name and not self.name:
+            self.file, self.name = file, name
+        self.version = self.version or version
+
+
+def read_manifest(folder: Path) -> Manifest:
+    manifest = Manifest()
+    _read_pyproject(manifest, read_toml(folder / "pyproject.toml"))
+    for file, read in (("setup.cfg", _setup_cfg), ("setup.py", _setup_py)):
+        if is_file(folder / file):
+            settings = read(folder / file)
+            manifest.declare(file, text(settings, "name"), text(settings, "version"))
+            _read_setuptools(manifest, settings)
+    if not manifest.file and is_file(folder / "setup.py"):
+        manifest.file = "setup.py"  # Its name is worked out when it runs.
+    return manifest
+
+
+def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
+    tool = data.get("tool")
+    for table in (data.get("project"), at(tool, "poetry")):
+        manifest.declare("pyproject.toml", text(table, "name"), text(table, "version"))
+    flit = at(tool, "flit", "metadata")
+    manifest.declare("pyproject.toml", text(flit, "dist-name") or text(flit, "module"), "")
+    switches = (at(tool, "uv", "package"), at(tool, "poetry", "package-mode"))
+    manifest.is_packaged = False not in switches
+    manifest.members = texts(tool, "uv", "workspace", "members")
+    manifest.excluded_members = texts(tool, "uv", "workspace", "exclude")
+
+    _read_setuptools(manifest, at(tool, "setuptools"))
+    hatch = at(tool, "hatch", "build")
+    for table in (at(hatch, "targets", "wheel"), hatch):
+        sources = at(table, "sources")
+        manifest.roots += list(sources) if isinstance(sources, dict) else texts(sources)
+        manifest.paths += texts(table, "packages")
+        manifest.names += map(_module, texts(table, "only-include"))
+    poetry = at(tool, "poetry", "packages")
+    for entry in poetry if isinstance(poetry, list) else ():
+        manifest.roots += texts(entry, "from") or ["."]
+        manifest.names += map(_module, texts(entry, "include"))
+    manifest.names += texts(tool, "flit", "module", "name") + texts(flit, "module")
+    manifest.roots += texts(tool, "pdm", "build", "package-dir")
+    manifest.names += map(_module, texts(tool, "pdm", "build", "includes"))
+    manifest.roots += texts(tool, "uv", "build-backend", "module-root")
+    manifest.names += texts(tool, "uv", "build-backend", "module-name")
+    manifest.roots += texts(tool, "maturin", "python-source")
+    manifest.names += [name.partition(".")[0] for name in texts(tool, "maturin", "module-name")]
+    manifest.paths += texts(tool, "scikit-build", "wheel", "packages")
+
+
+def _module(pattern: str) -> str:
+    """`acme/widgets/**/*.py` is the module `acme.widgets`."""
+    path = posixpath.normpath(pattern.partition("*")[0]).strip("/")
+    return path.removesuffix(".py").replace("/", ".")
+
+
+def _read_setuptools(manifest: Manifest, settings: object) -> None:
+    folders = at(settings, "package-dir")
+    for name in folders if isinstance(folders, dict) else ():
+        path = posixpath.normpath(text(folders, name))
+        tail = "/" + str(name).replace(".", "/")
+        if not name:
+            manifest.roots.append(path)
+        elif f"/{path}".endswith(tail):
+            manifest.roots.append(f"./{path}".removesuffix(tail))
+            manifest.names.append(name)
+    find = at(settings, "packages", "find")
+    manifest.roots += texts(find, "where")
+    manifest.names += texts(settings, "packages") + texts(find, "include")
+    manifest.excluded += texts(find, "exclude")
+    if find is not None and not texts(find, "include") and texts(settings, "py-modules"):
+        manifest.names.append("*")
+    manifest.names += texts(settings, "py-modules")
+
+
+def _setup_cfg(path: Path) -> dict[str, object]:
+    """Its settings, in the shape of `[tool.setuptools]`."""
+    parser = configparser.ConfigParser(
+        interpolation=None, strict=False, inline_comment_prefixes="#"
+    )
+    try:
+        parser.read_string(read_text(path), path.name)
+    except configparser.Error as error:
+        raise InputError(f"{shown(path)} is not valid: {' '.join(str(error).split())}") from None
+
+    def values(section: str, key: str) -> list[str]:
+        parts = re.split(r"[\n,]", parser.get(section, key, fallback=""))
+        return [part.strip(" \t\"'") for part in parts if part.strip()]
+
+    pairs = (each.rpartition("=") for each in values("options", "package_dir"))
+    packages = values("options", "packages")
+    find = {key: values("options.packages.find", key) for key in ("where", "include", "exclude")}
+    return {
+        "name": values("metadata", "name"),
+        "version": [each for each in values("metadata", "version") if ":" not in each],
+        "package-dir": {name.strip(): folder.strip(" \"'") for name, _, folder in pairs},
+        "packages": {"find": find} if any(p.endswith(":") for p in packages) else packages,
+        "py-modules": values("options", "py_modules"),
+    }
+
+
+def _setup_py(path: Path) -> dict[str, object]:
+    """The arguments of `setup()` that are written out, or held in a constant."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(read_text(path))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise InputError(f"{shown(path)} is not valid Python: {error}.") from None
+    constants = {
+        target.id: node.value
+        for node in tree.body
+        if isinstance(node, ast.Assign)
+        for target in node.targets
+        if isinstance(target, ast.Name)
+    }
+
+    def value(node: ast.expr) -> object:
+        node = constants.get(node.id, node) if isinstance(node, ast.Name) else node
+        with suppress(ValueError, TypeError, RecursionError):
+            found = ast.literal_eval(node)
+            return list(found) if isinstance(found, tuple) else found
+        return None
+
+    settings: dict[str, object] = {}
+    for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+        called = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
+        keywords = {
+            each.arg.replace("_", "-"): value(each.value) for each in call.keywords if each.arg
+        }
+        if called == "setup":
+            settings = keywords | {k: v for k, v in settings.items() if v is not None}
+        elif called in ("find_packages", "find_namespace_packages"):
+            positional = zip(("where", "exclude", "include"), map(value, call.args), strict=False)
+            settings["packages"] = {"find": dict(positional) | keywords}
+    return settings

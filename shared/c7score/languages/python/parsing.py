@@ -1,0 +1,196 @@
+"""Read a fragment of Python: prompts, output, elisions and all. Lines keep their numbers."""
+
+import ast
+import re
+import textwrap
+import warnings
+from keyword import iskeyword
+from typing import NamedTuple
+
+from c7score.code.python_source import statements
+from c7score.languages.model import Example
+
+_TAGS = re.compile(r"i?py(?:thon|con|i)?[23]?(?:-?(?:repl|console))?|doctest|test(?:code|setup)")
+_UNTAGGED = {"", "text", "txt", "plain", "plaintext", "none", "default", "console"}
+_PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:)(?: |$)")
+_CONTINUATION = re.compile(r"\s*\.{3,}:?(?: |$)")
+_SHELL = re.compile(r"^([ \t]*)(?:[%!]{1,2}[a-z]|\$ |pip3? install |uv (?:add|pip) ).*", re.M)
+_SCRIPT = re.compile(r"^\s*(?://|(?:const|let|var|func|export) )|;\s*$|=>", re.MULTILINE)
+_ELISION = re.compile(r"\.\.\.|…")
+_ELIDED_ARGUMENT = re.compile(r"(?<=[,(])(\s*)(?:\.\.\.|…)(?=\s*[,)])|^([ \t]+)\.\.\.(?=,?$)", re.M)
+_TYPE_PARAMETERS = re.compile(r"\b((?:def|class) \w+)\[(?:[^][\n]|\[[^][\n]*\])*\](?=[(:])")
+_TYPE_ALIAS = re.compile(r"^([ \t]*)type (\w+)(?:\[.*?\])? *=", re.MULTILINE)
+_BARE_EXCEPTIONS = re.compile(r"^([ \t]*except\*? )([\w.]+(?:, *[\w.]+)+):", re.MULTILINE)
+_FORMATTED = re.compile(
+    r"""(?<![\w"'{%\\-])(?:r?[ft]|[ft]r)(?P<quote>["'])(?!(?P=quote))
+    (?:\\[^{]|\{\{|\{(?:[^{}"']|"[^"\n]*+"|'[^'\n]*+'|\{[^{}]*+\})*+\}|(?!(?P=quote))[^{\n])*+
+    (?P=quote)""",
+    re.VERBOSE,
+)
+_BINDING = re.compile(
+    r"\A\s*+([\w, ()*]++)(?::[^=\n]++)?=(?!=)|^[ \t]*+(\w++) = |\b(?:as|def|class) (\w++)"
+    r"|\A\s*+(?:async )?for ([\w, ()*]+?) in\b",
+    re.MULTILINE,
+)
+_PARAMETER = re.compile(r"[(,]\s*+\**+(\w++)")
+_FIELD = re.compile(r"\{[^{}]*\}")
+_NESTING = re.compile(r"[-+*/%@&|^~<>.:([{]|\b(?:not|if|await)\b")
+_LEAVES = (ast.Name, ast.Constant)
+_MAX_REPAIRS = 12
+_MAX_DEPTH = 100
+_MAX_LENGTH = 200_000
+
+
+class Fragment(NamedTuple):
+    tree: ast.Module
+    lines: list[str]
+    whole: bool
+    """Whether every statement could be read."""
+    tagged: bool
+
+
+def read(example: Example) -> Fragment | None:
+    """The example's statements, or None if it is not Python."""
+    tagged = bool(_TAGS.fullmatch(example.tag))
+    if not (tagged or example.tag in _UNTAGGED) or len(example.code) > _MAX_LENGTH:
+        return None
+    lines = re.split(r"\r?\n", example.code.replace("\f", " "))
+    if any(map(_PROMPT.match, lines)):
+        lines, tagged = _typed_lines(lines), True
+    elif not tagged and (example.tag == "console" or _SCRIPT.search(example.code)):
+        return None
+    code = oldest_syntax(textwrap.dedent("\n".join(lines).replace("\r", " ")))
+    tree, whole = _repaired(code)
+    if tree is None and tagged:
+        tree = parse(_stand_in(code, opens=False))
+    if tree is None or not tree.body or _too_deep(tree, code):
+        return None
+    return Fragment(tree, lines, whole, tagged)
+
+
+def oldest_syntax(code: str) -> str:
+    """Rewrite what Python 3.11 cannot parse, so that every interpreter reads the same code."""
+    code = _TYPE_ALIAS.sub(r"\1\2 =", _TYPE_PARAMETERS.sub(r"\1", code))
+    return _FORMATTED.sub(_plain_string, _BARE_EXCEPTIONS.sub(r"\1(\2):", code))
+
+
+def parse(code: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(code, feature_version=(3, 11))
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    """A quicker `ast.iter_child_nodes`, which leaves out whether a name is read or set."""
+    found: list[ast.AST] = []
+    if not isinstance(node, _LEAVES):
+        for value in vars(node).values():
+            if isinstance(value, list):
+                found += [each for each in value if isinstance(each, ast.AST)]
+            elif isinstance(value, ast.AST) and not isinstance(value, ast.expr_context):
+                found.append(value)
+    return found
+
+
+def walk(tree: ast.AST) -> list[ast.AST]:
+    nodes = [tree]
+    for node in nodes:
+        nodes.extend(children(node))
+    return nodes
+
+
+def text_of(node: ast.expr) -> str:
+    """A quicker `ast.unparse` for dotted names."""
+    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name | ast.Attribute):
+        return f"{text_of(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
+
+
+def _plain_string(string: re.Match[str]) -> str:
+    text, quote = string[0], string["quote"]
+    fields = "".join(_FIELD.findall(text))
+    if "t" in text[: text.index(quote)] or any(mark in fields for mark in (quote, "\\", "\n")):
+        return quote + "\\\n" * text.count("\n") + quote
+    return text
+
+
+def _typed_lines(lines: list[str]) -> list[str]:
+    """What was typed at the prompts. Code above the first prompt is kept, and output is not."""
+    first = next(at for at, line in enumerate(lines) if _PROMPT.match(line))
+    typed, typing = textwrap.dedent("\n".join(lines[:first])).split("\n")[:first], False
+    for line in lines[first:]:
+        prompt = _PROMPT.match(line) or (_CONTINUATION.match(line) if typing else None)
+        typing = bool(prompt)
+        typed.append(line[prompt.end() :] if prompt else "")
+    return typed
+
+
+def _repaired(code: str) -> tuple[ast.Module | None, bool]:
+    whole = True
+    for attempt in range(_MAX_REPAIRS):
+        try:
+            return parse(code), whole
+        except SyntaxError as error:
+            if attempt == 0:
+                code = _SHELL.sub(r"\1pass", code)
+            elif "positional argument follows" in error.msg and _ELIDED_ARGUMENT.search(code):
+                code = _ELIDED_ARGUMENT.sub(r"\1\2**_", code)
+            else:
+                code, harmless = _without_error(code, error)
+                whole &= harmless
+        except (ValueError, RecursionError, MemoryError):
+            break
+    return None, False
+
+
+def _without_error(code: str, error: SyntaxError) -> tuple[str, bool]:
+    """Supply a missing body, or drop the statement at fault. Say whether nothing was lost."""
+    lines, found = code.split("\n"), list(statements(code))
+    if head := re.search(r"expected an indented block.* line (\d+)", error.msg):
+        last = next((each.line_at() for each in found if each.line_at() >= int(head[1])), 1)
+        lines[last - 1] = lines[last - 1].partition(" #")[0] + " ..."
+        return "\n".join(lines), True
+    before = [each for each in found if each.line <= (error.lineno or 1)]
+    if not before:
+        return "", False
+    faulty = before[-1]
+    span = slice(faulty.line - 1, faulty.line_at())
+    if faulty.text.startswith("@") and faulty is found[-1] and not faulty.unclosed:
+        return f"{code}\n{' ' * faulty.indent}def _(): ...", True
+    if error.msg == "unexpected indent" and len(before) > 1:
+        # A method or a branch, shown without the line that opens it.
+        rest = found[len(before) :]
+        end = next((each.line - 1 for each in rest if each.indent < faulty.indent), len(lines))
+        part = textwrap.dedent("\n".join(lines[span.start : end]))
+        lines[span.start : end] = textwrap.indent(part, " " * before[-2].indent).split("\n")
+        if "\n".join(lines) != code:
+            return "\n".join(lines), True
+    filler = _stand_in("\n".join(lines[span]), opens=faulty.text.endswith(":"))
+    lines[span] = [" " * faulty.indent + filler, *[""] * (span.stop - span.start - 1)]
+    return "\n".join(lines), bool(_ELISION.match(faulty.text))
+
+
+def _stand_in(lost: str, *, opens: bool) -> str:
+    """A statement for code that does not parse. It makes the names that the code binds unknown."""
+    targets = ["".join(each) for each in _BINDING.findall(lost)]
+    if opens and re.match(r"\s*(?:async )?def ", lost):
+        targets += _PARAMETER.findall(lost)
+    # With an open bracket, it is a call such as `connect(host=...`.
+    plain = " ".join(each for each in targets if each.count("(") == each.count(")"))
+    words = dict.fromkeys(re.findall(r"\w+", plain))
+    names = [each for each in words if each.isidentifier() and not iskeyword(each)]
+    if not names:
+        return "if _:" if opens else "pass"
+    if opens:
+        return f"with {', '.join(f'_unknown as {name}' for name in names)}:"
+    return " = ".join([*names, "_unknown"])
+
+
+def _too_deep(tree: ast.AST, code: str) -> bool:
+    """Whether walking it could exhaust the stack."""
+    if len(_NESTING.findall(code)) < _MAX_DEPTH:
+        return False
+    level = [tree]
+    for _ in range(_MAX_DEPTH):
+        if not (level := [child for node in level for child in children(node)]):
+            return False
+    return True

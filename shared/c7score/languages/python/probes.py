@@ -1,0 +1,175 @@
+"""Rewrite a block as a module that asks ty about each attribute, call and import on its own line.
+
+Before the statement `app.run(port=80)` come, for its attribute and then for its call:
+
+    _probe_1 = app            _probe_2 = app.run
+    _describe(_probe_1)       _describe(_probe_2)
+    _probe_1.run              _probe_2(port=_unknown)
+
+So each of ty's messages belongs to one known use, and the arguments' types raise none.
+"""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from c7score.languages.python.blocks import Block, bindings
+from c7score.languages.python.parsing import children, text_of
+
+SUPPORT = "c7score_support"
+_EXPECTED = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"}
+_COMMON_BUILTINS = {"print", "len", "str", "int", "dict", "list", "open", "range", "super"}
+_TESTS = {"isinstance", "hasattr", "issubclass", "callable"}
+
+
+@dataclass(eq=False)
+class Probe:
+    block: Block
+    node: ast.Attribute | ast.Call | ast.alias
+    module: str = ""
+    """For `from module import name`."""
+    line: int = 0
+    """That of an import's module."""
+    type: str = ""
+    """That of the attribute's owner or of what is called, as ty writes it."""
+    errors: list[tuple[str, str]] = field(default_factory=list)
+    """Each of ty's rules that the use breaks, and the message."""
+
+
+def support_module(class_names: set[str]) -> str:
+    """ty writes a class's full path only where a message holds two classes of that name.
+
+    `_describe` accepts nothing but namesakes of the library's classes, so every call of it draws a
+    message with the argument's type, in which the library's classes have their full path.
+    """
+    names = sorted(class_names | {"_First", "_Second"})
+    return "\n".join(
+        [
+            "import typing as _typing",
+            *(f"class {name}: ..." for name in names),
+            "_unknown: _typing.Any",
+            f"def _describe(value: _typing.Union[{', '.join(names)}]) -> None: ...",
+        ]
+    )
+
+
+def write_module(block: Block, probes: list[Probe]) -> str:
+    """The block's module. Its probes are added to `probes`, and numbered by their place there."""
+    writer = _Writer(block, probes, _COMMON_BUILTINS - block.imports.keys())
+    body = writer.rewrite(block.fragment.tree.body)
+    head = [f"from {SUPPORT} import _describe, _unknown", *block.prelude]
+    return "\n".join([*head, ast.unparse(ast.Module(body, []))]) + "\n"
+
+
+@dataclass
+class _Writer:
+    block: Block
+    probes: list[Probe]
+    builtins: set[str]
+
+    def rewrite(self, body: list[ast.stmt], depth: int = 0, ask: bool = True) -> list[ast.stmt]:
+        written: list[ast.stmt] = []
+        for statement in body:
+            if ask and (asked := f"\n{'    ' * depth}".join(self._ask(statement))):
+                written.append(_verbatim(asked))
+            # ty is silent about whatever follows `raise` or a call such as `sys.exit()`.
+            ends = depth == 0 and isinstance(statement, ast.Raise | ast.Return | ast.Assert)
+            if ends or isinstance(statement, ast.Expr) or _imports_future(statement):
+                is_elision = isinstance(getattr(statement, "value", None), ast.Constant)
+                written.append(statement if is_elision and not ends else ast.Pass())
+                continue
+            if isinstance(statement, ast.While):
+                statement.test = ast.Name("_unknown")
+            parts = [*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
+            inside = ask and not _expects_failure(statement)
+            for part in (statement, *parts):
+                below = depth + (2 if isinstance(part, ast.match_case) else 1)
+                for name in ("body", "orelse", "finalbody"):
+                    if inner := getattr(part, name, None):
+                        setattr(part, name, self.rewrite(inner, below, inside))
+            if isinstance(statement, ast.If) and statement.orelse:
+                statement.orelse.append(ast.Pass())  # As `elif`, it would lose a level of depth.
+            written.append(statement)
+        return written
+
+    def _ask(self, statement: ast.stmt) -> Iterator[str]:
+        if isinstance(statement, ast.Import):
+            self.probes += [Probe(self.block, each, line=each.lineno) for each in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module and not statement.level:
+            for each in statement.names:
+                name = self._add(Probe(self.block, each, statement.module, statement.lineno))
+                if each.name != "*":
+                    yield f"from {statement.module} import {each.name} as {name}"
+        else:
+            nodes = list(_expressions(statement))
+            unsure = _local_names(nodes)
+            for node in reversed(nodes):
+                if isinstance(node, ast.Call):
+                    yield from self._use(node, node.func, _arguments(node), unsure)
+                elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
+                    yield from self._use(node, node.value, f".{node.attr}", unsure)
+
+    def _use(
+        self, node: ast.Attribute | ast.Call, subject: ast.expr, use: str, unsure: set[str]
+    ) -> Iterator[str]:
+        if isinstance(subject, ast.Name) and subject.id in self.builtins:
+            return
+        root = subject
+        while isinstance(root, ast.Attribute | ast.Call | ast.Subscript | ast.Await):
+            root = root.func if isinstance(root, ast.Call) else root.value
+        if isinstance(root, ast.Name) and root.id not in unsure:
+            name = self._add(Probe(self.block, node))
+            yield from (f"{name} = {text_of(subject)}", f"_describe({name})", name + use)
+
+    def _add(self, probe: Probe) -> str:
+        self.probes.append(probe)
+        return f"_probe_{len(self.probes) - 1}"
+
+
+def _verbatim(text: str) -> ast.stmt:
+    """A statement that `ast.unparse` writes as it is."""
+    return ast.Expr(ast.Name(text))
+
+
+def _expressions(statement: ast.stmt) -> Iterator[ast.AST]:
+    """A statement's own nodes, without those of its body. Outer ones come first."""
+    pending: list[ast.AST] = [statement]
+    while pending:
+        yield (node := pending.pop())
+        pending += [each for each in children(node) if not isinstance(each, ast.stmt)]
+
+
+def _local_names(nodes: list[ast.AST]) -> set[str]:
+    """The names that mean something else within the statement than just before it."""
+    binders: list[ast.AST] = []
+    found = set()
+    for node in nodes:
+        match node:
+            case ast.Lambda(target) | ast.comprehension(target) | ast.NamedExpr(target):
+                binders += ast.walk(target)
+            case ast.withitem(_, ast.expr() as target):
+                binders += ast.walk(target)
+            case ast.Call(ast.Name(test), [tested, *_]) if test in _TESTS:
+                found |= {each.id for each in ast.walk(tested) if isinstance(each, ast.Name)}
+    return found | {name for node in binders for name, _ in bindings(node)}
+
+
+def _arguments(call: ast.Call) -> str:
+    written = ["*_unknown" if isinstance(each, ast.Starred) else "_unknown" for each in call.args]
+    written += [f"{each.arg}=_unknown" if each.arg else "**_unknown" for each in call.keywords]
+    return f"({', '.join(written)})"
+
+
+def _imports_future(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+
+
+def _expects_failure(statement: ast.stmt) -> bool:
+    """Whether it catches the errors that a misuse raises, as code for several versions does."""
+    guards: list[ast.AST] = []
+    if isinstance(statement, ast.Try):
+        guards = [each.type for each in statement.handlers if each.type]
+    elif isinstance(statement, ast.With):
+        guards = [each.context_expr for each in statement.items]
+    names = (node for guard in guards for node in ast.walk(guard) if isinstance(node, ast.Name))
+    return any(name.id in _EXPECTED for name in names)

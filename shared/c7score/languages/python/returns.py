@@ -1,0 +1,73 @@
+"""Give ty a copy of the library in which plain functions say what they return.
+
+ty takes the result of a function without a return annotation as unknown, even for `return self`.
+"""
+
+import ast
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from c7score.languages.python.blocks import bindings, scope
+from c7score.languages.python.library import Library
+from c7score.languages.python.parsing import parse, walk
+
+_SELF = "_c7score_Self"
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_IMPLICIT = {"__enter__", "__aenter__"}
+_KEEPS_RESULT = {"classmethod", "staticmethod", "property"}
+_UNANNOTATED = re.compile(r"def (\w+)\((?:[^()]|\([^()]*+\))*+\):")
+_PLAIN_RETURN = re.compile(r"return (?:self\b(?!\.)|cls\(|[A-Z]\w*\()")
+
+
+def write_annotated(library: Library, used: Collection[str], folder: Path) -> None:
+    """Only the functions named in `used` are annotated. Nothing is written if there are none."""
+    wanted = {*used, *_IMPLICIT}
+    changed = {
+        file: annotated
+        for file, text in library.texts.items()
+        if (annotated := _annotated(text, wanted))
+    }
+    for file, text in (library.texts | changed).items() if changed else ():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_text(text, "utf-8", "replace")
+
+
+def _annotated(text: str, wanted: set[str]) -> str | None:
+    if wanted.isdisjoint(_UNANNOTATED.findall(text)) or not _PLAIN_RETURN.search(text):
+        return None
+    try:
+        tree = parse(text)
+        members = (each.body for each in tree.body if isinstance(each, ast.ClassDef))
+        changed = False
+        for node in (node for body in (tree.body, *members) for node in body):
+            if isinstance(node, _FUNCTIONS) and (result := _result(node, wanted)):
+                node.returns, changed = ast.Name(result), True
+        return f"{ast.unparse(tree)}\nfrom typing import Self as {_SELF}\n" if changed else None
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+def _result(function: ast.FunctionDef | ast.AsyncFunctionDef, wanted: set[str]) -> str | None:
+    """The class of the result, if every way out gives the same."""
+    if function.name not in wanted or function.returns:
+        return None
+    if not {ast.unparse(each) for each in function.decorator_list} <= _KEEPS_RESULT:
+        return None
+    nodes = list(scope(function))
+    if any(isinstance(each, ast.Yield | ast.YieldFrom) for each in nodes):
+        return None
+    local = {name for each in function.body for node in walk(each) for name, _ in bindings(node)}
+    parameters = {each.arg for each in nodes if isinstance(each, ast.arg)}
+    returns = [each for each in nodes if isinstance(each, ast.Return)]
+    results = {_class_of(each.value, local, parameters) for each in returns}
+    return results.pop() if len(results) == 1 and function.body[-1] in returns else None
+
+
+def _class_of(value: ast.expr | None, local: set[str], parameters: set[str]) -> str | None:
+    match value:
+        case ast.Name("self" as name) | ast.Call(ast.Name("cls" as name)):
+            return _SELF if name in parameters - local else None
+        case ast.Call(ast.Name(name)) if name[0].isupper() and name not in local | parameters:
+            return name
+    return None

@@ -1,0 +1,103 @@
+"""The library's modules that an example needs, and that do not parse or lack what is imported.
+
+A file that no example reaches may be a template, or a fixture that is broken on purpose.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib.util import resolve_name
+
+from c7score.languages.python.blocks import Block
+from c7score.languages.python.dynamic import makes_names
+from c7score.languages.python.library import Library, UnreadableError
+from c7score.languages.python.parsing import oldest_syntax
+
+
+class Unparsed:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._imports: dict[str, list[str]] = {}
+        self._problems: dict[str, str] = {}
+        self._reached: dict[str, str] = {}
+
+    def in_imports(self, block: Block) -> str:
+        """The cause and the remedy, if one of the block's imports leads to such a module."""
+        paths = {*block.imports.values(), *_imported(block.nodes, "")}
+        for path in sorted(filter(self._library.owns, paths)):
+            try:
+                self._library.resolve(path)
+            except UnreadableError as error:
+                paths.add(error.module)
+        return next(filter(None, map(self.behind, sorted(paths))), "")
+
+    def behind(self, path: str) -> str:
+        """The same for one dotted name, and all that importing it would import."""
+        if path not in self._reached:
+            queue, seen = [path], {path}
+            for name in queue:
+                if name not in self._imports:
+                    self._imports[name] = self._read(name)
+                queue += (new := sorted({*self._imports[name]} - seen))
+                seen.update(new)
+            self._reached[path] = next(filter(None, map(self._problems.get, queue)), "")
+        return self._reached[path]
+
+    def _read(self, name: str) -> list[str]:
+        """What the module always imports. A conditional import may be for another Python."""
+        parent = name.rpartition(".")[0]
+        if not self._library.owns(name):
+            return []
+        if (file := self._library.file(name)) is None:
+            return [parent]
+        is_package = file.stem == "__init__"
+        place = "/".join(file.parts[-name.count(".") - 1 - is_package :])
+        try:
+            tree = _parse(file.read_text("utf-8-sig", errors="replace"))
+        except OSError as error:
+            self._problems[name] = f"The library's {place} cannot be read: {error.strerror}."
+        except (SyntaxError, ValueError, RecursionError) as error:
+            line = f":{error.lineno}" if isinstance(error, SyntaxError) and error.lineno else ""
+            self._problems[name] = (
+                f"The library's {place}{line} does not parse ({error.args[0]}). "
+                "Fix it or, if its syntax is new, run c7score on a newer Python."
+            )
+        else:
+            imports = list(_imported(tree.body, name if is_package else parent))
+            for path in filter(self._is_gone, imports):
+                self._problems[name] = (
+                    f"The library's {place} imports {path}, which is gone. Fix it."
+                )
+            return [parent, *imports]
+        return []
+
+    def _is_gone(self, path: str) -> bool:
+        """A module with no source may be made by the build, so only a name can be known to be."""
+        library, (owner, _, name) = self._library, path.rpartition(".")
+        if not (library.owns(owner) and library.file(owner)) or name == "*" or library.exists(path):
+            return False
+        with suppress(UnreadableError):
+            module = library.module(owner)
+            sources = map(library.source, library.with_stars(module))
+            is_written = any(re.search(rf"\b(?:{name}|__getattr__)\b", each) for each in sources)
+            return not (is_written or makes_names(library, module) or module.is_init_module)
+        return False
+
+
+def _parse(code: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        with suppress(SyntaxError):
+            return ast.parse(code)
+        return ast.parse(oldest_syntax(code))
+
+
+def _imported(nodes: Sequence[ast.AST], package: str) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            with suppress(ImportError):
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                yield from (f"{module}.{each.name}" for each in node.names)

@@ -1,0 +1,1 @@
+"""The formats in which Context7 serves snippets."""

@@ -1,0 +1,201 @@
+"""Find Python modules in the repository around the docs. One `PythonSources` serves a run."""
+
+import posixpath
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from c7score.errors import InputError, LimitError
+
+if TYPE_CHECKING:
+    from c7score.readers.docstrings.modules import Module
+
+_SOURCE_FOLDERS = ("", "src", "lib", "python")
+_NOT_SOURCE = frozenset(
+    {"node_modules", "site-packages", "venv", "build", "dist", "target", "vendor", "third_party"}
+    | {"test", "tests", "docs", "doc", "examples", "site", "_build", "__pycache__"}
+)
+_MAX_FOLDERS, _MAX_FOLDER_DEPTH = 3000, 4
+_NAMES_SHOWN = 3
+
+
+class Tree(Protocol):
+    def children(self, folder: str) -> tuple[list[str], list[str]]: ...
+
+    def is_file(self, path: str) -> bool: ...
+
+    def shown(self, path: str) -> str: ...
+
+
+class Files(Protocol):
+    @property
+    def tree(self) -> Tree: ...
+
+    def text(self, path: str) -> str: ...
+
+    def may_include(self, text: str) -> bool: ...
+
+
+@dataclass
+class PageState:
+    """What a page's earlier directives mean for its later ones."""
+
+    module: str = ""
+    owner: str = ""
+    """The class whose directive is being read."""
+    depth: int = 0
+    is_python: bool = False
+    """In a package every object is read from its own file, so directives add nothing."""
+    documented: set[tuple[str, int]] = field(default_factory=set)
+
+
+class PythonSources:
+    """Every choice rests on files that are then read, so a packed zip leads to the same ones."""
+
+    def __init__(self, files: Files | None, warnings: list[str]) -> None:
+        self.files, self._warnings = files, warnings
+        self.settings: dict[str, dict[str, Any]] = {}
+        """The options in each `conf.py` or `mkdocs.yml` that has been read."""
+        self._modules: dict[str, Module | None] = {}
+        self._roots: dict[tuple[str, str], str | None] = {}
+        self._pages: dict[str, PageState] = {}
+        self._missing: dict[str, str] = {}
+        self._reading = ""
+        self._summary_at: int | None = None
+
+    def state(self, page: str) -> PageState:
+        return self._pages.setdefault(page, PageState())
+
+    def is_file(self, path: str) -> bool:
+        return bool(self.files and self.files.tree.is_file(path))
+
+    def shown(self, path: str) -> str:
+        return self.files.tree.shown(path) if self.files else path
+
+    def children(self, folder: str) -> tuple[list[str], list[str]]:
+        try:
+            return self.files.tree.children(folder) if self.files else ([], [])
+        except InputError:
+            return [], []
+
+    def text(self, path: str) -> str | None:
+        try:
+            return self.files.text(path) if self.files and self.is_file(path) else None
+        except LimitError:
+            raise
+        except InputError as error:
+            self._warnings.append(f"{error} Its docstrings or settings were not read.")
+            return None
+
+    def module(self, stem: str) -> "Module | None":
+        """The package or module at a path without a suffix. A stub stands in for compiled code."""
+        from c7score.readers.docstrings.modules import read_module
+
+        if stem not in self._modules:
+            self._modules[stem] = None
+            for path in _files_of(stem):
+                if (text := self.text(path)) is not None:
+                    module = self._modules[stem] = read_module(text, path)
+                    if module.unread:
+                        self._warnings.append(f"{self.shown(path)}:{module.unread}: {UNREAD}")
+                    break
+        return self._modules[stem]
+
+    def root(self, name: str, near: str) -> str | None:
+        """The folder from which a dotted name can be imported, looking first around `near`."""
+        top, second = [*name.split("."), ""][:2]
+        key = (f"{top}.{second}", near)
+        if key not in self._roots:
+            self._roots[key] = next(self._find_roots(top, second, near), None)
+        return self._roots[key]
+
+    def report_missing(self, name: str, page: str, line: int) -> None:
+        """All that could not be expanded share one warning, which is rewritten as they add up."""
+        if name in self._missing:
+            return
+        self._missing[name] = f"{self.shown(self._reading or page)}:{line}"
+        names = [each[:100] for each, _ in zip(self._missing, range(_NAMES_SHOWN), strict=False)]
+        more = len(self._missing) - len(names)
+        summary = (
+            f"{next(iter(self._missing.values()))}: the docstrings of {', '.join(names)}"
+            f"{f' and {more:,} more' if more else ''} were not read, as their Python source was "
+            "not found. Only the repository around the docs is searched."
+        )
+        if self._summary_at is None:
+            self._summary_at = len(self._warnings)
+            self._warnings.append(summary)
+        self._warnings[self._summary_at] = summary
+
+    @contextmanager
+    def warnings_moved(self, page: str, path: str) -> Iterator[None]:
+        """A docstring's includes start from the page, but their lines are those of its file."""
+        start, outer, self._reading = len(self._warnings), self._reading, path
+        try:
+            yield
+        finally:
+            self._reading = outer
+        old, new = f"{self.shown(page)}:", f"{self.shown(path)}:"
+        for at in range(start, len(self._warnings)):
+            if self._warnings[at].startswith(old):
+                self._warnings[at] = new + self._warnings[at].removeprefix(old)
+
+    def _find_roots(self, top: str, second: str, near: str) -> Iterator[str]:
+        nearby = [
+            posixpath.join(folder, inner).rstrip("/")
+            for folder in folders_above(near)
+            for inner in _SOURCE_FOLDERS
+        ]
+        # Packages come first: a script beside the pages may well have the library's name.
+        wanted = [f"{top}/__init__.py", f"{top}/__init__.pyi"]
+        wanted += _files_of(f"{top}/{second}") if second else ()
+        for names in (wanted, [f"{top}.py", f"{top}.pyi"]):
+            for is_near in (True, False):
+                for folder in nearby if is_near else self._holders.get(top, ()):
+                    if any(self.is_file(posixpath.join(folder, name)) for name in names):
+                        yield folder
+
+    @cached_property
+    def _holders(self) -> dict[str, list[str]]:
+        """For a workspace: the folders, outside any package, that hold each importable name."""
+        holders: dict[str, list[str]] = {}
+        waiting = deque([""])
+        for _ in range(_MAX_FOLDERS):
+            if not waiting:
+                break
+            folder = waiting.popleft()
+            folders, files = self.children(folder)
+            if folder and {"__init__.py", "pyvenv.cfg"}.intersection(files):
+                continue
+            modules = [name.partition(".")[0] for name in files if name.endswith((".py", ".pyi"))]
+            for name in (*folders, *modules):
+                holders.setdefault(name, []).append(folder)
+            if folder.count("/") + 1 < _MAX_FOLDER_DEPTH:
+                inner = (name for name in folders if name[0] != "." and name not in _NOT_SOURCE)
+                waiting += (posixpath.join(folder, name) for name in inner)
+        return holders
+
+
+UNREAD = (
+    "the Python from here on could not be read, nor its docstrings. Check its quotes and brackets."
+)
+
+
+class Origin(NamedTuple):
+    """The page that is being read, by its path in the repository."""
+
+    sources: PythonSources
+    page: str
+
+
+def folders_above(folder: str) -> list[str]:
+    """The folder, then each one up to the root."""
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[:count]) for count in range(len(parts), -1, -1)]
+
+
+def _files_of(stem: str) -> list[str]:
+    package = posixpath.join(stem, "__init__.py")
+    return [package, f"{stem}.py", f"{package}i", f"{stem}.pyi"] if stem else [package]

@@ -1,0 +1,1 @@
+"""Pages that a site generator has built."""

@@ -1,0 +1,1 @@
+"""Markdown, MDX and MyST, with the dialects of site generators."""

@@ -1,0 +1,79 @@
+"""What a dialect of Markdown provides, and what it is given."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeVar
+
+from c7score.readers.includes import Includes, Selection
+from c7score.readers.parts import Part
+
+T = TypeVar("T")
+
+
+class Page(Protocol):
+    """The page that is being read."""
+
+    @property
+    def includes(self) -> Includes: ...
+
+    @property
+    def mdx(self) -> bool: ...
+
+    def state(self, kind: type[T]) -> T:
+        """The page's one `kind()`, for what a dialect must remember. Included pages have theirs."""
+
+    def parts(self, text: str, line: int) -> Iterator[Part]:
+        """Read Markdown that stands in this page, from `line` on."""
+
+    def include(self, target: str, selection: Selection, line: int) -> Iterator[Part]:
+        """Read another file as a part of this page."""
+
+
+class Ahead(Protocol):
+    """The text from the first character of a line to the end of the page, or of its quote."""
+
+    @property
+    def text(self) -> str:
+        """The whole text. Use it with `start` and `end`, since slicing it takes too long."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+    @property
+    def mdx(self) -> bool: ...
+
+    def find(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """The next match. It is remembered, so many tags that never close cost one search."""
+
+
+class Fence(NamedTuple):
+    language: str
+    info: str
+    body: str
+    line: int
+    """Of the opening fence. The body starts on the next."""
+    cut_off: bool = False
+
+
+@dataclass(frozen=True)
+class Dialect:
+    opening: str = ""
+    """A pattern for the start of the lines that it may claim, after any indent. No named groups."""
+    claim: Callable[[Ahead], int | None] = lambda ahead: ahead.start
+    """A position in the last line that it claims, or None to decline. It has no side effects."""
+    read: Callable[[str, int, Page], Iterable[Part]] = lambda text, line, page: ()
+    """Takes the claimed lines, whole and without the first one's indent, and the first's number."""
+    fence: Callable[[Fence, Page], Iterable[Part] | None] | None = None
+    """What a fence stands for, or None to decline."""
+    fence_hint: str = ""
+    """A pattern that is in the info string, a newline and the body of each fence that it takes."""
+    is_hoisted: bool = False
+    """Its lines declare names for the whole page, so they are also read before the rest."""
+    inline: Callable[[str, int, Page], Iterable[Part]] | None = None
+    """What the tags stand for in a paragraph or a line that no dialect claimed."""
+    finish: Callable[[str, int, Page], None] | None = None
+    """Takes the whole page once it is read, to warn of what was left."""
