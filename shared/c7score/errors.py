@@ -11,7 +11,7 @@ class C7ScoreError(Exception):
 
     def __init__(self, *args: object) -> None:
         # Imported late, so that `--help` need not load it.
-        from c7score.text.masking import mask
+        from c7score.masking import mask
 
         super().__init__(*(mask(each) if isinstance(each, str) else each for each in args))
 

@@ -9,7 +9,7 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, mod
 from pydantic.alias_generators import to_snake
 
 from c7score.errors import InputError
-from c7score.judges.registry import JUDGES
+from c7score.judge_table import JUDGES
 from c7score.model import StrictModel
 
 if TYPE_CHECKING:

@@ -7,10 +7,11 @@ import pytest
 
 from c7score.answers.key import Answer, AnswerKey, read_answer_key
 from c7score.answers.key_file import KeyFile
-from c7score.answers.lookup import Lookup, apply_key
+from c7score.answers.lookup import Lookup
 from c7score.errors import InputError
+from c7score.masking import mask
+from c7score.pipeline.answers import apply_key
 from c7score.sources.files import read_file
-from c7score.text.masking import mask
 from tests.unit.test_advisory_rules import PEM, noise
 from tests.unit.test_masking import LEAKS
 

@@ -10,8 +10,8 @@ import pytest
 
 from c7score.judges.embedded.passages import missing_share, passages
 from c7score.judges.embedded.sharing import SharedItems, once
+from c7score.masking.credentials import CREDENTIAL_HINTS
 from c7score.snippets.model import Block, Snippet
-from c7score.text.credentials import CREDENTIAL_HINTS
 from c7score.text.screening import WORDS, find_hints
 from c7score.text.stretches import screened_matches
 from c7score.text.terms import TermIds, distinct_terms, terms

@@ -4,7 +4,7 @@ import string
 import pytest
 
 from c7score import InputError, get_score
-from c7score.text.masking import mask
+from c7score.masking import mask
 from tests.unit.test_advisory_rules import KEY, found, noise, page
 
 HEX = noise(40, "0123456789abcdef")

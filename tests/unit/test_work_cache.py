@@ -1,9 +1,7 @@
 """What comes from the cache is what a run without it gives, whatever has been edited."""
 
-import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 
 import pytest
 
@@ -11,41 +9,10 @@ from c7score.languages import check_cache
 from c7score.languages.model import Example, Language, Misuse, Outcome, Package
 from c7score.pipeline.check import check_library
 from c7score.runtime.work_cache import WorkCache
-from c7score.sources import including, page_cache
 from c7score.sources.files import read_file
 from tests.datasets import ROOT
 
 EXAMPLES = ROOT / "examples"
-MODULE = '''"""Tides."""
-def high():
-    """The next high tide.
-
-    >>> high()
-
-    .. literalinclude:: code.py
-    """
-def bare(): ...
-'''
-AUTODOC = "{0}\n=====\n\n.. automodule:: tides\n\n.. autofunction:: absent.{0}\n"
-VERSIONS = {
-    "docs/a.rst": [AUTODOC.format("A"), "A\n=====\n\nNo more.\n\n.. include:: part.rst\n"],
-    "docs/b.rst": [AUTODOC.format("B") + "\n.. include:: part.rst\n"],
-    "docs/c.rst": [
-        "C\n=====\n\n.. include:: no.txt\n\n.. literalinclude:: code.py\n   :lines: 2\n"
-    ],
-    "docs/d.md": ['# D\n\n```python\n--8<-- "code.py"\n```\n\n::: tides\n'],
-    "docs/part.rst": ["Part.\n\n.. literalinclude:: code.py\n", "Part\n====\n\nA page.\n", None],
-    "docs/code.py": ["a = 1\nb = 2\n", "\nc = 3\n", b"\0\xff\0\0\x81", None],
-    "code.py": ["above = 1\nabove = 2\n", None],
-    "docs/conf.py": [
-        "autodoc_default_options = {'members': True}",
-        "autodoc_default_options = {'members': True, 'undoc-members': True}",
-        b"\0\xff\0\0\x81",
-        None,
-    ],
-    "src/tides/__init__.py": [MODULE, MODULE.replace("high", "low"), MODULE + "x = '''", None],
-    "absent.py": ['def A():\n    """Found after all."""\n', None],
-}
 
 
 @pytest.fixture
@@ -53,76 +20,24 @@ def cache(tmp_path):
     return WorkCache(tmp_path / "cache")
 
 
-@pytest.fixture
-def project(tmp_path):
-    (tmp_path / "project" / ".git").mkdir(parents=True)
-    for name, versions in VERSIONS.items():
-        write(tmp_path / "project" / name, versions[0])
-    return tmp_path / "project"
-
-
-@pytest.fixture
-def parsed(monkeypatch):
-    pages, read = [], page_cache.read_page
-    monkeypatch.setattr(page_cache, "read_page", lambda *args: pages.append(args[2]) or read(*args))
-    return pages
-
-
-def write(path, content):
+def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
-    if content is not None:
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    if text is not None:
+        path.write_text(text)
 
 
-def assert_same(docs, cache):
-    # `asdict` also gives the fields that equality leaves out.
-    assert asdict(read_file(docs, cache)) == asdict(read_file(docs))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_pages_follow_edits_to_includes_docstrings_and_settings(project, cache, seed):
-    chance = random.Random(seed)
-    for _ in range(40):
-        name = chance.choice(list(VERSIONS))
-        write(project / name, chance.choice(VERSIONS[name]))
-        assert_same(project / "docs", cache)
-
-
-def test_our_own_docs_follow_seeded_edits(tmp_path, cache):
-    docs, chance = shutil.copytree(EXAMPLES / "tidewatch-docs", tmp_path / "docs"), random.Random(0)
-    for _ in range(8):
-        page = chance.choice(sorted(docs.iterdir()))
-        lines = page.read_text().splitlines(keepends=True)
-        del lines[chance.randrange(len(lines))]
-        page.write_text("".join(lines))
-        assert_same(docs, cache)
-
-
-def test_only_the_edited_page_is_parsed_again(project, cache, parsed):
-    read_file(project / "docs", cache)
-    parsed.clear()
-    write(project / "docs/d.md", "# D\n\nEdited.\n")
-    read_file(project / "docs", cache)
-    assert parsed == ["d.md"]
-
-
-def test_kept_pages_count_towards_the_limit_on_repeated_text(project, cache, monkeypatch):
-    read_file(project / "docs", cache)
-    monkeypatch.setattr(including, "MAX_SOURCE_BYTES", 1000)
-    assert any("repeat far more" in each for each in read_file(project / "docs").warnings)
-    assert_same(project / "docs", cache)
-
-
-def test_a_damaged_entry_is_a_miss(project, cache, tmp_path):
-    read_file(project / "docs", cache)
+def test_a_damaged_entry_is_a_miss(cache, tmp_path):
+    cache.put("key", b"high tide")
     for entry in (tmp_path / "cache").iterdir():
         entry.write_bytes(entry.read_bytes().replace(b"tide", b"time"))
-    assert_same(project / "docs", cache)
+    assert cache.get("key") is None
 
 
-def test_an_unwritable_cache_is_a_miss(project):
-    assert_same(project / "docs", WorkCache(project / "code.py" / "cache"))
+def test_an_unwritable_cache_is_a_miss(tmp_path):
+    (tmp_path / "file").touch()
+    (cache := WorkCache(tmp_path / "file" / "cache")).put("key", b"high tide")
+    assert cache.get("key") is None
 
 
 def test_the_oldest_entries_make_room(tmp_path):
@@ -191,7 +106,7 @@ def test_a_wheel_is_known_wherever_and_whenever_it_is_unpacked(tmp_path, cache, 
 def test_a_rename_in_the_package_breaks_examples_that_had_passed(tmp_path, cache):
     root = shutil.copytree(EXAMPLES / "tidewatch-package" / "src", tmp_path / "src")
     packages = [Package(Language.PYTHON, "tidewatch", "1", root, ("tidewatch",))]
-    library = read_file(EXAMPLES / "tidewatch-docs", cache)
+    library = read_file(EXAMPLES / "tidewatch-docs")
     before = check_library(library, packages, [], cache)
     assert check_library(library, packages, [], cache) == before
     for module in root.rglob("*.py"):

@@ -9,10 +9,10 @@ from pydantic import Field, field_validator, model_validator
 
 from c7score.errors import InputError
 from c7score.limits import check_question_count
+from c7score.masking import MASK
 from c7score.model import StrictModel, digest
 from c7score.questions.parsing import MAX_QUESTION_LENGTH, check_questions
 from c7score.text.decoding import decode
-from c7score.text.masking import MASK
 
 _NAMED_LENGTH = 80
 # tomllib takes quadratic time over the parts of a dotted key.

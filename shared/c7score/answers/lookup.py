@@ -1,11 +1,10 @@
 """Look for an answer key's quotes in a library, in place of asking a judge."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from c7score.answers.key import Answer, AnswerKey, has_words
+from c7score.answers.key import Answer, has_words
 from c7score.answers.near_quotes import near_quotes
 from c7score.answers.passages import (
     Use,
@@ -18,11 +17,10 @@ from c7score.answers.passages import (
 )
 from c7score.answers.quotes import Passage, Place, QuoteIndex, find_loosely, page_of
 from c7score.judges.protocol import PinnedAnswer, Retrieval
+from c7score.masking import mask
 from c7score.metrics.names import names_page
-from c7score.pipeline.retrieval import FEW_SECTIONS, search_library
 from c7score.results import Part, Status
 from c7score.snippets.model import Library, Snippet
-from c7score.text.masking import mask
 
 _FOUND = "The pinned quote is in the docs."
 _MISSING = "The answer key says that the docs have no answer."
@@ -36,15 +34,6 @@ _TITLE_LENGTH = 100
 # The share of a quote's words that other text must keep, to be shown as its edit: in the section
 # where it was pinned, and in any other.
 _AT_HOME, _ELSEWHERE = 0.6, 0.9
-
-
-def apply_key(key: AnswerKey, library: Library, retrievals: Sequence[Retrieval]) -> list[Retrieval]:
-    """Pinned questions that were not searched are added: a lost answer fails at any weight."""
-    lookup = Lookup(library)
-    pinned = {each.question: lookup.look_up(each) for each in key.answers if each.is_pinned}
-    if not library.on_context7:
-        pinned |= _with_advice(library, list(pinned.values()))
-    return [*(pinned.pop(each.question, each) for each in retrievals), *pinned.values()]
 
 
 class Lookup:
@@ -217,21 +206,3 @@ def _stored(places: Sequence[Place]) -> tuple[tuple[str, int | None], ...]:
         for block in (each.block, None)
     ]
     return tuple(dict.fromkeys(examples + mentions))
-
-
-def _with_advice(library: Library, retrievals: Sequence[Retrieval]) -> dict[str, Retrieval]:
-    """The answers that a search for the question alone does not find."""
-    answered = [each for each in retrievals if each.snippets]
-    questions = [each.question for each in answered]
-    searched = search_library(library, questions, [[each] for each in questions], FEW_SECTIONS)
-    advised = {}
-    for each, found in zip(answered, searched, strict=True):
-        assert each.pinned
-        holders = {snippet for snippet, _ in each.pinned.places}
-        if holders.isdisjoint(snippet.content_hash for snippet in found.snippets):
-            advice = (
-                f'A search for this question does not find "{each.snippets[0].title}" in '
-                f"{each.pinned.page}. Reword its heading or first sentence in the question's words."
-            )
-            advised[each.question] = replace(each, pinned=replace(each.pinned, advice=advice))
-    return advised

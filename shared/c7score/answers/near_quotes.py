@@ -9,7 +9,7 @@ from itertools import groupby
 
 from c7score.answers.quotes import LETTER, Passage, Place, renderings
 from c7score.code.live_code import is_code, without_comments
-from c7score.text.masking import MASK
+from c7score.masking import MASK
 
 _WORD = re.compile(rf"{LETTER}+|\w")
 _LINE_END = re.compile(r"\n")

@@ -8,13 +8,14 @@ from c7score.answers.quotes import LETTER, Passage, Place
 from c7score.code.intent import in_a_guide, is_diff, is_labelled_or_fails, wrong_lines
 from c7score.code.kinds import is_command
 from c7score.code.live_code import is_live, replace_strings_and_comments
+from c7score.code.tags import NOT_CODE
+from c7score.masking import mask
 from c7score.model import digest
 from c7score.results import Part
 from c7score.snippets.model import Block
-from c7score.text.masking import mask
 
 _HASH_LENGTH = 10
-_NOT_CODE = frozenset({"text", "txt", "none", "plain", "plaintext", "output", "markdown", "md"})
+
 _LOOSE_SPACE = re.compile(rf"(?<!{LETTER}) | (?!{LETTER})")
 _STYLE = re.compile(
     r"`++(?P<code>[^`]++)`++|[][*\\]|(?<!\w)_++|(?<!_)_++(?!\w)|(?<![-\w])-++(?=:? *+\|)"
@@ -56,7 +57,7 @@ def is_example(part: Passage) -> bool:
     """Whether the quote is live code there, and not wrong on purpose."""
     return (
         part.language is not None
-        and part.language.lower() not in _NOT_CODE
+        and part.language.lower() not in {*NOT_CODE, "markdown", "md"} - {""}
         and is_live(part.text, part.language, part.start, part.end)
         and use_of(part) is Use.EXAMPLE
     )

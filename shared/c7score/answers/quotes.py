@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from c7score.code.live_code import is_code, without_comments
 from c7score.errors import InputError
+from c7score.masking import MASK
 from c7score.readers.parts import Code, Text
 from c7score.snippets.model import Block, Format, Snippet
-from c7score.text.masking import MASK
 from c7score.text.spacing import squeezed
 
 _PAGE_BREAK = "\0"

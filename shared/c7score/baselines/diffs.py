@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 
 from c7score.baselines.unchecked import gate_obstacles
 from c7score.errors import InputError
+from c7score.masking import mask
 from c7score.metrics.estimate import estimate_of, pin_command
 from c7score.metrics.figures import fall, figure, place
 from c7score.model import Model, describe
@@ -17,7 +18,6 @@ from c7score.options import Metric
 from c7score.results import FAILED, Estimate, Finding, Result
 from c7score.rules import RULES
 from c7score.text.decoding import decode, parse_json
-from c7score.text.masking import mask
 
 M = TypeVar("M", bound=Model)
 

@@ -15,9 +15,9 @@ from pydantic import ValidationError
 from c7score.benchmark.arms import Access, Job
 from c7score.benchmark.records import MEASURES, Record
 from c7score.errors import InputError
+from c7score.masking import mask
 from c7score.runtime.children import child
 from c7score.runtime.scratch import check_room
-from c7score.text.masking import mask
 
 # Needed to start a program, and to reach the network through a corporate proxy.
 _INHERITED = (

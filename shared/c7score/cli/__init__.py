@@ -5,9 +5,6 @@ import os
 import sys
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
-_SECONDS_BETWEEN_THREADS = 0.001
-# HTTP clients import these if they can: their own commands, and HTTP/2, which we never turn on.
-_UNUSED_MODULES = ("httpx._main", "httpx2._main", "h2")
 
 
 def main() -> None:
@@ -17,10 +14,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Pydantic would read the entry points of every installed package, to look for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    # A thread that has a request to send would wait 5 ms, at each step, for one that is importing.
-    sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
-    for name in _UNUSED_MODULES:
-        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     from c7score.cli.stopping import run_stoppable
 
     status = run_stoppable(_run)

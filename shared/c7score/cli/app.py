@@ -21,8 +21,8 @@ from c7score.cli.score import compare, qa, score
 from c7score.cli.streams import guarded_streams
 from c7score.cli.submit import submit
 from c7score.errors import InputError
+from c7score.masking import mask
 from c7score.text.escaping import one_line
-from c7score.text.masking import mask
 
 # Plain help: rich's would double the time that `--help` takes.
 app = typer.Typer(

@@ -10,7 +10,7 @@ import typer
 
 from c7score.cli import flags, formats
 from c7score.errors import InputError, PendingRepliesError
-from c7score.judges.registry import judge_names
+from c7score.judge_table import judge_names
 
 benchmark = typer.Typer(
     no_args_is_help=True,

@@ -6,9 +6,9 @@ import traceback
 from collections.abc import Callable, Iterable, Sequence
 
 from c7score.errors import C7ScoreError, PendingRepliesError
+from c7score.masking import mask
 from c7score.runtime.scratch import explain
 from c7score.text.escaping import escape_ci_commands, escape_controls, one_line
-from c7score.text.masking import mask
 
 GATE_FAILED, BAD_INPUT, CRASHED = 1, 2, 70
 

@@ -3,14 +3,13 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from c7score.errors import InputError, cannot_read
-from c7score.judges.registry import DEFAULT_JUDGE, DEFAULT_WITH_GOOGLE_ACCESS, judge_names
+from c7score.judge_table import DEFAULT_JUDGE, DEFAULT_WITH_GOOGLE_ACCESS, judge_names
 
 if TYPE_CHECKING:
     from c7score.options import Options
@@ -113,16 +112,7 @@ def open_runner(package: "PackageChoice" = None, **flags: Any) -> Iterator["Runn
 
     settings, options = load_settings(**flags)
     with progress_display() as progress, Runner(settings, options, progress, package) as runner:
-        runner.while_waiting = _load_report
         yield runner
-
-
-def _load_report() -> None:
-    from c7score.results import Result
-
-    Result.model_rebuild()
-    for module in ("rich.console", "c7score.reports.terminal"):
-        import_module(module)
 
 
 def package_choice(package: str | None, no_package: bool) -> "PackageChoice":

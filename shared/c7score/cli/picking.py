@@ -6,10 +6,10 @@ from textwrap import shorten
 
 from c7score.answers.key import Answer, has_words
 from c7score.answers.quotes import page_of, passages
+from c7score.masking import mask
 from c7score.pipeline.pin_search import Choice, OpenQuestion
 from c7score.snippets.model import Snippet
 from c7score.text.escaping import escape_controls, one_line
-from c7score.text.masking import mask
 
 _LINES = re.compile(r"(\d{1,6})(?: *[- ] *(\d{1,6}))?")
 _WIDTH = 90

@@ -78,10 +78,10 @@ def pin(
 
 
 def _report(result: "PinResult", source: str, judging: dict[str, Any], **given: object) -> None:
+    from c7score.masking import mask
     from c7score.metrics.estimate import command
     from c7score.results import FAILED
     from c7score.text.escaping import one_line
-    from c7score.text.masking import mask
 
     def run(name: str, **more: object) -> str:
         return command(name, source, answers=result.path, **given, **more)

@@ -9,9 +9,9 @@ from itertools import filterfalse
 from pathlib import Path
 
 from c7score.errors import InputError
+from c7score.judge_table import provider
 from c7score.judges.hosted.judge import max_model_calls
 from c7score.judges.hosted.schemas import COMMON_QUESTIONS, EDGE_CASES
-from c7score.judges.registry import provider
 from c7score.model import StrictModel
 from c7score.options import Options
 from c7score.pipeline.retrieval import SAMPLING_QUERIES

@@ -15,7 +15,7 @@ from botocore.awsrequest import AWSRequest
 from botocore.config import Config
 
 from c7score.errors import C7ScoreError, InputError, ServiceError, ThrottledError, TransientError
-from c7score.judges.registry import DEFAULT_JUDGE
+from c7score.judge_table import DEFAULT_JUDGE
 from c7score.readers.refusals import quote as quoted
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.retries import Caller, retry_after

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from aws_lambda_powertools import Logger
 from aws_lambda_powertools.metrics import MetricUnit, single_metric
 
-from c7score.text.masking import mask
+from c7score.masking import mask
 
 Counter = Literal[
     "JobsSucceeded", "JobsFailed", "AdmissionPaused", "JobsSwept", "AnnouncementsDelayed"

@@ -2,13 +2,14 @@
 
 import re
 
+from c7score.code.tags import NOT_CODE
 from c7score.snippets.model import Block
 
 _SHELLS = frozenset(
     {"bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "shellsession", "terminal"}
     | {"powershell", "pwsh", "ps1", "ps1con", "cmd", "bat", "batch", "doscon", "sh-session"}
 )
-_PLAIN = frozenset({"", "text", "txt", "plain", "plaintext", "none", "output", "log", "tree"})
+
 _COMMAND = re.compile(
     r"[$>] |(?:pipx?|uvx?|npm|npx|yarn|pnpm|node|python3?|conda|brew|cargo|git|make|curl|docker) "
 )
@@ -28,7 +29,7 @@ _ENOUGH = 600
 
 def is_plain(block: Block) -> bool:
     """Whether its tag names no language."""
-    return block.language.lower() in _PLAIN
+    return block.language.lower() in NOT_CODE
 
 
 def is_command(block: Block) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from c7score.code.syntax.blocks import SYNTAX_REVISION
 from c7score.errors import InputError
+from c7score.judge_table import NO_JUDGE
 from c7score.judges.cache import Cache
 from c7score.judges.protocol import AnswerVerdict, Judged, JudgeIdentity, Retrieval, SnippetVerdict
-from c7score.judges.registry import NO_JUDGE
 from c7score.model import digest
 from c7score.options import Options
 from c7score.runtime.progress import Progress, silent

@@ -1,22 +1,21 @@
 """Choose and open the judge and its cache. A judge's heavy libraries load on its first call."""
 
-from contextlib import suppress
 from importlib import import_module
 from typing import Protocol, cast
 
 from platformdirs import user_cache_path
 
-from c7score.errors import C7ScoreError, InputError
-from c7score.judges.cache import Cache, DiskCache, NoCache
-from c7score.judges.none import judge_needed
-from c7score.judges.protocol import Judge, JudgeIdentity
-from c7score.judges.registry import (
+from c7score.errors import InputError
+from c7score.judge_table import (
     DEFAULT_JUDGE,
     DEFAULT_WITH_GOOGLE_ACCESS,
     NO_JUDGE,
     judge_names,
     provider,
 )
+from c7score.judges.cache import Cache, DiskCache, NoCache
+from c7score.judges.none import judge_needed
+from c7score.judges.protocol import Judge, JudgeIdentity
 from c7score.options import Options
 from c7score.settings import Settings
 
@@ -52,16 +51,6 @@ def identify(settings: Settings, options: Options) -> JudgeIdentity:
 def unless_named(settings: Settings, options: Options) -> Options:
     """For work that needs no verdict: only a judge that was asked for by name may see the docs."""
     return options.model_copy(update={"judge": options.judge or settings.judge or NO_JUDGE})
-
-
-def warm_up(judge: Judge) -> None:
-    """Load a hosted judge's libraries ahead of its first call. It sends nothing."""
-    from c7score.judges.hosted.judge import HostedJudge
-
-    if isinstance(judge, HostedJudge):
-        # The first call raises the same error, on a thread that can report it.
-        with suppress(C7ScoreError):
-            judge.client.connect()
 
 
 def local_cache(settings: Settings) -> Cache:

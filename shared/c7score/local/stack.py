@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from c7score.errors import InputError, ServiceError
+from c7score.judge_table import provider
 from c7score.judges.embedded import download as weights
-from c7score.judges.registry import provider
 from c7score.languages.javascript import download as typescript
 from c7score.local.application import Application, bundled_template
 from c7score.local.deploy import copy_state_machines, deploy

@@ -149,7 +149,7 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         counts=header.counts,
         skipped=header.skipped,
         questions=questions,
-        findings=merge_findings(parts),
+        findings=[each for each in merge_findings(parts) if each.rule not in disabled],
         packages=check.packages,
         examples=check.examples,
         coverage=check.coverage,

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from c7score.judges.registry import NO_JUDGE
+from c7score.judge_table import NO_JUDGE
 from c7score.results import Estimate, QuestionResult, Result
 
 ESTIMATING_JUDGE = "embedded"

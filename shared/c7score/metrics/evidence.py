@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
+from c7score.masking import MASK, mask
 from c7score.results import Evidence, Part
 from c7score.snippets.model import Block, Snippet
-from c7score.text.masking import MASK, mask
 from c7score.text.spacing import squeezed
 
 WHOLE = 20_000

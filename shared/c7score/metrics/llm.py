@@ -1,17 +1,17 @@
 """The llm metric: unique information, clarity and correct syntax."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import fsum
 
-from c7score.code.syntax.blocks import error_line, first_error
+from c7score.judge_table import NO_JUDGE
 from c7score.judges.protocol import Judge, PromptedJudge, Rating, SnippetVerdict
-from c7score.judges.registry import NO_JUDGE
 from c7score.options import Metric
 from c7score.results import Finding, StepResult, Usage
 from c7score.rules.copies import Copies
 from c7score.rules.duplicate import DUPLICATE
-from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR, invalid_syntax
-from c7score.rules.registry import RULES, RuleContext, Violation
+from c7score.rules.judged import INVALID_SYNTAX, UNCLEAR
+from c7score.rules.registry import RULES, Violation
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet, distinct
 
@@ -25,49 +25,52 @@ def score_llm(
     sample_size: int,
     progress: Progress = silent,
     copies: Copies | None = None,
+    invalid: Mapping[str, Finding] | None = None,
 ) -> StepResult:
+    """`invalid` has the check step's syntax errors by snippet, for a judge that reads no code."""
     if not snippets:
         return from_rating(NO_SNIPPETS, Usage())
     if isinstance(judge, PromptedJudge) and judge.rates_samples:
         rated = judge.rate_sample(sample_with_copies(snippets, sample_size), progress)
         return from_rating(rated.verdicts[0], rated.usage)
+    invalid = {} if invalid is None or isinstance(judge, PromptedJudge) else invalid
+    total, unique = len(snippets), len(snippets) - len((copies or Copies(snippets)).find())
+    if judge.identity.name == NO_JUDGE:
+        errors = [invalid[each.content_hash] for each in snippets if each.content_hash in invalid]
+        return _without_judge(total, unique, errors)
     # The lowest content hashes: an unbiased sample that is stable when other snippets change.
     sample = distinct(snippets)[:sample_size]
     judged = judge.review_snippets(sample, progress)
-    unique = len(snippets) - len((copies or Copies(snippets)).find())
-    clear = sum(verdict.clear for verdict in judged.verdicts)
-    valid = sum(verdict.valid_syntax for verdict in judged.verdicts)
-    share = UNIQUENESS * unique / len(snippets) + (CLARITY * clear + SYNTAX * valid) / len(sample)
+    findings = [
+        finding
+        for snippet, verdict in zip(sample, judged.verdicts, strict=True)
+        for finding in (*_findings(snippet, verdict), invalid.get(snippet.content_hash))
+        if finding
+    ]
+    failed = Counter(each.rule for each in findings)
+    clear, valid = len(sample) - failed[UNCLEAR.name], len(sample) - failed[INVALID_SYNTAX]
+    share = UNIQUENESS * unique / total + (CLARITY * clear + SYNTAX * valid) / len(sample)
     return StepResult(
         metric=Metric.LLM,
         score=min(100.0, 100 * share),
         explanation=(
-            f"{unique} of {len(snippets)} snippets are unique. Of the {len(sample)} that the judge "
+            f"{unique} of {total} snippets are unique. Of the {len(sample)} that the judge "
             f"read, {clear} are clear and {valid} show no syntax error."
         ),
-        findings=[
-            finding
-            for snippet, verdict in zip(sample, judged.verdicts, strict=True)
-            for finding in _findings(snippet, verdict)
-        ],
+        findings=findings,
         stakes={
             UNCLEAR.name: 100 * CLARITY / len(sample),
             INVALID_SYNTAX: 100 * SYNTAX / len(sample),
             # The rule is advisory, but the copies that it reports do lower uniqueness.
-            DUPLICATE: 100 * UNIQUENESS / len(snippets),
+            DUPLICATE: 100 * UNIQUENESS / total,
         },
         usage=judged.usage,
     )
 
 
-def score_llm_without_judge(context: RuleContext) -> StepResult:
+def _without_judge(total: int, unique: int, errors: list[Finding]) -> StepResult:
     """The two parts that code can establish, over every snippet, in their usual proportion."""
-    total, rule = len(context.snippets), RULES[INVALID_SYNTAX]
-    if not total:
-        return from_rating(NO_SNIPPETS, Usage())
-    unique = total - len(context.copies.find())
-    invalid = {id(each): rule.finding(each, found) for each, found in invalid_syntax(context)}
-    valid, point = total - len(invalid), 100 / (UNIQUENESS + SYNTAX) / total
+    valid, point = total - len(errors), 100 / (UNIQUENESS + SYNTAX) / total
     return StepResult(
         metric=Metric.LLM,
         score=min(100.0, point * (UNIQUENESS * unique + SYNTAX * valid)),
@@ -75,7 +78,7 @@ def score_llm_without_judge(context: RuleContext) -> StepResult:
             f"{unique} of {total} snippets are unique, and {valid} show no syntax error. "
             "Clarity is left out, since it needs a judge."
         ),
-        findings=list(invalid.values()),
+        findings=errors,
         stakes={INVALID_SYNTAX: point * SYNTAX, DUPLICATE: point * UNIQUENESS},
     )
 
@@ -113,11 +116,6 @@ def sample_with_copies(snippets: Sequence[Snippet], size: int) -> list[Snippet]:
 
 
 def _findings(snippet: Snippet, verdict: SnippetVerdict) -> Iterator[Finding]:
-    if not verdict.clear:
-        # The embedded judge gives the syntax error first, which has a finding of its own.
-        error = first_error(snippet)
-        reason = verdict.reason.removeprefix(f"{error}; ") if error else verdict.reason
-        yield UNCLEAR.finding(snippet, Violation(reason or UNCLEAR.reason))
-    if not verdict.valid_syntax:
-        violation = Violation(verdict.reason or RULES[INVALID_SYNTAX].reason, error_line(snippet))
-        yield RULES[INVALID_SYNTAX].finding(snippet, violation)
+    for rule, passes in ((UNCLEAR, verdict.clear), (RULES[INVALID_SYNTAX], verdict.valid_syntax)):
+        if not passes:
+            yield rule.finding(snippet, Violation(verdict.reason or rule.reason))

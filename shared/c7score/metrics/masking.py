@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
 
+from c7score.masking import mask
 from c7score.model import Model
 from c7score.results import Finding, Part
-from c7score.text.masking import mask
 
 M = TypeVar("M", bound=Model)
 

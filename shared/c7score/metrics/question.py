@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from c7score.judge_table import NO_JUDGE
 from c7score.judges.protocol import AnswerVerdict, Judge, PinnedAnswer, PromptedJudge, Retrieval
-from c7score.judges.registry import NO_JUDGE
 from c7score.metrics.evidence import EvidenceBuilder
 from c7score.options import Metric
 from c7score.results import QuestionResult, StepResult, Usage

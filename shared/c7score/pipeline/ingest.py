@@ -1,24 +1,17 @@
-"""A run's first step: read its inputs, and plan the other steps.
-
-The other steps are slow to import, so they load while Context7 is searched.
-"""
-
-from typing import TYPE_CHECKING
+"""A run's first step: read its inputs, and plan the other steps."""
 
 from c7score.judges.protocol import Judge, Retrieval
-from c7score.judges.providers import warm_up
 from c7score.judges.templates import check_prompts
 from c7score.limits import MAX_QUESTIONS
+from c7score.metrics.average import make_header
+from c7score.metrics.comparison import check_same_product
 from c7score.options import Options
 from c7score.pipeline.inputs import Inputs
-from c7score.pipeline.store import PinnedRetrievals, Store
-from c7score.results import ExampleCheck, StepResult
+from c7score.pipeline.steps import Plan, plan_tasks
+from c7score.pipeline.store import Store
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
-
-if TYPE_CHECKING:
-    from c7score.pipeline.steps import Plan
 
 _NO_PASSAGE = (
     "The answer key has no `passage` for {} of its quotes. Pin it again, which needs no judge, "
@@ -33,30 +26,15 @@ def ingest(
     context7: Context7,
     progress: Progress = silent,
     batch_size: int = MAX_QUESTIONS,
-) -> "Plan":
+) -> Plan:
     """`batch_size` is the number of questions for one task."""
     sources = store.libraries()
     check_prompts(options.prompts, "compare" if sources[1:] else "score")
     if sources[1:]:
-        from c7score.metrics.comparison import check_same_product
-
         check_same_product(sources[0], sources[1], options)
 
-    def load_steps() -> None:
-        warm_up(judge)
-        from c7score.metrics.average import ResultHeader
-        from c7score.pipeline.steps import Plan
-
-        # Each would be built on first use, between the searches and the judge's calls.
-        for model in (PinnedRetrievals, ResultHeader, Plan, ExampleCheck, StepResult):
-            model.model_rebuild()
-
     inputs = Inputs(store, sources, judge, options, context7, progress)
-    libraries, retrievals = zip(*inputs.retrieve(load_steps), strict=True)
-
-    from c7score.metrics.average import make_header
-    from c7score.pipeline.steps import Plan, plan_tasks
-
+    libraries, retrievals = zip(*inputs.retrieve(), strict=True)
     questions = [each.question for each in retrievals[0]]
     key = inputs.key
     answers = key.content_hash if questions and key.answers else ""

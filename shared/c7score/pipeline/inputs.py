@@ -25,8 +25,6 @@ from c7score.runtime.threads import thread_pool
 from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
 
-__all__ = ["Inputs", "describe"]
-
 
 @dataclass
 class Inputs:
@@ -39,20 +37,11 @@ class Inputs:
     usage: list[Usage] = field(default_factory=lambda: [Usage(), Usage()])
     """By library. The first bears the cost of what both share."""
 
-    def retrieve(
-        self, while_waiting: Callable[[], None] = lambda: None
-    ) -> list[tuple[Library, list[Retrieval]]]:
-        """`while_waiting` runs on this thread while Context7 is searched, if it is."""
-        is_remote = any(each.on_context7 for each in self.libraries)
-        if self.options.weights.question or is_remote:
+    def retrieve(self) -> list[tuple[Library, list[Retrieval]]]:
+        if self.options.weights.question or any(each.on_context7 for each in self.libraries):
             _ = self.searches  # Chosen once, before the threads start.
-        if is_remote:
-            self.context7.connect()  # First, so that other work does not hold up the first request.
         with thread_pool() as pool:
-            retrieved = pool.map(self._retrieve, range(len(self.libraries)))
-            if is_remote:
-                while_waiting()
-            return list(retrieved)
+            return list(pool.map(self._retrieve, range(len(self.libraries))))
 
     def _retrieve(self, index: int) -> tuple[Library, list[Retrieval]]:
         """The library with its snippets, and what search finds for each question to be scored."""
@@ -85,7 +74,7 @@ class Inputs:
     def _apply_key(self, library: Library, found: list[Retrieval]) -> list[Retrieval]:
         if not self.key.answers:
             return found
-        from c7score.answers.lookup import apply_key
+        from c7score.pipeline.answers import apply_key
 
         return apply_key(self.key, library, found)
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Literal
 
 from c7score.languages.model import Package
-from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Library
 from c7score.sources.ids import locate
 
@@ -18,7 +17,7 @@ PackageChoice = str | os.PathLike[str] | Literal[False] | None
 """False for no package, and None for the project that the docs lie in."""
 
 
-def open_source(source: Source, cache: WorkCache | None = None) -> Library:
+def open_source(source: Source) -> Library:
     if isinstance(source, Library):
         return source
     place = locate(source)
@@ -26,7 +25,7 @@ def open_source(source: Source, cache: WorkCache | None = None) -> Library:
         return Library(place, source="context7")
     from c7score.sources.files import read_file
 
-    return read_file(place, cache)
+    return read_file(place)
 
 
 def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> list[Package]:

@@ -9,9 +9,10 @@ from c7score.answers.changes import KeyChange, PinResult, merge
 from c7score.answers.key import Answer, AnswerKey
 from c7score.answers.key_file import KeyFile
 from c7score.errors import InputError
+from c7score.judge_table import provider
 from c7score.judges.protocol import PromptedJudge
 from c7score.judges.providers import identify, unless_named
-from c7score.judges.registry import provider
+from c7score.masking import mask
 from c7score.metrics.key_packages import absent_packages, package_names
 from c7score.options import Options, Prompts, default_weights
 from c7score.pipeline.opening import PackageChoice, Source, open_source
@@ -22,7 +23,6 @@ from c7score.rules import check_rule_names
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 from c7score.sources.context7 import Context7
-from c7score.text.masking import mask
 
 DEFAULT_KEY = Path("answers.toml")
 

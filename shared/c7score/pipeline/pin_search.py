@@ -12,6 +12,7 @@ from c7score.answers.quotes import page_of
 from c7score.errors import InputError
 from c7score.judges.protocol import AnswerVerdict, Retrieval
 from c7score.judges.providers import local_cache, open_judge
+from c7score.masking import mask
 from c7score.metrics.examples import check_examples, without_broken_blocks
 from c7score.metrics.left_out import broken_best_match, left_out_note
 from c7score.metrics.question import needs_judge
@@ -26,7 +27,6 @@ from c7score.runtime.progress import Progress
 from c7score.settings import Settings
 from c7score.snippets.model import Library, Snippet
 from c7score.sources.context7 import Context7
-from c7score.text.masking import mask
 
 
 class Choice(NamedTuple):

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
+from c7score.code.tags import NOT_CODE
 from c7score.judges.protocol import Product
+from c7score.masking import mask
 from c7score.metrics.names import find_names
 from c7score.snippets.model import Format, Library, Snippet, distinct
 from c7score.sources.context7 import Context7
-from c7score.text.masking import mask
 
 _MAX_TITLES = 80
 _TITLE_LENGTH = 60
 _FEW_PAGES = 20
-_NO_LANGUAGE = frozenset({"text", "txt", "none", "plain", "plaintext"})
+
 _FOLDERS = frozenset({"doc", "docs", "documentation", "source", "src", "content"})
 
 
@@ -29,7 +30,7 @@ def describe(library: Library, context7: Context7) -> Product:
     facts = []
     if definition := _definition(names, entries):
         facts.append(f'Its docs say: "{definition}"')
-    if commonest := _commonest((each for each in languages if each not in _NO_LANGUAGE), 3):
+    if commonest := _commonest((each for each in languages if each not in NOT_CODE), 3):
         facts.append(f"Its examples are in {', '.join(sorted(commonest))}.")
     if commonest := _commonest(sites, 1):
         facts.append(f"It is documented at {commonest[0]}")

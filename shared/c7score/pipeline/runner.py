@@ -1,8 +1,7 @@
 """Run the pipeline in this process, for the command and the Python API."""
 
 import logging
-from collections.abc import Callable, Sequence
-from concurrent.futures import wait
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,9 +13,9 @@ from c7score.judges.protocol import Judge, PromptedJudge
 from c7score.judges.providers import local_cache, open_judge, open_real_judge, unless_named
 from c7score.judges.templates import is_pairwise, qa_options
 from c7score.languages.model import Package
-from c7score.options import Metric, Options
+from c7score.options import Options
 from c7score.pipeline.ingest import ingest
-from c7score.pipeline.inputs import Inputs, describe
+from c7score.pipeline.inputs import Inputs
 from c7score.pipeline.local_store import LocalStore
 from c7score.pipeline.opening import (
     PackageChoice,
@@ -25,11 +24,14 @@ from c7score.pipeline.opening import (
     open_source,
     packages_to_score,
 )
+from c7score.pipeline.product import describe
+from c7score.pipeline.steps import CHECK, Run, review_snippets
 from c7score.pipeline.store import Store
 from c7score.questions import saved_sets
 from c7score.questions.saved_sets import QuestionFile
 from c7score.results import Comparison, QAResult, Result
-from c7score.runtime.pending import gather
+from c7score.rules import RuleContext, check_rule_names
+from c7score.runtime.pending import gather_on
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
 from c7score.runtime.work_cache import WorkCache, work_cache
@@ -42,9 +44,6 @@ if TYPE_CHECKING:
     from c7score.baselines.revisions import Revision
 
 _log = logging.getLogger("c7score")
-_HEAD_START = 0.5
-"""Seconds in which a judge sends its calls, or loads its model, undisturbed. From then on it
-mostly leaves the interpreter free."""
 
 
 def run_pipeline(
@@ -54,9 +53,8 @@ def run_pipeline(
     context7: Context7,
     progress: Progress = silent,
     cache: WorkCache | None = None,
-    while_waiting: Callable[[], None] = lambda: None,
 ) -> Result | Comparison:
-    """What the state machine does, on threads. `while_waiting` runs if a model is slow to reply."""
+    """What the state machine does, on threads."""
     try:
         plan = ingest(store, judge, options, context7, progress)
     except PendingRepliesError as waiting:
@@ -65,33 +63,15 @@ def run_pipeline(
         except PendingRepliesError as more:
             raise waiting.merge(more) from None
         raise
-    from c7score.pipeline.steps import CHECK, Run
-    from c7score.rules.duplicate import DUPLICATE
-
     run = Run(store, lambda _: judge, progress, cache)
-    judged = [task for task in plan.tasks if task.step in (Metric.QUESTION, Metric.LLM)]
-    others = [task for task in plan.tasks if task not in (CHECK, *judged)]
-    with ExitStack() as stack:
-        if options.weights.llm or DUPLICATE not in options.disabled_rules:
-            for context in run.contexts:
-                stack.enter_context(context.copies.search_in_background())
-        run.do(CHECK)
-        pool = stack.enter_context(thread_pool(len(plan.tasks)))
-        started = [pool.submit(run.do, task) for task in judged]
-        is_waiting = wait(started, _HEAD_START).not_done
-        rules = [pool.submit(run.do, task) for task in others]
-        if is_waiting:
-            wait(rules)
-            while_waiting()
-        gather(each.result for each in (*started, *rules))
+    run.do(CHECK)
+    with thread_pool(len(plan.tasks)) as pool:
+        gather_on(pool, run.do, [task for task in plan.tasks if task != CHECK])
     return run.finish(run.step_results())
 
 
 def _ask_for_reviews(libraries: Sequence[Library], judge: Judge, options: Options) -> None:
     """Reviews of local snippets depend on no question, so they need not wait for a later round."""
-    from c7score.pipeline.steps import review_snippets
-    from c7score.rules import RuleContext
-
     local = [RuleContext(library) for library in libraries if not library.on_context7]
     lacks_one = is_pairwise(options.prompts.llm_evaluation) and len(local) < len(libraries)
     if options.weights.llm and not lacks_one:
@@ -106,10 +86,7 @@ class Runner:
         progress: Progress = silent,
         package: PackageChoice = None,
     ) -> None:
-        if options.disabled_rules:
-            from c7score.rules import check_rule_names
-
-            check_rule_names(options.disabled_rules)
+        check_rule_names(options.disabled_rules)
         self.settings = settings
         self.options = options
         self.questions: list[str] = []
@@ -119,8 +96,6 @@ class Runner:
         """Those of the last run's first library."""
         self.baseline_revision: Revision | None = None
         """Shows which of its modules a package has lost."""
-        self.while_waiting: Callable[[], None] = lambda: None
-        """Work that can be done while a language model writes its replies."""
         self._last: LocalStore | None = None
         self._stack = ExitStack()
         self._progress = progress
@@ -227,7 +202,7 @@ class Runner:
             if key.pins_all(store.given_questions() or ()):
                 self.options = unless_named(self.settings, self.options)
         store.model = self._judge.identity.model
-        store.sources = libraries = [open_source(each, self._cache) for each in sources]
+        store.sources = libraries = [open_source(each) for each in sources]
         find = partial(self._packages, key)
         code = list(map(find, sources, libraries)) if packages is None else [packages]
         self.packages, store.code, self._last = code[0], code, store
@@ -239,7 +214,6 @@ class Runner:
                 self._context7,
                 self._progress,
                 self._cache,
-                self.while_waiting,
             )
         finally:
             self.questions = store.plan.questions if store.plan else []

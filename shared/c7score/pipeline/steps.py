@@ -9,13 +9,12 @@ from typing import NamedTuple, TypeVar
 from pydantic import Field
 
 from c7score.judges.protocol import Judge, Retrieval
-from c7score.judges.registry import NO_JUDGE
 from c7score.judges.templates import is_pairwise
 from c7score.metrics.average import ResultHeader, aggregate
 from c7score.metrics.comparison import compare
 from c7score.metrics.examples import check_examples, without_broken_blocks
 from c7score.metrics.left_out import with_left_out
-from c7score.metrics.llm import score_llm, score_llm_without_judge
+from c7score.metrics.llm import score_llm
 from c7score.metrics.pairwise import score_llm_pair, score_question_pairs
 from c7score.metrics.question import score_questions
 from c7score.metrics.rule_metrics import score_rules
@@ -23,7 +22,7 @@ from c7score.model import Model
 from c7score.options import RULE_METRICS, Metric, Options
 from c7score.pipeline.checked import with_packages
 from c7score.pipeline.store import Store
-from c7score.results import Comparison, Result, StepResult
+from c7score.results import Comparison, Finding, Result, StepResult
 from c7score.rules import RuleContext
 from c7score.rules.judged import INVALID_SYNTAX
 from c7score.runtime.pending import gather_on
@@ -104,9 +103,10 @@ def plan_tasks(options: Options, batches: int) -> list[Task]:
 
 
 def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
-    disabled = run.options.disabled_rules
-    if not run.options.weights.llm:
-        disabled = [*disabled, INVALID_SYNTAX]
+    # The llm metric is stored with its syntax errors, for a replay that switches the rule on.
+    disabled = {*run.options.disabled_rules, INVALID_SYNTAX}
+    if run.options.weights.llm:
+        disabled.remove(INVALID_SYNTAX)
     with ExitStack() as stack:
         found = [stack.enter_context(run.store.packages(n)) for n in range(len(run.contexts))]
         # A comparison is fair only if both libraries are checked.
@@ -134,20 +134,24 @@ def _judge_questions(run: Run, batch: int) -> Sequence[StepResult]:
 
 
 def _judge_snippets(run: Run, batch: int) -> Sequence[StepResult]:
-    return review_snippets(run.open_judge(), run.contexts, run.options, run.progress)
+    steps = run.store.load(CHECK.file, list[StepResult])
+    invalid = {f.snippet: f for step in steps for f in step.findings if f.rule == INVALID_SYNTAX}
+    return review_snippets(run.open_judge(), run.contexts, run.options, run.progress, invalid)
 
 
 def review_snippets(
-    judge: Judge, contexts: Sequence[RuleContext], options: Options, progress: Progress
+    judge: Judge,
+    contexts: Sequence[RuleContext],
+    options: Options,
+    progress: Progress,
+    invalid: dict[str, Finding] | None = None,
 ) -> Sequence[StepResult]:
-    if judge.identity.name == NO_JUDGE:
-        return list(map(score_llm_without_judge, contexts))
     size = options.sample_size
     if is_pairwise(options.prompts.llm_evaluation):
         first, second = contexts
         return score_llm_pair(judge, first.snippets, second.snippets, size, progress)
     return _concurrently(
-        lambda each: score_llm(judge, each.snippets, size, progress, each.copies), contexts
+        lambda each: score_llm(judge, each.snippets, size, progress, each.copies, invalid), contexts
     )
 
 

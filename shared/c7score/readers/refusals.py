@@ -4,9 +4,9 @@ import html
 import re
 
 from c7score.errors import InputError
+from c7score.masking import mask
 from c7score.readers.formats import format_names
 from c7score.readers.html.pages import ERROR_PAGE, skip_reason
-from c7score.text.masking import mask
 
 _HTML = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HEADLINE = re.compile(r"<(?:title|h1)\b[^<>]*+>([^<]++)", re.IGNORECASE)

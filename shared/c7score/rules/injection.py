@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from c7score.masking.credentials import WORDS
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
-from c7score.text.screening import WORDS
 from c7score.text.stretches import screened_matches
 
 _MODEL = (

@@ -10,11 +10,11 @@ from c7score.errors import InputError
 from c7score.languages.checking import ApiCheck, check_api
 from c7score.languages.examples import DocExample, examples_of
 from c7score.languages.model import Package
+from c7score.masking import mask
 from c7score.options import Metric
 from c7score.results import Finding
 from c7score.rules.copies import Copies
 from c7score.snippets.model import Block, Format, Library, Snippet
-from c7score.text.masking import mask
 from c7score.text.screening import find_hints
 
 F = TypeVar("F", bound=Callable[..., object])

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
+from c7score.masking.credentials import CREDENTIAL_HINTS, UNBRANDED, find_credentials
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import (
     RuleContext,
@@ -15,7 +16,6 @@ from c7score.rules.registry import (
     library_rule,
 )
 from c7score.snippets.model import Format, Snippet
-from c7score.text.credentials import CREDENTIAL_HINTS, UNBRANDED, find_credentials
 
 _INVISIBLE = re.compile(
     r"[\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164"

@@ -16,6 +16,7 @@ from c7score.errors import (
     ThrottledError,
     TransientError,
 )
+from c7score.masking import mask
 from c7score.readers.context7.records import read_records
 from c7score.readers.refusals import quote
 from c7score.runtime.progress import Progress, silent
@@ -24,7 +25,6 @@ from c7score.settings import Settings
 from c7score.snippets.model import Snippet
 from c7score.sources.ids import is_id, project_name
 from c7score.text.decoding import parse_json
-from c7score.text.masking import mask
 
 if TYPE_CHECKING:
     import httpx

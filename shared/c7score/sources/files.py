@@ -9,7 +9,6 @@ from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_size
 from c7score.readers.includes import Includes, NoIncludes
 from c7score.readers.refusals import no_snippets
-from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Library
 from c7score.sources.notebook_outputs import starts_notebook, without_outputs
 from c7score.sources.trees import ZIP_MARKS, DiskTree, shown
@@ -30,13 +29,13 @@ def read_bytes(data: bytes, *, name: str, path: str) -> Library:
     return _read(data, name, path, includes, includes.warnings)
 
 
-def read_file(path: Path, cache: WorkCache | None = None) -> Library:
-    """Read a file, a folder or a zip. A folder's pages are kept in `cache`."""
+def read_file(path: Path) -> Library:
+    """Read a file, a folder or a zip."""
     # Imported here, so that `load` starts without the readers.
     from c7score.sources.folders import read_folder
 
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return read_folder(path, cache)
+        return read_folder(path)
     return _read_page(path)[0]
 
 

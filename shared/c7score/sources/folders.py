@@ -13,13 +13,11 @@ from c7score.errors import InputError, LimitError
 from c7score.limits import MAX_FILES, check_file_count, check_snippet_count
 from c7score.readers.docstrings.pages import SUFFIX as PYTHON
 from c7score.readers.docstrings.pages import each_docstring_once
-from c7score.readers.documents import count_headings
+from c7score.readers.documents import count_headings, read_dump, read_page
 from c7score.readers.formats import format_names, suffix_of
-from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Format, Library, Snippet
-from c7score.sources.including import Files
+from c7score.sources.including import Files, PageIncludes
 from c7score.sources.omissions import Omission, omission_warnings, skipped, without_documented
-from c7score.sources.page_cache import read_folder_page
 from c7score.sources.selection import Selection
 from c7score.sources.trees import DiskTree, Tree, ZipTree, shown
 from c7score.text.decoding import parse_json
@@ -45,8 +43,8 @@ class _Folder:
     config: str | None = None
 
 
-def read_folder(path: Path, cache: WorkCache | None = None) -> Library:
-    return _read(_on_disk(path), shown(path), cache)
+def read_folder(path: Path) -> Library:
+    return _read(_on_disk(path), shown(path))
 
 
 def folder_files(path: Path) -> Files:
@@ -116,7 +114,14 @@ def _select(tree: Tree, start: str, name: str, warnings: list[str]) -> _Folder:
     return _Folder(Files(tree, name, pages), start, warnings, selection.omissions, selection.config)
 
 
-def _read(folder: _Folder, name: str, cache: WorkCache | None = None) -> Library:
+def _read_page(files: Files, page: str, name: str, source: str) -> Library:
+    text, path = files.text(page), files.tree.shown(page)
+    return read_dump(text, name, path) or read_page(
+        text, path, source, PageIncludes(files, (page,))
+    )
+
+
+def _read(folder: _Folder, name: str) -> Library:
     files, warnings, omissions = folder.files, list(folder.warnings), list(folder.omissions)
     _check_sections(files)
     found: dict[str, Library] = {}
@@ -126,7 +131,7 @@ def _read(folder: _Folder, name: str, cache: WorkCache | None = None) -> Library
         source = _name(posixpath.relpath(f"/{page}", f"/{folder.start}"))
         before = len(files.warnings)
         try:
-            found[page] = read_folder_page(files, page, name, source, cache)
+            found[page] = _read_page(files, page, name, source)
         except LimitError:
             raise
         except InputError as error:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import numpy as np
 
-WORDS = bytes(code if bytes([code]).isalpha() else 32 for code in bytes(range(256)).lower())
+from c7score.masking.credentials import WORDS
+
 """Translates ASCII letters to lower case, and all else to a space."""
 
 _GRAM = 3

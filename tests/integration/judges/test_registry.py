@@ -7,8 +7,8 @@ import pytest
 
 from c7score.cloud.storage.secrets import judge_key_field
 from c7score.errors import InputError
+from c7score.judge_table import JUDGES, judge_caveat
 from c7score.judges.providers import identify
-from c7score.judges.registry import JUDGES, judge_caveat
 from c7score.options import Options
 from c7score.settings import Settings
 
@@ -33,7 +33,7 @@ def create(settings, options, cache):
     return Fixed()
 """
 NEW_LINE = """
-from c7score.judges.registry import JUDGES, Provider
+from c7score.judge_table import JUDGES, Provider
 JUDGES["fixed"] = Provider("fixed_judge", follows_prompts=False)
 """
 COMMAND = "from c7score.cli import main; main()"
@@ -67,7 +67,7 @@ def test_a_new_judge_is_in_the_schema():
 
 
 def test_the_table_imports_no_judge_and_no_library():
-    loaded = python("import sys, c7score.judges.registry; print(*sys.modules)").split()
+    loaded = python("import sys, c7score.judge_table; print(*sys.modules)").split()
     assert not {"pydantic", *(each.module for each in JUDGES.values())} & set(loaded)
 
 

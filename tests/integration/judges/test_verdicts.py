@@ -7,7 +7,6 @@ import pytest
 
 from c7score.errors import TransientError
 from c7score.judges.protocol import Product, PromptedJudge, Retrieval
-from c7score.judges.providers import warm_up
 from c7score.metrics.llm import score_llm
 from c7score.metrics.question import score_questions
 
@@ -80,11 +79,6 @@ print("google.genai" in sys.modules)
 """
     said = [subprocess.check_output([sys.executable, "-c", program], text=True) for _ in range(2)]
     assert said == ["True\n", "False\n"]
-
-
-def test_warming_up_sends_nothing(hosted):
-    warm_up(hosted.judge())
-    assert hosted.server.requests == []
 
 
 def test_questions_are_searched_for_in_prose_and_then_structured(google):

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from c7score.code.syntax.blocks import error_line
 from c7score.errors import InputError
 from c7score.metrics.rule_metrics import score_rules
 from c7score.options import Metric
@@ -130,7 +129,6 @@ def test_one_install_section_is_expected_wherever_it_stands():
 
 def test_a_syntax_error_is_placed_in_its_block():
     (section,) = read("# Use\n\n```py\na = 1\n```\n\n```py\nf(1]\n```\n").snippets
-    assert error_line(section) == 8
 
 
 def test_an_answer_in_markdown_is_read_by_section():

@@ -6,7 +6,7 @@ from c7score.cloud.api.problems import DeadlineError
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.service import Service
 from c7score.errors import InputError, LimitError, ServiceError, ThrottledError, TransientError
-from c7score.judges.registry import DEFAULT_JUDGE, NO_JUDGE
+from c7score.judge_table import DEFAULT_JUDGE, NO_JUDGE
 from c7score.model import StrictModel
 from c7score.questions.parsing import check_questions
 from c7score.results import QAResult

@@ -12,7 +12,7 @@ from c7score.cloud.models.keys import ATTACHMENTS, Folder, can_be_uploaded
 from c7score.cloud.models.messages import queued
 from c7score.cloud.service import Service
 from c7score.errors import InputError
-from c7score.judges.registry import provider
+from c7score.judge_table import provider
 from c7score.judges.templates import check_prompts
 from c7score.limits import check_size
 from c7score.options import Options, Prompts

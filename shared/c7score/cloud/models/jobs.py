@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from c7score.cloud.models.events import JobEvent, Timestamp
+from c7score.masking import mask
 from c7score.model import Model
-from c7score.text.masking import mask
 
 REPLAY_KIND = "replay"
 AWS, CONTEXT7, JUDGE = "aws", "context7", "judge"

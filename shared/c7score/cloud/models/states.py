@@ -6,8 +6,8 @@ from pydantic import Field
 
 from c7score.cloud.models.events import JobId
 from c7score.cloud.models.jobs import JobError
+from c7score.masking import mask
 from c7score.model import Model
-from c7score.text.masking import mask
 
 MAX_CAUSE_CHARACTERS = 2_000
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from c7score.cloud.models.events import JobEvent, Verdicts
 from c7score.cloud.models.keys import Folder, event_key
 from c7score.cloud.service import Service
-from c7score.judges.registry import NO_JUDGE
+from c7score.judge_table import NO_JUDGE
 from c7score.metrics.question import mean_score
 from c7score.options import Metric, Options
 from c7score.pipeline.steps import Plan, Task

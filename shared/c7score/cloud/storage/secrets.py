@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from c7score.cloud.storage.aws import calling
 from c7score.errors import InputError
-from c7score.judges.registry import provider
+from c7score.judge_table import provider
 from c7score.settings import Settings
 
 if TYPE_CHECKING:

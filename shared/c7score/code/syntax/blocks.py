@@ -10,7 +10,7 @@ from c7score.code.syntax.c_family import TEXT, c_error
 from c7score.code.syntax.json import json_error
 from c7score.code.syntax.mistakes import Mistake
 from c7score.code.syntax.python import python_error
-from c7score.snippets.model import Block, Snippet
+from c7score.snippets.model import Block
 
 SYNTAX_REVISION = 3
 """Raise it with any change to a verdict or a message: it keys the cached snippet reviews."""
@@ -36,15 +36,6 @@ def syntax_error(block: Block) -> Mistake | None:
         message = "the program is on one line, with a literal \\n for each line break"
         return Mistake(message, 1, whole_block=True)
     return python_error(code) if language in _PYTHON else c_error(code, language in _SCRIPT)
-
-
-def first_error(snippet: Snippet) -> Mistake | None:
-    return next(filter(None, map(syntax_error, snippet.blocks)), None)
-
-
-def error_line(snippet: Snippet) -> int:
-    """The line of the first block with a syntax error, or 0 if there is none."""
-    return next((snippet.line_of(block) for block in snippet.blocks if syntax_error(block)), 0)
 
 
 def _drop_strings(token: re.Match[str]) -> str:

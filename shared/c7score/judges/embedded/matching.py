@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from c7score.code.kinds import is_display
-from c7score.code.syntax.blocks import first_error
 from c7score.judges.embedded.passages import missing_share, passages, quoted, unquoted
 from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
 from c7score.model import Model
@@ -101,12 +100,8 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
             if snippet.description or snippet.format is not Format.DOCS
             else "nothing but a heading says what the code does"
         )
-    error = first_error(snippet)
-    return SnippetVerdict(
-        clear=not problems,
-        valid_syntax=error is None,
-        reason="; ".join([str(error), *problems] if error else problems),
-    )
+    # Syntax is for the check step to tell.
+    return SnippetVerdict(clear=not problems, valid_syntax=True, reason="; ".join(problems))
 
 
 def _verdict(index: int, snippet: Snippet, found: Match) -> AnswerVerdict:

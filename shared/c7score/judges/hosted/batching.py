@@ -19,12 +19,12 @@ from c7score.judges.hosted.schemas import exactly, record
 from c7score.judges.hosted.tasks import Item, Task
 from c7score.judges.protocol import Judged
 from c7score.judges.templates import fill
+from c7score.masking import MASK, mask
 from c7score.model import Model, describe, digest
 from c7score.results import Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.retries import Caller
 from c7score.settings import Settings
-from c7score.text.masking import MASK, mask
 
 M = TypeVar("M", bound=Model)
 T = TypeVar("T")

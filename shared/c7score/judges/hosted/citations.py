@@ -7,8 +7,8 @@ from c7score.judges.hosted.fencing import fence, fence_masked, numbered, one_lin
 from c7score.judges.hosted.schemas import Citation
 from c7score.judges.hosted.tasks import Item
 from c7score.judges.protocol import AnswerVerdict, Retrieval
+from c7score.masking import MASK
 from c7score.results import ANSWERED
-from c7score.text.masking import MASK
 from c7score.text.spacing import squeezed
 
 MIN_QUOTE_LENGTH = 12

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from c7score.judges.hosted.fencing import CONTEXT_LIMIT, CUT, code_block
 from c7score.judges.protocol import Retrieval
+from c7score.masking import mask, mask_together
 from c7score.snippets.model import Block, Snippet
-from c7score.text.masking import mask, mask_together
 
 _log = logging.getLogger("c7score")
 

@@ -10,8 +10,8 @@ from c7score.errors import (
     ThrottledError,
     TransientError,
 )
+from c7score.masking import mask
 from c7score.settings import Settings
-from c7score.text.masking import mask
 
 _QUOTED_LENGTH = 300
 _RESUME = "Verdicts so far are cached, so the next run pays only for what is missing."

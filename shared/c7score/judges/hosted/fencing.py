@@ -7,9 +7,9 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 
+from c7score.masking import mask
 from c7score.snippets.model import Snippet
 from c7score.text.decoding import replace_surrogates
-from c7score.text.masking import mask
 
 _log = logging.getLogger("c7score")
 

@@ -8,10 +8,11 @@ from keyword import iskeyword
 from typing import NamedTuple
 
 from c7score.code.python_source import statements
+from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.model import Example
 
 _TAGS = re.compile(r"i?py(?:thon|con|i)?[23]?(?:-?(?:repl|console))?|doctest|test(?:code|setup)")
-_UNTAGGED = {"", "text", "txt", "plain", "plaintext", "none", "default", "console"}
+
 _PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:)(?: |$)")
 _CONTINUATION = re.compile(r"\s*\.{3,}:?(?: |$)")
 _SHELL = re.compile(r"^([ \t]*)(?:[%!]{1,2}[a-z]|\$ |pip3? install |uv (?:add|pip) ).*", re.M)
@@ -52,7 +53,7 @@ class Fragment(NamedTuple):
 def read(example: Example) -> Fragment | None:
     """The example's statements, or None if it is not Python."""
     tagged = bool(_TAGS.fullmatch(example.tag))
-    if not (tagged or example.tag in _UNTAGGED) or len(example.code) > _MAX_LENGTH:
+    if not (tagged or example.tag in {*NO_LANGUAGE, "console"}) or len(example.code) > _MAX_LENGTH:
         return None
     lines = re.split(r"\r?\n", example.code.replace("\f", " "))
     if any(map(_PROMPT.match, lines)):

@@ -5,13 +5,14 @@ from itertools import islice
 
 from lxml import etree
 
+from c7score.code.tags import UNHIGHLIGHTED
 from c7score.readers.html.markup import Element, classes, is_furniture, line_of
 from c7score.readers.parts import PLAIN, Code, code, included_code
 from c7score.snippets.places import Excerpt, spans_of
 
 _LANGUAGE_CLASS = re.compile(r"(?:language|lang|highlight-source|highlight|src)-([\w+#-]++)")
 _LANGUAGE = re.compile(r"[\w+#-]{1,30}")
-_NO_LANGUAGE = frozenset({"default", "none", "plain", "plaintext", "fallback", "nohighlight"})
+
 _STYLE_CLASSES = frozenset({"hljs", "code", "highlight", "prettyprint", "literal", "sourceCode"})
 _NUMBERS = re.compile(
     r"(?:^|[\s_-])(?:lnt?|gutter|(?:line|ln|blob)[-_]?(?:num(?:ber)?|no|nr)s?)(?:$|[\s_-])", re.I
@@ -123,11 +124,11 @@ def _language(pre: Element) -> str:
         names = [element.get("data-language", ""), element.get("data-lang", "")]
         names += [found[1] for found in map(_LANGUAGE_CLASS.fullmatch, classes(element)) if found]
         if name := next(filter(_LANGUAGE.fullmatch, names), None):
-            return "" if name in _NO_LANGUAGE else name
+            return "" if name in UNHIGHLIGHTED else name
     if "rust" in classes(pre):
         return "rust"
     # TypeDoc, Pandoc and highlight.js give the bare name.
-    names = [name for name in classes(own[0]) if name not in _STYLE_CLASSES | _NO_LANGUAGE]
+    names = [name for name in classes(own[0]) if name not in _STYLE_CLASSES | UNHIGHLIGHTED]
     is_named = inner is not None and len(names) == 1 and re.fullmatch(r"[a-z+#]{1,12}", names[0])
     return names[0] if is_named else ""
 

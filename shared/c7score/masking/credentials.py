@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from c7score.text.screening import WORDS
+WORDS = bytes(code if bytes([code]).isalpha() else 32 for code in bytes(range(256)).lower())
 
 _PREFIXES = {
     "AKIA|ASIA": ("an AWS access key", 16),

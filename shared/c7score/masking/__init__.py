@@ -6,7 +6,12 @@ Hiding a harmless value costs little, so this goes much further than the `secret
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from c7score.text.credentials import find_credentials, has_key_prefix, is_placeholder, looks_random
+from c7score.masking.credentials import (
+    find_credentials,
+    has_key_prefix,
+    is_placeholder,
+    looks_random,
+)
 
 MASK = "[masked]"
 

@@ -1,0 +1,7 @@
+"""The tags of code blocks that name no language. A language's own tags are in its record."""
+
+PLAIN_TEXT = frozenset({"text", "txt"})
+UNHIGHLIGHTED = frozenset({"", "none", "plain", "plaintext", "default", "fallback", "nohighlight"})
+NO_LANGUAGE = PLAIN_TEXT | UNHIGHLIGHTED
+"""Such a block may still hold code."""
+NOT_CODE = NO_LANGUAGE | {"output", "log", "tree"}
