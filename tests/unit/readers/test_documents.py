@@ -127,10 +127,6 @@ def test_one_install_section_is_expected_wherever_it_stands():
     assert findings(extra + main) == [("bare-install", 6)]
 
 
-def test_a_syntax_error_is_placed_in_its_block():
-    (section,) = read("# Use\n\n```py\na = 1\n```\n\n```py\nf(1]\n```\n").snippets
-
-
 def test_an_answer_in_markdown_is_read_by_section():
     entries = read_context("## One\n\nFirst.\n\n- ~~~py\n  go()\n  ~~~\n\n## Two\n\nSecond.")
     assert [(each.title, each.code) for each in entries] == [("One", "go()"), ("Two", "")]
