@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from c7score.errors import C7ScoreError, InputError, PendingRepliesError, QuotaError, ServiceError
 
 if TYPE_CHECKING:
-    from c7score.answers.changes import PinResult
+    from c7score.answers.pinning import PinResult
     from c7score.api import check_examples, compare_libraries, get_score, pin_answers, score_qa
     from c7score.options import LlmOptions, Options, Prompts, ReportOptions, Weights
     from c7score.results import CheckResult, Comparison, QAResult, Result

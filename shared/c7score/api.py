@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from c7score.answers.changes import PinResult
+from c7score.answers.pinning import PinResult
 from c7score.errors import InputError
 from c7score.options import Options
 from c7score.pipeline.check import check_source

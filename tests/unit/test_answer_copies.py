@@ -4,8 +4,6 @@ import pytest
 
 from c7score.answers.key import Answer
 from c7score.answers.lookup import Lookup
-from c7score.metrics.examples import without_broken_blocks
-from c7score.results import ExampleCheck, ExampleCounts
 from tests.unit.test_answer_key import fenced, library, status
 
 CALL = "client.get(url, timeout=10.0)"
@@ -18,9 +16,7 @@ def pinned(pages, quote=CALL, **more):
         entry.content_hash: [n for n, block in enumerate(entry.blocks) if "misuse" in block.code]
         for entry in docs.entries
     }
-    found = Lookup(docs).look_up(Answer(question="How?", page="a.md", quote=quote, **more))
-    check = ExampleCheck(examples=ExampleCounts(), broken=broken)
-    return without_broken_blocks(found, check).pinned
+    return Lookup(docs, broken).result(Answer(question="How?", page="a.md", quote=quote, **more))
 
 
 @pytest.mark.parametrize(("page", "other"), [("a.md", "f.md"), ("b.md", "f.md"), ("a.md", "a.md")])
@@ -74,7 +70,7 @@ def test_a_quote_must_stand_as_whole_words_of_live_code(quote, code, expected):
 )
 def test_a_quote_cut_from_a_word_or_a_comment_is_widened_for_pinning(chosen, quote):
     docs = library({"a.md": "# T\n\n" + fenced(f"# {CALL}\nkiln.timeout = 1000")})
-    [answer] = Lookup(docs).snapshots(Answer(question="How?", quote=chosen), docs.entries[0])
+    answer = Lookup(docs).snapshot(Answer(question="How?", quote=chosen), docs.entries[0])
     assert answer.quote == quote
 
 
@@ -85,4 +81,4 @@ def test_an_incomplete_answer_with_no_score_gets_half():
 def test_an_answer_lost_with_its_page_names_the_skipped_pages():
     lost = pinned({"old/a.md": fenced(CALL), "z.md": fenced("run()")})
     assert lost.status == "lost"
-    assert "1 page was skipped: docs/old" in lost.reason
+    assert "1 page was skipped: docs/old" in lost.explanation

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from c7score import get_score
 from c7score.answers.key import Answer, AnswerKey, read_answer_key
 from c7score.answers.key_file import KeyFile
 from c7score.answers.lookup import Lookup
 from c7score.errors import InputError
 from c7score.masking import mask
-from c7score.pipeline.answers import apply_key
 from c7score.sources.files import read_file
 from tests.unit.test_advisory_rules import PEM, noise
 from tests.unit.test_masking import LEAKS
@@ -26,7 +26,7 @@ def library(pages):
 
 def status(quote, text, name="a.md", **more):
     answer = Answer(question="How?", page=name, quote=quote, **more)
-    return Lookup(library({name: text})).look_up(answer).pinned.status
+    return Lookup(library({name: text})).status(answer)
 
 
 def fenced(code):
@@ -85,12 +85,13 @@ def test_an_edit_is_told_from_other_code(code, expected):
 
 
 def test_rewording_is_advised_only_where_the_question_finds_nothing():
-    docs = library({"a.md": "# Timeouts\n\nPass a deadline.\n", "b.md": "# Logs\n\nSet a level.\n"})
+    library({"a.md": "# Timeouts\n\nPass a deadline.\n", "b.md": "# Logs\n\nSet a level.\n"})
     questions = ["How do I give up on a slow server?", "How do timeouts work?"]
-    key = AnswerKey(answers=[Answer(question=each, quote="Pass a deadline") for each in questions])
-    hard, easy = apply_key(key, docs, [])
-    assert '"Timeouts" in a.md' in hard.pinned.advice
-    assert (easy.pinned.advice, hard.pinned.score) == ("", 100)
+    answers = [Answer(question=each, quote="Pass a deadline") for each in questions]
+    KeyFile.open(Path("key.toml")).save(answers)
+    hard, easy = get_score("docs", answers="key.toml").questions
+    assert '"Timeouts" in a.md' in hard.advice
+    assert (easy.advice, hard.score) == ("", 100)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -118,7 +119,7 @@ def test_only_deleting_a_section_changes_its_answer(seed):
         return "\n\n".join([f"## {' '.join(words(2))}", *prose, fenced(code) if code else ""])
 
     first = Lookup(library({"all.md": "\n".join(map(written, sections))}))
-    answers = [next(first.snapshots(each)) for each in answers]
+    answers = [first.snapshot(each) for each in answers]
     key = AnswerKey(answers=[*answers, Answer(question="A piano?", missing=True)])
 
     def rearranged(kept):
@@ -128,8 +129,8 @@ def test_only_deleting_a_section_changes_its_answer(seed):
             for piece in filter(None, (each[:cut], each[cut:])):
                 name = rng.choice(["all.md", "b.md", "guide/c.md"])
                 pages[name] = f"{pages.get(name, '')}\n{written(piece)}"
-        found = apply_key(key, library(pages), [])
-        return [(each.pinned.status, each.pinned.score) for each in found]
+        found = map(Lookup(library(pages)).result, key.answers)
+        return [(each.status, each.score) for each in found]
 
     expected = [*(("answered", each.score) for each in answers), ("missing", 0)]
     assert rearranged(sections) == expected

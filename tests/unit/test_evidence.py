@@ -1,7 +1,6 @@
 """What a result keeps of the snippets that a question retrieved."""
 
-from c7score.metrics import evidence
-from c7score.metrics.evidence import AROUND_QUOTE, OTHERS, EvidenceBuilder
+from c7score.metrics.evidence import AROUND_QUOTE, OTHERS, evidence
 from c7score.results import Part
 from c7score.snippets.model import Block, Snippet
 from tests.unit.test_advisory_rules import PEM, noise
@@ -17,12 +16,12 @@ def calls(count):
 
 
 def kept(snippet, quote=""):
-    return EvidenceBuilder().build([snippet], quote, first_decides=True)[0]
+    return evidence([snippet], quote)[0]
 
 
 def test_the_deciding_snippet_is_whole_and_the_others_are_bounded():
     code = calls(500)
-    first, second = EvidenceBuilder().build([section(code)] * 2, "", first_decides=True)
+    first, second = evidence([section(code)] * 2, "")
     assert (first.deciding, first.omitted, first.excerpt) == (True, 0, code[:500] + "…")
     assert first.parts == [
         Part(kind="prose", text="Above."),
@@ -37,7 +36,7 @@ def test_the_deciding_snippet_is_whole_and_the_others_are_bounded():
 
 def test_a_snippet_that_did_not_decide_ends_on_a_whole_block():
     code = calls(150)
-    [other] = EvidenceBuilder().build([section(code)], "", first_decides=False)
+    [other] = evidence([section(code)])
     assert len(code) > OTHERS
     assert [part.text for part in other.parts] == ["Above.", code]
     assert other.omitted == len("Below.")
@@ -55,12 +54,3 @@ def test_a_cut_inside_a_private_key_shows_none_of_it():
     said = kept(section(code), "connect(now=True)").model_dump_json()
     assert "connect(now=True)" in said
     assert not any(line[:12] in said for line in lines)
-
-
-def test_a_section_is_masked_once_however_many_questions_retrieve_it(monkeypatch):
-    read = []
-    monkeypatch.setattr(evidence, "mask", lambda text: read.append(len(text)) or text)
-    huge, builder = section(calls(50_000)), EvidenceBuilder()
-    for n in range(60):
-        builder.build([huge, huge], f"tide_{n * 800}(", first_decides=True)
-    assert sum(read) < len(huge.code)

@@ -8,10 +8,9 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from rich.console import Console
 
-from c7score.judges.protocol import JudgeIdentity, PinnedAnswer, Retrieval
+from c7score.judges.protocol import JudgeIdentity
 from c7score.metrics.average import aggregate, make_header
 from c7score.metrics.comparison import compare
-from c7score.metrics.question import question_score
 from c7score.options import RULE_METRICS, Metric, Options
 from c7score.reports import (
     classic,
@@ -130,10 +129,11 @@ def test_a_broken_examples_fix_counts_the_answers_that_it_breaks():
     rule = next(each for each in RULES.values() if each.breaks_example)
     place = {"title": "Fire", "path": "fire.md", "line": 3, "snippet": section.content_hash}
     finding = Finding(rule=rule.name, metric=Metric.LLM, message="No fier.", **place)
-    pinned = PinnedAnswer("broken", 0, "Why.", places=((section.content_hash, 0),))
-    asked = question_score([Retrieval("Fire?", (section,), pinned=pinned)], [], Usage(), None)
-    checked = StepResult(metric=None, score=0, findings=[finding])
-    answer, example = result_of(question("answered", 100), steps=[asked, checked]).fixes
+    causes = {"About broken?": {section.content_hash: "kiln.fier()"}}
+    checked = StepResult(metric=None, score=0, findings=[finding], broken_answers=causes)
+    answer, example = result_of(
+        question("answered", 100), question("broken", 0), steps=[checked]
+    ).fixes
     assert (answer.status, answer.path, answer.line) == ("broken", "fire.md", 3)
     assert example.gain == pytest.approx(40)
 

@@ -1,8 +1,9 @@
 """Look for an answer key's quotes in a library, in place of asking a judge."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from c7score.answers.key import Answer, has_words
 from c7score.answers.near_quotes import near_quotes
@@ -16,10 +17,10 @@ from c7score.answers.passages import (
     use_of,
 )
 from c7score.answers.quotes import Passage, Place, QuoteIndex, find_loosely, page_of
-from c7score.judges.protocol import PinnedAnswer, Retrieval
 from c7score.masking import mask
+from c7score.metrics.evidence import evidence
 from c7score.metrics.names import names_page
-from c7score.results import Part, Status
+from c7score.results import QuestionResult, Status
 from c7score.snippets.model import Library, Snippet
 
 _FOUND = "The pinned quote is in the docs."
@@ -28,6 +29,7 @@ _EDITED = "The pinned quote has been edited."
 _AROUND = "The paragraph or code block around the pinned quote is not the one that was pinned."
 _IN_A_GUIDE = "The pinned quote is left only in an upgrade guide or a diff."
 _WRONG = "The pinned quote is left only in code that is shown as wrong or as removed."
+_BROKEN = "The pinned quote's code block misuses the library's API."
 _LOST = "Nothing like the pinned quote is in the docs."
 _INCOMPLETE_SCORE = 50
 _TITLE_LENGTH = 100
@@ -36,40 +38,74 @@ _TITLE_LENGTH = 100
 _AT_HOME, _ELSEWHERE = 0.6, 0.9
 
 
+class _Outcome(NamedTuple):
+    status: Status
+    reason: str
+    places: Sequence[Place] = ()
+    """Where the quote is, or what stands in its place."""
+
+
 class Lookup:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, library: Library, broken: Mapping[str, Sequence[int]] | None = None) -> None:
+        """`broken` has the blocks that misuse the API, by their snippet's content hash."""
+        self._library, self._broken = library, broken or {}
 
     @cached_property
     def _index(self) -> QuoteIndex:
         return QuoteIndex.of(self._library.entries)
 
-    def look_up(self, answer: Answer) -> Retrieval:
-        """The retrieval holds the section that answers, if there is one."""
-        if answer.quote is None:
-            reason, score = answer.note or _MISSING, answer.score or 0
-            pinned = PinnedAnswer("missing", score, reason, page=answer.page)
-            return Retrieval(answer.question, (), pinned=pinned)
-        if found := self._unedited(answer, answer.quote):
-            return _found(answer, answer.status, answer.note or _FOUND, found)
-        if edit := self._edit(answer, answer.quote):
-            place, reason = edit
-            today = shown(place, whole=reason != _EDITED)
-            return _found(answer, "changed", reason, [place], today)
-        reason = _WRONG if self._index.find(answer.quote) else self._why_lost(answer)
-        lost = PinnedAnswer("lost", 0, reason, answer.quote, answer.page)
-        return Retrieval(answer.question, (), pinned=lost)
+    def status(self, answer: Answer) -> str:
+        return self._decide(answer).status if answer.is_pinned else "new"
 
-    def accepted(self, answer: Answer) -> Answer | None:
+    def result(self, answer: Answer) -> QuestionResult:
+        status, reason, places = self._decide(answer)
+        section = places[0][0].snippet if places else None
+        usual = 0 if answer.missing else _INCOMPLETE_SCORE if answer.status == "incomplete" else 100
+        score = usual if answer.score is None else answer.score
+        return QuestionResult(
+            question=answer.question,
+            score=0 if status in ("lost", "broken") else score,
+            explanation=reason,
+            evidence=evidence([section] if section else [], answer.quote),
+            status=status,
+            quote=answer.quote or "",
+            page=page_of(section) if section else answer.page,
+            current=shown(places[0], whole=reason != _EDITED) if status == "changed" else None,
+            pinned=True,
+        )
+
+    def broken_code(self, answer: Answer) -> dict[str, str]:
+        """By its snippet's content hash, each broken block that holds the quote."""
+        parts = self._broken_parts(self._decide(answer).places)
+        return {each.snippet.content_hash: each.text for each in parts}
+
+    def _decide(self, answer: Answer) -> _Outcome:
+        if answer.quote is None:
+            return _Outcome("missing", answer.note or _MISSING)
+        if places := self._unedited(answer, answer.quote):
+            found = _Outcome(answer.status, answer.note or _FOUND, places)
+        elif edit := self._edit(answer, answer.quote):
+            found = _Outcome("changed", edit[1], [edit[0]])
+        else:
+            is_left = self._index.find(answer.quote)
+            return _Outcome("lost", _WRONG if is_left else self._why_lost(answer))
+        return (
+            _Outcome("broken", _BROKEN, found.places) if self._broken_parts(found.places) else found
+        )
+
+    def _broken_parts(self, places: Sequence[Place]) -> list[Passage]:
+        """None if a sound example has the quote too. A mention in prose or a comment is not one."""
+        parts = [each for place in places for each in place]
+        broken = [e for e in parts if e.block in self._broken.get(e.snippet.content_hash, ())]
+        return [] if any(is_example(each) for each in parts if each not in broken) else broken
+
+    def accepted(self, answer: Answer) -> Answer:
         """A changed answer, pinned to the text that stands in its place."""
-        edit = self._edit(answer, answer.quote or "")
-        if edit is None:
-            return None
-        place, reason = edit
+        _, reason, [place] = self._decide(answer)
         return _pinned_to(place, answer, mask(quoted(place)) if reason == _EDITED else answer.quote)
 
-    def snapshots(self, answer: Answer, section: Snippet | None = None) -> Iterator[Answer]:
-        """The answer pinned to each place that it may stand at, the best first.
+    def snapshot(self, answer: Answer, section: Snippet | None = None) -> Answer | None:
+        """The answer with its page and passage, if its quote stands in sound text or code.
 
         `section` is where a judge or a person has just chosen the quote.
         """
@@ -86,7 +122,8 @@ class Lookup:
             ]
             here = (section.path, section.line)
             places.sort(key=lambda place: (place[0].snippet.path, place[0].snippet.line) != here)
-        return (_pinned_to(place, answer, quote) for place in places)
+        pinned = (_pinned_to(place, answer, quote) for place in places)
+        return next((each for each in pinned if self.status(each) == each.status), None)
 
     def _unedited(self, answer: Answer, quote: str) -> list[Place]:
         places = self._places(quote, answer.page)
@@ -127,10 +164,9 @@ class Lookup:
         ):
             sections = {id(each.snippet) for each in passages}
             for place in (each for each in places if id(each[0].snippet) in sections):
-                is_moved = Use.UPGRADE_GUIDE in map(use_of, place) and not is_on(
-                    place[0].snippet, answer.page
-                )
-                return place, _IN_A_GUIDE if is_moved else _AROUND
+                is_moved = not is_on(place[0].snippet, answer.page)
+                in_a_guide = Use.UPGRADE_GUIDE in map(use_of, place)
+                return place, _IN_A_GUIDE if is_moved and in_a_guide else _AROUND
             for place in near_quotes(quote, passages, share):
                 if _is_sound(place) and has_words(mask(quoted(place))):
                     return place, _EDITED
@@ -178,31 +214,3 @@ def _pinned_to(place: Place, answer: Answer, quote: str | None) -> Answer:
 
 def _title(section: Snippet) -> str:
     return mask(section.title)[:_TITLE_LENGTH]
-
-
-def _found(
-    answer: Answer, status: Status, reason: str, places: Sequence[Place], today: Part | None = None
-) -> Retrieval:
-    section, score = places[0][0].snippet, answer.score
-    if score is None:
-        score = _INCOMPLETE_SCORE if answer.status == "incomplete" else 100
-    quote, page = answer.quote or "", page_of(section)
-    pinned = PinnedAnswer(status, score, reason, quote, page, _stored(places), current=today)
-    return Retrieval(answer.question, (section,), pinned=pinned)
-
-
-def _stored(places: Sequence[Place]) -> tuple[tuple[str, int | None], ...]:
-    """Where the quote is an example, the answer is broken if that block is.
-
-    A section that only mentions it, in prose, a comment or a string, has a place with no block.
-    """
-    parts = [(each.snippet.content_hash, each) for place in places for each in place]
-    examples = [(section, each.block) for section, each in parts if is_example(each)]
-    showing = {section for section, _ in examples}
-    mentions = [
-        (section, block)
-        for section, each in parts
-        if section not in showing
-        for block in (each.block, None)
-    ]
-    return tuple(dict.fromkeys(examples + mentions))

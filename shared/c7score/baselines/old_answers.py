@@ -29,7 +29,7 @@ def key_at_revision(revision: Revision, path: Path, key: AnswerKey, docs: Librar
         old = old_entries.get(new.question)
         if not (old and old.quote and new.is_pinned and old.quote != new.quote):
             return new
-        if _status(then, old) == "lost" or _status(now, old) not in _GONE:
+        if then.status(old) == "lost" or now.status(old) not in _GONE:
             return new
         # Two judgings of equally good answers differ by chance, which is no drop.
         same_verdict = not new.missing and old.status == new.status
@@ -46,9 +46,3 @@ def _read(revision: Revision, path: Path) -> AnswerKey:
     except InputError as error:
         logging.getLogger("c7score").warning(_UNREAD, error)
         return AnswerKey()
-
-
-def _status(lookup: Lookup, entry: Answer) -> str:
-    pinned = lookup.look_up(entry).pinned
-    assert pinned
-    return pinned.status

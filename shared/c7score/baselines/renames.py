@@ -30,7 +30,7 @@ class UnclearOriginError(InputError):
 
 
 @dataclass(frozen=True)
-class Origin:
+class OldPlace:
     """Paths are relative to the top of the repository."""
 
     path: Path
@@ -38,7 +38,7 @@ class Origin:
     """The pages that are still where they were, and so were no part of the move."""
 
 
-def find_origin(checkout: Checkout, source: Path) -> Origin | None:
+def find_origin(checkout: Checkout, source: Path) -> OldPlace | None:
     """None if the docs at `source` are new."""
     is_folder = (checkout.top / source).is_dir()
     suffixes = source_suffixes() | (set() if is_folder else {suffix_of(source.name)})
@@ -117,19 +117,19 @@ def _old_folders(source: Path, moves: dict[Path, Path]) -> set[Path]:
     }
 
 
-def _file_origin(found: list[Path], lines: _Lines, gone: dict[Path, _Lines]) -> Origin:
+def _file_origin(found: list[Path], lines: _Lines, gone: dict[Path, _Lines]) -> OldPlace:
     best = gone[found[0]]
     # Copies of the best match, such as other versions of the page, leave no doubt.
     smaller = {path: max(1, min(_size(gone[path]), _size(best))) for path in found}
     parts = [path for path in found if _size(gone[path] & best) < _SIMILAR * smaller[path]]
     if parts and _size(best & lines) < _NEARLY_EQUAL * _size(lines):
         raise UnclearOriginError(f"it has text from both {found[0]} and {parts[0]}")
-    return Origin(found[0])
+    return OldPlace(found[0])
 
 
 def _folder_origin(
     checkout: Checkout, source: Path, moves: dict[Path, Path], stayed: frozenset[Path]
-) -> Origin:
+) -> OldPlace:
     folders = _old_folders(source, moves)
     common = Path(os.path.commonpath(folders))
     pages = set(_pages(checkout.copy, common))
@@ -137,7 +137,7 @@ def _folder_origin(
     if len(folders) > 1 and not (is_whole and pages.issuperset(moves.values())):
         named = " and ".join(f"{folder}/" for folder in sorted(folders)[:2])
         raise UnclearOriginError(f"it has pages from both {named}")
-    return Origin(common, stayed)
+    return OldPlace(common, stayed)
 
 
 def _matches(new: dict[Path, _Lines], gone: dict[Path, _Lines]) -> dict[Path, list[Path]]:

@@ -23,7 +23,7 @@ _JSON = "reports.json_report:render"
 RENDERERS = {
     "score": {
         "text": "reports.terminal:show",
-        "json": "reports.json_report:render_result",
+        "json": _JSON,
         "html": "reports.html:render",
         "sarif": "reports.sarif:render",
         "junit": "reports.junit:render",

@@ -13,7 +13,8 @@ from c7score.errors import InputError, cannot_read
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from c7score.baselines.diffs import Diff, Gate
+    from c7score.baselines.diffs import Diff
+    from c7score.baselines.gates import Gate
     from c7score.results import Result
 
 
@@ -77,7 +78,7 @@ def why_partial(result: "Result") -> str:
 
 def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
     """Exit with the `status` of writing the reports, unless the gate failed."""
-    from c7score.baselines.diffs import not_compared
+    from c7score.baselines.gates import not_compared
     from c7score.reports.summary import counted
 
     log = logging.getLogger("c7score")
@@ -94,7 +95,7 @@ def exit_with_gate(gate: "Gate | None", result: "Result", status: int) -> None:
 
 def exit_with_answers(results: "Sequence[Result]", status: int) -> None:
     """Exit with `status`, unless one of the libraries fails the gate of its answer key."""
-    from c7score.baselines.diffs import check_gates
+    from c7score.baselines.gates import check_gates
 
     gates = [(each.library, check_gates(each)) for each in results if each.method.answers]
     for library, gate in gates:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from c7score.answers.key import Answer, has_words
+from c7score.answers.pinning import Choice
 from c7score.answers.quotes import page_of, passages
 from c7score.masking import mask
-from c7score.pipeline.pin_search import Choice, OpenQuestion
+from c7score.pipeline.pin import OpenQuestion
 from c7score.snippets.model import Snippet
 from c7score.text.escaping import escape_controls, one_line
 

@@ -12,7 +12,7 @@ from c7score.cli import flags, formats, outputs
 from c7score.cli.failures import GateFailedError
 
 if TYPE_CHECKING:
-    from c7score.answers.changes import KeyChange, PinResult
+    from c7score.answers.pinning import KeyChange, PinResult
 
 
 def pin(

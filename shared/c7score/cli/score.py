@@ -72,7 +72,7 @@ def score(
         if revision:
             old = revisions.at_revision(revision, result, runner.packages, runner.score_baseline)
     # Imported late, so that the first request does not wait for every rule to load.
-    from c7score.baselines.diffs import check_gates, mark_not_compared, not_compared
+    from c7score.baselines.gates import check_gates, mark_not_compared, not_compared
     from c7score.reports import classic
     from c7score.reports.next_steps import with_next_steps
 

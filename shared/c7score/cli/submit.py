@@ -108,7 +108,7 @@ def _result(stored: "Json", no_package: bool) -> "Result":
 
 
 def _report_one(result: "Result", format_: str, source: str, **files: Path | None) -> None:
-    from c7score.baselines.diffs import check_gates
+    from c7score.baselines.gates import check_gates
     from c7score.reports.next_steps import with_next_steps
 
     if (result.estimate or result.unjudged) and format_ == "text":

@@ -7,27 +7,11 @@ from typing import Generic, Literal, Protocol, TypeVar, runtime_checkable
 from pydantic import Field
 
 from c7score.model import Model
-from c7score.results import ANSWERED, Part, Status, Usage
+from c7score.results import ANSWERED, Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
 
 V = TypeVar("V")
-
-
-@dataclass(frozen=True, slots=True)
-class PinnedAnswer:
-    """What has become of an answer key's entry in this library."""
-
-    status: Status
-    score: float
-    reason: str
-    quote: str = ""
-    page: str = ""
-    places: tuple[tuple[str, int | None], ...] = ()
-    """Each place of the quote: a snippet's content hash, and its block unless it is in prose."""
-    advice: str = ""
-    current: Part | None = None
-    """Of a changed answer, the text that stands in its place today."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +22,8 @@ class Retrieval:
     snippets: tuple[Snippet, ...]
     names: tuple[str, ...] = ()
     """The library's own names. Matching ignores them, since any snippet may contain them."""
-    pinned: PinnedAnswer | None = None
-    """With one, no judge is asked."""
+    pinned: None = None
+    """Never set. Stored events have the field."""
     queries: tuple[str, ...] = ()
     """What was searched for. A long snippet is cut around its best match for them."""
     given: bool = False

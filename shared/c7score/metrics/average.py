@@ -8,13 +8,11 @@ from pydantic import Field
 
 from c7score.judges.embedded.language import language_warnings
 from c7score.judges.protocol import JudgeIdentity
-from c7score.metrics.counts import count
 from c7score.metrics.estimate import ESTIMATING_JUDGE, estimate
 from c7score.metrics.examples import charge_broken_examples, merge_findings
 from c7score.metrics.figures import figure
 from c7score.metrics.fixes import rank_fixes
 from c7score.metrics.intervals import margin
-from c7score.metrics.key_packages import absent_packages
 from c7score.metrics.llm import drop_disabled_rules
 from c7score.metrics.masking import masked
 from c7score.metrics.rule_metrics import rules_hash
@@ -55,7 +53,6 @@ class ResultHeader(Model):
     usage: Usage = Field(default_factory=Usage, description="Spent on questions and snippets.")
     disabled_rules: list[str] = Field(default_factory=list)
     language_warnings: list[str] = Field(default_factory=list)
-    key_packages: list[str] = Field(default_factory=list, description="The answer key's.")
     pages: dict[str, str] = Field(default_factory=dict, description="By name, a docs page's path.")
 
 
@@ -68,7 +65,7 @@ def make_header(
     answers: str = "",
 ) -> ResultHeader:
     weights, disabled = options.weights, options.disabled_rules
-    counts = count(library)
+    counts = library.counts
     warnings = list(library.warnings)
     if not counts.snippets:
         # Search gives only a sample, which says nothing of the rest of the library.
@@ -153,7 +150,7 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         packages=check.packages,
         examples=check.examples,
         coverage=check.coverage,
-        obstacles=absent_packages(header.key_packages, check.packages) or check.obstacles,
+        obstacles=check.obstacles,
         blocks=check.blocks,
         method=method,
         usage=sum((part.usage for part in parts), header.usage),

@@ -3,9 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
-from c7score.judges.protocol import Retrieval
 from c7score.metrics.llm import syntax_share
 from c7score.model import digest
 from c7score.options import Metric
@@ -75,30 +73,6 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
     return StepResult(
         metric=None, score=0, findings=findings, unscored={INVALID_SYNTAX: unscored}, check=check
     )
-
-
-def without_broken_blocks(retrieval: Retrieval, check: ExampleCheck | None) -> Retrieval:
-    """A broken block is no evidence, and breaks its answer unless a sound example has it too."""
-    if not (check and check.broken):
-        return retrieval
-    if pinned := retrieval.pinned:
-        mentions = {snippet for snippet, block in pinned.places if block is None}
-        broken_places = {e for e in pinned.places if e[1] in check.broken.get(e[0], ())}
-        others = {snippet for snippet, _ in set(pinned.places) - broken_places}
-        if broken_places and others <= mentions:
-            reason = "The pinned quote's code block misuses the library's API."
-            pinned = replace(
-                pinned, status="broken", score=0, reason=reason, advice="", current=None
-            )
-        return replace(retrieval, pinned=pinned)
-    kept = []
-    for snippet in retrieval.snippets:
-        broken = check.broken.get(snippet.content_hash, ())
-        blocks = tuple(block for index, block in enumerate(snippet.blocks) if index not in broken)
-        # A snippet whose every block is broken goes whole, since its prose describes that code.
-        if blocks or not broken:
-            kept.append(replace(snippet, blocks=blocks) if broken else snippet)
-    return replace(retrieval, snippets=tuple(kept))
 
 
 def charge_broken_examples(

@@ -6,7 +6,6 @@ from typing import Any, TypeVar, cast
 
 from c7score.masking import mask
 from c7score.model import Model
-from c7score.results import Finding, Part
 
 M = TypeVar("M", bound=Model)
 
@@ -20,14 +19,6 @@ def _walk(value: Any, hide: Callable[[str], str]) -> Any:
     if isinstance(value, str):
         hidden = hide(value)
         return value if hidden == value else hidden
-    if isinstance(value, Finding):
-        # There may be hundreds of thousands. Their other fields hold nothing that users wrote.
-        texts = (value.title, value.path, value.message, value.remedy, value.code)
-        if tuple(map(hide, texts)) == texts:
-            return value
-    if isinstance(value, Part):
-        # Its text was masked before it was cut, and is most of a result.
-        return value.model_copy(update={"path": hide(value.path), "language": hide(value.language)})
     if isinstance(value, list | tuple):
         return type(value)(_walk(item, hide) for item in value)
     if isinstance(value, Model):

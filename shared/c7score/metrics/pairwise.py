@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from c7score.errors import InputError
 from c7score.judges.protocol import Judge, PromptedJudge, Retrieval
 from c7score.metrics.llm import NO_SNIPPETS, from_rating, sample_with_copies
-from c7score.metrics.question import needs_judge, question_score
+from c7score.metrics.question import Known, question_score
 from c7score.results import StepResult, Usage
 from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Snippet
@@ -16,16 +16,17 @@ def score_question_pairs(
     first: Sequence[Retrieval],
     second: Sequence[Retrieval],
     progress: Progress = silent,
+    known: Sequence[Known] = (Known(), Known()),
 ) -> tuple[StepResult, StepResult]:
-    pairs = [(a, b) for a, b in zip(first, second, strict=True) if needs_judge(a) or needs_judge(b)]
+    shown = zip(map(known[0].for_judge, first), map(known[1].for_judge, second), strict=True)
+    pairs = [(a, b) for a, b in shown if a.snippets or b.snippets]
     judged = _prompted(judge).grade_answer_pairs(pairs, progress)
     rated = list(zip(pairs, judged.verdicts, strict=True))
     answers = [verdict.first.as_answer() for (a, _), verdict in rated if a.snippets]
     others = [verdict.second.as_answer() for (_, b), verdict in rated if b.snippets]
-    usage = judged.usage
     return (
-        question_score(first, answers, usage, judge),
-        question_score(second, others, _free(usage), judge),
+        question_score(first, answers, judged.usage, judge, known[0]),
+        question_score(second, others, _free(judged.usage), judge, known[1]),
     )
 
 

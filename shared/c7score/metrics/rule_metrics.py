@@ -7,7 +7,6 @@ from c7score.model import digest
 from c7score.options import Metric
 from c7score.results import StepResult
 from c7score.rules import RuleContext, enabled
-from c7score.rules.duplicate import DUPLICATE
 
 
 def score_rules(
@@ -17,8 +16,7 @@ def score_rules(
     rules = [rule for rule in enabled(disabled) if rule.metric is metric]
     findings, broken = [], set()
     on_prose: Counter[str] = Counter()
-    # Another process may still be looking for copies.
-    for rule in sorted(rules, key=lambda rule: rule.name == DUPLICATE):
+    for rule in rules:
         for entry, violation in rule.check(context) if rule.check else ():
             findings.append(rule.finding(entry, violation))
             if entry.prose:

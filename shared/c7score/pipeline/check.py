@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing
 
 from c7score.baselines.diffs import split_known
 from c7score.languages.model import Package
-from c7score.metrics.counts import count
 from c7score.metrics.examples import check_examples, merge_findings
 from c7score.metrics.masking import masked
 from c7score.pipeline.checked import with_packages
@@ -59,7 +58,7 @@ def check_library(
     result = CheckResult(
         library=library.name,
         source=library.source,
-        counts=count(library),
+        counts=library.counts,
         skipped=list(library.skipped),
         packages=step.check.packages,
         examples=step.check.examples,

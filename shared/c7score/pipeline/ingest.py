@@ -1,5 +1,7 @@
 """A run's first step: read its inputs, and plan the other steps."""
 
+from dataclasses import replace
+
 from c7score.judges.protocol import Judge, Retrieval
 from c7score.judges.templates import check_prompts
 from c7score.limits import MAX_QUESTIONS
@@ -38,21 +40,18 @@ def ingest(
     questions = [each.question for each in retrievals[0]]
     key = inputs.key
     answers = key.content_hash if questions and key.answers else ""
+    if bare := sum(bool(each.quote and not each.passage) for each in key.answers):
+        note = _NO_PASSAGE.format(bare)
+        libraries = tuple(replace(each, warnings=(*each.warnings, note)) for each in libraries)
     headers = [
         make_header(library, questions, judge.identity, options, inputs.usage[index], answers)
         for index, library in enumerate(libraries)
     ]
-    bare = sum(bool(each.quote and not each.passage) for each in key.answers)
-    notes = [_NO_PASSAGE.format(bare)] if bare else []
     starts = range(0, len(questions), batch_size)
     plan = Plan(
         options=options,
-        headers=[
-            each.model_copy(
-                update={"key_packages": key.packages, "warnings": each.warnings + notes}
-            )
-            for each in headers
-        ],
+        headers=headers,
+        key=key,
         questions=questions,
         tasks=plan_tasks(options, len(starts)),
     )

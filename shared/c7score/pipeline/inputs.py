@@ -45,9 +45,12 @@ class Inputs:
 
     def _retrieve(self, index: int) -> tuple[Library, list[Retrieval]]:
         """The library with its snippets, and what search finds for each question to be scored."""
-        library, scored = self.libraries[index], self.options.weights.question > 0
+        library = self.libraries[index]
+        # A lost answer fails at any weight.
+        pinned = [each.question for each in self.key.answers if each.is_pinned]
+        scored = self.questions if self.options.weights.question else pinned
         if not library.on_context7:
-            return library, self._apply_key(library, self._search(library) if scored else [])
+            return library, self._search(library, scored, pinned)
 
         def fetch() -> PinnedRetrievals:
             sample, found = search_context7(
@@ -59,24 +62,17 @@ class Inputs:
 
         # Pinned even with a weight of 0, since a replay under other weights needs them.
         pin = self._once("cases", PinnedRetrievals, fetch, index)
-        return pin.library, self._apply_key(pin.library, pin.retrievals if scored else [])
+        found = {each.question: each for each in pin.retrievals if each.question not in pinned}
+        return pin.library, [found.get(each) or Retrieval(each, ()) for each in scored]
 
-    def _search(self, library: Library) -> list[Retrieval]:
-        """The key answers a pinned question, which so needs only its place in the list."""
-        pinned = {each.question for each in self.key.answers if each.is_pinned}
-        pairs = zip(self.questions, self.searches, strict=True)
-        wanted = {question: queries for question, queries in pairs if question not in pinned}
+    def _search(self, library: Library, scored: list[str], pinned: list[str]) -> list[Retrieval]:
+        """A pinned question is searched for alone, to tell whether its answer is easy to find."""
+        queries = {question: [question] for question in pinned}
+        if scored != pinned:
+            queries = dict(zip(scored, self.searches, strict=True)) | queries
         estimates = self.judge.identity.name == ESTIMATING_JUDGE
         search = search_for_estimates if estimates else search_for_prompts
-        found = dict(zip(wanted, search(library, [*wanted], [*wanted.values()]), strict=True))
-        return [found.get(each) or Retrieval(each, ()) for each in self.questions]
-
-    def _apply_key(self, library: Library, found: list[Retrieval]) -> list[Retrieval]:
-        if not self.key.answers:
-            return found
-        from c7score.pipeline.answers import apply_key
-
-        return apply_key(self.key, library, found)
+        return search(library, [*queries], [*queries.values()])
 
     @cached_property
     def key(self) -> AnswerKey:

@@ -8,13 +8,12 @@ from itertools import accumulate, chain, zip_longest
 
 from c7score.judges.protocol import Retrieval
 from c7score.metrics.names import find_all_names, find_names, page_of
+from c7score.metrics.question import NEAREST
 from c7score.runtime.progress import Progress
 from c7score.snippets.model import Library, Snippet, distinct
 from c7score.sources.context7 import Context7
 
 SHORTLIST = 10
-FEW_SECTIONS = 5
-"""What a language model is shown of a local library. It gets more only if all are short."""
 _MOST_SECTIONS = 7
 _SHORT_IN_ALL = 5400
 # Context7 has no export, so a run without questions still needs something to ask for.
@@ -35,7 +34,7 @@ def search_library(
 def search_for_prompts(
     library: Library, questions: Sequence[str], queries: Queries
 ) -> list[Retrieval]:
-    """A few sections for each question, as a language model judge is given them."""
+    """A few sections for each question, as a language model gets them: more if all are short."""
     found = search_library(library, questions, queries, _MOST_SECTIONS)
     return [
         replace(each, snippets=_few(each.snippets, len(searches)))
@@ -70,7 +69,7 @@ def search_for_estimates(
 def _few(snippets: tuple[Snippet, ...], searches: int) -> tuple[Snippet, ...]:
     lengths = accumulate(len(snippet.text) for snippet in snippets)
     fitting = sum(length <= _SHORT_IN_ALL for length in lengths)
-    return snippets[: max(FEW_SECTIONS * searches, fitting)]
+    return snippets[: max(NEAREST * searches, fitting)]
 
 
 def search_context7(

@@ -8,15 +8,17 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import Field
 
+from c7score.answers.key import AnswerKey
+from c7score.answers.lookup import Lookup
+from c7score.answers.packages import absent_packages
 from c7score.judges.protocol import Judge, Retrieval
 from c7score.judges.templates import is_pairwise
 from c7score.metrics.average import ResultHeader, aggregate
 from c7score.metrics.comparison import compare
-from c7score.metrics.examples import check_examples, without_broken_blocks
-from c7score.metrics.left_out import with_left_out
+from c7score.metrics.examples import check_examples
 from c7score.metrics.llm import score_llm
 from c7score.metrics.pairwise import score_llm_pair, score_question_pairs
-from c7score.metrics.question import score_questions
+from c7score.metrics.question import Known, score_questions
 from c7score.metrics.rule_metrics import score_rules
 from c7score.model import Model
 from c7score.options import RULE_METRICS, Metric, Options
@@ -54,6 +56,7 @@ class Plan(Model):
     options: Options
     headers: list[ResultHeader] = Field(description="One for a score, and two for a comparison.")
     questions: list[str]
+    key: AnswerKey
     tasks: list[Task]
 
 
@@ -111,26 +114,36 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
         found = [stack.enter_context(run.store.packages(n)) for n in range(len(run.contexts))]
         # A comparison is fair only if both libraries are checked.
         either = next(filter(None, found), [])
-        return [
+        checked = [
             check_examples(with_packages(context.library, packages or either, run.cache), disabled)
             for context, packages in zip(run.contexts, found, strict=True)
         ]
+    known, steps = zip(*map(partial(_apply_key, run.plan.key), run.contexts, checked), strict=True)
+    run.store.save("known", list[Known], list(known))
+    return steps
+
+
+def _apply_key(key: AnswerKey, context: RuleContext, step: StepResult) -> tuple[Known, StepResult]:
+    """Decide each pinned answer, now that the broken examples are known."""
+    assert step.check
+    lookup = Lookup(context.library, step.check.broken)
+    pinned = {each.question: lookup.result(each) for each in key.answers if each.is_pinned}
+    broken = [question for question, each in pinned.items() if each.status == "broken"]
+    causes = {question: lookup.broken_code(key.by_question[question]) for question in broken}
+    obstacles = absent_packages(key.packages, step.check.packages) or step.check.obstacles
+    check = step.check.model_copy(update={"obstacles": obstacles})
+    step = step.model_copy(update={"check": check, "broken_answers": causes})
+    return Known(broken=check.broken, pinned=pinned), step
 
 
 def _judge_questions(run: Run, batch: int) -> Sequence[StepResult]:
-    judge = run.open_judge()
-    retrieved = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
-    checks = [step.check for step in run.store.load(CHECK.file, list[StepResult])]
-    found = [
-        [without_broken_blocks(each, check) for each in some]
-        for some, check in zip(retrieved, checks, strict=True)
-    ]
-    steps: Sequence[StepResult]
+    judge, known = run.open_judge(), run.store.load("known", list[Known])
+    found = run.store.load(f"retrievals/{batch}", list[list[Retrieval]])
     if is_pairwise(run.options.prompts.question_evaluation):
-        steps = score_question_pairs(judge, found[0], found[1], run.progress)
-    else:
-        steps = _concurrently(lambda each: score_questions(judge, each, run.progress), found)
-    return list(map(with_left_out, steps, retrieved, checks))
+        return score_question_pairs(judge, found[0], found[1], run.progress, known)
+    return _concurrently(
+        lambda at: score_questions(judge, found[at], run.progress, known[at]), range(len(found))
+    )
 
 
 def _judge_snippets(run: Run, batch: int) -> Sequence[StepResult]:

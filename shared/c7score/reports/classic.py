@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from c7score.baselines.diffs import not_compared
+from c7score.baselines.gates import not_compared
 from c7score.errors import InputError
 from c7score.metrics.estimate import ESTIMATING_JUDGE, estimate_of, qa_estimate
 from c7score.model import digest

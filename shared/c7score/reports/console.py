@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from c7score.baselines.diffs import not_compared
+from c7score.baselines.gates import not_compared
 from c7score.metrics.figures import band
 from c7score.reports import guide, summary
 from c7score.results import (

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from c7score.baselines.diffs import Gate, not_compared
+from c7score.baselines.gates import Gate, not_compared
 from c7score.reports import advice, answers, checks, guide
 from c7score.results import FAILED, CheckResult, Finding, Fix, QuestionResult, Result
 from c7score.text.escaping import one_line

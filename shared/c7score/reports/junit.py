@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from c7score.baselines.diffs import Gate, not_compared
+from c7score.baselines.gates import Gate, not_compared
 from c7score.reports import advice, answers, checks, guide, summary
 from c7score.results import ANSWERED, FAILED, CheckResult, QuestionResult, Result
 from c7score.text.escaping import one_line

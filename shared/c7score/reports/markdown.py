@@ -4,7 +4,8 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from c7score.baselines.diffs import Diff, Gate, not_compared
+from c7score.baselines.diffs import Diff
+from c7score.baselines.gates import Gate, not_compared
 from c7score.reports import advice, answers, checks, guide, summary
 from c7score.results import FAILED, CheckResult, Comparison, Finding, QuestionResult, Result
 from c7score.text.escaping import one_line

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from c7score.baselines.diffs import Gate, not_compared
+from c7score.baselines.gates import Gate, not_compared
 from c7score.metrics.estimate import estimate_of
 from c7score.model import digest
 from c7score.options import RULE_METRICS, Metric

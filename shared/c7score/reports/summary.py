@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from c7score.baselines.diffs import Change, Diff, not_compared
+from c7score.baselines.diffs import Change, Diff
+from c7score.baselines.gates import not_compared
 from c7score.judge_table import NO_JUDGE, judge_caveat
 from c7score.metrics.comparison import MIN_DIFFERENCE
 from c7score.metrics.estimate import questions_of

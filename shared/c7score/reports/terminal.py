@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from c7score.baselines.diffs import Gate, breaks_example, not_compared
+from c7score.baselines.diffs import breaks_example
+from c7score.baselines.gates import Gate, not_compared
 from c7score.reports import advice, answers, guide, summary
 from c7score.reports.comparison_terminal import show_changes
 from c7score.reports.console import (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from c7score.results import Skipped, SourceKind
+from c7score.results import Counts, Skipped, SourceKind
 from c7score.snippets.places import Span, cut
 
 
@@ -143,6 +143,19 @@ class Library:
     @property
     def on_context7(self) -> bool:
         return self.source == "context7"
+
+    @property
+    def counts(self) -> Counts:
+        # A docstring or a Context7 snippet stands in one file, and belongs to another page.
+        pages = {
+            (each.source if each.format is Format.DOCS else each.source.partition("#")[0])
+            or each.path
+            for each in self.entries
+        }
+        code, blocks = len(self.snippets), sum(len(each.blocks) for each in self.entries)
+        return Counts(
+            snippets=code, prose=len(self.entries) - code, blocks=blocks, pages=len(pages)
+        )
 
 
 def clean_source(text: str) -> str:

@@ -9,7 +9,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from c7score.baselines.diffs import Gate, not_compared
+from c7score.baselines.gates import Gate, not_compared
 from c7score.metrics.figures import band
 from c7score.reports import advice, answers, checks, guide, summary
 from c7score.reports.html import certain, code, links, marks
