@@ -19,7 +19,7 @@ SAM = printf '{"lastVersionCheck": %s}' "$$(date +%s)" > $(TOOLS)/sam/metadata.j
 	python313="$$(sh infra/find_python.sh)" && PATH="$$(dirname "$$python313"):$$PATH" \
 	__SAM_CLI_APP_DIR="$(CURDIR)/$(TOOLS)/sam" $(TOOLS)/sam/bin/sam
 
-.PHONY: setup test test-live load soak validate build build-check deploy bench cost lint format demo lock clean
+.PHONY: setup test quick test-live load soak validate build build-check deploy bench cost lint format demo lock clean
 
 setup: $(VENV)/installed  ## Install the pinned tools, and download the model and the TypeScript compiler
 	$(BIN)/c7score model
@@ -27,6 +27,9 @@ setup: $(VENV)/installed  ## Install the pinned tools, and download the model an
 
 test: setup lint $(TOOLS)/sphinx/installed  ## Lint, types and every test that needs no outside service
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+quick: setup $(TOOLS)/sphinx/installed  ## Every test but the end-to-end ones
+	$(BIN)/pytest -q -n auto --dist loadgroup -m "not end_to_end"
 
 test-live: setup  ## Call the real services, with the keys in your environment or .env
 	$(BIN)/pytest --confcutdir tests/live -o addopts=-ra tests/live
@@ -58,7 +61,7 @@ build-check: setup $(TOOLS)/sam/installed $(TOOLS)/runtime/installed  ## Try eac
 cost: setup  ## Count what one score asks of AWS, for docs/operations.md
 	$(BIN)/python -m tests.benchmarks.aws_cost
 
-bench: setup  ## Measure speed against the targets in docs/speed.md
+bench: setup  ## Measure speed, as ratios within one run
 	$(BIN)/python -m tests.benchmarks
 
 lint: $(VENV)/installed

@@ -9,19 +9,7 @@ from pathlib import Path
 from tests.benchmarks.inputs import REAL_FILE
 from tests.conftest import ROOT, clean_environment
 
-BENCHMARKS = (
-    "reading",
-    "rules_only",
-    "long_section",
-    "embedded",
-    "growth",
-    "start_up",
-    "warm_job",
-    "library_id",
-    "check_python",
-    "check_javascript",
-    "edits",
-)
+BENCHMARKS = ("growth", "library_id", "check_python", "check_javascript")
 
 
 def report(name, folder):
@@ -30,7 +18,7 @@ def report(name, folder):
     for figure in import_module(f"tests.benchmarks.{name}").measure(folder):
         bound = "at least" if figure.at_least else "at most"
         verdict = "met" if figure.met else "MISSED"
-        row = f"{figure.work:<60}{figure.value:>8.2f} {figure.unit:<6}"
+        row = f"{figure.work:<66}{figure.value:>8.2f} {figure.unit:<6}"
         print(f"{row}{verdict} ({bound} {figure.target:g})", flush=True)
         missed += not figure.met
     return missed

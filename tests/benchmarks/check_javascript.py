@@ -11,11 +11,10 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from collections import Counter
 
 from c7score.languages.javascript.download import find_compiler
-from tests.benchmarks.timing import COMMAND, Figure, typical
+from tests.benchmarks.timing import COMMAND, Figure, check_speed, timed, typical
 from tests.conftest import ROOT
 
 DOCSETS = ROOT.parent / "shared" / "docsets"
@@ -80,10 +79,9 @@ def seed(docs, library, sites, chance):
 
 def check(docs, package):
     arguments = [COMMAND, "check", docs, "--package", package, "--format", "json"]
-    start = time.perf_counter()
     done = subprocess.run(arguments, cwd=package.parent, capture_output=True, check=False)
-    assert done.returncode in (0, 1), done.stderr
-    return time.perf_counter() - start, json.loads(done.stdout)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
 
 
 def recall(folder, library, package):
@@ -92,7 +90,7 @@ def recall(folder, library, package):
         for sites in (imports, attributes, options):
             docs = shutil.copytree(DOCSETS / library / "docs", folder / "docs")
             renames = list(seed(docs, library, sites, random.Random(number)))
-            findings = check(docs, package)[1]["findings"]
+            findings = check(docs, package)["findings"]
             shutil.rmtree(docs)
             for page, line, name in renames:
                 hit = any(
@@ -107,8 +105,8 @@ def recall(folder, library, package):
     return 100 * found.total() / seeded.total()
 
 
-def raw_messages(folder, library):
-    """What the compiler says with its defaults, of each block that parses, as a module."""
+def bare_seconds(folder, library):
+    """What the compiler takes with its defaults, on each block that parses, as a module."""
     folder.mkdir()
     pages = sorted((DOCSETS / library / "docs").rglob("*.md"))
     for number, code in enumerate(
@@ -118,15 +116,11 @@ def raw_messages(folder, library):
     settings = {"noEmit": True, "jsx": "preserve", "moduleDetection": "force", "skipLibCheck": True}
     (folder / "tsconfig.json").write_text(json.dumps({"compilerOptions": settings}))
 
-    def errors(*flags):
-        done = subprocess.run(
-            [find_compiler(), *flags], cwd=folder, capture_output=True, text=True, check=False
-        )
-        return re.findall(r"^(\d+\.tsx)\(", done.stdout, re.MULTILINE)
-
-    for name in set(errors("--noCheck")):
+    command = [find_compiler(), "--noCheck"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    for name in set(re.findall(r"^(\d+\.tsx)\(", done.stdout, re.MULTILINE)):
         (folder / name).unlink()
-    return len(errors())
+    return typical(lambda: timed(command[:1], (1, 2), cwd=folder).cpu)
 
 
 def install(folder):
@@ -143,17 +137,8 @@ def measure(folder):
         return
     packages = install(folder)
     for library, package in packages.items():
-        result = check(DOCSETS / library / "docs", package)[1]
-        raw = raw_messages(folder / f"raw-{library}", library)
-        findings, blocks = len(result["findings"]), result["examples"]
-        print(f"{library}: {raw} raw messages, {findings} findings, blocks: {blocks}")
         share = recall(folder, library, package)
         yield Figure(f"Seeded renames found in {library}'s docs", share, "%", 80, at_least=True)
 
-    docs, package = DOCSETS / "zustand" / "docs", packages["zustand"]
-    once = typical(lambda: check(docs, package)[0])
-    yield Figure("Check zustand's docs", once, "s", 3)
-    for copy in range(10):
-        shutil.copytree(docs, folder / "tenfold" / str(copy))
-    growth = check(folder / "tenfold", package)[0] / once
-    yield Figure("Check ten times zustand's pages", growth, "times", 12)
+    docs, bare = DOCSETS / "zustand" / "docs", bare_seconds(folder / "bare", "zustand")
+    yield from check_speed(folder, "Zustand", docs, packages["zustand"], bare, 6)

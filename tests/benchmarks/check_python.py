@@ -7,9 +7,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
-import time
-import zipfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +18,7 @@ from c7score.languages.examples import examples_of
 from c7score.languages.model import Language, Package
 from c7score.languages.python.checker import check
 from c7score.sources.folders import read_folder
-from tests.benchmarks.timing import COMMAND, Figure, typical
+from tests.benchmarks.timing import Figure, check_speed, timed, typical
 from tests.datasets import REAL
 
 RELEASES = {
@@ -58,15 +55,6 @@ def install_releases(site):
         check=True,
     )
     return site
-
-
-def wheel_of(name, site, folder):
-    """The release's files, zipped again, since uv has no command that saves a wheel."""
-    wheel = folder / f"{name}-{RELEASES[name][0]}-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in sorted(site.glob(f"{name}*/**/*")):
-            archive.write(file, file.relative_to(site))
-    return wheel
 
 
 def _docs(name):
@@ -130,30 +118,13 @@ def _renames_found(examples, uses, package, chance):
 
 
 def _speed(folder, site):
-    def seconds(docs):
-        start = time.perf_counter()
-        done = subprocess.run(
-            [COMMAND, "check", docs, "--package", "flask", "--format", "json"],
-            cwd=folder,
-            env=os.environ
-            | {"PYTHONPATH": str(site), "C7SCORE_CACHE_DIR": tempfile.mkdtemp(dir=folder)},
-            stdout=subprocess.PIPE,
-            check=False,
-        )
-        assert json.loads(done.stdout)["examples"]["checked"]
-        return time.perf_counter() - start
-
-    for copy in range(10):
-        shutil.copytree(_docs("flask"), folder / "tenfold" / f"copy{copy}")
-    once = typical(lambda: seconds(folder / "tenfold" / "copy0"))
-    yield Figure("check Flask's docs, empty cache", once, "s", 2)
-    tenfold = seconds(folder / "tenfold")
-    yield Figure(f"  ten times the pages ({tenfold:.1f} s)", tenfold / once, "times", 12)
-    print(f"  ty alone prints {_raw_messages(folder / 'raw', site)} messages for Flask's docs")
+    command = _bare_checker(folder / "bare", site)
+    bare = typical(lambda: timed(command, (1,), cwd=folder / "bare", env={}).cpu)
+    yield from check_speed(folder, "Flask", _docs("flask"), "flask", bare, 15, PYTHONPATH=str(site))
 
 
-def _raw_messages(folder, site):
-    """With each page's Python blocks joined into one module, less their prompts and output."""
+def _bare_checker(folder, site):
+    """The command that runs ty on each page's Python blocks, joined, less prompts and output."""
     folder.mkdir()
     pages = {}
     for example in (each.example for each in examples_of(read_folder(_docs("flask")))):
@@ -163,6 +134,4 @@ def _raw_messages(folder, site):
             pages.setdefault(example.page, []).append(code)
     for number, blocks in enumerate(pages.values()):
         (folder / f"page{number}.py").write_text("\n".join(blocks), "utf-8")
-    command = [find_ty_bin(), "check", "--output-format", "concise", "--extra-search-path", site]
-    done = subprocess.run(command, cwd=folder, env={}, capture_output=True, text=True, check=False)
-    return len(re.findall(r"^page\d+\.py:", done.stdout, re.MULTILINE))
+    return [find_ty_bin(), "check", "--output-format", "concise", "--extra-search-path", site]

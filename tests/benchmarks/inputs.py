@@ -60,7 +60,6 @@ def varied(snippets):
 
 
 def write_library(path, snippets, count):
-    """An entry at a time: a command's peak memory is never reported as less than its parent's."""
     with path.open("w", encoding="utf-8") as file:
         file.write(_HEADER)
         file.writelines(_entry(each) + _SEPARATOR for each in islice(snippets, count))

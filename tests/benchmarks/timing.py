@@ -1,12 +1,14 @@
 """What the benchmarks share: a clean place to run the command, and a row of the table."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from tests.conftest import FOREIGN, OFFLINE
 
@@ -27,19 +29,41 @@ class Figure:
         return self.value >= self.target if self.at_least else self.value <= self.target
 
 
-def run_command(folder, *arguments, **variables):
-    """Return the whole command's seconds, and its peak memory in MB."""
-    own = {name: value for name, value in os.environ.items() if not name.startswith(FOREIGN)}
-    environment = own | OFFLINE | {"C7SCORE_CACHE_DIR": str(folder / "cache")} | variables
+class Times(NamedTuple):
+    clock: float
+    cpu: float
+    """With that of the programs that it starts. It does not depend on the number of cores."""
+
+
+def timed(command, statuses=(0,), **options):
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [COMMAND, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL
-    )
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, arguments
-    per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
-    return time.perf_counter() - start, usage.ru_maxrss / per_megabyte
+    assert process.returncode in statuses, command
+    return Times(time.perf_counter() - start, usage.ru_utime + usage.ru_stime)
+
+
+def run_command(folder, *arguments, statuses=(0,), **variables):
+    """The whole command, start-up included, with no cache."""
+    own = {name: value for name, value in os.environ.items() if not name.startswith(FOREIGN)}
+    command = [COMMAND, *arguments, "--no-cache"]
+    return timed(command, statuses, cwd=folder, env=own | OFFLINE | variables)
+
+
+def check_speed(folder, name, docs, package, bare, most, **variables):
+    """`check` against the bare checker's seconds on the same blocks, and at ten times the pages."""
+
+    def seconds(source):
+        arguments = ("check", source, "--package", package)
+        return run_command(folder, *arguments, statuses=(0, 1), **variables).cpu
+
+    for copy in range(10):
+        shutil.copytree(docs, folder / "tenfold" / f"copy{copy}")
+    once, tenfold = typical(lambda: seconds(docs)), seconds(folder / "tenfold")
+    work = f"check on {name}'s docs ({once:.1f} s) against the bare checker"
+    yield Figure(work, once / bare, "times", most)
+    yield Figure(f"  ten times the pages ({tenfold:.1f} s)", tenfold / once, "times", 12)
 
 
 def typical(measure):

@@ -41,6 +41,9 @@ def score(
     no_cache: flags.NoCache = False,
 ) -> None:
     """Score a library's snippets or docs, and show what to fix."""
+    from c7score.baselines.gates import check_gates, mark_not_compared, not_compared
+    from c7score.reports import classic
+
     reports = [(format_, output), *map(formats.parse_also, also or ())]
     chosen = {
         "judge": judge,
@@ -71,11 +74,6 @@ def score(
             raise
         if revision:
             old = revisions.at_revision(revision, result, runner.packages, runner.score_baseline)
-    # Imported late, so that the first request does not wait for every rule to load.
-    from c7score.baselines.gates import check_gates, mark_not_compared, not_compared
-    from c7score.reports import classic
-    from c7score.reports.next_steps import with_next_steps
-
     limits = {
         "fail_under": fail_under,
         "baseline": baseline,
@@ -83,10 +81,7 @@ def score(
         "tolerance": tolerance,
         "question_tolerance": question_tolerance,
     }
-    draft = _draft(runner, result)
-    result = with_next_steps(
-        result, [source], given | chosen | limits, draft, _unused(runner, questions)
-    )
+    result = _with_next_steps(runner, result, [source], given | chosen | limits)
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         log.warning("%s", *not_compared(result))
@@ -134,7 +129,6 @@ def compare(
 ) -> None:
     """Score two sources of one product's docs on the same questions."""
     from c7score.reports import classic
-    from c7score.reports.next_steps import with_next_steps
 
     chosen = {
         "judge": judge,
@@ -154,11 +148,7 @@ def compare(
         comparison = runner.compare(*sources, flags.read_questions(questions))
     given = {"questions": questions, "topics": chosen.pop("topic_count"), "package": package}
     used = given | {"no_package": no_package} | chosen | allowed
-    draft = _draft(runner, *comparison.results)
-    unused = _unused(runner, questions)
-    results = (
-        with_next_steps(each, [first, second], used, draft, unused) for each in comparison.results
-    )
+    results = (_with_next_steps(runner, each, [first, second], used) for each in comparison.results)
     comparison = comparison.model_copy(update={"results": tuple(results)})
     writes = (
         lambda: formats.write_report("compare", format_, comparison, output),
@@ -186,15 +176,14 @@ def _check_outputs(
     outputs.check_outputs([*files, *kept], *inputs, package=runner.package)
 
 
-def _draft(runner: "Runner", *results: "Result") -> Path | None:
-    """The saved question set that went unused, being a draft."""
-    from c7score.questions.saved_sets import QuestionFile, saved_path
+def _with_next_steps(
+    runner: "Runner", result: "Result", sources: list[str], used: dict[str, object]
+) -> "Result":
+    """`used` are the run's flags, which the next commands repeat."""
+    from c7score.reports.next_steps import with_next_steps
 
-    folder = runner.settings.questions_dir
-    paths = (
-        saved_path(folder, each.library) for each in results if each.partial and not each.questions
-    )
-    return next((p for p in paths if p.exists() and QuestionFile.open(p).is_draft), None)
+    draft = next(iter(runner.drafts), None)
+    return with_next_steps(result, sources, used, draft, _unused(runner, used["questions"]))
 
 
 def _unused(runner: "Runner", questions: object) -> dict[str, Path]:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self, cast
 
 from c7score.answers.key import AnswerKey
+from c7score.baselines.old_answers import key_at_revision
+from c7score.baselines.revisions import Revision
 from c7score.errors import PendingRepliesError
 from c7score.judges.protocol import Judge, PromptedJudge
 from c7score.judges.providers import local_cache, open_judge, open_real_judge, unless_named
@@ -25,6 +27,7 @@ from c7score.pipeline.opening import (
     packages_to_score,
 )
 from c7score.pipeline.product import describe
+from c7score.pipeline.qa import score_answer
 from c7score.pipeline.steps import CHECK, Run, review_snippets
 from c7score.pipeline.store import Store
 from c7score.questions import saved_sets
@@ -39,9 +42,6 @@ from c7score.settings import Settings
 from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
 from c7score.sources.ids import project_name
-
-if TYPE_CHECKING:
-    from c7score.baselines.revisions import Revision
 
 _log = logging.getLogger("c7score")
 
@@ -91,6 +91,8 @@ class Runner:
         self.options = options
         self.questions: list[str] = []
         """Those of the last run. A result has them only with their credentials masked."""
+        self.drafts: list[Path] = []
+        """The saved question sets that the last run could not use, since they are drafts."""
         self.package = settings.package if package is None else package
         self.packages: list[Package] = []
         """Those of the last run's first library."""
@@ -109,13 +111,8 @@ class Runner:
         self._context7.close()
         self._stack.close()
 
-    def score(
-        self,
-        source: Source,
-        questions: Sequence[str] | None = None,
-        packages: list[Package] | None = None,
-    ) -> Result:
-        return cast(Result, self._run([source], questions, packages))
+    def score(self, source: Source, questions: Sequence[str] | None = None) -> Result:
+        return cast(Result, self._run([source], questions))
 
     def score_baseline(self, library: Library, packages: list[Package]) -> Result:
         """Score other docs on the last run's questions, with the same searches."""
@@ -142,8 +139,6 @@ class Runner:
         return cast(Comparison, self._run([first, second], questions))
 
     def qa(self, question: str, context: str) -> QAResult:
-        from c7score.pipeline.qa import score_answer
-
         judge = open_real_judge(self.settings, qa_options(self.options, self.settings.prompts))
         return score_answer(judge, question, context, self._progress)
 
@@ -177,8 +172,6 @@ class Runner:
         revision, today, path = self.baseline_revision, self._last, self.settings.answers
         if not (revision and today and path and (key := today.answer_key())):
             return None
-        from c7score.baselines.old_answers import key_at_revision
-
         return key_at_revision(revision, path, key, today.sources[0])
 
     def _packages(self, key: AnswerKey | None, source: Source, library: Library) -> list[Package]:
@@ -208,17 +201,13 @@ class Runner:
         self.packages, store.code, self._last = code[0], code, store
         try:
             outcome = run_pipeline(
-                store,
-                self._judge,
-                self.options,
-                self._context7,
-                self._progress,
-                self._cache,
+                store, self._judge, self.options, self._context7, self._progress, self._cache
             )
         finally:
             self.questions = store.plan.questions if store.plan else []
         results = outcome.results if isinstance(outcome, Comparison) else [outcome]
-        for draft in () if self.questions else store.drafts:
+        self.drafts = [] if self.questions else store.drafts
+        for draft in self.drafts:
             _log.warning("%s is a draft: edit it and delete its first line.", draft)
         for warning in dict.fromkeys(each for result in results for each in result.warnings):
             _log.warning("%s", warning)
