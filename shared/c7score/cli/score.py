@@ -1,6 +1,7 @@
 """`c7score score`, `compare` and `qa`."""
 
 import logging
+from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -81,7 +82,7 @@ def score(
         "tolerance": tolerance,
         "question_tolerance": question_tolerance,
     }
-    result = _with_next_steps(runner, result, [source], given | chosen | limits)
+    result = _with_next_steps(runner, result, [source], {**given, **chosen, **limits})
     if baseline_ref and not old:
         result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
         log.warning("%s", *not_compared(result))
@@ -177,7 +178,7 @@ def _check_outputs(
 
 
 def _with_next_steps(
-    runner: "Runner", result: "Result", sources: list[str], used: dict[str, object]
+    runner: "Runner", result: "Result", sources: list[str], used: Mapping[str, object]
 ) -> "Result":
     """`used` are the run's flags, which the next commands repeat."""
     from c7score.reports.next_steps import with_next_steps
