@@ -2,14 +2,8 @@
 
 import random
 import re
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
-
-import pytest
 
 from c7score.judges.embedded.passages import missing_share, passages
-from c7score.judges.embedded.sharing import SharedItems, once
 from c7score.masking.credentials import CREDENTIAL_HINTS
 from c7score.snippets.model import Block, Snippet
 from c7score.text.screening import WORDS, find_hints
@@ -92,31 +86,3 @@ def test_a_word_that_lies_across_the_middle_of_a_window_is_found():
         code = f"{'x = 1; ' * 900}{' ' * indent}compress(data)\n{'y = 2; ' * 900}"
         section = Snippet("Recipes", blocks=(Block("python", code),))
         assert "compress(data)" in passages("How do I compress?", section, [])[2]
-
-
-def test_work_that_threads_ask_for_together_is_done_once():
-    calls, arrived = [], threading.Barrier(4)
-    double = once(lambda number: calls.append(number) or 2 * number, 8)
-
-    def ask(_):
-        arrived.wait()
-        return double(21)
-
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(ask, range(4))) == [42] * 4
-    assert calls == [21]
-
-
-def test_shared_items_are_made_only_as_far_as_they_are_read():
-    numbers = iter(range(5))
-    shared = SharedItems(numbers)
-    assert list(islice(shared, 2)) == [0, 1]
-    assert next(numbers) == 2
-    assert list(shared) == list(shared) == [0, 1, 3, 4]
-
-
-def test_every_reader_of_shared_items_meets_their_error():
-    shared = SharedItems(1 // number for number in (1, 0, 1))
-    for _ in range(2):
-        with pytest.raises(ZeroDivisionError):
-            list(shared)

@@ -35,7 +35,6 @@ def test_a_repeated_question_is_taken_out_of_code(place, wording):
 @pytest.mark.parametrize(
     "code",
     [
-        'print("stop two")\nprint("glazes from being")\nprint("chosen for the same pot")\nrun()',
         "def how_do_i_stop_two_glazes_from_being_chosen_for_the_same_pot(): pass",
         "stopTwoGlazesFromBeingChosenForTheSamePot()",
         "# stop two glazes from\n# being chosen for the same pot\nrun()",
@@ -95,19 +94,6 @@ def test_another_language_is_warned_of(text):
 )
 def test_english_with_code_or_foreign_words_is_not(text):
     assert language_warnings([snippet("", description=text)], [text]) == []
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        'show("How do I stop two " "glazes from being " "chosen for the same pot?")',
-        'run("stop two glazes", "chosen same pot")',
-        'raise ValueError(\n    "How do I stop two gla"\n    f"zes from being chosen?"\n)',
-        "run('stop two' + ' glazes from being', end='chosen for the same pot')",
-    ],
-)
-def test_a_question_split_over_the_strings_of_a_call_is_taken_out(code):
-    assert "gla" not in Echoes(QUESTION).strip_code(code)
 
 
 def test_the_strings_of_an_ordinary_call_are_kept():

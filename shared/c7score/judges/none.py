@@ -30,7 +30,7 @@ def judge_needed() -> InputError:
 
 
 class NoJudge:
-    """The metrics know it by its name, and ask it nothing."""
+    """The metrics check for its name, and never call it."""
 
     identity = JudgeIdentity(name=NO_JUDGE, model="", prompts=digest(SYNTAX_REVISION))
 

@@ -21,7 +21,7 @@ from c7score.settings import Settings
 
 
 class JudgeModule(Protocol):
-    """What each module in `registry.JUDGES` defines."""
+    """What each module in `judge_table.JUDGES` defines."""
 
     def identify(self, settings: Settings, options: Options) -> JudgeIdentity:
         """Must work without a key."""
@@ -36,7 +36,7 @@ def open_judge(settings: Settings, options: Options, cache: Cache) -> Judge:
 
 
 def open_real_judge(settings: Settings, options: Options) -> Judge:
-    """For work on this machine that has no result without verdicts."""
+    """Open the judge with the local cache, and fail if none was chosen."""
     judge = open_judge(settings, options, local_cache(settings))
     if judge.identity.name == NO_JUDGE:
         raise judge_needed()
@@ -49,7 +49,7 @@ def identify(settings: Settings, options: Options) -> JudgeIdentity:
 
 
 def unless_named(settings: Settings, options: Options) -> Options:
-    """For work that needs no verdict: only a judge that was asked for by name may see the docs."""
+    """Turn off the default judge: work that needs no verdict must not send it the docs."""
     return options.model_copy(update={"judge": options.judge or settings.judge or NO_JUDGE})
 
 

@@ -1,6 +1,7 @@
 """Find the embedded judge's model: in a folder, in the hub's cache, or by one download."""
 
 import hashlib
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,7 +27,7 @@ _MANUALLY = (
 
 @contextmanager
 def needs_extra() -> Iterator[None]:
-    """For imports that a plain install lacks."""
+    """Turn a failed import into advice to install the extra."""
     try:
         yield
     except ModuleNotFoundError as error:
@@ -40,7 +41,7 @@ def fetch_model(progress: Progress = silent) -> Path:
     with needs_extra():
         from huggingface_hub import constants
 
-    # The hub's documented layout. Its client takes longer to import than a cached run takes.
+    # The documented layout of the hub's cache.
     repository = "models--" + REPOSITORY.replace("/", "--")
     folder = Path(constants.HF_HUB_CACHE, repository, "snapshots", REVISION)
     for name in _SHA256:
@@ -63,8 +64,6 @@ def read_model_file(folder: Path, name: str) -> bytes:
 
 
 def _download(name: str, progress: Progress) -> None:
-    import io
-
     with needs_extra():
         from huggingface_hub import hf_hub_download
         from tqdm import tqdm

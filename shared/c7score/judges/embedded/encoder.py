@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,6 @@ from c7score.judges.embedded.download import (
     needs_extra,
     read_model_file,
 )
-from c7score.judges.embedded.sharing import once
 from c7score.runtime.progress import Progress
 
 Vectors = NDArray[np.float32]
@@ -52,8 +51,6 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         # Texts run side by side, one per thread, which is faster than sharing each among the cores.
         options.intra_op_num_threads = 1
-        # Memory would be planned anew for each length of text, and seldom used twice.
-        options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
             read_model_file(folder, NETWORK), options, providers=["CPUExecutionProvider"]
@@ -82,7 +79,7 @@ _load = cache(Encoder)
 def open_encoder(folder: Path | None, progress: Progress) -> Encode:
     """The model loads once per process. Each caller gets a cache, as a batch repeats its texts."""
     with _load_lock:
-        return once(_load(folder or fetch_model(progress)).encode, _CACHE_SIZE)
+        return lru_cache(_CACHE_SIZE)(_load(folder or fetch_model(progress)).encode)
 
 
 def _unit(vectors: Vectors) -> Vectors:

@@ -1,6 +1,5 @@
 """The judge that needs no key. It estimates from shared wording, and gives no verdict."""
 
-import math
 import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -95,22 +94,14 @@ class EmbeddedJudge:
                 outcomes[key] = kind.model_validate_json(value, strict=True)
         missing = [key for key in tasks if key not in outcomes]
         if missing:
+            # Lambdas without numpy import this module to name the judge.
             from c7score.judges.embedded.encoder import open_encoder
 
             encode = open_encoder(self._model_dir, progress)
-            # One more than the cores, which would idle whenever a thread waits for the GIL.
-            threads = (os.cpu_count() or 1) + 1
-            missing = _spread(missing, threads)
-            with ThreadPoolExecutor(threads) as pool:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
                 done = pool.map(lambda key: tasks[key](encode), missing)
                 for key, outcome in zip(missing, done, strict=True):
                     outcomes[key] = outcome
                     progress(label, len(outcomes), len(tasks))
             self._cache.put_many({key: outcomes[key].model_dump_json() for key in missing})
         return outcomes, set(missing)
-
-
-def _spread(keys: Sequence[str], threads: int) -> list[str]:
-    """Tasks next to each other encode the same texts, so those that run together are far apart."""
-    stretch = math.ceil(len(keys) / threads)
-    return [key for first in range(stretch) for key in keys[first::stretch]]

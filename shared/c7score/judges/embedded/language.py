@@ -1,4 +1,4 @@
-"""Notice docs and questions that are not in English, the one language of the embedded model."""
+"""Warn of docs and questions that are not in English, the embedded model's only language."""
 
 import re
 from collections.abc import Sequence

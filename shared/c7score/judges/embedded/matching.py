@@ -1,7 +1,6 @@
 """How the embedded judge turns MiniLM's vectors into verdicts."""
 
 import math
-import re
 from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
@@ -13,12 +12,12 @@ from c7score.judges.embedded.passages import missing_share, passages, quoted, un
 from c7score.judges.protocol import AnswerVerdict, Retrieval, SnippetVerdict
 from c7score.model import Model
 from c7score.snippets.model import Format, Snippet
-from c7score.text.terms import STOP_WORDS, distinct_terms, terms
+from c7score.text.terms import STOP_WORDS, distinct_terms
 
 if TYPE_CHECKING:
     from c7score.judges.embedded.encoder import Encode, Encoded
 
-REVISION = 5
+REVISION = 6
 """Raise it with any change to the verdicts: it keys the cache and is part of the fingerprint."""
 REVIEW_REVISION = 3
 """The same for `review` alone, so that a change to it keeps the cached answers."""
@@ -35,7 +34,6 @@ _STEEPNESS = 17
 _PROSE_PRACTICALITY = 0.5
 _MIN_AGREEMENT = 0.25
 _DATA = frozenset({"json", "csv", "gitignore", "ignore", "mermaid"})
-_LINES = re.compile(r"(?:[^\n]++\n*+){1,100}+")
 # Adjustments take a cosine a little past -1 or 1. Anything further out is a damaged cache entry.
 _Cosine = Annotated[float, Field(ge=-2, le=2)]
 _Words = list[tuple[str, list[int]]]
@@ -100,7 +98,7 @@ def review(encode: "Encode", snippet: Snippet) -> SnippetVerdict:
             if snippet.description or snippet.format is not Format.DOCS
             else "nothing but a heading says what the code does"
         )
-    # Syntax is for the check step to tell.
+    # The check step decides whether the syntax is valid.
     return SnippetVerdict(clear=not problems, valid_syntax=True, reason="; ".join(problems))
 
 
@@ -124,7 +122,7 @@ def _reason(snippet: Snippet) -> str:
 
 
 def _scale(similarity: float) -> float:
-    """Strictly increasing, so that it makes no ties."""
+    """Strictly increasing, so different similarities never tie."""
     return 100 / (1 + math.exp(-_STEEPNESS * (similarity - _MIDPOINT)))
 
 
@@ -133,9 +131,9 @@ def _cosine(first: "Encoded", second: "Encoded") -> float:
 
 
 def _may_mislead(snippet: Snippet) -> bool:
-    """Terse code embeds poorly, so naming what is in it also counts as describing it.
+    """Whether the prose names too little of the code. Terse code embeds too poorly to tell.
 
-    Output, drawings and data have no reason to share words with the text above them.
+    Output, diagrams and data need not share words with the text above them.
     """
     is_docs = snippet.format is Format.DOCS
     if all(is_display(block) or block.language.lower() in _DATA for block in snippet.blocks):
@@ -144,12 +142,8 @@ def _may_mislead(snippet: Snippet) -> bool:
         return False  # One line that illustrates a page's text is too little to judge by.
     # A page's prose explains ideas around its code. An extracted description restates the code.
     said = " ".join((*snippet.headings, snippet.title, snippet.description))
-    named, shared = {term for term in terms(said) if len(term) > 2}, set[str]()
-    for lines in _LINES.finditer(snippet.code):
-        shared |= named & distinct_terms(lines[0])
-        if len(shared) >= (1 if is_docs else 2):
-            return False
-    return True
+    named = {term for term in distinct_terms(said) if len(term) > 2}
+    return len(named & distinct_terms(snippet.code)) < (1 if is_docs else 2)
 
 
 def _words(query: "Encoded") -> _Words:

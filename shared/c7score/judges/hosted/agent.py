@@ -1,11 +1,10 @@
 """The `agent` judge: the hosted judges' prompts as files, for the user's coding agent to answer."""
 
 import json
-from dataclasses import replace
 
 from c7score.errors import PendingRepliesError
 from c7score.judges.cache import Cache, NoCache
-from c7score.judges.hosted.client import Completion, Prompt, Reply, Sampling
+from c7score.judges.hosted.client import Completion, Prompt, Sampling
 from c7score.judges.hosted.exchange import Exchange
 from c7score.judges.hosted.judge import HostedJudge, hosted_identity
 from c7score.judges.protocol import JudgeIdentity
@@ -31,8 +30,10 @@ def identify(settings: Settings, options: Options) -> JudgeIdentity:
 
 
 def create(settings: Settings, options: Options, cache: Cache) -> HostedJudge:
-    """The replies stand in for the cache, so a new folder gives a new opinion."""
-    return HostedJudge(AgentClient(settings, options), settings, options, NoCache())
+    """The reply files serve as the cache, so a new folder has everything judged again."""
+    exchange = Exchange(settings.exchange)
+    client = AgentClient(identify(settings, options), exchange)
+    return HostedJudge(client, settings, options, NoCache(), exchange)
 
 
 class AgentClient:
@@ -40,29 +41,15 @@ class AgentClient:
     label = "the coding agent"
     scope = ""
 
-    def __init__(self, settings: Settings, options: Options) -> None:
-        self.identity = identify(settings, options)
+    def __init__(self, identity: JudgeIdentity, exchange: Exchange) -> None:
+        self.identity = identity
         self.sampling: Sampling = {}
-        self._settings = settings
-        self._exchange = Exchange(settings.exchange)
-
-    def connect(self) -> None:
-        """There is nothing to set up."""
+        self._exchange = exchange
 
     def send(self, prompt: Prompt) -> Completion:
-        """The reply comes in a later run, through `replies`."""
+        """Write the prompt's file. A later run reads the reply from the exchange."""
         path, reply = self._exchange.paths(prompt.keys)
         schema = json.dumps(prompt.schema or {"type": "string"}, separators=(",", ":"))
         text = _FILE.format(reply=reply.name, system=prompt.system, text=prompt.text, schema=schema)
         self._exchange.write(path, prompt.keys, text)
         raise PendingRepliesError({path: reply}, prompt.rejected)
-
-    def replies(self, key: str) -> list[Reply]:
-        found = self._exchange.replies(key)
-        return [replace(each, text=self._settings.without_keys(each.text)) for each in found]
-
-    def retire(self, reply: Reply) -> None:
-        self._exchange.retire(reply)
-
-    def withdraw_prompts(self) -> None:
-        self._exchange.open()

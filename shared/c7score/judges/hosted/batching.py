@@ -14,7 +14,8 @@ from pydantic import ValidationError
 from c7score.errors import TransientError
 from c7score.judges.cache import Cache
 from c7score.judges.hosted import prompts
-from c7score.judges.hosted.client import Client, Completion, DeferredClient, Prompt, Reply
+from c7score.judges.hosted.client import Client, Completion, Prompt
+from c7score.judges.hosted.exchange import Exchange, Reply
 from c7score.judges.hosted.schemas import exactly, record
 from c7score.judges.hosted.tasks import Item, Task
 from c7score.judges.protocol import Judged
@@ -38,7 +39,7 @@ class _Problem:
 
     reason: str
     position: int | None = None
-    """The item's, in that reply. None if the whole reply was at fault."""
+    """The item's position in that reply. None if the whole reply was at fault."""
     path: Path | None = None
 
     def at(self, position: int | None) -> str:
@@ -50,9 +51,16 @@ class _Problem:
 class Batcher:
     """Sends prompts with retries, and caches the verdicts."""
 
-    def __init__(self, client: Client, settings: Settings, cache: Cache, scope: str) -> None:
+    def __init__(
+        self,
+        client: Client,
+        settings: Settings,
+        cache: Cache,
+        scope: str,
+        exchange: Exchange | None,
+    ) -> None:
         self._client = client
-        self._deferred = client if isinstance(client, DeferredClient) else None
+        self._exchange = exchange
         self._settings = settings
         self._cache = cache
         self._scope = scope
@@ -111,16 +119,15 @@ class Batcher:
     def ask(self, prompt: Prompt, read: Callable[[Completion], T]) -> tuple[T, Usage]:
         """`read` raises ValueError at a reply that it cannot use, which is then asked for again."""
         prompt = sent = replace(prompt, keys=(digest(self._scope, prompt.text, prompt.schema),))
-        client = self._deferred
-        if client and (replies := client.replies(prompt.keys[0])):
+        if self._exchange and (replies := self._exchange.replies().get(prompt.keys[0])):
             try:
-                found = read(Completion(_text(replies[0]), Usage()))
+                found = read(Completion(self._read(replies[0]), Usage()))
             except _UNUSABLE as error:
                 problem = _problem(error)
                 sent = replace(_again(prompt, problem), rejected=((replies[0].path, problem),))
             else:
                 # The caller saves it, and asks again only to get something new.
-                client.retire(replies[0])
+                self._exchange.retire(replies[0])
                 return found, Usage(judge_calls=1)
 
         def receive(completion: Completion) -> T:
@@ -136,7 +143,7 @@ class Batcher:
     def _send(
         self, write: Callable[[], Prompt], read: Callable[[Completion], T]
     ) -> tuple[T, Usage]:
-        """`write` is called for each attempt: with a fixed seed, one prompt gets one reply."""
+        """Each attempt calls `write`, since with a fixed seed the same prompt fails again."""
         usage = Usage()
 
         def attempt() -> T:
@@ -169,22 +176,23 @@ class Batcher:
     def _resolve_from_replies(
         self, task: Task[M], claimed: dict[str, Future[str]], items: dict[str, Item]
     ) -> dict[str, _Problem]:
-        """Use what earlier runs were told, and return what was wrong with the newest reply."""
+        """Use the agent's replies to earlier runs, and return what was wrong with the newest."""
         problems: dict[str, _Problem] = {}
-        if not self._deferred:
-            return problems
-        self._deferred.withdraw_prompts()
+        replies = self._exchange.replies() if self._exchange else {}
         for key, entry in claimed.items():
-            for reply in self._deferred.replies(key):
+            for reply in replies.get(key, ()):
                 position = None
                 try:
-                    verdicts = _verdicts(_text(reply), reply.count)
+                    verdicts = _verdicts(self._read(reply), reply.count)
                     position = reply.position
                     entry.set_result(task.store(verdicts[position], items[key], []))
                     break
                 except _UNUSABLE as error:
                     problems.setdefault(key, _Problem(_problem(error), position, reply.path))
         return problems
+
+    def _read(self, reply: Reply) -> str:
+        return self._settings.without_keys(reply.read())
 
     def _judge_batch(
         self,
@@ -237,12 +245,6 @@ def _prompt(task: Task[M], batch: dict[str, Item], problems: dict[str, _Problem]
 
 def _again(prompt: Prompt, problem: str) -> Prompt:
     return replace(prompt, text=f"{prompt.text}\n\n{fill(prompts.AGAIN, {'problem': problem})}")
-
-
-def _text(reply: Reply) -> str:
-    if reply.problem:
-        raise ValueError(reply.problem)
-    return reply.text
 
 
 def _verdicts(text: str, count: int) -> list[Any]:

@@ -62,7 +62,7 @@ def _show(shown: Sequence[Excerpt], *, pages: bool) -> str:
 
 
 def _verdict(citation: Citation, shown: Sequence[Excerpt]) -> AnswerVerdict:
-    """Raises ValueError, with a reason for the model, if an answer cites nothing real."""
+    """Raises ValueError, with a reason for the model, if the quote is not in the snippets."""
     index = citation.snippet - 1 if 0 < citation.snippet <= len(shown) else None
     score, quote = citation.score, ""
     if citation.status == "missing":

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 from pydantic.alias_generators import to_camel
 
@@ -27,21 +27,9 @@ class Prompt:
     schema: Schema | None = None
     search: bool = False
     keys: tuple[str, ...] = ()
-    """One for each item, by which a `DeferredClient` finds the reply in a later run."""
+    """One for each item. The agent judge finds the reply by them in a later run."""
     rejected: tuple[tuple[Path, str], ...] = ()
     """The files of earlier replies about these items, each with what was wrong."""
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    """A reply to an earlier run's prompt, which held `count` items, and ours at `position`."""
-
-    path: Path
-    text: str
-    position: int
-    count: int
-    problem: str = ""
-    """Why the text could not be read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,24 +56,7 @@ class Client(Protocol):
     """Separates the cache keys of models that have the same name."""
     can_search: bool
 
-    def connect(self) -> object:
-        """Import and set up, with no request."""
-
     def send(self, prompt: Prompt) -> Completion: ...
-
-
-@runtime_checkable
-class DeferredClient(Protocol):
-    """A `Client` whose `send` raises `PendingRepliesError`, and gets the reply in a later run."""
-
-    def replies(self, key: str) -> list[Reply]:
-        """Newest first."""
-
-    def retire(self, reply: Reply) -> None:
-        """Never give this reply again."""
-
-    def withdraw_prompts(self) -> None:
-        """Take back those of earlier runs."""
 
 
 @dataclass(frozen=True, slots=True)

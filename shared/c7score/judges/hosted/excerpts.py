@@ -1,6 +1,5 @@
 """What a language model is shown of each snippet: all of it, or the part nearest the question."""
 
-import logging
 import math
 import re
 from collections import Counter
@@ -10,12 +9,11 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from c7score.judges.hosted.fencing import CONTEXT_LIMIT, CUT, code_block
+from c7score.judges.hosted.fencing import CONTEXT_LIMIT, CUT, code_block, count_that_fit
 from c7score.judges.protocol import Retrieval
 from c7score.masking import mask, mask_together
 from c7score.snippets.model import Block, Snippet
-
-_log = logging.getLogger("c7score")
+from c7score.text.terms import terms
 
 # In characters. With headings and instructions, a question then takes under 2,000 tokens.
 QUESTION_LIMIT = 5_400
@@ -43,7 +41,8 @@ class _Line(NamedTuple):
 def excerpts(retrieval: Retrieval) -> list[Excerpt]:
     """In the order of the snippets. Any that do not fit in a prompt are dropped from the end."""
     sizes = [len(each.description) + len(each.code) for each in retrieval.snippets]
-    count = _count_that_fit(sizes)
+    # Even an empty snippet takes room for its tags and headings.
+    count = count_that_fit([min(size + 100, _MIN_EACH) for size in sizes], CONTEXT_LIMIT)
     limit = min(CONTEXT_LIMIT, max(QUESTION_LIMIT, _MIN_EACH * count))
     shares = _shares(sizes[:count], CONTEXT_LIMIT if retrieval.given else limit)
     search = " ".join([retrieval.question, *retrieval.queries])
@@ -51,21 +50,6 @@ def excerpts(retrieval: Retrieval) -> list[Excerpt]:
         _excerpt(snippet, search, share if share < size else None)
         for snippet, size, share in zip(retrieval.snippets, sizes, shares, strict=False)
     ]
-
-
-def _count_that_fit(sizes: Sequence[int]) -> int:
-    remaining = CONTEXT_LIMIT
-    for index, size in enumerate(sizes):
-        # Even an empty snippet takes room for its tags and headings.
-        remaining -= min(size + 100, _MIN_EACH)
-        if remaining < 0:
-            _log.warning(
-                "the judge reads only the first %d of %d snippets, as no more fit in a prompt.",
-                index,
-                len(sizes),
-            )
-            return index
-    return len(sizes)
 
 
 def _shares(sizes: Sequence[int], limit: int) -> list[int]:
@@ -130,8 +114,6 @@ def _best_window(lines: Sequence[_Line], search: str, limit: int) -> tuple[int, 
 
 def _best_match(lines: Sequence[_Line], search: str, limit: float) -> tuple[int, int]:
     """The first run of lines with most of the search's terms. Rare ones count for more."""
-    from c7score.text.terms import terms
-
     wanted = Counter(terms(search))
     hits = [sorted(wanted.keys() & terms(line.text)) for line in lines]
     weights = {
@@ -145,7 +127,7 @@ def _best_match(lines: Sequence[_Line], search: str, limit: float) -> tuple[int,
         used += len(line.text)
         for term in hits[index]:
             held[term] += 1
-            score += weights[term] / held[term] ** 2  # Repeats soon add nothing.
+            score += weights[term] / held[term] ** 2  # Each repeat counts for less.
         while start < index and (used > limit or not hits[start]):
             used -= len(lines[start].text)
             for term in hits[start]:

@@ -12,10 +12,10 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from c7score.errors import InputError, cannot_read
-from c7score.judges.hosted.client import Reply
 from c7score.model import digest
 from c7score.runtime.atomic import write_atomically
 from c7score.text.decoding import decode
@@ -26,22 +26,37 @@ _MAX_REPLY_BYTES = 2_000_000
 _SECONDS_FOR_A_LATE_REPLY = 7 * 24 * 3600
 
 
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A reply to an earlier run's prompt, which held `count` items, and ours at `position`."""
+
+    path: Path
+    position: int
+    count: int
+
+    def read(self) -> str:
+        """Raises ValueError, with a reason for the agent, if the file cannot be used."""
+        try:
+            if self.path.stat().st_size > _MAX_REPLY_BYTES:
+                raise ValueError(f"it is over {_MAX_REPLY_BYTES:,} bytes")
+            text = decode(self.path.read_bytes(), self.path.name).strip()
+        except OSError as error:
+            raise ValueError(f"it cannot be read: {error.strerror}") from None
+        except InputError:
+            raise ValueError("it is not UTF-8 text") from None
+        if text.startswith("```") and text.endswith("```"):
+            return text.partition("\n")[2].removesuffix("```")
+        return text
+
+
 class Exchange:
-    """Serves one run. Its first use withdraws the prompts that earlier runs left."""
+    """Serves one run. Its first use deletes the prompts that earlier runs left."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._index = folder / ".index"
         self._lock = threading.Lock()
-        self._places: dict[str, list[tuple[str, int, int]]] | None = None
-        """By item key, newest reply first: a prompt's name, the item's position, and the count."""
-
-    def replies(self, key: str) -> list[Reply]:
-        """Newest first."""
-        return [
-            _read_reply(self._reply_path(name), position, count)
-            for name, position, count in self.open().get(key, ())
-        ]
+        self._replies: dict[str, list[Reply]] | None = None
 
     def paths(self, keys: Sequence[str]) -> tuple[Path, Path]:
         """The prompt file and the reply file for these items."""
@@ -50,7 +65,7 @@ class Exchange:
         return self._prompt_path(name), self._reply_path(name)
 
     def write(self, path: Path, keys: Sequence[str], text: str) -> None:
-        self.open()
+        self.replies()  # The scan must come first, or it would delete this prompt too.
         try:
             with self._lock:
                 if not self._folder.exists():
@@ -67,22 +82,22 @@ class Exchange:
 
     def retire(self, reply: Reply) -> None:
         """Never use this reply again."""
-        name = reply.path.name.partition(".")[0]
-        for places in self.open().values():
-            places[:] = [place for place in places if place[0] != name]
+        for replies in self.replies().values():
+            replies[:] = [each for each in replies if each.path != reply.path]
         with suppress(OSError):
-            (self._index / name).unlink()
+            (self._index / reply.path.name.partition(".")[0]).unlink()
 
-    def open(self) -> dict[str, list[tuple[str, int, int]]]:
+    def replies(self) -> dict[str, list[Reply]]:
+        """By item key, newest first."""
         with self._lock:
-            if self._places is None:
+            if self._replies is None:
                 try:
-                    self._places = self._scan()
+                    self._replies = self._scan()
                 except OSError as error:
                     raise cannot_read(error.filename or self._folder, error) from None
-            return self._places
+            return self._replies
 
-    def _scan(self) -> dict[str, list[tuple[str, int, int]]]:
+    def _scan(self) -> dict[str, list[Reply]]:
         answered = []
         for entry in self._index.iterdir() if self._index.is_dir() else ():
             if not (_NAME.fullmatch(entry.name) and entry.is_file()):
@@ -95,15 +110,15 @@ class Exchange:
             elif time.time() - entry.stat().st_mtime > _SECONDS_FOR_A_LATE_REPLY:
                 with suppress(OSError):
                     entry.unlink()
-        places = defaultdict(list)
+        replies = defaultdict(list)
         for _, name in sorted(answered, reverse=True):
             keys = (self._index / name).read_text("ascii", errors="replace").split()
             for position, key in enumerate(keys):
-                places[key].append((name, position, len(keys)))
-        return dict(places)
+                replies[key].append(Reply(self._reply_path(name), position, len(keys)))
+        return dict(replies)
 
     def _is_taken(self, name: str) -> bool:
-        """By a retired reply, or by a file or a link that c7score did not write."""
+        """Whether the name is used by a retired reply, or by a file that c7score did not write."""
         entry, *files = self._index / name, self._prompt_path(name), self._reply_path(name)
         if any(path.is_symlink() or path.is_dir() for path in (entry, *files)):
             return True
@@ -115,19 +130,3 @@ class Exchange:
 
     def _reply_path(self, name: str) -> Path:
         return self._folder / f"{name}.reply.json"
-
-
-def _read_reply(path: Path, position: int, count: int) -> Reply:
-    text, problem = "", ""
-    try:
-        if path.stat().st_size > _MAX_REPLY_BYTES:
-            problem = f"it is over {_MAX_REPLY_BYTES:,} bytes"
-        else:
-            text = decode(path.read_bytes(), path.name).strip()
-    except OSError as error:
-        problem = f"it cannot be read: {error.strerror}"
-    except InputError:
-        problem = "it is not UTF-8 text"
-    if text.startswith("```") and text.endswith("```"):
-        text = text.partition("\n")[2].removesuffix("```")
-    return Reply(path, text, position, count, problem)

@@ -6,6 +6,7 @@ Masking comes before any cut, since the half of a key that is left may not look 
 import logging
 import re
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from c7score.masking import mask
 from c7score.snippets.model import Snippet
@@ -66,19 +67,23 @@ def fence_snippet(snippet: Snippet) -> str:
 def fence_snippets(snippets: Sequence[Snippet], limit: int, separator: str = "\n") -> str:
     """Fit the snippets into `limit` by cutting the longest first, and then by dropping the last."""
     texts = [_render(snippet) for snippet in snippets]
-    remaining = limit
-    for index, text in enumerate(texts):
-        remaining -= min(len(text), _MIN_SNIPPET_LENGTH) + len(fence("snippet", "") + separator)
-        if remaining < 0:
-            _log.warning(
-                "the judge reads only the first %d of %d snippets, as no more fit in a prompt.",
-                index,
-                len(texts),
-            )
-            texts = texts[:index]
-            break
+    overhead = len(fence("snippet", "") + separator)
+    least = [min(len(text), _MIN_SNIPPET_LENGTH) + overhead for text in texts]
+    texts = texts[: count_that_fit(least, limit)]
     each = _fair_share(sorted(map(len, texts)), limit)
     return separator.join(fence("snippet", text, each) for text in texts) or "(no snippets)"
+
+
+def count_that_fit(sizes: Sequence[int], limit: int) -> int:
+    """How many snippets fit, counting from the first. Warns if that is not all of them."""
+    count = sum(total <= limit for total in accumulate(sizes))
+    if count < len(sizes):
+        _log.warning(
+            "the judge reads only the first %d of %d snippets, as no more fit in a prompt.",
+            count,
+            len(sizes),
+        )
+    return count
 
 
 def _fair_share(lengths: Sequence[int], limit: int) -> int:
@@ -91,7 +96,7 @@ def _fair_share(lengths: Sequence[int], limit: int) -> int:
 
 
 def _render(snippet: Snippet) -> str:
-    """Content alone: a snippet that moves must keep its verdict."""
+    """Without its source, so that a snippet that moves keeps its cached verdict."""
     parts = [f"Title: {snippet.title}" if snippet.title else "", snippet.description]
     parts += (code_block(block.language, block.code) for block in snippet.blocks)
     return "\n".join(filter(None, parts))

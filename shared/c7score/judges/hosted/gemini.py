@@ -8,7 +8,6 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from c7score.errors import InputError, TransientError
@@ -34,7 +33,6 @@ DEFAULT_MODEL = "gemini-3.8-flash"
 KEY_VARIABLE = "GEMINI_API_TOKEN"
 _DEPRECATED = ("temperature", "top_p", "top_k")
 _BLOCKED = ("SAFETY", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
-_SECONDS_TO_SEND = 0.3
 
 
 def identify(settings: Settings, options: Options) -> JudgeIdentity:
@@ -53,7 +51,7 @@ def default_prices(model: str, day: date) -> Prices:
 
 
 def sampling(llm: LlmOptions) -> Sampling:
-    """What fingerprints and cache keys are made from. All but candidate_count is sent."""
+    """These go into fingerprints and cache keys. All but candidate_count are sent."""
     chosen = [name for name in _DEPRECATED if name in llm.model_fields_set]
     return {name: getattr(llm, name) for name in (*chosen, "candidate_count", "seed")}
 
@@ -85,7 +83,6 @@ class GeminiClient:
         self._refuses_sizes = False
         self._sdk: genai.Client | None = None
         self._lock = threading.Lock()
-        self._has_sent = False
         if chosen := [to_camel(name) for name in _DEPRECATED if name in sent]:
             _log.warning(
                 "Gemini has deprecated %s, and may ignore what you set. "
@@ -100,13 +97,8 @@ class GeminiClient:
 
     def send(self, prompt: Prompt) -> Completion:
         sdk = self.connect()
-        from google.genai import errors, types
+        from google.genai import errors
 
-        if not self._has_sent:
-            self._has_sent = True
-            # The SDK would build these when the first reply is already waiting.
-            usage = types.GenerateContentResponseUsageMetadata
-            _build_soon(types.Candidate, usage, types.GenerateContentResponse)
         unsized = replace(prompt, schema=prompt.schema and without_sizes(prompt.schema))
         attempt = unsized if self._refuses_sizes else prompt
         while True:
@@ -151,8 +143,6 @@ class GeminiClient:
             raise self._failures.malformed() from None
 
     def _open_sdk(self) -> "genai.Client":
-        import ssl
-
         from google import genai
 
         settings = self._settings
@@ -170,19 +160,15 @@ class GeminiClient:
             key = settings.gemini_api_key
             access = {"api_key": key and key.get_secret_value()}
         version = settings.gemini_api_version or ("v1beta1" if settings.vertex_ai else "v1")
-        sdk = genai.Client(
+        return genai.Client(
             vertexai=settings.vertex_ai,
             http_options=genai.types.HttpOptions(
                 base_url=settings.gemini_base_url or _google_url(settings),
                 api_version=version,
                 timeout=math.ceil(settings.timeout * 1000),
-                # Only for aiohttp and websockets, which are not used. Loading certificates is slow.
-                async_client_args={"ssl": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)},
             ),
             **access,
         )
-        _build(genai.types.Part, genai.types.Content, genai.types.GenerateContentConfig)
-        return sdk
 
     def _completion(self, reply: "types.GenerateContentResponse") -> Completion:
         counts = reply.usage_metadata.model_dump(exclude_none=True) if reply.usage_metadata else {}
@@ -204,18 +190,6 @@ class GeminiClient:
         fail = self._failures.blocked if finish in _BLOCKED else self._failures.cut_off
         grounded = bool(grounding and grounding.web_search_queries)
         return Completion(text, usage, None if finish == "STOP" else fail(finish), grounded)
-
-
-def _build(*models: type[BaseModel]) -> None:
-    """Give inner models first: an outer one reuses them, and else each is built twice."""
-    for model in models:
-        model.model_rebuild()
-
-
-def _build_soon(*models: type[BaseModel]) -> None:
-    """Once the calls that start together have gone out."""
-    if not all(model.__pydantic_complete__ for model in models):
-        threading.Timer(_SECONDS_TO_SEND, _build, models).start()
 
 
 def _check_access(settings: Settings) -> dict[str, Any] | None:

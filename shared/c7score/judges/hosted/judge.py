@@ -10,6 +10,7 @@ from c7score.judges.hosted import fencing, prompts, schemas
 from c7score.judges.hosted.batching import Batcher
 from c7score.judges.hosted.citations import Citations
 from c7score.judges.hosted.client import Client, Completion, Prompt, Sampling
+from c7score.judges.hosted.exchange import Exchange
 from c7score.judges.hosted.fencing import CONTEXT_LIMIT, DELIMITER, fence, numbered
 from c7score.judges.hosted.tasks import Item, Task
 from c7score.judges.protocol import (
@@ -68,7 +69,14 @@ def max_model_calls(
 
 
 class HostedJudge:
-    def __init__(self, client: Client, settings: Settings, options: Options, cache: Cache) -> None:
+    def __init__(
+        self,
+        client: Client,
+        settings: Settings,
+        options: Options,
+        cache: Cache,
+        exchange: Exchange | None = None,
+    ) -> None:
         self.client = client
         self.identity = identity = client.identity
         self.rates_samples = options.prompts.llm_evaluation is not None
@@ -76,7 +84,7 @@ class HostedJudge:
         self._per_call = options.questions_per_call
         # Not `identity.prompts`: a change to one custom prompt must keep the others' verdicts.
         scope = digest(identity.name, identity.model, client.scope, _normalized(client.sampling))
-        self._batcher = Batcher(client, settings, cache, scope)
+        self._batcher = Batcher(client, settings, cache, scope, exchange)
 
     def grade_answers(
         self, retrievals: Sequence[Retrieval], progress: Progress = silent
@@ -181,7 +189,7 @@ class HostedJudge:
 
     def write_queries(self, product: Product, questions: Sequence[str]) -> Judged[list[str]]:
         about = {"product": _product(product)}
-        # The titles are in no item, so that a new page rewrites no query.
+        # Titles stay out of the items, which are cache keys, so adding a page keeps the queries.
         shared = about | {"pages": _pages(product.pages)}
         task = Task(
             "Writing search queries",

@@ -56,8 +56,8 @@ class OpenAIClient:
             )
         self.label = f"the OpenAI-compatible service ({self.identity.model})"
         self._url = settings.openai_base_url or OPENAI_URL
-        # Some servers answer to any model name, so the address is part of what the model is.
-        # Entries under the bare address may come from cut prompts, which OpenAI's own refuses.
+        # Some servers accept any model name, so the address is part of the cache key.
+        # "uncut" skips older entries, which may be from truncated prompts. OpenAI never truncates.
         self.scope = self._url if self._url == OPENAI_URL else f"{self._url} uncut"
         self._settings = settings
         self._failures = Failures(self.label, "OPENAI_API_KEY", "OPENAI_BASE_URL", settings)

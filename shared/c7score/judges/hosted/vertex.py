@@ -37,7 +37,7 @@ def read_credentials(path_or_json: str) -> dict[str, Any]:
 
 
 def check_origin(info: dict[str, Any], env_file: EnvFile | None) -> None:
-    """Credentials name addresses of their own, and a path can lead to the user's own key."""
+    """Refuse credentials from a .env file that could send the user's secrets elsewhere."""
     if not (env_file and env_file.decides(VARIABLE)):
         return
     given = env_file.values[VARIABLE].strip()
@@ -57,7 +57,7 @@ def check_origin(info: dict[str, Any], env_file: EnvFile | None) -> None:
 
 
 def load_credentials(info: dict[str, Any]) -> Any:
-    """google-auth's general loader is deprecated, and calls out to look for a project."""
+    """google-auth's general loader is deprecated, and makes requests to find a project."""
     from google.auth.exceptions import GoogleAuthError
 
     try:
