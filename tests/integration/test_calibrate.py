@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from c7score import score_qa
-from c7score.calibration.analysis import judge_pairs, open_qa_judge, word_overlap
+from c7score.calibration.analysis import judge_pairs, word_overlap
 from c7score.calibration.labels import choose, read_labels
 from c7score.calibration.statistics import agreement
 from c7score.errors import InputError
+from c7score.judges.providers import open_real_judge
 from c7score.options import Options
 from c7score.runtime.progress import silent
 from c7score.settings import Settings
@@ -71,8 +72,9 @@ def test_every_pair_gets_the_score_that_score_qa_gives(labels):
     files = sorted(labels.glob("*.jsonl"))
     pairs = [pair for file in files for pair in read_labels(file.read_bytes(), file.name)[:6]]
     pairs += read_labels(b'{"question": " odd   spaces ", "code": "", "label": 0}', "more")
-    judge, per_call = open_qa_judge(Settings(judge="embedded"), Options(cache=False))
-    scores = judge_pairs(pairs, judge, per_call, silent).verdicts
+    options = Options(cache=False)
+    judge = open_real_judge(Settings(judge="embedded"), options)
+    scores = judge_pairs(pairs, judge, options, silent).verdicts
     assert scores == [score_qa(pair.question, pair.code).score for pair in pairs]
     assert len(set(scores)) > 3
 

@@ -40,8 +40,10 @@ def use_judge(name):
         openai_base_url=NOWHERE,
     )
     judge = open_judge(settings, settings.options(), NoCache())
-    if name not in LOCAL_JUDGES:
+    if name == "gemini":
         judge.client.connect()
+    if name == "openai":
+        import httpx  # noqa: F401
     if name != "embedded":
         return
     case = Retrieval("How do I read a tide table?", read_context("table = read_tide_table(port)"))

@@ -58,7 +58,7 @@ class Grading(Model):
     usage: Usage
     answers: list[GradedAnswer]
     scores: dict[tuple[str, str], float] = Field(exclude=True)
-    """By `Run.exchange`."""
+    """By `Run.answer_id`."""
 
 
 class Report(Model):
@@ -81,30 +81,30 @@ def _figures(runs: Sequence[Run], grading: Grading | None) -> Figures:
     totals = {arm: _totals([run for run in runs if run.arm is arm]) for arm in Arm}
     asked = len({run.question for run in runs})
     measures = {measure: reduction(_measured(pairs, measure)) for measure in MEASURES}
-    values: dict[str, object] = {
-        "totals": totals,
-        "asked_count": asked,
-        "question_count": len(pairs),
-        "paired_runs": paired,
-        "unpaired_runs": {arm: totals[arm].runs - totals[arm].failed - paired[arm] for arm in Arm},
-        "failed_runs": {arm: totals[arm].failed for arm in Arm},
-        "failed_cost": {
+    quality = good_percent = cost_per_good_answer = None
+    if grading and pairs:
+        scores = grading.scores
+        quality = difference(*_by_question(pairs, lambda run: scores[run.answer_id]))
+        good = _by_question(pairs, lambda run: scores[run.answer_id] >= GOOD)
+        good_percent = difference(*([100 * share for share in arm] for arm in good))
+        cost_per_good_answer = reduction(_measured(pairs, "total_cost"), good)
+    return Figures(
+        verdict=decide(Evidence(totals, asked, len(pairs), measures["total_cost"], quality)),
+        totals=totals,
+        asked_count=asked,
+        question_count=len(pairs),
+        paired_runs=paired,
+        unpaired_runs={arm: totals[arm].runs - totals[arm].failed - paired[arm] for arm in Arm},
+        failed_runs={arm: totals[arm].failed for arm in Arm},
+        failed_cost={
             arm: math.fsum(run.record.total_cost for run in runs if run.arm is arm and run.failed)
             for arm in Arm
         },
+        quality=quality,
+        good_percent=good_percent,
+        cost_per_good_answer=cost_per_good_answer,
         **measures,
-    }
-    quality = None
-    if grading and pairs:
-        good = _by_question(pairs, lambda run: grading.scores[run.exchange] >= GOOD)
-        quality = difference(*_by_question(pairs, lambda run: grading.scores[run.exchange]))
-        values |= {
-            "quality": quality,
-            "good_percent": difference(*([100 * share for share in arm] for arm in good)),
-            "cost_per_good_answer": reduction(_measured(pairs, "total_cost"), good),
-        }
-    verdict = decide(Evidence(totals, asked, len(pairs), measures["total_cost"], quality))
-    return Figures.model_validate(values | {"verdict": verdict})
+    )
 
 
 def _totals(runs: Sequence[Run]) -> Totals:

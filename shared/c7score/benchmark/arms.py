@@ -1,4 +1,4 @@
-"""All that differs between the two arms: their tools and their keys."""
+"""The tools and keys of the two arms, which are otherwise the same."""
 
 import os
 from pathlib import Path

@@ -1,13 +1,15 @@
-"""Differences between the arms, with intervals. Values are paired by question."""
+"""Differences between the arms, paired by question, with intervals, and how to print them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import fmean
 
 from c7score.metrics.intervals import margin
 from c7score.model import Model
 
 Values = Sequence[float]
+
+_MOST_DECIMALS = 9
 
 
 class Reduction(Model):
@@ -43,9 +45,15 @@ def reduction(arms: Sequence[Values], units: Sequence[Values] | None = None) -> 
         columns = map(_relative, (context7, context7_units, search, search_units))
         half = margin([(a - b) - (c - d) for a, b, c, d in zip(*columns, strict=True)])
         if half is not None:
-            interval = (_percent(ratio * math.exp(half)), _percent(ratio * math.exp(-half)))
+            interval = (
+                _reduction_percent(ratio * math.exp(half)),
+                _reduction_percent(ratio * math.exp(-half)),
+            )
     return Reduction(
-        context7=first, search=second, reduction_percent=_percent(ratio), interval=interval
+        context7=first,
+        search=second,
+        reduction_percent=_reduction_percent(ratio),
+        interval=interval,
     )
 
 
@@ -61,6 +69,29 @@ def difference(context7: Values, search: Values) -> Difference:
     )
 
 
+def could_be_noise(estimate: Reduction | Difference) -> bool:
+    return estimate.interval is not None and estimate.interval[0] <= 0 <= estimate.interval[1]
+
+
+def number(value: float, decimals: int = 1, thresholds: Collection[float] = (0,)) -> str:
+    """With more decimals if rounding would reach a threshold: 0.04 never shows as 0.0."""
+    apart = (n for n in range(decimals, _MOST_DECIMALS) if round(value, n) not in thresholds)
+    return f"{value:z,.{next(apart, decimals)}f}"
+
+
+def dollars(value: float, decimals: int = 4) -> str:
+    return f"${number(value, decimals)}"
+
+
+def percent(value: float) -> str:
+    return f"{number(value, thresholds=(0, 100))}%"
+
+
+def points(value: float) -> str:
+    shown = number(value)
+    return shown if shown.startswith("-") else f"+{shown}"
+
+
 def _rate(values: Values, units: Values) -> float | None:
     return math.fsum(values) / math.fsum(units) if any(units) else None
 
@@ -70,6 +101,6 @@ def _relative(values: Values) -> list[float]:
     return [value / mean for value in values]
 
 
-def _percent(ratio: float) -> float:
+def _reduction_percent(ratio: float) -> float:
     # Rounded so that a float's last bit cannot put a reduction outside its interval, or off zero.
     return round(100 * (1 - ratio), 9) + 0.0

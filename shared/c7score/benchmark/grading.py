@@ -11,7 +11,7 @@ from c7score.judges.hosted.judge import HostedJudge
 from c7score.judges.providers import local_cache, open_judge
 from c7score.model import digest
 from c7score.options import Options, Prompts
-from c7score.runtime.progress import Progress, silent
+from c7score.runtime.progress import Progress
 from c7score.settings import Settings
 
 PROMPT = """\
@@ -45,16 +45,16 @@ def open_grader(settings: Settings, options: Options) -> HostedJudge:
     return judge
 
 
-def grade_runs(runs: Sequence[Run], judge: HostedJudge, progress: Progress = silent) -> Grading:
-    """Only the runs that count in the report are paid for."""
+def grade_runs(runs: Sequence[Run], judge: HostedJudge, progress: Progress) -> Grading:
+    """Grade only the paired runs, since the report uses no others."""
     paired = [run for pair in pair_up(runs) for arm in Arm for run in pair[arm]]
     # Hash order is independent of the arm, in case the service changes during grading.
-    keys = sorted({run.exchange for run in paired}, key=digest)
+    keys = sorted({run.answer_id for run in paired}, key=digest)
     blinded = [(question, blind(question, answer)) for question, answer in keys]
     judged = judge.rate_responses(PROMPT, blinded, progress)
     ratings = dict(zip(keys, judged.verdicts, strict=True))
     answers = [
-        GradedAnswer(set=r.set_name, question=r.question, arm=r.arm, **dict(ratings[r.exchange]))
+        GradedAnswer(set=r.set_name, question=r.question, arm=r.arm, **dict(ratings[r.answer_id]))
         for r in paired
     ]
     scores = {key: rating.score for key, rating in ratings.items()}

@@ -112,7 +112,8 @@ class Run:
     record: Record
 
     @property
-    def exchange(self) -> tuple[str, str]:
+    def answer_id(self) -> tuple[str, str]:
+        """Runs with the same question and answer share one grade."""
         return self.question, self.record.generated_response
 
     @property

@@ -9,6 +9,7 @@ from c7score.benchmark.analysis import Report
 from c7score.benchmark.verdicts import Verdict
 from c7score.reports import markdown
 from c7score.reports.console import heading, paragraph
+from c7score.reports.html import page
 from c7score.text.escaping import one_line
 
 
@@ -42,8 +43,6 @@ def as_markdown(report: Report) -> str:
 
 
 def as_html(report: Report) -> str:
-    from c7score.reports.html import page
-
     return page("benchmark.html", report=report, wording=wording)
 
 

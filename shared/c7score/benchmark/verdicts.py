@@ -1,13 +1,19 @@
-"""Which arm won, in words. Pairs leave failures out, so a win must also hold over all runs."""
+"""Decide which arm won. The pairs exclude failed runs, so a win must also hold over all runs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from c7score.benchmark.estimates import Difference, Reduction
+from c7score.benchmark.estimates import (
+    Difference,
+    Reduction,
+    could_be_noise,
+    dollars,
+    number,
+    percent,
+)
 from c7score.benchmark.records import Arm
-from c7score.benchmark.rounding import dollars, number, percent
 from c7score.model import Model
 from c7score.reports.summary import counted
 
@@ -78,10 +84,6 @@ def decide(evidence: Evidence) -> Verdict:
     return Verdict(outcome=outcome, headline=headline, details=details)
 
 
-def could_be_noise(estimate: Reduction | Difference) -> bool:
-    return estimate.interval is not None and estimate.interval[0] <= 0 <= estimate.interval[1]
-
-
 def _ahead(gap: float) -> Arm:
     return Arm.CONTEXT7 if gap > 0 else Arm.SEARCH
 
@@ -93,10 +95,10 @@ def _outcome(evidence: Evidence) -> tuple[Outcome, str]:
     saved = cost.reduction_percent
     cheaper = _ahead(saved) if saved else None
     clear = cost.interval is not None and not could_be_noise(cost) and not evidence.too_few
-    # Failures are the news even where the pairs settle nothing.
-    doubted = cheaper if clear else unreliable
-    if doubted and (objections := _objections(evidence, doubted)):
-        return "mixed", f"No winner: {NAMES[doubted]} {' and '.join(objections)}."
+    # An arm that fails more often is reported even if neither arm is clearly cheaper.
+    suspect = cheaper if clear else unreliable
+    if suspect and (objections := _objections(evidence, suspect)):
+        return "mixed", f"No winner: {NAMES[suspect]} {' and '.join(objections)}."
     if cheaper and clear:
         fails_more = (
             evidence.totals[cheaper].failure_rate > evidence.totals[_OTHER[cheaper]].failure_rate
@@ -119,7 +121,7 @@ def _outcome(evidence: Evidence) -> tuple[Outcome, str]:
 
 
 def _objections(evidence: Evidence, arm: Arm) -> list[str]:
-    """What speaks against calling this arm the winner."""
+    """Reasons not to call this arm the winner."""
     own, other = evidence.totals[arm], evidence.totals[_OTHER[arm]]
     found = []
     if evidence.unreliable is arm:
@@ -137,8 +139,8 @@ def _objections(evidence: Evidence, arm: Arm) -> list[str]:
     if own.unpriced > other.unpriced:
         found.append(f"has {counted(own.unpriced, 'run')} of unknown cost")
     quality = evidence.quality
-    graded_apart = quality and quality.interval and not could_be_noise(quality)
-    if quality and graded_apart and not evidence.too_few and _ahead(quality.difference) is not arm:
+    grades_differ = quality and quality.interval and not could_be_noise(quality)
+    if quality and grades_differ and not evidence.too_few and _ahead(quality.difference) is not arm:
         found.append("gave answers that a model graded lower")
     return found
 
@@ -155,7 +157,7 @@ def _arm_totals(arm: Arm, totals: Totals) -> str:
     )
 
 
-def _subset(evidence: Evidence) -> str:
+def _over_questions(evidence: Evidence) -> str:
     questions = counted(evidence.asked, "question")
     if evidence.pairs == evidence.asked:
         return f"Over {questions}"
@@ -164,24 +166,24 @@ def _subset(evidence: Evidence) -> str:
 
 def _paired_cost(evidence: Evidence, saved: float, outcome: Outcome) -> str:
     if not saved:
-        return f"{_subset(evidence)}, the arms cost the same."
+        return f"{_over_questions(evidence)}, the arms cost the same."
     gap = f"{percent(abs(saved))} {'less' if saved > 0 else 'more'}"
     ending = _confidence(evidence, evidence.cost)
     contradicted = outcome == "mixed" and _objections(evidence, _ahead(saved))
     if contradicted and not could_be_noise(evidence.cost):
         ending = "which is no win, for the reason above"
-    return f"{_subset(evidence)}, Context7 cost {gap} than web search, {ending}."
+    return f"{_over_questions(evidence)}, Context7 cost {gap} than web search, {ending}."
 
 
 def _paired_quality(evidence: Evidence, quality: Difference) -> str:
     lead = quality.difference
     if number(lead) == number(0):
-        return f"{_subset(evidence)}, a model graded the arms' answers the same on average."
+        return f"{_over_questions(evidence)}, a model graded the arms' answers the same on average."
     gap = f"{number(abs(lead))} points {'higher' if lead > 0 else 'lower'}"
     ending = _confidence(evidence, quality)
     if evidence.unreliable is _ahead(lead):
         ending = f"but {NAMES[_ahead(lead)]} failed more often, and failures get no grade"
-    return f"{_subset(evidence)}, a model graded Context7's answers {gap}, {ending}."
+    return f"{_over_questions(evidence)}, a model graded Context7's answers {gap}, {ending}."
 
 
 def _confidence(evidence: Evidence, estimate: Reduction | Difference) -> str:

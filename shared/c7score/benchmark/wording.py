@@ -5,17 +5,24 @@ from dataclasses import dataclass
 from functools import partial
 
 from c7score.benchmark.analysis import GOOD, Figures, Report
-from c7score.benchmark.estimates import Difference, Reduction
+from c7score.benchmark.estimates import (
+    Difference,
+    Reduction,
+    could_be_noise,
+    dollars,
+    number,
+    percent,
+    points,
+)
 from c7score.benchmark.records import Arm
-from c7score.benchmark.rounding import dollars, number, percent, points
-from c7score.benchmark.verdicts import TITLES, Verdict, could_be_noise
+from c7score.benchmark.verdicts import TITLES, Verdict
 from c7score.reports.summary import counted
 
 TITLE = "Context7 against web search"
 ARMS = tuple(TITLES.values())
 _NONE = "n/a"
 
-Form = Callable[[float], str]
+Formatter = Callable[[float], str]
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class Section:
 
 
 def sections(report: Report) -> list[Section]:
-    """The overall verdict heads the report, so neither its section nor a lone set repeats it."""
+    """The overall verdict is at the top of the report, so no section repeats it."""
     several = len(report.sets) != 1
     overall = Section("Overall", None, _basis(report.overall), _tables(report.overall))
     sets = [
@@ -106,9 +113,11 @@ def _all_runs(figures: Figures) -> Table:
         1,
     )
 
-    def spending(label: str, one: float | None, two: float | None, form: Form) -> Row:
+    def spending(label: str, one: float | None, two: float | None, formatter: Formatter) -> Row:
         def shown(value: float | None, unpriced: int) -> str:
-            return ("at least " if unpriced and value is not None else "") + _figure(value, form)
+            return ("at least " if unpriced and value is not None else "") + _figure(
+                value, formatter
+            )
 
         cells = shown(one, first.unpriced), shown(two, second.unpriced)
         return Row(label, (one, two), cells, max(one or 0, two or 0) or 1)
@@ -144,11 +153,11 @@ def _paired(figures: Figures) -> list[Table]:
     return [
         Table([title, *ARMS, change, "95% interval"], rows)
         for title, change, lines in parts
-        if (rows := [_row(label, each, form) for label, each, form in lines if each])
+        if (rows := [_row(label, each, formatter) for label, each, formatter in lines if each])
     ]
 
 
-def _row(label: str, estimate: Reduction | Difference, form: Form) -> Row:
+def _row(label: str, estimate: Reduction | Difference, formatter: Formatter) -> Row:
     first, second = estimate.context7, estimate.search
     if isinstance(estimate, Reduction):
         change, unit, scale = estimate.reduction_percent, percent, max(first or 0, second or 0)
@@ -157,9 +166,9 @@ def _row(label: str, estimate: Reduction | Difference, form: Form) -> Row:
     interval = " to ".join(map(unit, estimate.interval or ())) or _NONE
     if change and could_be_noise(estimate):
         interval += " (spans 0)"
-    shown = _figure(first, form), _figure(second, form)
+    shown = _figure(first, formatter), _figure(second, formatter)
     return Row(label, (first, second), shown, scale or 1, (_figure(change, unit), interval))
 
 
-def _figure(value: float | None, form: Form) -> str:
-    return _NONE if value is None else form(value)
+def _figure(value: float | None, formatter: Formatter) -> str:
+    return _NONE if value is None else formatter(value)

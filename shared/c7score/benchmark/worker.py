@@ -29,11 +29,11 @@ _LONGEST_MESSAGE = 256 * 2**20
 _TOKENS = ("inputTokens", "outputTokens", "cacheCreationInputTokens", "cacheReadInputTokens")
 
 
-class Tally:
-    """Turns the SDK's messages into a record, and decides whether the run was a fair one."""
+class Recorder:
+    """Turns the SDK's messages into a record, and checks that the arm had the right tools."""
 
     def __init__(self, arm: Arm) -> None:
-        self.unfair: str | None = None
+        self.tool_error: str | None = None
         self._arm = arm
         self._started = False
         # By block id: one call can appear in several messages.
@@ -44,7 +44,7 @@ class Tally:
     def add(self, message: sdk.Message) -> None:
         if isinstance(message, sdk.SystemMessage) and message.subtype == "init":
             self._started = True
-            self.unfair = self.unfair or _check_tools(self._arm, message.data)
+            self.tool_error = self.tool_error or _check_tools(self._arm, message.data)
         elif isinstance(message, sdk.ResultMessage):
             self._result = message
         elif isinstance(message, sdk.AssistantMessage | sdk.UserMessage):
@@ -60,7 +60,7 @@ class Tally:
         usage: dict[str, Any] = (result and result.model_usage) or {}
         tokens = {kind: sum(each.get(kind) or 0 for each in usage.values()) for kind in _TOKENS}
         cost = result.total_cost_usd if result else None
-        error = self.unfair or self._reported_error() or crash or self._silent_failure()
+        error = self.tool_error or self._reported_error() or crash or self._silent_failure()
         return Record.model_validate(
             {
                 "generatedResponse": replace_surrogates((result and result.result) or ""),
@@ -138,22 +138,22 @@ def _options(job: Job, servers: Path) -> sdk.ClaudeAgentOptions:
 
 
 async def _answer(job: Job, servers: Path) -> None:
-    tally = Tally(job.arm)
+    recorder = Recorder(job.arm)
     try:
         async for message in sdk.query(prompt=job.question, options=_options(job, servers)):
-            tally.add(message)
-            print(tally.record().model_dump_json(), flush=True)
-            if tally.unfair:
+            recorder.add(message)
+            print(recorder.record().model_dump_json(), flush=True)
+            if recorder.tool_error:
                 # The SDK would let the program go on spending for some seconds.
                 _end_group()
     except Exception as error:  # noqa: BLE001 - the SDK raises plain Exception too
         crash = str(error).partition("\n")[0] or type(error).__name__
-        print(tally.record(crash).model_dump_json(), flush=True)
+        print(recorder.record(crash).model_dump_json(), flush=True)
         sys.exit(1)
 
 
 def _end_with_parent(servers: Path) -> None:
-    """Input closes when the parent dies. Nothing may go on spending, or leave a key behind."""
+    """Standard input closes when the parent dies. Then delete the key's file, and stop spending."""
     try:
         os.read(0, 1)
         servers.unlink(missing_ok=True)
@@ -167,7 +167,7 @@ def _end_group() -> None:
 
 def _main() -> None:
     os.environ.pop("PYTHONPATH", None)
-    # The last line on standard error explains a crash, and the SDK's log would bury it.
+    # A crash is explained by the last line on standard error, so the SDK must not log there.
     logging.disable()
     servers = Path(sys.argv[1])
     line = sys.stdin.readline()

@@ -20,7 +20,7 @@ from c7score.questions.parsing import check_questions
 from c7score.readers.context import read_context
 from c7score.reports.summary import counted
 from c7score.results import Usage
-from c7score.runtime.progress import Progress, silent
+from c7score.runtime.progress import Progress
 from c7score.settings import Settings
 from c7score.text.terms import terms
 
@@ -75,9 +75,9 @@ def calibrate(
     name: str,
     settings: Settings,
     options: Options,
-    part: str = "all",
-    limit: int | None = None,
-    progress: Progress = silent,
+    part: str,
+    limit: int | None,
+    progress: Progress,
 ) -> Calibration:
     pairs = choose(labelled, part, limit)
     if len({pair.label for pair in pairs}) < 2:
@@ -89,8 +89,9 @@ def calibrate(
     # From the whole file, so that every part uses the same cutoff.
     low, high = min(pair.label for pair in labelled), max(pair.label for pair in labelled)
     threshold = (low + high) / 2
-    judge, per_call = open_qa_judge(settings, options)
-    judged = judge_pairs(pairs, judge, per_call, progress)
+    options = qa_options(options, settings.prompts)
+    judge = open_real_judge(settings, options)
+    judged = judge_pairs(pairs, judge, options, progress)
     scored = list(zip(pairs, judged.verdicts, strict=True))
     identity = judge.identity
     return Calibration(
@@ -103,7 +104,7 @@ def calibrate(
         label_range=(low, high),
         good_above=threshold,
         raters=[
-            *_scorers(identity.name, scored, threshold),
+            *_judge_and_baseline(identity.name, scored, threshold),
             *_recorded(pairs, threshold),
             *_people(pairs, threshold),
         ],
@@ -113,25 +114,19 @@ def calibrate(
     )
 
 
-def open_qa_judge(settings: Settings, options: Options) -> tuple[Judge, int]:
-    """The judge of `score_qa`, and how many pairs it takes in a call."""
-    options = qa_options(options, settings.prompts)
-    per_call = 1 if options.prompts.question_evaluation else options.questions_per_call
-    return open_real_judge(settings, options), per_call
-
-
 def judge_pairs(
-    pairs: Sequence[Pair], judge: Judge, per_call: int, progress: Progress
+    pairs: Sequence[Pair], judge: Judge, options: Options, progress: Progress
 ) -> Judged[float]:
     """Give each pair the score that `score_qa` would, in batches."""
     keys = [digest(pair.question, pair.code) for pair in pairs]
-    # In hash order, so that rival answers to one question rarely share a call and bias it.
+    # In hash order, so that answers to one question rarely share a call and bias each other.
     distinct = dict(sorted(dict(zip(keys, pairs, strict=True)).items()))
     retrievals = [
         Retrieval(check_questions([pair.question], pair.place)[0], read_context(pair.code))
         for pair in distinct.values()
     ]
     if isinstance(judge, HostedJudge):
+        per_call = 1 if options.prompts.question_evaluation else options.questions_per_call
         count = sum(bool(retrieval.snippets) for retrieval in retrievals)
         logging.getLogger("c7score").info(
             "%s will judge %s in %s, less what is cached and plus any retries.",
@@ -158,7 +153,9 @@ def _rater(
     return Rater(name=name, kind=kind, pairs=pairs, spearman=spearman, auc=auc)
 
 
-def _scorers(judge: str, scored: Sequence[tuple[Pair, float]], threshold: float) -> list[Rater]:
+def _judge_and_baseline(
+    judge: str, scored: Sequence[tuple[Pair, float]], threshold: float
+) -> list[Rater]:
     judged = ((score, pair.label, pair.question) for pair, score in scored)
     overlaps = ((word_overlap(p.question, p.code), p.label, p.question) for p, _ in scored)
     return [
@@ -195,7 +192,9 @@ def _languages(
     for pair, score in scored:
         groups.setdefault(pair.language or "unnamed", []).append((pair, score))
     names = sorted(groups) if len(groups) > 1 else []
-    return [Language(language=n, raters=_scorers(judge, groups[n], threshold)) for n in names]
+    return [
+        Language(language=n, raters=_judge_and_baseline(judge, groups[n], threshold)) for n in names
+    ]
 
 
 def _bands(scored: Sequence[tuple[Pair, float]]) -> list[Band]:

@@ -1,6 +1,7 @@
 """Run search and a judge on labelled docs, and compare what they find with the labels."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
@@ -22,7 +23,7 @@ from c7score.pipeline.inputs import Inputs
 from c7score.pipeline.local_store import LocalStore
 from c7score.results import ANSWERED, Status, Usage
 from c7score.runtime.pending import gather
-from c7score.runtime.progress import Progress, silent
+from c7score.runtime.progress import Progress
 from c7score.settings import Settings
 from c7score.sources.context7 import Context7
 
@@ -38,7 +39,7 @@ class Outcome(Model):
 
     @property
     def is_right(self) -> bool:
-        """An estimate has no verdict, so its score stands in for one."""
+        """An estimate has no verdict, so its score decides."""
         if self.status == "estimated":
             return (self.score >= ANSWERED) == self.answered
         return (self.status == "answered") == self.answered
@@ -68,7 +69,7 @@ class DocsCalibration(Model):
 
 @dataclass
 class _LabelStore(LocalStore):
-    """The user's own answer key must not stand in for the judge that is being measured."""
+    """Ignores the user's answer key, whose pinned answers would bypass the judge."""
 
     key: AnswerKey = field(default_factory=AnswerKey)
 
@@ -80,12 +81,12 @@ def calibrate_docs(
     docsets: Sequence[Docset],
     settings: Settings,
     options: Options,
-    part: str = "all",
-    limit: int | None = None,
-    saved_queries: bool = True,
-    progress: Progress = silent,
+    part: str,
+    limit: int | None,
+    saved_queries: bool,
+    progress: Progress,
 ) -> DocsCalibration:
-    # `choose` also scatters the questions, so that their order tells a judge nothing.
+    # `choose` also shuffles the questions, so that their order tells a judge nothing.
     chosen = [replace(each, labels=choose(each.labels, part, limit)) for each in docsets]
     chosen = [each for each in chosen if each.labels]
     if not chosen:
@@ -122,12 +123,9 @@ def _run(
         for label in docset.labels
     ]
     store = _LabelStore(settings, [docset.library], [], key=AnswerKey(answers=answers))
-    context7 = Context7(settings)
-    try:
+    with closing(Context7(settings)) as context7:
         inputs = Inputs(store, [docset.library], judge, options, context7, progress)
         ((_, retrievals),) = inputs.retrieve()
-    finally:
-        context7.close()
     scored = score_questions(judge, retrievals, progress)
     outcomes = [
         Outcome(

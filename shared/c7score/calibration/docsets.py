@@ -40,7 +40,7 @@ def open_docset(folder: Path) -> Docset:
     if not (os.path.isfile(labels) and os.path.isdir(docs)):  # noqa: PTH112, PTH113 (Path's can raise)
         raise InputError(
             f"{shown(folder)} is not a folder that holds docs/ and labels.jsonl. "
-            "To name the two apart, run `c7score calibrate LABELS --docs FOLDER`."
+            "To give them separately, run `c7score calibrate LABELS --docs FOLDER`."
         )
     return read_docset(shown(folder), docs, load(labels), shown(labels))
 

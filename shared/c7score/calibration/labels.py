@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from c7score.errors import InputError
@@ -59,16 +59,12 @@ def read_records(data: bytes, name: str, noun: str, example: str) -> dict[str, d
 
 def read_labels(data: bytes, name: str) -> list[Pair]:
     records = read_records(data, name, "pair", _EXAMPLE)
-    pairs = [_pair(record, place) for place, record in records.items()]
     columns = _verdict_columns(records)
-    return [
-        replace(pair, recorded=_verdicts(record, columns, pair.place))
-        for pair, record in zip(pairs, records.values(), strict=True)
-    ]
+    return [_pair(record, place, columns) for place, record in records.items()]
 
 
 def choose(pairs: Sequence[A], part: str, limit: int | None) -> list[A]:
-    """A limit takes questions by their hashes: a fair sample, which a higher limit only extends."""
+    """Sorted by hash, so that a limit gives a fair sample and a higher limit extends it."""
     kept = [pair for pair in pairs if part in ("all", _part(pair.question))]
     return sorted(kept, key=lambda pair: _hash(pair.question)[1:])[:limit]
 
@@ -97,7 +93,7 @@ def _record(line: str, place: str, remedy: str) -> dict[str, Any]:
     raise InputError(f"{place} is {cause}. {remedy}")
 
 
-def _pair(record: Mapping[str, Any], place: str) -> Pair:
+def _pair(record: Mapping[str, Any], place: str, columns: set[str]) -> Pair:
     if "answered" in record and "code" not in record:
         raise InputError(f"{place} labels a question about docs. Name them with --docs FOLDER.")
     for field in _REQUIRED:
@@ -120,7 +116,11 @@ def _pair(record: Mapping[str, Any], place: str) -> Pair:
         ratings=tuple(
             _number(each, 'one of "ratings"', place) for each in ratings or () if each is not None
         ),
-        recorded={},
+        recorded={
+            replace_surrogates(field): _number(value, json.dumps(field), place)
+            for field, value in record.items()
+            if field in columns and not _is_missing(value)
+        },
     )
 
 
@@ -132,14 +132,6 @@ def _verdict_columns(records: Mapping[str, Mapping[str, Any]]) -> set[str]:
             if value is not None and field not in _KNOWN:
                 balance[field] += 1 if isinstance(value, int | float) else -1
     return {field for field in balance if balance[field] > 0 and not _IDENTIFIER.search(field)}
-
-
-def _verdicts(record: Mapping[str, Any], columns: set[str], place: str) -> dict[str, float]:
-    return {
-        replace_surrogates(field): _number(value, json.dumps(field), place)
-        for field, value in record.items()
-        if field in columns and not _is_missing(value)
-    }
 
 
 def _is_missing(value: object) -> bool:

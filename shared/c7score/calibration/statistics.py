@@ -1,4 +1,4 @@
-"""Spearman's correlation and AUC, with intervals from a bootstrap over questions, and shares."""
+"""Spearman's correlation, AUC and proportions, each with a 95% interval."""
 
 from collections.abc import Hashable, Sequence
 
@@ -33,23 +33,13 @@ def agreement(
     """
     numbers = {question: number for number, question in enumerate(dict.fromkeys(questions))}
     groups = np.array([numbers[question] for question in questions], dtype=np.intp)
-    score_levels = np.unique(scores, return_inverse=True)[1]
-    label_levels = np.unique(labels, return_inverse=True)[1]
-    good = np.asarray(labels) > threshold
-
-    # A resample is a count for each pair, which avoids sorting again.
-    def statistics(counts: Floats) -> tuple[float | None, float | None]:
-        ranks = _ranks(score_levels, counts)
-        return _correlation(ranks, _ranks(label_levels, counts), counts), _auc(ranks, good, counts)
-
+    columns = np.array([scores, labels], dtype=float)
     size, random = len(numbers), np.random.default_rng(_SEED)
-    resamples = [
-        statistics(
-            np.bincount(random.integers(size, size=size), minlength=size)[groups].astype(float)
-        )
-        for _ in range(RESAMPLES if size >= _MIN_QUESTIONS else 0)
-    ]
-    spearman, auc = statistics(np.ones(len(groups)))
+    resamples = []
+    for _ in range(RESAMPLES if size >= _MIN_QUESTIONS else 0):
+        times_drawn = np.bincount(random.integers(size, size=size), minlength=size)
+        resamples.append(_spearman_and_auc(columns.repeat(times_drawn[groups], axis=1), threshold))
+    spearman, auc = _spearman_and_auc(columns, threshold)
     return _estimate(spearman, [d[0] for d in resamples]), _estimate(auc, [d[1] for d in resamples])
 
 
@@ -63,22 +53,22 @@ def share(outcomes: Sequence[bool]) -> Estimate | None:
     return Estimate(value=value, interval=(max(0, centre - margin), min(1, centre + margin)))
 
 
-def _ranks(levels: NDArray[np.intp], counts: Floats) -> Floats:
-    """Ranks minus their mean. Ties share the mean of the ranks that they take up."""
-    tied = np.bincount(levels, counts)
-    ranks: Floats = (np.cumsum(tied) - tied / 2 - counts.sum() / 2)[levels]
+def _spearman_and_auc(columns: Floats, threshold: float) -> tuple[float | None, float | None]:
+    scores, labels = columns
+    ranks, label_ranks, good = _ranks(scores), _ranks(labels), labels > threshold
+    # Not `np.corrcoef`, which gives 0.9999999999999999 for perfect agreement.
+    spread = np.sqrt((ranks**2).sum() * (label_ranks**2).sum())
+    spearman = float((ranks * label_ranks).sum() / spread) if spread else None
+    # Mann and Whitney's U over the number of (good, bad) combinations, from centred ranks.
+    combinations = good.sum() * (~good).sum()
+    return spearman, float(0.5 + ranks[good].sum() / combinations) if combinations else None
+
+
+def _ranks(values: Floats) -> Floats:
+    """Ranks minus their mean. Equal values share the mean of their ranks."""
+    _, levels, tied = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Floats = (np.cumsum(tied) - tied / 2 - len(values) / 2)[levels]
     return ranks
-
-
-def _correlation(first: Floats, second: Floats, counts: Floats) -> float | None:
-    spread = (counts * first**2).sum() * (counts * second**2).sum()
-    return float((counts * first * second).sum() / np.sqrt(spread)) if spread else None
-
-
-def _auc(ranks: Floats, good: NDArray[np.bool_], counts: Floats) -> float | None:
-    """Mann and Whitney's U over the number of (good, bad) combinations, from centred ranks."""
-    combinations = counts[good].sum() * counts[~good].sum()
-    return float(0.5 + (counts * ranks)[good].sum() / combinations) if combinations else None
 
 
 def _estimate(value: float | None, resamples: Sequence[float | None]) -> Estimate | None:

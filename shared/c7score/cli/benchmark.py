@@ -1,6 +1,7 @@
 """`c7score benchmark run` and `report`."""
 
 import math
+import shlex
 import sys
 import time
 from pathlib import Path
@@ -85,8 +86,6 @@ def run(
     Needs ANTHROPIC_C7_API_KEY, ANTHROPIC_SEARCH_API_KEY and CONTEXT7_API_KEY, in the environment
     or .env, and the benchmark extra. Every answer is billed to those keys.
     """
-    import shlex
-
     from c7score.benchmark.arms import Access, Job
     from c7score.benchmark.grading import open_grader
     from c7score.benchmark.isolation import check_sdk, find_program
@@ -96,7 +95,7 @@ def run(
     name, questions = load_set(question_set)
     check_sdk()
     if grade:
-        # A missing judge must not come to light only after the runs are paid for.
+        # Fail on a missing judge before the runs are paid for.
         open_grader(*flags.load_settings())
     job = Job(model=model, max_turns=max_turns, cli_path=find_program(cli_path))
     schedule = Benchmark(results, name, questions, access, job, timeout, max_spend)
@@ -119,7 +118,7 @@ def run(
 
 
 def _count_down(seconds: float) -> None:
-    """One line that ticks in a terminal, and a line every half minute in a log."""
+    """Update one line in a terminal, or print a line every half minute in a log."""
     live = sys.stderr.isatty()
     end = time.monotonic() + seconds
     try:
@@ -154,6 +153,7 @@ def report(
 ) -> None:
     """Compare the two arms over the questions that both answered, with 95% intervals."""
     from c7score.benchmark.analysis import analyse
+    from c7score.benchmark.grading import grade_runs, open_grader
     from c7score.benchmark.records import read_runs, result_files
     from c7score.cli.display import progress_display
 
@@ -165,8 +165,6 @@ def report(
     formats.check_output(output, *files)
     runs, grades = read_runs(files), None
     if grade:
-        from c7score.benchmark.grading import grade_runs, open_grader
-
         chosen = flags.load_settings(no_cache=no_cache, judge=judge, model=model, exchange=exchange)
         grader = open_grader(*chosen)
         with progress_display() as progress:

@@ -50,10 +50,12 @@ def calibrate(
     from c7score.calibration import analysis, answers
     from c7score.calibration.labels import read_labels
     from c7score.cli.display import progress_display
+    from c7score.sources.files import shown
 
     inside = (Path(each, name) for each in labels for name in ("labels.jsonl", "docs"))
     formats.check_output(output, docs, *labels, *inside)
-    docsets, name = _read_docsets(labels, docs), _name(labels[0])
+    name = flags.STANDARD_INPUT if labels[0] == "-" else shown(Path(labels[0]))
+    docsets = _read_docsets(labels, name, docs)
     pairs = [] if docsets else read_labels(flags.read_argument(labels[0]), name)
     if pairs and own_queries:
         raise InputError(f"{name} holds pairs, so nothing is searched. Leave out --own-queries.")
@@ -71,7 +73,7 @@ def calibrate(
     formats.write_report("calibrate", format_, found, output)
 
 
-def _read_docsets(labels: list[str], docs: Path | None) -> list["Docset"]:
+def _read_docsets(labels: list[str], first_name: str, docs: Path | None) -> list["Docset"]:
     """Empty for a file of pairs."""
     from c7score.calibration.docsets import open_docset, read_docset
     from c7score.sources.files import shown
@@ -80,16 +82,10 @@ def _read_docsets(labels: list[str], docs: Path | None) -> list["Docset"]:
     if docs is not None:
         if others:
             raise InputError("--docs goes with one labels file. Give only that file.")
-        return [read_docset(shown(docs), docs, flags.read_argument(first), _name(first))]
+        return [read_docset(shown(docs), docs, flags.read_argument(first), first_name)]
     if not others and (first == "-" or not os.path.isdir(first)):  # noqa: PTH112 (Path's can raise)
         return []
     # So that `docsets/*` works with a README among the folders.
     notes = {each for each in labels if Path(each).name.upper().startswith(("README", "LICENSE"))}
     folders = [each for each in labels if each not in notes or os.path.isdir(each)]  # noqa: PTH112
     return [open_docset(folder) for folder in dict.fromkeys(map(Path, folders or labels))]
-
-
-def _name(argument: str) -> str:
-    from c7score.sources.files import shown
-
-    return flags.STANDARD_INPUT if argument == "-" else shown(Path(argument))

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
+from rich import progress as bars
+from rich.console import Console
+
 from c7score.judges.embedded.download import DOWNLOADING
 from c7score.runtime.progress import Progress
 from c7score.text.escaping import one_line
@@ -12,13 +15,10 @@ from c7score.text.escaping import one_line
 
 @contextmanager
 def progress_display() -> Iterator[Progress]:
-    """Bars in a terminal, gone when the work is done. A log gets one line, for the download."""
+    """Show temporary bars in a terminal. Elsewhere, announce only the model's download."""
     if not sys.stderr.isatty():
         yield _announce_download()
         return
-    from rich import progress as bars
-    from rich.console import Console
-
     columns = (
         bars.SpinnerColumn(),
         bars.TextColumn("{task.description}", markup=False),

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,18 +81,14 @@ class Parameters:
     def __init__(self, label: str, values: Mapping[str, Any]) -> None:
         self._label = label
         self._values = dict(values)
-        self._lock = threading.Lock()
 
     def current(self) -> dict[str, Any]:
-        with self._lock:
-            return dict(self._values)
+        return dict(self._values)
 
     def drop_refused(self, sent: Mapping[str, Any], refusal: str) -> bool:
         """Drop whichever of `sent` the refusal names, and say whether there was one."""
         named = [name for name in sent if re.search(_name_pattern(name), refusal, re.IGNORECASE)]
-        with self._lock:
-            dropped = [name for name in named if self._values.pop(name, None) is not None]
-        if dropped:
+        if dropped := [name for name in named if self._values.pop(name, None) is not None]:
             names = ", ".join(map(to_camel, dropped))
             _log.warning("%s refused %s, so the run goes on without.", self._label, names)
         return bool(named)

@@ -2,8 +2,6 @@
 
 import json
 import re
-import threading
-import weakref
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -65,22 +63,6 @@ class OpenAIClient:
         self._parameters = Parameters(self.label, self.sampling | {"response_format": True})
         self._limit = Parameters(self.label, {"max_tokens": 1})
         self._truncation = TruncationDetector()
-        self._http: httpx.Client | None = None
-        self._lock = threading.Lock()
-
-    def connect(self) -> "httpx.Client":
-        self._settings.check_service("openai")
-        import httpx
-
-        with self._lock:
-            if not self._http:
-                key = self._settings.openai_api_key
-                self._http = httpx.Client(
-                    headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {},
-                    timeout=self._settings.timeout,
-                )
-                weakref.finalize(self, self._http.close)
-            return self._http
 
     def send(self, prompt: Prompt) -> Completion:
         completion = self._read(self._post(prompt, self._parameters))
@@ -100,13 +82,16 @@ class OpenAIClient:
         return replace(completion, usage=usage, failure=failure, may_be_cut=not is_counted)
 
     def _post(self, prompt: Prompt, *optional: Parameters) -> "httpx.Response":
-        http = self.connect()
-        import httpx
+        import httpx  # Lambdas without it import this module to name the judge.
 
+        self._settings.check_service("openai")
+        url, key = f"{self._url}/chat/completions", self._settings.openai_api_key
+        headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
         while True:
             sent = {name: value for each in optional for name, value in each.current().items()}
+            body = self._body(prompt, sent)
             try:
-                reply = http.post(f"{self._url}/chat/completions", json=self._body(prompt, sent))
+                reply = httpx.post(url, json=body, headers=headers, timeout=self._settings.timeout)
             except httpx.TimeoutException:
                 raise self._failures.timed_out() from None
             except (httpx.HTTPError, httpx.InvalidURL) as error:
