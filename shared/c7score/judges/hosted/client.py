@@ -2,11 +2,10 @@
 
 import logging
 import re
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 from pydantic.alias_generators import to_camel
 
@@ -27,21 +26,9 @@ class Prompt:
     schema: Schema | None = None
     search: bool = False
     keys: tuple[str, ...] = ()
-    """One for each item, by which a `DeferredClient` finds the reply in a later run."""
+    """One for each item. The agent judge finds the reply by them in a later run."""
     rejected: tuple[tuple[Path, str], ...] = ()
     """The files of earlier replies about these items, each with what was wrong."""
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    """A reply to an earlier run's prompt, which held `count` items, and ours at `position`."""
-
-    path: Path
-    text: str
-    position: int
-    count: int
-    problem: str = ""
-    """Why the text could not be read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,24 +55,7 @@ class Client(Protocol):
     """Separates the cache keys of models that have the same name."""
     can_search: bool
 
-    def connect(self) -> object:
-        """Import and set up, with no request."""
-
     def send(self, prompt: Prompt) -> Completion: ...
-
-
-@runtime_checkable
-class DeferredClient(Protocol):
-    """A `Client` whose `send` raises `PendingRepliesError`, and gets the reply in a later run."""
-
-    def replies(self, key: str) -> list[Reply]:
-        """Newest first."""
-
-    def retire(self, reply: Reply) -> None:
-        """Never give this reply again."""
-
-    def withdraw_prompts(self) -> None:
-        """Take back those of earlier runs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,18 +81,14 @@ class Parameters:
     def __init__(self, label: str, values: Mapping[str, Any]) -> None:
         self._label = label
         self._values = dict(values)
-        self._lock = threading.Lock()
 
     def current(self) -> dict[str, Any]:
-        with self._lock:
-            return dict(self._values)
+        return dict(self._values)
 
     def drop_refused(self, sent: Mapping[str, Any], refusal: str) -> bool:
         """Drop whichever of `sent` the refusal names, and say whether there was one."""
         named = [name for name in sent if re.search(_name_pattern(name), refusal, re.IGNORECASE)]
-        with self._lock:
-            dropped = [name for name in named if self._values.pop(name, None) is not None]
-        if dropped:
+        if dropped := [name for name in named if self._values.pop(name, None) is not None]:
             names = ", ".join(map(to_camel, dropped))
             _log.warning("%s refused %s, so the run goes on without.", self._label, names)
         return bool(named)
