@@ -8,10 +8,10 @@ import pytest
 
 from c7score import limits
 from c7score.errors import InputError, LimitError
-from c7score.sources import files as source_files
-from c7score.sources import including
-from c7score.sources.files import load_stream, read_bytes, read_file
+from c7score.sources import including, loading
+from c7score.sources.files import read_bytes, read_file
 from c7score.sources.folders import pack
+from c7score.sources.loading import load_stream
 from c7score.sources.notebook_outputs import without_outputs
 from c7score.sources.omissions import MAX_SKIPPED
 from tests.formats import current, snippet
@@ -197,7 +197,7 @@ def test_dropping_outputs_keeps_code_lines_and_errors_wherever_a_chunk_ends(inde
 
 
 def test_notebook_outputs_do_not_count_towards_the_size_limit(site, monkeypatch):
-    for module in (limits, source_files):
+    for module in (limits, loading):
         monkeypatch.setattr(module, "MAX_SOURCE_BYTES", 50_000)
     monkeypatch.setattr(including, "_MAX_KEPT_OUTPUTS", 50_000)
     text = notebook(8_000_000)

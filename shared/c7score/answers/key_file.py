@@ -14,7 +14,7 @@ from tomlkit.items import Array, Item, Table
 from c7score.answers.key import Answer, AnswerKey, read_answer_key
 from c7score.errors import InputError
 from c7score.runtime.atomic import write_atomically
-from c7score.sources.files import load, shown
+from c7score.sources.loading import load, shown
 from c7score.text.decoding import decode
 
 _HEAD = """\

@@ -8,7 +8,7 @@ from c7score.answers.lookup import Lookup
 from c7score.baselines.revisions import Revision
 from c7score.errors import InputError
 from c7score.snippets.model import Library
-from c7score.sources.files import load, shown
+from c7score.sources.loading import load, shown
 
 _GONE = ("lost", "changed")
 _UNREAD = "the old docs are scored with today's answer key, since the old one cannot be read: %s"

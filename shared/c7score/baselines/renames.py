@@ -15,7 +15,7 @@ from c7score.errors import InputError
 from c7score.limits import MAX_SOURCE_BYTES
 from c7score.readers.formats import page_suffixes, source_suffixes, suffix_of
 from c7score.sources.files import read_file
-from c7score.sources.selection import Selection
+from c7score.sources.selection import PageFinder
 from c7score.sources.trees import DiskTree
 
 _SIMILAR, _NEARLY_EQUAL = 0.5, 0.9
@@ -205,7 +205,8 @@ def _is_rewritten(checkout: Checkout, path: Path) -> bool:
 
 def _pages(top: Path, folder: Path) -> list[Path]:
     tree = DiskTree(top / folder)
-    return [(tree.root / page).relative_to(top) for page in Selection(tree, tree.start, []).pages()]
+    pages = PageFinder(tree, tree.start, []).pages()
+    return [(tree.root / page).relative_to(top) for page in pages]
 
 
 def _lines(path: Path) -> _Lines:

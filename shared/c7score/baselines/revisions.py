@@ -14,8 +14,9 @@ from c7score.baselines.renames import UnclearOriginError, find_merged, find_orig
 from c7score.errors import InputError
 from c7score.languages.model import Package
 from c7score.snippets.model import Library
-from c7score.sources.files import read_file, shown
+from c7score.sources.files import read_file
 from c7score.sources.folders import NoDocumentationError
+from c7score.sources.loading import shown
 
 _ADVICE = "Save a result of the old docs with --format json, and pass it with --baseline."
 

@@ -13,7 +13,8 @@ from c7score.errors import InputError
 from c7score.limits import check_question_count
 from c7score.questions.parsing import check_questions
 from c7score.snippets.model import Library, Snippet
-from c7score.sources.files import load, read_file, shown
+from c7score.sources.files import read_file
+from c7score.sources.loading import load, shown
 from c7score.text.decoding import replace_surrogates
 
 _EXAMPLE = '{"question": "How ...?", "answered": true, "where": "page.md", "line": 12}'

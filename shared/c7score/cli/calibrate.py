@@ -74,7 +74,7 @@ def calibrate(
 def _read_docsets(labels: list[str], docs: Path | None) -> list["Docset"]:
     """Empty for a file of pairs."""
     from c7score.calibration.docsets import open_docset, read_docset
-    from c7score.sources.files import shown
+    from c7score.sources.loading import shown
 
     first, *others = labels
     if docs is not None:
@@ -90,6 +90,6 @@ def _read_docsets(labels: list[str], docs: Path | None) -> list["Docset"]:
 
 
 def _name(argument: str) -> str:
-    from c7score.sources.files import shown
+    from c7score.sources.loading import shown
 
     return flags.STANDARD_INPUT if argument == "-" else shown(Path(argument))

@@ -130,7 +130,7 @@ def read_source(argument: str) -> "Source":
 
 
 def read_argument(argument: str) -> bytes:
-    from c7score.sources.files import load, load_stream
+    from c7score.sources.loading import load, load_stream
 
     if argument != "-":
         return load(Path(argument))

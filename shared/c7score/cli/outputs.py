@@ -29,7 +29,7 @@ def check_outputs(
     for output in outputs:
         path = output or Path("/dev/stdout")
         identity = _identity(path)
-        # Reports can follow one another down a stream, but replacing its file would lose them.
+        # Several reports may go to one stream, but in one file the last would replace the rest.
         if identity in written and not (is_stream(path) and is_stream(written[identity])):
             raise InputError(
                 f"two outputs would go to one file: {written[identity]} and {path}. "
@@ -41,13 +41,13 @@ def check_outputs(
         if os.path.isdir(output):  # noqa: PTH112 (Path.is_dir can raise)
             raise InputError(f"the output {output} is a folder. Give a file's name.")
         is_file = not is_stream(output) or os.path.isfile(output)  # noqa: PTH113
-        if (is_file and identity in given) or _is_found_input(output, named, package):
+        if (is_file and identity in given) or _is_implied_input(output, named, package):
             raise InputError(f"the output {output} is one of the inputs. Give another name.")
         if not os.path.isdir(output.parent):  # noqa: PTH112
             raise InputError(f"the output {output}: the folder {output.parent} does not exist.")
 
 
-def opening(path: Path) -> str:
+def start_of(path: Path) -> str:
     """The start of a regular file's text, or nothing."""
     with suppress(OSError, InputError):
         if not is_stream(path):
@@ -69,18 +69,18 @@ def _identity(path: Path) -> object:
     return status.st_dev, status.st_ino
 
 
-def _is_found_input(output: Path, named: list[Path], package: "PackageChoice") -> bool:
+def _is_implied_input(output: Path, named: list[Path], package: "PackageChoice") -> bool:
     """Finding every input means reading the docs, so it is done only if something could be lost."""
     if is_stream(output) or not os.path.isfile(output):  # noqa: PTH113
         return False
-    text = opening(output)
+    text = start_of(output)
     is_blank = not output.stat().st_size and not _CODE.fullmatch(output.resolve().name)
     if is_blank or own_kind(text) == REPORT:
         return False
-    return _identity(output) in map(_identity, _found_inputs(named, package, text))
+    return _identity(output) in map(_identity, _implied_inputs(named, package, text))
 
 
-def _found_inputs(named: list[Path], package: "PackageChoice", text: str) -> Iterator[Path]:
+def _implied_inputs(named: list[Path], package: "PackageChoice", text: str) -> Iterator[Path]:
     """`text` is the output's. It decides whether a name such as notes.txt is that of a page."""
     from c7score.pipeline.opening import find_packages
     from c7score.settings import Settings

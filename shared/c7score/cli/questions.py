@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -27,8 +28,6 @@ def questions(
 
     A language model judge writes 15. With none, you get a draft to edit.
     """
-    from tempfile import TemporaryDirectory
-
     from c7score.metrics.estimate import command
     from c7score.pipeline.opening import open_source
     from c7score.pipeline.pin import has_language_model
@@ -38,7 +37,7 @@ def questions(
     from c7score.text.escaping import escape_controls
     from c7score.text.own_files import QUESTION_SET, own_kind
 
-    if not (output and own_kind(outputs.opening(output)) == QUESTION_SET):
+    if not (output and own_kind(outputs.start_of(output)) == QUESTION_SET):
         formats.check_output(output, source)
     with flags.open_runner(judge=judge, model=model, exchange=exchange) as runner:
         library = open_source(flags.read_source(source))

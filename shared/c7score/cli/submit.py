@@ -166,7 +166,7 @@ def _read_package(path: Path) -> tuple[bytes, str]:
     from c7score.cloud.models.keys import ATTACHMENTS, Folder
     from c7score.languages.archives import open_archive
     from c7score.limits import check_package_size
-    from c7score.sources.files import shown
+    from c7score.sources.loading import shown
 
     allowed = ATTACHMENTS[Folder.PACKAGE]
     extension = next((each for each in allowed if path.name.lower().endswith(f".{each}")), None)
@@ -187,7 +187,7 @@ def _read_package(path: Path) -> tuple[bytes, str]:
 def _read_key(path: Path) -> tuple[bytes, list[str]]:
     """Its bytes and its questions. Like a package, it is checked before it replaces a good one."""
     from c7score.answers.key import read_answer_key
-    from c7score.sources.files import load, shown
+    from c7score.sources.loading import load, shown
 
     data = load(path)
     return data, list(read_answer_key(data, shown(path)).by_question)
@@ -214,8 +214,8 @@ def _show_calls(
 
 
 def _send(client: "StackClient", row: "Row", questions: _Questions, options: "Options") -> str:
-    from c7score.sources.files import load
     from c7score.sources.folders import pack
+    from c7score.sources.loading import load
 
     request: Json = {"library": row.library}
     if questions:

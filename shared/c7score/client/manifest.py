@@ -16,7 +16,7 @@ from c7score.model import StrictModel
 from c7score.options import Options
 from c7score.pipeline.retrieval import SAMPLING_QUERIES
 from c7score.sources.context7 import SUMMARY_CALLS
-from c7score.sources.files import load, shown
+from c7score.sources.loading import load, shown
 from c7score.text.decoding import decode, find_json, parse_json
 from c7score.text.tables import read_table
 

@@ -9,8 +9,8 @@ from c7score.code.intent import is_wrong, lead_in, wrong_lines
 from c7score.code.sessions import is_session, session_error
 from c7score.code.syntax.blocks import syntax_error
 from c7score.code.syntax.mistakes import Mistake
+from c7score.code.tags import MARKDOWN
 from c7score.languages.model import Example
-from c7score.readers.context7.fences import MARKDOWN
 from c7score.readers.markdown.reader import comments
 from c7score.readers.parts import ADDRESS
 from c7score.snippets.model import Block, Format, Library, Snippet

@@ -7,7 +7,7 @@ from typing import Any
 from c7score.errors import InputError
 from c7score.judge_table import provider
 from c7score.settings import KEY_VARIABLES, Settings
-from c7score.sources.files import load
+from c7score.sources.loading import load
 from c7score.text.decoding import decode
 
 

@@ -14,7 +14,7 @@ from c7score.questions import saved_sets
 from c7score.questions.saved_sets import QuestionFile, read_question_file
 from c7score.settings import Settings
 from c7score.snippets.model import Library
-from c7score.sources.files import load, shown
+from c7score.sources.loading import load, shown
 
 if TYPE_CHECKING:
     from c7score.pipeline.steps import Plan

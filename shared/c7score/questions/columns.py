@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
 
@@ -101,11 +100,10 @@ def _without_header(lines: list[str], delimiter: str, name: str) -> list[str] | 
         return from_lines(plain, plain, name)
     while len(rows[0].cells) == 1 and not reads_as_question(rows[0].cells[0]):
         del rows[0]  # a title
-    tabular = [_is_row(row, lines[row.line - 1], delimiter) for row in rows]
-    if len(rows) < 2 or not all(tabular):
+    if len(rows) < 2 or not all(_is_row(row, lines[row.line - 1], delimiter) for row in rows):
         return None
     is_list = any(MARKER.match(lines[row.line - 1].strip()) for row in rows)
-    if is_list and (len({len(row.cells) for row in rows}) > 1 or not list(_candidates(rows))):
+    if is_list and (len({len(row.cells) for row in rows}) > 1 or not _question_columns(rows)):
         return None
     return _column(rows, delimiter, lines, name)
 
@@ -135,7 +133,7 @@ def _column(
         if any(row.cells[width:]):
             raise _overflow(row, delimiter, lines, name)
     body = [row for row in rows[has_header:] if not has_header or row.cells != first.cells]
-    columns = columns or ([0] if width == 1 else list(_candidates(body)))
+    columns = columns or ([0] if width == 1 else _question_columns(body))
     if len(columns) != 1:
         raise InputError(
             f"{name} has {len(columns) or width} columns that could be the questions. "
@@ -159,10 +157,10 @@ def _column(
     return without_first_heading(cells, name)
 
 
-def _candidates(rows: list[Row]) -> Iterator[int]:
-    for at in range(min((len(row.cells) for row in rows), default=0)):
-        if sum(reads_as_question(row.cells[at]) for row in rows) * 2 >= len(rows):
-            yield at
+def _question_columns(rows: list[Row]) -> list[int]:
+    columns = zip(*(row.cells for row in rows), strict=False)
+    counts = (sum(map(reads_as_question, cells)) for cells in columns)
+    return [at for at, count in enumerate(counts) if count * 2 >= len(rows)]
 
 
 def _overflow(row: Row, delimiter: str, lines: list[str], name: str) -> InputError:

@@ -64,7 +64,7 @@ def from_lines(body: list[str], written: list[str], name: str) -> list[str]:
     lines = [
         line
         for line in lines
-        if _is_whole(line.text)
+        if _is_sentence(line.text)
         or MARKER.match(line.text)
         or not _UNDERLINE.fullmatch(below.get(line.number, ""))
     ]
@@ -94,30 +94,27 @@ def _from_list(lines: list[_Line], name: str) -> list[str]:
         text = without_marker(line.text)
         is_deeper = item is not None and line.indent > item.indent
         is_next, previous = line.number == previous + 1, line.number
-        leads = bool(MARKER.match(after.text))
+        is_marked = text != line.text
+        has_subitems = MARKER.match(after.text) and after.indent > line.indent and "?" in after.text
+        is_question = questions and reads_as_question(text) and not text.endswith(_COLONS)
         if item and (is_next or is_deeper) and _continues_item(questions[-1], line, is_deeper):
             questions[-1] += " " + text
-        elif text != line.text:
-            groups = leads and after.indent > line.indent and not _is_whole(text)
-            if groups and "?" in after.text:
-                item = None
-            else:
-                questions.append(text)
-                item = line
-        elif questions and reads_as_question(text) and not text.endswith(_COLONS):
+        elif is_marked and has_subitems and not _is_sentence(text):
+            item = None
+        elif is_marked or is_question:
             questions.append(text)
             item = line
-        elif reads_as_question(text) or (questions and not _heads(line, after, is_next)):
-            raise _unclear(line, name)
+        elif reads_as_question(text) or (questions and not _is_heading(line, after, is_next)):
+            raise _ambiguous(line, name)
         else:
             item = None
     return questions
 
 
-def _heads(line: _Line, after: _Line, is_next: bool) -> bool:
+def _is_heading(line: _Line, after: _Line, is_next: bool) -> bool:
     """Whether an unmarked line within a list is the heading of the items below it."""
     is_set_off = line.text.endswith(_COLONS) or not is_next
-    return is_set_off and bool(MARKER.match(after.text)) and not _is_whole(line.text)
+    return is_set_off and bool(MARKER.match(after.text)) and not _is_sentence(line.text)
 
 
 def _continues_item(question: str, line: _Line, is_deeper: bool) -> bool:
@@ -125,20 +122,20 @@ def _continues_item(question: str, line: _Line, is_deeper: bool) -> bool:
     if text != line.text:
         is_detail = is_deeper and not line.text[0].isalnum() and not reads_as_question(text)
         return is_detail and (finished or question.endswith(_COLONS) or text[:1].islower())
-    is_sentence = text.endswith(SENTENCE_ENDS) and not reads_as_question(text)
-    return is_deeper or not finished or is_sentence
+    is_statement = text.endswith(SENTENCE_ENDS) and not reads_as_question(text)
+    return is_deeper or not finished or is_statement
 
 
 def _unwrap(lines: list[_Line]) -> list[_Line]:
     """Join a line to the next only when it stops in mid-sentence and the next starts no new one."""
-    marked = any(line.text.endswith(SENTENCE_ENDS) for line in lines)
+    is_punctuated = any(line.text.endswith(SENTENCE_ENDS) for line in lines)
     joined: list[_Line] = []
     previous = -1
     for line in lines:
         text = found[1].replace('""', '"') if (found := _QUOTED.fullmatch(line.text)) else line.text
         start = joined[-1].text if line.number == previous + 1 else ""
         unfinished = start and text and not start.endswith((*SENTENCE_ENDS, *_COLONS))
-        if unfinished and marked and _continues_sentence(start, text):
+        if unfinished and is_punctuated and _continues_sentence(start, text):
             joined[-1] = joined[-1]._replace(text=f"{start} {text}")
         else:
             joined.append(line._replace(text=text))
@@ -157,22 +154,22 @@ def _continues_sentence(start: str, line: str) -> bool:
 def _without_headings(lines: list[_Line], name: str) -> list[str]:
     """A heading ends in a colon, or is a first line that alone does not read as a question."""
     questions = []
-    taken, lines = {line.number for line in lines}, _unwrap(lines)
+    filled, lines = {line.number for line in lines}, _unwrap(lines)
     # What stands above a column's heading is a title.
-    top = list(takewhile(lambda line: not _is_whole(line.text), lines[:HEADER_ROWS]))
+    top = list(takewhile(lambda line: not _is_sentence(line.text), lines[:HEADER_ROWS]))
     lines = lines[next((at for at, line in enumerate(top) if _LABEL.fullmatch(line.text)), 0) :]
     others = [line for line in lines[1:] if not line.text.endswith(_COLONS)]
-    has_title = bool(others) and all(_is_whole(line.text) for line in others)
+    has_title = bool(others) and all(_is_sentence(line.text) for line in others)
     for index, line in enumerate(lines):
         text, is_last = line.text, index == len(lines) - 1
-        is_label = not _is_whole(text) and bool(_ABOUT_QUESTIONS.search(text))
+        is_label = not _is_sentence(text) and bool(_ABOUT_QUESTIONS.search(text))
         if text.endswith(_COLONS):
-            starts_group = line.number - 1 not in taken and len(text.split()) <= _HEADING_WORDS
-            is_heading = is_label or (starts_group and not is_last and not _is_whole(text))
-        elif index == 0 and not _is_whole(text) and (has_title or is_label):
+            starts_group = line.number - 1 not in filled and len(text.split()) <= _HEADING_WORDS
+            is_heading = is_label or (starts_group and not is_last and not _is_sentence(text))
+        elif index == 0 and not _is_sentence(text) and (has_title or is_label):
             # A blank line sets a title off, unless one follows every question.
-            is_spaced = all(each.number - 1 not in taken for each in others)
-            is_set_off = line.number + 1 not in taken and not is_spaced
+            is_spaced = all(each.number - 1 not in filled for each in others)
+            is_set_off = line.number + 1 not in filled and not is_spaced
             is_heading = is_label or is_set_off or len(text.split()) <= _TITLE_WORDS
             if is_heading and not is_label:
                 logging.getLogger("c7score").info('%s: "%s" is read as its title.', name, text)
@@ -180,7 +177,7 @@ def _without_headings(lines: list[_Line], name: str) -> list[str]:
             questions.append(text)
             continue
         if not is_heading:
-            raise _unclear(line, name)
+            raise _ambiguous(line, name)
     return questions
 
 
@@ -188,18 +185,18 @@ def without_first_heading(cells: list[tuple[int, str]], name: str) -> list[str]:
     """For a column, by line, whose first cell may be a title or a heading in the user's words."""
     (number, first), *rest = cells or [(0, "")]
     texts = [text for _, text in rest]
-    if _is_whole(first) or not texts or not all(map(_is_whole, texts)):
+    if _is_sentence(first) or not texts or not all(map(_is_sentence, texts)):
         return [first, *texts]
     if not _ABOUT_QUESTIONS.search(first):
         raise bad_line(name, number, first, _UNCLEAR_CELL)
     return texts
 
 
-def _is_whole(text: str) -> bool:
+def _is_sentence(text: str) -> bool:
     return reads_as_question(text) or text.endswith(SENTENCE_ENDS)
 
 
-def _unclear(line: _Line, name: str) -> InputError:
+def _ambiguous(line: _Line, name: str) -> InputError:
     colon = "ends in a colon, so it " * line.text.endswith(_COLONS)
     cause = (
         f"{colon}could be a heading or a question. "

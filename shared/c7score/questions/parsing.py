@@ -69,7 +69,7 @@ def _from_json(data: Any, name: str) -> list[str]:
         data = [data] if "question" in data else data.get("questions", data)
     items = data
     if isinstance(data, dict):
-        # If some keys are numbered, the others hold notes. Beside a question stands its answer.
+        # Beside numbered keys, the others hold notes. A key may be a question, with its answer.
         items = [data[key] for key in filter(_NUMBERED_KEY.fullmatch, data)]
         items = items or [
             key if reads_as_question(key) and " " in key else value for key, value in data.items()

@@ -10,7 +10,7 @@ from c7score.model import digest
 from c7score.questions import drafts
 from c7score.questions.parsing import parse_questions
 from c7score.runtime.atomic import write_atomically
-from c7score.sources.files import load, shown
+from c7score.sources.loading import load, shown
 from c7score.text.decoding import decode
 
 

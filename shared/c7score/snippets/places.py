@@ -5,6 +5,7 @@ A reader that takes text from another file builds an `Excerpt` of it. `parts.inc
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 
@@ -37,6 +38,16 @@ def spans_of(path: str, numbers: Iterable[int]) -> tuple[Span, ...]:
         else:
             runs.append([number, number + 1])
     return tuple(Span(path, start, end - start) for start, end in runs)
+
+
+def line_places(spans: Iterable[Span]) -> list[tuple[str, int]]:
+    """The path and the number of each line. `spans_at` is the reverse."""
+    return [(span.path, span.line + step) for span in spans for step in range(span.length)]
+
+
+def spans_at(places: Iterable[tuple[str, int]]) -> tuple[Span, ...]:
+    files = groupby(places, lambda place: place[0])
+    return tuple(span for path, run in files for span in spans_of(path, (n for _, n in run)))
 
 
 def cut(spans: tuple[Span, ...], first: int, length: int) -> Iterator[Span]:

@@ -1,10 +1,9 @@
 """Snippets from Context7's API, version 2."""
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -44,13 +43,14 @@ class Context7:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        # One for each library, so that what is paid for on one side of a comparison is finished.
+        # One for each library, so that a failure on one side of a comparison spares the other.
         shared = Caller(settings, settings.context7_concurrency)
         self._callers: dict[str, Caller] = defaultdict(shared.sibling)
         self._lock = threading.Lock()
         self._moved: dict[str, str] = {}
         self._located: set[str] = set()
-        self._calls: dict[str, int] = {}
+        self._calls: Counter[str] = Counter()
+        self._client: httpx.Client | None = None
 
     def search(
         self, library: str, queries: Sequence[str], progress: Progress = silent
@@ -90,14 +90,8 @@ class Context7:
         with self._lock:
             return self._calls.pop(library, 0)
 
-    def connect(self) -> "httpx.Client":
-        """Import and set up, with no request."""
-        self._settings.check_service("context7")
-        with self._lock:
-            return self._client
-
     def close(self) -> None:
-        if "_client" in vars(self):
+        if self._client:
             self._client.close()
 
     def _libraries_named(self, name: str, library: str) -> list[Any]:
@@ -120,11 +114,15 @@ class Context7:
         raise ServiceError(f"Context7 keeps redirecting {library}. Look up its current id.")
 
     def _get(self, route: str, parameters: dict[str, str], library: str) -> "httpx.Response":
-        client = self.connect()
-        with self._lock:
-            self._calls[library] = self._calls.get(library, 0) + 1
-        import httpx
+        import httpx  # Only some Lambdas have it.
 
+        self._settings.check_service("context7")
+        key = self._settings.context7_api_key
+        headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
+        with self._lock:
+            client = self._client or httpx.Client(headers=headers, timeout=self._settings.timeout)
+            self._client = client
+            self._calls[library] += 1
         try:
             return client.get(f"{self._settings.context7_base_url}/v2/{route}", params=parameters)
         except httpx.InvalidURL:
@@ -133,14 +131,6 @@ class Context7:
             raise TransientError(
                 f"Context7 did not answer ({type(error).__name__}). Check the connection."
             ) from None
-
-    @cached_property
-    def _client(self) -> "httpx.Client":
-        import httpx
-
-        key = self._settings.context7_api_key
-        headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
-        return httpx.Client(headers=headers, timeout=self._settings.timeout)
 
     def _snippets(self, reply: "httpx.Response", library: str) -> list[Snippet]:
         if reply.status_code in (200, 204) and not reply.content.strip():

@@ -1,15 +1,17 @@
-"""What is left out when context7.json excludes nothing. It follows Context7's own defaults."""
+"""What is left out by default: the folders that tools make, and what Context7 skips too."""
 
 import posixpath
 import re
 from collections.abc import Collection
+
+from c7score.sources.trees import Tree
 
 CHANGELOG = "a changelog, skipped by default"
 TRANSLATION = "a translation, skipped by default"
 _LICENCE = "a licence or code of conduct, skipped by default"
 _OLD = "old docs by the folder's name, skipped by default"
 
-# In lower case, the last names of each may well be pages about a feature.
+# In lower case, names such as history or licenses may well be pages about a feature.
 _FILES = {
     CHANGELOG: re.compile(r"(?i:change-?log)|CHANGES|HISTORY|NEWS|RELEASE[-_]?NOTES"),
     _LICENCE: re.compile(
@@ -44,6 +46,19 @@ _ENGLISH = re.compile(r"en(?:[-_]\w\w)?", re.IGNORECASE)
 _TRANSLATIONS = frozenset({"i18n", "l10n", "locale", "locales", "translations"})
 _FRONT_PAGES = frozenset({"index", "_index", "readme"})
 
+_TOOL_FOLDERS = re.compile(
+    r"node_modules|site-packages|__pycache__|_build"
+    r"|\.(?:git|hg|svn|jj|c7score|venv|tox|nox|eggs|pixi|conda|direnv|hypothesis|ipynb_checkpoints"
+    r"|.*cache|yarn|pnpm-store|npm|next|nuxt|output|svelte-kit|astro|docusaurus|vitepress|vuepress"
+    r"|turbo|vercel|netlify|changeset|terraform|gradle|build|dart_tool|bundle|doctrees|quarto"
+    r"|idea|vscode)",
+    re.IGNORECASE,
+)
+_TOOL_FILES = ("pyvenv.cfg", "conda-meta/history", "CACHEDIR.TAG")
+_TEMPLATE = re.compile(
+    r"(?:^|/)\.git(?:hub|lab|ea)/(?:issue|pull_request|merge_request|discussion)_template", re.I
+)
+
 
 def file_reason(name: str, siblings: Collection[str]) -> str | None:
     """`siblings` are the names of the files beside it, in lower case."""
@@ -57,7 +72,7 @@ def _is_translated(name: str, siblings: Collection[str]) -> bool:
     found = _with_original(name, siblings)
     if not found or not _DOUBTFUL.fullmatch(found[2]) or found[1] in _FRONT_PAGES:
         return bool(found)
-    # It takes a second translation: of this page, or into this language.
+    # A doubtful ending needs a second translation: of this page, or into this language.
     others = (_with_original(each, siblings) for each in siblings if each != name)
     return any(other and (other[1] == found[1] or other[2] == found[2]) for other in others)
 
@@ -94,5 +109,19 @@ def is_translation(pages: int, mirrored: Collection[str], siblings: Collection[s
     It may be about Elasticsearch, and any folder has an index.
     """
     stems = {posixpath.splitext(page)[0].lower() for page in mirrored}
-    is_telling = bool(stems - _FRONT_PAGES) or sum(map(is_language, siblings)) > 1
-    return is_telling and len(mirrored) * 2 >= pages > 0
+    has_evidence = bool(stems - _FRONT_PAGES) or sum(map(is_language, siblings)) > 1
+    return has_evidence and len(mirrored) * 2 >= pages > 0
+
+
+def is_tool_folder(tree: Tree, path: str) -> bool:
+    """A virtual environment is known by its files: `api/venv` may be about one."""
+    name = posixpath.basename(path)
+    if _TOOL_FOLDERS.fullmatch(name):
+        return True
+    is_suspect = name.startswith(".") or "env" in name.lower()
+    return is_suspect and any(tree.is_file(f"{path}/{mark}") for mark in _TOOL_FILES)
+
+
+def is_template(page: str) -> bool:
+    """Whether it is the form for a new issue or pull request."""
+    return bool(_TEMPLATE.search(page))

@@ -4,14 +4,12 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+
+from pathspec import GitIgnoreSpec
 
 from c7score.errors import InputError
 from c7score.sources.trees import Tree, path_from_root
 from c7score.text.decoding import decode
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 CONFIG = "context7.json"
 _OUTSIDE = f"outside the folders that {CONFIG} names"
@@ -19,7 +17,7 @@ _OUTSIDE = f"outside the folders that {CONFIG} names"
 _MAX_PATTERNS, _MAX_WILDCARDS = 2000, 4
 _MAX_QUOTE = 100
 
-Ignores = list[tuple[str, "GitIgnoreSpec"]]
+Ignores = list[tuple[str, GitIgnoreSpec]]
 
 
 class Exclusions:
@@ -31,7 +29,7 @@ class Exclusions:
         self._home = posixpath.dirname(self.config or "")
         lists = self._read_config(self.config) if self.config else {}
         self._folders = {posixpath.normpath(each).strip("/") for each in lists.get("folders", [])}
-        self._ways = {way for folder in self._folders for way in path_from_root(folder)}
+        self._named = {up for folder in self._folders for up in path_from_root(folder)}
         self.default_files = not lists.get("excludeFiles")
         self.default_folders = not lists.get("excludeFolders")
         excluded = [
@@ -42,13 +40,15 @@ class Exclusions:
 
     def names(self, folder: str) -> bool:
         """Whether `folders` names this folder, or one within it."""
-        return self._relative(folder) in self._ways
+        return self._relative(folder) in self._named
 
     def reason(self, path: str, ignores: Ignores) -> str | None:
         """Why it is left out, if it is. A folder's path ends in a slash."""
         if pattern := self._pattern(path):
             return f'{CONFIG} excludes "{pattern[:_MAX_QUOTE]}"'
-        if _matches(path, ignores):
+        # The nearest ignore file with a matching pattern decides.
+        matches = (spec.check_file(path.removeprefix(top)) for top, spec in reversed(ignores))
+        if next((each.include for each in matches if each.include is not None), False):
             return ".gitignore names it"
         # Pages beside context7.json count whatever `folders` says, as they do for Context7.
         within = path_from_root(posixpath.dirname(self._relative(path)))[1:]
@@ -57,7 +57,7 @@ class Exclusions:
         return None
 
     def advice(self, folder: str) -> str:
-        """For a folder that fell to a pattern which seems meant for one at the top."""
+        """For a nested folder whose pattern was probably meant for a top-level one."""
         name = self._pattern(f"{folder}/").rstrip("/")
         is_deeper = "/" in self._relative(folder) and name == posixpath.basename(folder)
         if is_deeper and self._tree.is_folder(posixpath.join(self._home, name)):
@@ -85,9 +85,7 @@ class Exclusions:
             return []
         return [self._spec(folder, text.split("\n"), path)]
 
-    def _spec(self, folder: str, lines: Iterable[str], path: str) -> tuple[str, "GitIgnoreSpec"]:
-        from pathspec import GitIgnoreSpec
-
+    def _spec(self, folder: str, lines: Iterable[str], path: str) -> tuple[str, GitIgnoreSpec]:
         prefix = f"{folder}/" if folder else ""
         asked = f"{self._start}/".removeprefix(prefix) if len(self._start) > len(folder) else ""
         kept, dropped = [], 0
@@ -128,12 +126,3 @@ class Exclusions:
             else:
                 self._warnings.append(f"{shown}: {key} was not applied. Make it a list of strings.")
         return lists
-
-
-def _matches(path: str, ignores: Ignores) -> bool:
-    """The nearest ignore file with a matching pattern decides."""
-    for prefix, spec in reversed(ignores):
-        verdict = spec.check_file(path.removeprefix(prefix)).include
-        if verdict is not None:
-            return verdict
-    return False

@@ -17,9 +17,10 @@ from c7score.readers.documents import count_headings, read_dump, read_page
 from c7score.readers.formats import format_names, suffix_of
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files, PageIncludes
+from c7score.sources.loading import shown
 from c7score.sources.omissions import Omission, omission_warnings, skipped, without_documented
-from c7score.sources.selection import Selection
-from c7score.sources.trees import DiskTree, Tree, ZipTree, shown
+from c7score.sources.selection import PageFinder
+from c7score.sources.trees import DiskTree, Tree, ZipTree
 from c7score.text.decoding import parse_json
 
 MANIFEST = ".c7score-pages.json"
@@ -34,7 +35,7 @@ class NoDocumentationError(InputError):
 
 
 @dataclass(frozen=True)
-class _Folder:
+class Folder:
     files: Files
     start: str
     warnings: list[str]
@@ -44,28 +45,25 @@ class _Folder:
 
 
 def read_folder(path: Path) -> Library:
-    return _read(_on_disk(path), shown(path))
+    return read_pages(open_folder(path), shown(path))
 
 
-def folder_files(path: Path) -> Files:
-    """The folder's files, once its pages have been read."""
-    folder = _on_disk(path)
-    _read(folder, shown(path))
-    return folder.files
+def open_folder(path: Path) -> Folder:
+    tree = DiskTree(path)
+    return _select(tree, tree.start, shown(path), [])
 
 
 def read_zip(data: bytes, name: str, path: str) -> Library:
     tree = ZipTree(data, path)
-    packed = tree.is_file(MANIFEST)
-    return _read(
-        _from_manifest(tree, path) if packed else _select(tree, "", path, tree.warnings), name
-    )
+    if tree.is_file(MANIFEST):
+        return read_pages(_from_manifest(tree, path), name)
+    return read_pages(_select(tree, "", path, tree.warnings), name)
 
 
 def pack(path: Path) -> bytes:
     """A zip of just what scoring the folder reads. The same files give the same bytes."""
-    folder = _on_disk(path)
-    _read(folder, shown(path))
+    folder = open_folder(path)
+    read_pages(folder, shown(path))
     files = folder.files
     members = dict(files.data)
     if folder.config:
@@ -102,43 +100,33 @@ def documentation(name: str, entries: Sequence[Snippet], warnings: Sequence[str]
     )
 
 
-def _on_disk(path: Path) -> _Folder:
-    tree = DiskTree(path)
-    return _select(tree, tree.start, shown(path), [])
-
-
-def _select(tree: Tree, start: str, name: str, warnings: list[str]) -> _Folder:
-    selection = Selection(tree, start, warnings)
-    pages = selection.pages()
+def _select(tree: Tree, start: str, name: str, warnings: list[str]) -> Folder:
+    finder = PageFinder(tree, start, warnings)
+    pages = finder.pages()
     check_file_count(len(pages), name)
-    return _Folder(Files(tree, name, pages), start, warnings, selection.omissions, selection.config)
+    return Folder(Files(tree, name, pages), start, warnings, finder.omissions, finder.config)
 
 
-def _read_page(files: Files, page: str, name: str, source: str) -> Library:
-    text, path = files.text(page), files.tree.shown(page)
-    return read_dump(text, name, path) or read_page(
-        text, path, source, PageIncludes(files, (page,))
-    )
-
-
-def _read(folder: _Folder, name: str) -> Library:
+def read_pages(folder: Folder, name: str) -> Library:
     files, warnings, omissions = folder.files, list(folder.warnings), list(folder.omissions)
     _check_sections(files)
     found: dict[str, Library] = {}
-    written: dict[str, range] = {}
+    warnings_of: dict[str, range] = {}
     count = 0
     for page in sorted(files.pages):
         source = _name(posixpath.relpath(f"/{page}", f"/{folder.start}"))
         before = len(files.warnings)
         try:
-            found[page] = _read_page(files, page, name, source)
+            text, path = files.text(page), files.tree.shown(page)
+            includes = PageIncludes(files, (page,))
+            found[page] = read_dump(text, name, path) or read_page(text, path, source, includes)
         except LimitError:
             raise
         except InputError as error:
             warnings.append(f"{error} It was skipped.")
             omissions.append(Omission(page, _UNREADABLE))
             continue
-        written[page] = range(before, len(files.warnings))
+        warnings_of[page] = range(before, len(files.warnings))
         warnings += found[page].warnings
         count += len(found[page].entries)
         check_snippet_count(count, files.name)
@@ -147,14 +135,14 @@ def _read(folder: _Folder, name: str) -> Library:
     omissions += _unused(found, fragments, files)
     omissions = without_documented(omissions, entries, files.tree)
     # Read alone, a fragment lacks what its page defines, so those warnings may be false.
-    false = {
+    doubtful = {
         index
-        for page in fragments & written.keys()
-        for index in written[page]
+        for page in fragments & warnings_of.keys()
+        for index in warnings_of[page]
         if files.warnings[index].startswith(f"{files.tree.shown(page)}:")
     }
     notes = omission_warnings(omissions, files.tree) + warnings
-    notes += (warning for index, warning in enumerate(files.warnings) if index not in false)
+    notes += (warning for index, warning in enumerate(files.warnings) if index not in doubtful)
     left_out = skipped(omissions, files.tree, name)
     if not entries:
         causes = notes[:3] or [f"Left out: {each.path} ({each.reason})." for each in left_out[:3]]
@@ -197,13 +185,13 @@ def _check_sections(files: Files) -> None:
         check_snippet_count(count, files.name)
 
 
-def _from_manifest(tree: ZipTree, path: str) -> _Folder:
+def _from_manifest(tree: ZipTree, path: str) -> Folder:
     data = parse_json(tree.read(MANIFEST).decode(errors="replace"), f"{path}: {MANIFEST}")
     match data:
         case {"folder": str(start), "pages": list(listed)} if len(start) < _MAX_TEXT:
             pages = [page for page in listed if isinstance(page, str) and tree.is_file(page)]
             omissions = list(_packed_omissions(data.get("skipped")))
-            return _Folder(Files(tree, path, pages), start, tree.warnings, omissions)
+            return Folder(Files(tree, path, pages), start, tree.warnings, omissions)
     raise InputError(f"{path}: {MANIFEST} does not list pages. Pack the folder again.")
 
 

@@ -11,8 +11,6 @@ MAX_ID_LENGTH = 500
 _ID = re.compile(r"/[^\s/\\?#]+/[^\s/\\?#]+(?:/[^\s/\\?#]+)?")
 # Libraries are named so, as in /Rapptz/discord.py, but owners are not named like these folders.
 _PYTHON_PROJECT = re.compile(r"/(?!(?:docs?|src|lib|app|tmp)/)[^/]++/[^/]+\.py", re.IGNORECASE)
-# An archive of docs, and a web page that was saved in place of snippets.
-_OTHER_SUFFIXES = (".zip", ".html", ".htm")
 
 
 def check_id(text: str) -> str:
@@ -37,8 +35,7 @@ def locate(source: str | os.PathLike[str]) -> Path | str:
         raise InputError("the source is blank. Give a path or a Context7 library id.")
     if not isinstance(source, str) or os.path.lexists(path):
         return path
-    # Listing the suffixes loads every page reader, which most ids can be spared.
-    has_suffix = "." in source and source.lower().endswith((*source_suffixes(), *_OTHER_SUFFIXES))
+    has_suffix = source.lower().endswith((*source_suffixes(), ".zip"))
     if has_suffix and not _PYTHON_PROJECT.fullmatch(source):
         return path
     candidate = source.strip().removesuffix("/")

@@ -88,7 +88,7 @@ class _Scanner:
         if key and key.search(self.kept[-_KEY_LENGTH:]):
             self._dropping_at = self._depth
             self.kept += b"null"
-        # A space for each step makes the limit on size a limit on steps too.
+        # Each dropped mark leaves a space, so that the size limit also bounds the time.
         self.kept += b" " if self._dropping_at else mark
         if mark == b'"':
             self._in_string = opens

@@ -17,7 +17,7 @@ class Omission(NamedTuple):
     reason: str
     pages: int = 1
     advice: str = ""
-    """Given for one that the user is unlikely to want, which then is a warning too."""
+    """Set if the user probably wants it read. The omission is then also a warning."""
     first_page: str = ""
     """In a folder."""
 
@@ -36,7 +36,7 @@ def without_documented(
 
 
 def skipped(omissions: Iterable[Omission], tree: Tree, name: str) -> tuple[Skipped, ...]:
-    """By path. Past the limit, the smallest of the commonest kinds are counted in a last entry."""
+    """By path. Past the limit, each reason keeps its largest, and a last entry counts the rest."""
     by_reason: dict[str, list[Omission]] = defaultdict(list)
     for each in sorted(omissions, key=lambda each: (-each.pages, each.path)):
         by_reason[each.reason].append(each)

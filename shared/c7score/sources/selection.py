@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from bisect import bisect_left
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -12,9 +11,9 @@ from c7score.readers.docstrings.pages import SUFFIX as PYTHON
 from c7score.readers.docstrings.pages import packages_of, python_pages
 from c7score.readers.formats import likely_format, page_suffixes, source_suffixes, suffix_of
 from c7score.sources import default_skips, sites, unread_formats
+from c7score.sources.default_skips import is_template, is_tool_folder
 from c7score.sources.exclusions import Exclusions, Ignores
 from c7score.sources.omissions import PACKAGE, Omission
-from c7score.sources.tool_folders import is_template, is_tool_folder
 from c7score.sources.trees import Tree, path_from_root
 from c7score.text.decoding import decode
 from c7score.text.own_files import PROBE, own_kind
@@ -28,7 +27,7 @@ _LINK_OUT = "a link out of the repository"
 _HIDDEN = "a hidden folder. Give its path, or name it in context7.json, to read it"
 
 
-class Selection:
+class PageFinder:
     def __init__(self, tree: Tree, start: str, warnings: list[str]) -> None:
         self._tree, self._start, self._warnings = tree, start, warnings
         self._exclusions = Exclusions(tree, start, warnings)
@@ -41,11 +40,7 @@ class Selection:
         walked = list(self._walk())
         found = sorted(self._distinct([path for path in walked if suffix_of(path) != PYTHON]))
         pages, rest = sites.choose(self._tree, self._start, found)
-        for path, reason in rest:
-            # In a sorted list the pages of a folder stand together, and "0" follows "/".
-            within = bisect_left(found, f"{path[:-1]}0") - bisect_left(found, path)
-            count = within if path.endswith("/") else 1
-            self.omissions.append(Omission(path.rstrip("/"), reason, count))
+        self.omissions += rest
         python_files = [path for path in walked if suffix_of(path) == PYTHON]
         python = python_pages(self._start, pages, python_files)
         self.omissions += self._subpackages if python else self._unread_packages(python_files)
@@ -70,12 +65,13 @@ class Selection:
                 continue
             try:
                 folders, files = self._tree.children(folder)
-                links = self._tree.linked_folders(folder)
             except InputError as error:
                 self._warnings.append(f"{error} It was skipped.")
                 self.omissions.append(Omission(folder, "the folder cannot be read", 0))
                 continue
             ignores = ignores + self._exclusions.gitignore(folder)
+            others = sorted(set(files) - set(folders))
+            links = [name for name in others if self._tree.is_folder(posixpath.join(folder, name))]
             names = [*folders, *links]
             for name in names:
                 path = posixpath.join(folder, name)
@@ -95,7 +91,7 @@ class Selection:
         elif real != self._start and real in path_from_root(self._start):
             self.omissions.append(Omission(folder, "a link to a folder above the docs", 0))
         elif real in visited:
-            self._leave_folder(folder, "a link to a folder that is read already")
+            self._omit_folder(folder, "a link to a folder that is read already")
         else:
             visited.add(real)
             return True
@@ -122,10 +118,11 @@ class Selection:
                 self.omissions.append(Omission(path, reason or _HIDDEN, len(pages)))
             return False
         if not (reason or named) and self._exclusions.default_folders:
-            reason = default_skips.folder_reason(path, siblings) or self._mirror(path, siblings)
+            reason = default_skips.folder_reason(path, siblings)
+            reason = reason or self._translation_reason(path, siblings)
             reason = None if reason and self._is_subpackage(path) else reason
         if reason:
-            self._leave_folder(path, reason, self._exclusions.advice(path))
+            self._omit_folder(path, reason, self._exclusions.advice(path))
         return not reason
 
     def _is_subpackage(self, folder: str) -> bool:
@@ -134,8 +131,8 @@ class Selection:
             return False
         return self._tree.is_file(f"{folder}/__init__.py") or not any(self._pages_within(folder))
 
-    def _mirror(self, folder: str, siblings: Collection[str]) -> str | None:
-        """Tell a translation by its having the same pages as the folder that it is in."""
+    def _translation_reason(self, folder: str, siblings: Collection[str]) -> str | None:
+        """A folder is a translation if it has the same pages as its parent."""
         parent, name = posixpath.split(folder)
         if not default_skips.is_language(name):
             return None
@@ -144,7 +141,7 @@ class Selection:
         is_translation = default_skips.is_translation(len(pages), mirrored, siblings)
         return default_skips.TRANSLATION if is_translation else None
 
-    def _leave_folder(self, folder: str, reason: str, advice: str = "") -> None:
+    def _omit_folder(self, folder: str, reason: str, advice: str = "") -> None:
         if pages := list(self._pages_within(folder)):
             self.omissions.append(Omission(folder, reason, len(pages), advice, min(pages)))
         elif self._tree.real(folder) and self._tree.is_file(f"{folder}/__init__.py"):
@@ -204,7 +201,10 @@ class Selection:
 
 def is_page_file(name: str, text: str) -> bool:
     """Whether it is documentation, by its name or else by the start of its text."""
-    return _is_named_like_page(name) or _holds_documentation(name, text)
+    if _is_named_like_page(name):
+        return True
+    is_dump = suffix_of(name) in source_suffixes() and _DUMP.search(text)
+    return bool(is_dump or (suffix_of(name) == ".txt" and likely_format(text)))
 
 
 def _is_named_like_page(name: str) -> bool:
@@ -212,9 +212,3 @@ def _is_named_like_page(name: str) -> bool:
         return False
     is_readable = suffix_of(name) in page_suffixes() or _LLMS_FILE.fullmatch(name.lower())
     return bool(is_readable) or unread_formats.is_unread(name)
-
-
-def _holds_documentation(name: str, text: str) -> bool:
-    if suffix_of(name) not in source_suffixes():
-        return False
-    return bool(_DUMP.search(text) or (suffix_of(name) == ".txt" and likely_format(text)))

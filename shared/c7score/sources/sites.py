@@ -2,16 +2,14 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from c7score.errors import InputError
 from c7score.readers.html.pages import EMPTY, TEMPLATE, is_html, skip_reason, wording
+from c7score.sources.omissions import Omission
 from c7score.sources.trees import Tree
 from c7score.text.decoding import decode
-
-Skipped = list[tuple[str, str]]
-"""Each path with its reason. A path that ends in a slash is a folder."""
 
 _MARKUP_SHARE = 10
 _COPIES = re.compile(r"(?:^|.*?/)(?:_sources|_downloads|_static|_images|static\.files)/")
@@ -31,7 +29,7 @@ def counted_size(path: str, size: int) -> int:
     return size // _MARKUP_SHARE if is_html(path) else size
 
 
-def choose(tree: Tree, start: str, pages: list[str]) -> tuple[list[str], Skipped]:
+def choose(tree: Tree, start: str, pages: list[str]) -> tuple[list[str], list[Omission]]:
     """The pages to read, and the rest."""
     built = [page for page in pages if is_html(page)]
     if not built:
@@ -43,7 +41,7 @@ def choose(tree: Tree, start: str, pages: list[str]) -> tuple[list[str], Skipped
     others = [page for page in pages if not is_html(page) and page not in copies]
     if _is_site(tree, prefix, built, others):
         stems = {_stem(page) for page in built}
-        copies |= {page for page in others if _stem(page) in stems or _is_digest(page)}
+        copies |= {page for page in others if _stem(page) in stems or _is_llms_file(page)}
         wanted = built
     elif all(_ABOUT_THE_REPOSITORY.fullmatch(posixpath.basename(page)) for page in others):
         wanted = [page for page in built if not others or _DOCS_FOLDER.search(names[page])]
@@ -69,7 +67,7 @@ def _is_site(tree: Tree, prefix: str, built: list[str], others: list[str]) -> bo
     if home not in built or _reason(tree, home) in (TEMPLATE, EMPTY):
         return False
     stems = {_stem(page) for page in built}
-    own = [page for page in others if _stem(page) not in stems and not _is_digest(page)]
+    own = [page for page in others if _stem(page) not in stems and not _is_llms_file(page)]
     return len(built) > 2 * len(own)
 
 
@@ -78,27 +76,20 @@ def _stem(page: str) -> str:
     return re.sub(r"(?:/index)?(?:\.html?)?(?:\.\w+)?$", "", f"/{page}", count=1)
 
 
-def _is_digest(page: str) -> bool:
+def _is_llms_file(page: str) -> bool:
     return posixpath.basename(page).startswith("llms-")
 
 
 def _repeated_homes(tree: Tree, pages: list[str]) -> Iterator[str]:
     """mdBook writes its first chapter again as index.html."""
-    homes: dict[str, str] = {}
-    for page in pages:
-        if posixpath.basename(page) == "index.html" and _MDBOOK in (text := _text(tree, page)):
-            homes[page] = _title(text)
-    for home, title in homes.items():
-        folder = home.removesuffix("index.html")
+    for home in pages:
+        if posixpath.basename(home) != "index.html" or _MDBOOK not in (own := _text(tree, home)):
+            continue
+        folder, words = home.removesuffix("index.html"), wording(own)
+        title = found[0] if (found := _TITLE.search(own)) else ""
         chapters = (_text(tree, page) for page in pages if page.startswith(folder) and page != home)
-        own = wording(_text(tree, home))
-        if any(title in text and wording(text) == own for text in chapters):
+        if any(title in text and wording(text) == words for text in chapters):
             yield home
-
-
-def _title(text: str) -> str:
-    found = _TITLE.search(text)
-    return found[0] if found else ""
 
 
 def _reason(tree: Tree, page: str) -> str | None:
@@ -113,19 +104,20 @@ def _text(tree: Tree, page: str) -> str:
         return ""  # Reading the page gives the warning.
 
 
-def _by_folder(reasons: dict[str, str], kept: list[str], prefix: str) -> Skipped:
+def _by_folder(reasons: dict[str, str], kept: list[str], prefix: str) -> list[Omission]:
     """One entry for a folder whose several pages are all left out for one reason."""
-    within: dict[str, set[str | None]] = {}
+    within: dict[str, set[str | None]] = defaultdict(set)
     counts: Counter[str] = Counter()
     for page in [*reasons, *kept]:
         for folder in _folders(page, prefix):
-            within.setdefault(folder, set()).add(reasons.get(page))
+            within[folder].add(reasons.get(page))
             counts[folder] += 1
-    skipped = {}
+    omissions = set()
     for page, reason in reasons.items():
         whole = (up for up in _folders(page, prefix) if counts[up] > 1 and len(within[up]) == 1)
-        skipped[next(whole, page)] = reason
-    return sorted(skipped.items())
+        path = next(whole, page)
+        omissions.add(Omission(path.rstrip("/"), reason, counts[path] or 1))
+    return sorted(omissions)
 
 
 def _folders(page: str, prefix: str) -> Iterable[str]:

@@ -15,18 +15,13 @@ from typing import IO
 from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_file_count, check_size
 from c7score.readers.formats import suffix_of
+from c7score.sources.loading import shown
 from c7score.sources.notebook_outputs import NOTEBOOK, check_notebook_size
-from c7score.text.decoding import replace_surrogates
 
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _PROJECT_FILES = ("context7.json", "mkdocs.yml", "pyproject.toml", "setup.py", "package.json")
 _MAX_NAME = 1024
 _MAX_FOLDER_DEPTH = 40
-
-
-def shown(path: Path) -> str:
-    """A path as reports give it. A name that is not UTF-8 could not be written to JSON."""
-    return replace_surrogates(path.as_posix())
 
 
 def path_from_root(folder: str) -> list[str]:
@@ -47,7 +42,7 @@ class DiskTree:
         self.start = "/".join(real.relative_to(self.root).parts)
 
     def children(self, folder: str) -> tuple[list[str], list[str]]:
-        """The names of its folders and of its files, sorted."""
+        """The names of its folders and of its files, sorted. Any link counts as a file."""
         try:
             with os.scandir(self.root / folder) as listing:
                 entries = {each.name: each.is_dir(follow_symlinks=False) for each in listing}
@@ -55,15 +50,6 @@ class DiskTree:
             raise cannot_read(self.shown(folder), error) from None
         names = sorted(entries)
         return [name for name in names if entries[name]], [n for n in names if not entries[n]]
-
-    def linked_folders(self, folder: str) -> list[str]:
-        """The names of its links to folders, which `children` counts as files."""
-        try:
-            with os.scandir(self.root / folder) as listing:
-                links = [each.name for each in listing if each.is_symlink()]
-        except OSError as error:
-            raise cannot_read(self.shown(folder), error) from None
-        return sorted(name for name in links if self.is_folder(posixpath.join(folder, name)))
 
     def real(self, path: str) -> str | None:
         """Where links lead, or None if that is out of the repository or into Git's own files."""
@@ -149,9 +135,6 @@ class ZipTree:
 
     def is_folder(self, path: str) -> bool:
         return path in self._children
-
-    def linked_folders(self, folder: str) -> list[str]:
-        return []
 
     def real(self, path: str) -> str | None:
         return path

@@ -89,7 +89,7 @@ class Attributes:
         return all(found) if "+" in names else any(found)
 
     def are_known(self, names: str) -> bool:
-        """Whether the docs settle them. The build may set any other."""
+        """Whether the docs set or unset them. The build may set any other."""
         return all(
             name in self._values or name.startswith(_RENDERERS)
             for name in re.split("[,+]", names.lower())

@@ -93,7 +93,7 @@ class _Reader:
             found = attribute_list(listed)
             style = re.split("[#.%]", found.pop("1", ""))[0]
             self._options |= found | ({"1": style} if style else {})
-            self._describe(listed)
+            self._add_info(listed)
         elif self._paragraph:
             yield from self._prose(line)
         else:
@@ -105,7 +105,7 @@ class _Reader:
         if entry := _ENTRY.fullmatch(text):
             yield from self._define(entry, line)
         elif title := _TITLE.fullmatch(text):
-            self._describe(words := plain(title[1], self._attributes))
+            self._add_info(words := plain(title[1], self._attributes))
             yield Text(words, line.page_line)
         elif style in STYLES:
             yield from self._verbatim_paragraph(style, line)
@@ -114,8 +114,7 @@ class _Reader:
             yield self._heading(len(heading[1]), words, line, line.page_line)
         elif macro := _MACRO.fullmatch(text):
             self._options = {}
-            if macro[1] not in _MEDIA:
-                line.warn(f"the macro {text[:200]!r} is not understood, so its content is missing.")
+            _check_macro(macro, line)
         elif self._is_literal(text):
             self._options["indent"] = "0"
             yield from self._verbatim_paragraph("literal", line)
@@ -135,8 +134,8 @@ class _Reader:
                 self._open[-1].label, text = plain(term[1], self._attributes), term[2] or ""
         elif item:
             text = item[1]
-        elif self._paragraph and (macro := _MACRO.fullmatch(text)) and macro[1] not in _MEDIA:
-            line.warn(f"the macro {text[:200]!r} is not understood, so its content is missing.")
+        elif self._paragraph and (macro := _MACRO.fullmatch(text)):
+            _check_macro(macro, line)
         self._awaits_definition = bool(term and not term[2])
         self._add(text, line)
 
@@ -158,7 +157,7 @@ class _Reader:
         return Heading(max(1, level), plain(title, self._attributes), number)
 
     def _is_underline(self, text: str) -> bool:
-        """Four marks under a short word open a block, unless the page underlines its titles."""
+        """Four dashes under a short word open a block, unless the page underlines its titles."""
         if len(self._paragraph) != 1 or self._open or self._in_list:
             return False
         title = self._paragraph[0]
@@ -178,7 +177,7 @@ class _Reader:
     def _style(self) -> str:
         return self._options.get("1") or ("source" if "2" in self._options else "")
 
-    def _describe(self, words: str) -> None:
+    def _add_info(self, words: str) -> None:
         self._options["info"] = f"{self._options.get('info', '')} {words}".strip()[:_MAX_LABEL]
 
     def _define(self, entry: re.Match[str], line: Line) -> Iterator[Part]:
@@ -263,7 +262,7 @@ class _Reader:
 
     def _verbatim(self, style: str, body: list[Line], cut_off: bool) -> Iterator[Part]:
         if self._open:
-            self._describe(self._open[-1].label)
+            self._add_info(self._open[-1].label)
             if self._open[-1].separator == "|":
                 body = [line._replace(text=line.text.replace("\\|", "|")) for line in body]
         options, self._options = self._options, {}
@@ -283,6 +282,11 @@ class _Reader:
             self._lines.put_back(line._replace(text=last.strip()))
             return line._replace(text="")
         return line._replace(text=(last.strip() if ended else last).replace(escaped, separator))
+
+
+def _check_macro(macro: re.Match[str], line: Line) -> None:
+    if macro[1] not in _MEDIA:
+        line.warn(f"the macro {macro[0][:200]!r} is not understood, so its content is missing.")
 
 
 def _warn_unclosed(opening: Line, mark: str) -> None:

@@ -48,7 +48,7 @@ def plain(text: str, attributes: Attributes) -> str:
         return keep(f"`{found[1]}`" if found[1] else found[2] or found[3] or found[4] or "")
 
     text = _PASSED.sub(passed, text.replace("\ue000", ""))
-    text = attributes.expand(text).replace("``", "`") if "{" in text or "``" in text else text
+    text = attributes.expand(text).replace("``", "`")
     text = re.sub(r"\"`(\w[^`\n]*+)`\"", r'"\1"', _ANCHOR.sub("", text))
     text = _MONOSPACE.sub(lambda found: keep(restore(found[0])), text)
     text = _UNSET_LINK.sub(r"\1", _MACRO.sub(_macro_text, text))

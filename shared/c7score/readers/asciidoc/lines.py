@@ -9,7 +9,7 @@ from c7score.readers.asciidoc.attributes import REFERENCE, Attributes, attribute
 from c7score.readers.asciidoc.targets import SUFFIXES, chosen_lines, component_of, path_of
 from c7score.readers.includes import Includes
 from c7score.readers.parts import MAX_DEPTH
-from c7score.snippets.places import Excerpt
+from c7score.snippets.places import Excerpt, line_places
 from c7score.text.indentation import dedent
 
 _DIRECTIVE = re.compile(r"(\\?)(include|ifdef|ifndef|ifeval|endif)::([^\[]*+)\[(.*)\]")
@@ -44,11 +44,11 @@ class _Condition:
     line: Line
     holds: bool
     is_guess: bool = False
-    """It fails only as far as the docs tell, and no warning has said so yet."""
+    """The build may set its attribute, and no warning has said so yet."""
 
 
 class Lines:
-    """Lines are made one at a time, since an attribute that is set bears on the next one."""
+    """Lines are made one at a time, since a line may set an attribute that the next one uses."""
 
     def __init__(self, text: str, path: str, includes: Includes) -> None:
         self._path = path
@@ -183,10 +183,10 @@ def _included(
     line: Line, target: str, options: dict[str, str], source: Excerpt, inner: Includes | None
 ) -> Iterator[Line]:
     texts = source.text.removesuffix("\n").split("\n")
-    numbers = [span.line + step for span in source.spans for step in range(span.length)]
-    kept, faults = chosen_lines(texts, options)
-    for fault in faults:
-        line.warn(f"the include {target[:200]!r} {fault}.")
+    numbers = [number for _, number in line_places(source.spans)]
+    kept, problems = chosen_lines(texts, options)
+    for problem in problems:
+        line.warn(f"the include {target[:200]!r} {problem}.")
     if not numbers:
         return
     offset = shifted(line.file.level_offset, options.get("leveloffset", ""))

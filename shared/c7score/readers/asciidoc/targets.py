@@ -38,7 +38,7 @@ def component_of(includes: Includes) -> Component:
 
 @lru_cache(maxsize=4)
 def _read_component(text: str) -> Component | None:
-    import yaml
+    import yaml  # Only some Lambdas have it.
 
     try:
         data = yaml.load(text, yaml.BaseLoader)
@@ -105,7 +105,7 @@ def _by_tag(lines: Sequence[str], tags: list[str]) -> tuple[list[int], list[str]
     regions = [("", everything)]
     kept, seen = [], set()
     for index, line in enumerate(lines):
-        mark = _TAG.search(line) if "::" in line else None
+        mark = _TAG.search(line)
         name, is_kept = regions[-1]
         if not mark:
             kept += [index] * is_kept
@@ -118,5 +118,5 @@ def _by_tag(lines: Sequence[str], tags: list[str]) -> tuple[list[int], list[str]
         elif wildcard is not None:
             regions.append((mark[2], wildcard and (is_kept or not name)))
     missing = [tag for tag, is_wanted in wanted.items() if is_wanted and tag not in seen]
-    faults = [f"has no tag {tag[:80]!r}" for tag in missing]
-    return kept, faults + [f"never closes the tag {tag[:80]!r}" for tag, _ in regions[1:2]]
+    problems = [f"has no tag {tag[:80]!r}" for tag in missing]
+    return kept, problems + [f"never closes the tag {tag[:80]!r}" for tag, _ in regions[1:2]]

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import groupby
 
 from c7score.readers.asciidoc.attributes import Attributes
 from c7score.readers.asciidoc.inline import without_callouts, without_emphasis
 from c7score.readers.asciidoc.lines import Line, reindent
 from c7score.readers.parts import ADDRESS, PLAIN, Comment, Part, code, included_code
-from c7score.snippets.places import Excerpt, spans_of
+from c7score.snippets.places import Excerpt, spans_at
 
 _NOT_CODE = frozenset(
     {"stem", "latexmath", "asciimath", "math", "mermaid", "plantuml", "ditaa", "graphviz", "dot"}
@@ -48,11 +47,7 @@ def verbatim_parts(
         text = attributes.expand(text)
     if steps & {"quotes", "normal", "q"}:
         text = without_emphasis(text)
-    spans = tuple(
-        span
-        for path, lines in groupby(body, lambda line: line.file.path)
-        for span in spans_of(path, (line.number for line in lines))
-    )
+    spans = spans_at((line.file.path, line.number) for line in body)
     info = options.get("info", "")
     if len(spans) == 1 and not spans[0].path:
         yield code(language, text, spans[0].line, cut_off, info)

@@ -6,16 +6,12 @@ Separators cannot do it: they go missing, get rewritten by formatters, and occur
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from c7score.readers.context7.fences import FENCE, FENCE_LINE, Nesting
+from c7score.readers.context7.fences import FENCE, Nesting
 
-_MARK = re.compile(
-    r"\n(?=[`T#D])"  # Most lines are ruled out at a glance.
-    rf"(?:{FENCE_LINE}|(TITLE:|TOPIC:|### |###(?=\n)|(?<=[-\n]\n)DESCRIPTION:))"
-)
+_MARK = re.compile(rf"{FENCE.pattern}|\n(TITLE:|TOPIC:|### |###(?=\n)|(?<=[-\n]\n)DESCRIPTION:)")
 _NEXT_FIELD = r"[^\n]*+\n++(?:[^\n]++\n++){0,2}?"
 _FULL_HEAD = {
     "TITLE:": re.compile(_NEXT_FIELD + "(?:DESCRIPTION|SOURCE|LANGUAGE|CODE):"),
@@ -79,6 +75,9 @@ class _Scanner:
         self.nesting = Nesting()
         self.head = ""
         self.has_own_headings = False
+        self._fences = list(FENCE.finditer(text))
+        self._wide_fences = [fence for fence in self._fences if len(fence[1]) > 3]
+        self._has_long_separators = any(f"\n\n{each}\n" in text for each in _LONG_SEPARATORS)
 
     def heads(self) -> Iterator[tuple[str, int]]:
         for mark in _MARK.finditer(self.text):
@@ -95,7 +94,7 @@ class _Scanner:
         full = head in _FULL_HEAD and _FULL_HEAD[head].match(self.text, at) is not None
         if full and not self.nesting.depth:
             return True
-        before = self._line_before(at)
+        before = self.text[max(0, at - _LOOK_BACK) : at].rstrip("\n").rpartition("\n")[2]
         separated = before in _LONG_SEPARATORS
         if self.nesting.depth:
             if self.nesting.width == 3 and separated:
@@ -112,9 +111,6 @@ class _Scanner:
         rewritten = self.head and not (self.has_own_headings or self._has_long_separators)
         return bool(_SEPARATOR.fullmatch(before) and (head == "TITLE:" or rewritten))
 
-    def _line_before(self, at: int) -> str:
-        return self.text[max(0, at - _LOOK_BACK) : at].rstrip("\n").rpartition("\n")[2]
-
     def _block_continues(self, at: int) -> bool:
         """Tell a sample of the format, quoted in a block, from a head after an unclosed block."""
         fences = self._wide_fences if self.nesting.width > 3 else self._fences
@@ -124,15 +120,3 @@ class _Scanner:
         fence = fences[index]
         opens = fence[2] or self.text.endswith(("\n", "CODE:"), 0, fence.start())
         return not opens
-
-    @cached_property
-    def _fences(self) -> list[re.Match[str]]:
-        return list(FENCE.finditer(self.text))
-
-    @cached_property
-    def _wide_fences(self) -> list[re.Match[str]]:
-        return [fence for fence in self._fences if len(fence[1]) > 3]
-
-    @cached_property
-    def _has_long_separators(self) -> bool:
-        return any(f"\n\n{separator}\n" in self.text for separator in _LONG_SEPARATORS)

@@ -2,12 +2,10 @@
 
 import re
 
+from c7score.code.tags import MARKDOWN
 from c7score.snippets.model import Block
 
-FENCE_LINE = r"(`{3,}+)([^\n`]*+)(?=\n|\Z)"
-# A leading newline, where `^` would do, lets the search skip from line to line.
-FENCE = re.compile(rf"\n{FENCE_LINE}")
-MARKDOWN = frozenset({"markdown", "md", "mdx"})
+FENCE = re.compile(r"\n(`{3,}+)([^\n`]*+)(?=\n|\Z)")
 
 
 class Nesting:

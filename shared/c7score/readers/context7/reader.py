@@ -4,15 +4,14 @@ from dataclasses import replace
 from itertools import islice
 
 from c7score.limits import MAX_SNIPPETS, check_snippet_count
-from c7score.readers.context7 import fields, headings
 from c7score.readers.context7.entries import split_entries
 from c7score.readers.context7.fences import ends_inside_block
 from c7score.readers.context7.records import mcp_text, read_records
+from c7score.readers.context7.text_formats import read_entry
 from c7score.readers.refusals import no_snippets, reject_html
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.text.decoding import find_json, parse_json
 
-_READERS = {"###": headings.read_snippet, "TOPIC:": fields.read_answer}
 # An MCP result holds one of the text formats, with its line ends escaped.
 _JSON_MARKERS = ('"codeList"', r"\n\nSource: ", r"\nDESCRIPTION: ")
 
@@ -41,7 +40,7 @@ def _read_text(text: str, name: str, path: str) -> Library | None:
     check_snippet_count(len(entries), path)
     if not entries:
         return None
-    snippets = [_READERS.get(entry.head, fields.read_snippet)(entry, path) for entry in entries]
+    snippets = [read_entry(entry, path) for entry in entries]
     warnings = []
     if snippets[-1].format is not Format.EARLY and ends_inside_block(entries[-1].text):
         warnings.append(

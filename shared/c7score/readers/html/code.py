@@ -6,7 +6,7 @@ from itertools import islice
 from lxml import etree
 
 from c7score.code.tags import UNHIGHLIGHTED
-from c7score.readers.html.markup import Element, classes, is_furniture, line_of
+from c7score.readers.html.markup import Element, classes, is_navigation, line_of
 from c7score.readers.parts import PLAIN, Code, code, included_code
 from c7score.snippets.places import Excerpt, spans_of
 
@@ -18,6 +18,7 @@ _NUMBERS = re.compile(
     r"(?:^|[\s_-])(?:lnt?|gutter|(?:line|ln|blob)[-_]?(?:num(?:ber)?|no|nr)s?)(?:$|[\s_-])", re.I
 )
 _LINES = frozenset({"line", "token-line", "code-line"})
+_HIDDEN_CLASSES = frozenset({"boring", "twoslash-popup-container", "linenos", "lineno"})
 _UNSELECTABLE = re.compile(r"user-select: ?none")
 _WRAPPERS = 7
 """A table of line numbers puts this many elements between a block and its language."""
@@ -88,29 +89,23 @@ def _read_lines(pre: Element, line: int) -> _Lines:
 def _is_not_code(element: Element) -> bool:
     """Line numbers, buttons, the lines that mdBook hides, and Twoslash's and Doxygen's pop-ups."""
     names = classes(element)
-    if "boring" in names or "twoslash-popup-container" in names or element.tag == "button":
-        return True
-    if element.tag == "div" and "ttc" in names:
-        return True
-    if not {"linenos", "lineno"}.isdisjoint(names):
+    is_pop_up = element.tag == "div" and "ttc" in names
+    if is_pop_up or element.tag == "button" or not _HIDDEN_CLASSES.isdisjoint(names):
         return True
     # What holds the code may be named for its line numbers too.
     is_number = element.tag not in ("code", "ol") and _NUMBERS.search(" ".join(names))
     if is_number or _UNSELECTABLE.search(element.get("style", "")):
         return not "".join(element.itertext()).strip("0123456789 \n\xa0")  # type: ignore[arg-type]
     # A token's class may be any word, so only what is certain is left out.
-    return element.tag not in ("span", "a") and is_furniture(element)
+    return element.tag not in ("span", "a") and is_navigation(element)
 
 
 def _is_gutter(pre: Element, text: str) -> bool:
     """Whether it is a column of line numbers, in a table cell beside the code."""
     cell = next((up for up in islice(pre.iterancestors(), 2) if up.tag == "td"), None)
     beside = None if cell is None else cell.getnext()
-    return beside is not None and beside.find(".//pre") is not None and _counts_up(text.split())
-
-
-def _counts_up(words: list[str]) -> bool:
-    if not (words[0].isdecimal() and len(words[0]) < 9):
+    words = text.split()
+    if beside is None or beside.find(".//pre") is None or not re.fullmatch(r"\d{1,8}", words[0]):
         return False
     return words == [str(int(words[0]) + step) for step in range(len(words))]
 

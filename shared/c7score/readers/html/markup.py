@@ -47,7 +47,7 @@ _NOT_EXAMPLES = _words(
     "mermaid language-mermaid katex arithmatex linenos lineno linenodiv rouge-gutter "
     "example-line-numbers mkdocstrings-source tsd-is-inherited tsd-is-external"
 )
-# These names are too common to go by alone.
+# These names are too common to match without their tag.
 _TAG_CLASSES = _words("a.src a.tooltip span.lang div.math")
 _IDS = _words("sidebar footer navbar toc")
 _GENERATED_IDS = _words(
@@ -70,22 +70,19 @@ def parse(text: str) -> tuple[Element | None, int]:
     text = _END.sub("", _EMPTY_SCRIPT.sub(lambda found: "\n" * found[0].count("\n"), text))
     if text.count("\n") >= LAST_LINE - 1:
         text = "\n".join(
-            _NUMBERED_TAG.sub(rf"\g<0> {_LINE}={number}", line) if "<" in line else line
+            _NUMBERED_TAG.sub(rf"\g<0> {_LINE}={number}", line)
             for number, line in enumerate(text.split("\n"), 1)
         )
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_pis=True)
     root = etree.fromstring(text.encode(errors="replace") or b" ", parser)
     fatal = parser.error_log.filter_from_fatals()
-    if root is not None:
-        _mark_blocks(root)
-    return root, max(1, fatal[0].line) if fatal and root is not None else 0
-
-
-def _mark_blocks(root: Element) -> None:
-    """Make a `pre` of each block of code that is written without one."""
+    if root is None:
+        return None, 0
+    # Make a `pre` of each block of code that is written without one.
     for element in list(root.iter("div", "table", "code")):
         if _is_block(element) and next(element.iterancestors("pre"), None) is None:
             element.tag = "pre"
+    return root, max(1, fatal[0].line) if fatal else 0
 
 
 def _is_block(element: Element) -> bool:
@@ -133,8 +130,8 @@ def content(root: Element) -> Element:
     return root
 
 
-def is_furniture(element: Element) -> bool:
-    """Whether it is navigation, a button, a permalink or the like."""
+def is_navigation(element: Element) -> bool:
+    """Also true of what else is not content: buttons, permalinks, diagrams, source listings."""
     tag, names, identifier = element.tag, classes(element), element.get("id", "")
     if not _NOT_EXAMPLES.isdisjoint(names) or identifier in _GENERATED_IDS:
         return True
@@ -143,7 +140,7 @@ def is_furniture(element: Element) -> bool:
     if tag == "details" and (element.findtext("summary") or "").startswith("Source code in"):
         return True
     parent = element.getparent()
-    looks_so = (
+    has_marks = (
         tag in _TAGS
         or element.get("role") in _ROLES
         or (tag not in ("html", "body", "main") and not _CLASSES.isdisjoint(names))
@@ -155,4 +152,4 @@ def is_furniture(element: Element) -> bool:
     )
     # A wrapper may be named for the sidebar that it has, and a tag may have been left open.
     content_tags = ("pre", "main", "h1") if tag == "header" else ("pre", "main")
-    return looks_so and next(element.iter(*content_tags), None) is None
+    return has_marks and next(element.iter(*content_tags), None) is None

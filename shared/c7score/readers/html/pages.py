@@ -1,7 +1,4 @@
-"""HTML as a documentation format: which pages are documentation, and reading them.
-
-The parser is imported only for a page that needs it.
-"""
+"""HTML as a documentation format: which pages are documentation, and reading them."""
 
 import html
 import re
@@ -9,11 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from c7score.readers.formats import PageFormat, suffix_of
 from c7score.readers.includes import Includes
 from c7score.readers.parts import Code, Heading, Part, Text
-from c7score.snippets.places import Span, cut
+from c7score.snippets.places import Span, cut, line_places
+
+if TYPE_CHECKING:
+    from c7score.readers.html.parts import Page
 
 SUFFIXES = (".html", ".htm")
 ERROR_PAGE = "an error page"
@@ -74,7 +75,13 @@ def has_examples(text: str) -> bool:
     return bool(_DOCUMENT.match(text) and _PRE.search(text) and _HEADING.search(text))
 
 
-def is_error(text: str) -> bool:
+def _parse(text: str) -> "Page":
+    from c7score.readers.html.parts import read_html  # Only some Lambdas have lxml.
+
+    return read_html(text)
+
+
+def _is_error(text: str) -> bool:
     """Documentation about an error has its name for a title too, but goes on to explain it."""
     headlines = (html.unescape(found[1][:_MAX_TAG]) for found in _HEADLINE.finditer(text))
     names = (_TITLE_PARTS.split(" ".join(line.split()))[0] for line in headlines)
@@ -82,16 +89,13 @@ def is_error(text: str) -> bool:
     is_named = any(map(_ERROR.fullmatch, first))
     if not (is_named or any(map(_SIGN_IN.fullmatch, first))):
         return False
-    from c7score.readers.html.parts import read_html
-
-    page = read_html(text)
+    page = _parse(text)
     languages = [part.block.language for part in page.parts if isinstance(part, Code)]
     if not is_named:
         return not languages and (page.words < _MAX_SIGN_IN_WORDS or bool(_PASSWORD.search(text)))
     # A server prints the request or a trace on a bare page.
-    is_bare = sum(isinstance(part, Heading) for part in page.parts) < 2 and not _CONTENT.search(
-        text
-    )
+    headings = sum(isinstance(part, Heading) for part in page.parts)
+    is_bare = headings < 2 and not _CONTENT.search(text)
     return not languages or (is_bare and languages == ["text"])
 
 
@@ -113,22 +117,20 @@ def skip_reason(text: str, path: str) -> str | None:
         return reason
     if _is_template(text):
         return TEMPLATE
-    if is_error(text):
+    if _is_error(text):
         return ERROR_PAGE
     if _PRE.search(text):
         return None
     if _REFRESH.search(text):
         return "a redirect"
-    from c7score.readers.html.parts import read_html
-
-    page = read_html(text)
+    page = _parse(text)
     if page.warnings or page.words > page.links or any(isinstance(p, Code) for p in page.parts):
         return None
     return "an index of links" if page.links else EMPTY
 
 
 def _generated(text: str, path: PurePosixPath) -> str | None:
-    """A page that a generator adds. A guide may well be named search or print, so marks decide."""
+    """A page that a generator adds. A guide may be named search or print, so check its text."""
     name = (path.parent.name if path.stem == "index" else path.stem).lower()
     if _LISTING.search(text):
         return "a source listing"
@@ -146,14 +148,12 @@ def _generated(text: str, path: PurePosixPath) -> str | None:
 
 
 def wording(text: str) -> list[str]:
-    """What the page says, wherever it stands."""
+    """The page's lines of text, without their line numbers."""
     return [line for line in visible_text(text).split("\n") if line]
 
 
 def read(text: str, path: str, includes: Includes) -> Iterator[Part]:
-    from c7score.readers.html.parts import read_html
-
-    page = read_html(text)
+    page = _parse(text)
     for line, message in page.warnings:
         includes.warn(line, message)
     if page.title and not any(isinstance(p, Heading) and p.level == 1 for p in page.parts):
@@ -163,15 +163,13 @@ def read(text: str, path: str, includes: Includes) -> Iterator[Part]:
 
 def visible_text(text: str) -> str:
     """The content and its comments, each on its line. Tags and scripts are not for readers."""
-    from c7score.readers.html.parts import read_html
-
-    page = read_html(text)
+    page = _parse(text)
     lines: defaultdict[int, list[str]] = defaultdict(list)
     for part in [*page.parts, *page.comments]:
         if isinstance(part, Code):
             own = part.block.code.split("\n")
             spans = cut(part.block.spans or (Span("", part.block.line, len(own)),), 1, len(own))
-            numbers = [span.line + step for span in spans for step in range(span.length)]
+            numbers = [number for _, number in line_places(spans)]
         elif not isinstance(part, Heading | Text):
             continue
         else:

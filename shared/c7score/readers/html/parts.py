@@ -8,7 +8,7 @@ from itertools import islice
 from lxml import etree
 
 from c7score.readers.html.code import read_code
-from c7score.readers.html.markup import Element, classes, content, is_furniture, line_of, parse
+from c7score.readers.html.markup import Element, classes, content, is_navigation, line_of, parse
 from c7score.readers.parts import ADDRESS, Comment, Heading, Part, Text
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
@@ -86,7 +86,7 @@ class _Reader:
         for event, element in walker:
             self._line = max(self._line, line_of(element))
             if event == "start":
-                if (element is not root and is_furniture(element)) or not self._open(element):
+                if (element is not root and is_navigation(element)) or not self._open(element):
                     walker.skip_subtree()
                     skipped = element
                 continue

@@ -1,21 +1,21 @@
-"""A CommonMark block parser that also sees through the containers of documentation sites."""
+"""A CommonMark block parser that also reads inside the containers of documentation sites."""
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
 from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote
+from markdown_it.token import Token
 
 from c7score.readers.markdown.dialects import dialects
-from c7score.readers.markdown.dialects.base import Dialect
+from c7score.readers.markdown.dialects.base import Ahead, Dialect
 from c7score.readers.parts import ADDRESS
 
 # Admonitions, tabs, definitions and lines of HTML or JSX tags. What they hold is often indented.
 _WRAPPER = re.compile(
     r"(?:!!!|\?\?\?\+?|===[!+]{0,2}) ++[\w\"].*+|:{3,}+.*+|/{3,}+(?: .*+)?|\{%.*%\}|\+\+\+(?: .*+)?"
-    r"|(?:</?[A-Za-z][\w.-]*+(?:\s(?:[^<>{]|\{[^}]*+\})*+)?/?>\s*+)++|<summary\b.*+|/?>"
+    r"|(?:</?[A-Za-z][\w.-]*+(?:\s(?:[^<>{]|\{[^}]*+\})*+)?/?>\s*+)++|<summary\b.*+|/>"
     r"|\([\w.:-]++\)=|-+8<-+ .*+"
 )
 _COLON_FENCE = re.compile(r"(:{3,}+)(\{(?:code[\w-]*+|(?:literal)?include|eval-rst|toctree)\}.*+)")
@@ -31,8 +31,6 @@ _CLOSINGS = {
 }
 _SELF_CLOSING = re.compile(r"<\w++(?:[^<>{]|\{[^{}]*+\}|\{\{[^{}]*+\}\}){0,2000}+(?<=/)>")
 _FENCE = re.compile(r"^[ \t>]*+(?:```|~~~)", re.MULTILINE)
-# How every line starts that is a comment, a colon fence or a wrapper.
-_MARKS = r"[<{:!?=/+(]|-++8"
 _MAX_LEVEL = 40
 
 
@@ -55,47 +53,34 @@ def _line(state: StateBlock, number: int) -> str:
     return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
 
 
-@dataclass(frozen=True)
-class _Ahead:
-    text: str
-    start: int
-    end: int
-    mdx: bool
-    searches: dict[re.Pattern[str], tuple[int, re.Match[str] | None]]
-
-    def find(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        since, found = self.searches.get(pattern, (len(self.text), None))
-        if since > self.start or (found and found.start() < self.start):
-            found = pattern.search(self.text, self.start)
-            self.searches[pattern] = self.start, found
-        return found if found and found.end() <= self.end else None
-
-
-def _ahead(state: StateBlock, start: int, end: int) -> _Ahead:
+def _ahead(state: StateBlock, start: int, end: int) -> Ahead:
     first, last = state.bMarks[start] + state.tShift[start], state.eMarks[end - 1]
     searches = state.env.setdefault("searches", {})
-    return _Ahead(state.src, first, last, state.md.options["mdx"], searches)
+    return Ahead(state.src, first, last, state.md.options["mdx"], searches)
 
 
 @cache
-def _openings() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Dialect]]]:
-    """One pattern for all dialects, since nearly every line belongs to none."""
-    each = [(re.compile(one.opening, re.M), one) for one in dialects() if one.opening]
-    return re.compile("|".join([_MARKS, *(f"(?:{one.opening})" for _, one in each)]), re.M), each
+def _openings() -> list[tuple[re.Pattern[str], Dialect]]:
+    return [(re.compile(each.opening, re.M), each) for each in dialects() if each.opening]
 
 
 def _extension(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if state.level >= _MAX_LEVEL and not silent:
         return _too_deep(state, start, end)
-    if not _openings()[0].match(_line(state, start)) or state.is_code_block(start):
+    if state.is_code_block(start):
         return False
     rules = (_dialect, _comment, _colon_fence, _wrapper)
     return any(rule(state, start, end, silent) for rule in rules)
 
 
+def _push(state: StateBlock, kind: str, content: str, start: int, end: int) -> Token:
+    token = state.push(kind, "", 0)
+    token.content, token.map = content, [start, end]
+    return token
+
+
 def _warn(state: StateBlock, start: int, message: str) -> None:
-    token = state.push("warning", "", 0)
-    token.content, token.map = message, [start, start + 1]
+    _push(state, "warning", message, start, start + 1)
 
 
 def _too_deep(state: StateBlock, start: int, end: int) -> bool:
@@ -104,29 +89,26 @@ def _too_deep(state: StateBlock, start: int, end: int) -> bool:
     while last < end and (state.isEmpty(last) or state.sCount[last] >= state.blkIndent):
         last += 1
     state.line = last
-    _warn(
-        state, start, "this item is nested too deeply, and was not read. Flatten the list or quote."
-    )
+    message = "this item is nested too deeply, and was not read. Flatten the list or quote."
+    _warn(state, start, message)
     return True
 
 
 def _dialect(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    line, each = _line(state, start), _openings()[1]
-    ahead = _ahead(state, start, end)
-    for opening, dialect in each:
+    line, ahead = _line(state, start), _ahead(state, start, end)
+    for opening, dialect in _openings():
         if opening.match(line) and (position := dialect.claim(ahead)) is not None:
             if not silent:
                 state.line = min(bisect_left(state.eMarks, position, start) + 1, end)
-                token = state.push("dialect", "", 0)
                 rest = state.getLines(start + 1, state.line, state.sCount[start], False)
-                token.content = f"{line}\n{rest}" if state.line > start + 1 else line
-                token.map, token.meta = [start, state.line], {"dialect": dialect}
+                text = f"{line}\n{rest}" if state.line > start + 1 else line
+                _push(state, "dialect", text, start, state.line).meta["dialect"] = dialect
             return True
     return False
 
 
 def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A quote ends with its marks. Looking for lazy lines after them takes quadratic time."""
+    """End a quote at its last `>` line. Looking for lazy lines after it takes quadratic time."""
     if not blockquote(state, start, end, True):
         return False
     if silent:
@@ -143,7 +125,7 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not (opening := _COMMENT.match(line)):
         return False
     mark, ahead = opening[0], _ahead(state, start, end)
-    if _SELF_CLOSING.match(ahead.text, ahead.start, ahead.end) or _INCLUDE.match(line):
+    if ahead.match(_SELF_CLOSING) or _INCLUDE.match(line):
         return False
     closing = ahead.find(_CLOSINGS[mark])
     if closing and closing.end() < state.eMarks[start]:
@@ -159,11 +141,9 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     elif mark in text[1:] and _FENCE.search(text):
         _warn(state, start, f"this {name} is not closed before the next one, and hides code.")
     if ADDRESS in text and mark[1] != "s":
-        token = state.push("comment", "", 0)
-        token.content, token.map = text, [start, state.line]
+        _push(state, "comment", text, start, state.line)
     if closing and (rest := state.src[closing.end() : state.eMarks[last]].strip()):
-        token = state.push("inline", "", 0)
-        token.content, token.map = rest, [last, state.line]
+        _push(state, "inline", rest, last, state.line)
     return True
 
 
@@ -176,9 +156,9 @@ def _colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         while last < end and not _line(state, last).startswith(opening[1]):
             last += 1
         state.line = min(last + 1, end)
-        token = state.push("fence", "code", 0)
-        token.markup, token.info, token.map = opening[1], opening[2], [start, state.line]
-        token.content = state.getLines(start + 1, last, state.sCount[start], True)
+        body = state.getLines(start + 1, last, state.sCount[start], True)
+        token = _push(state, "fence", body, start, state.line)
+        token.markup, token.info = opening[1], opening[2]
     return True
 
 
@@ -200,7 +180,6 @@ def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     if not silent:
         state.line = last + 1
-        token = state.push("wrapper", "", 0)
-        token.content, token.map = line, [start, start + 1]
-        token.meta = {"whole": state.getLines(start, state.line, state.sCount[start], False)}
+        whole = state.getLines(start, state.line, state.sCount[start], False)
+        _push(state, "wrapper", line, start, start + 1).meta["whole"] = whole
     return True

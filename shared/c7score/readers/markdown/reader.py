@@ -2,12 +2,12 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from c7score.readers.context7.fences import MARKDOWN
+from c7score.code.tags import MARKDOWN
 from c7score.readers.directives import read_directive
 from c7score.readers.formats import PageFormat
 from c7score.readers.includes import Includes, Selection
@@ -229,9 +229,8 @@ class Markdown:
                 yield from self._code(Fence(language, info, body, line, cut_off), includes)
 
     def _code(self, fence: Fence, includes: Includes) -> Iterable[Part]:
-        whole = f"{fence.info}\n{fence.body}"
-        for hint, fill in _fillers():
-            if hint.search(whole) and (parts := fill(fence, _Page(self, includes))) is not None:
+        for dialect in dialects():
+            if dialect.fence and (parts := dialect.fence(fence, _Page(self, includes))) is not None:
                 return parts
         return [code(fence.language, fence.body, fence.line + 1, fence.cut_off, fence.info)]
 
@@ -268,11 +267,6 @@ class _Page:
         if page := self.includes.page(target, selection, line):
             reader = replace(self.reader, mdx=self.mdx or target.endswith(".mdx"))
             yield from included(reader.page(page[0].text, 1, page[1]), page[0], line)
-
-
-@cache
-def _fillers() -> list[tuple[re.Pattern[str], Callable[[Fence, Page], Iterable[Part] | None]]]:
-    return [(re.compile(each.fence_hint), each.fence) for each in dialects() if each.fence]
 
 
 def _hoist(tokens: list["Token"], first: int, page: Page) -> None:

@@ -5,16 +5,15 @@ from pkgutil import resolve_name
 
 from c7score.readers.markdown.dialects.base import Dialect
 
-# Where each `Dialect` is defined. The first that takes a line or a fence has it.
+# Where each `Dialect` is defined. The first one to accept a line or a fence reads it.
 DIALECTS: list[str] = [
-    "c7score.readers.markdown.dialects.mdx_modules:DIALECT",
+    "c7score.readers.markdown.dialects.mdx_imports:DIALECT",
     "c7score.readers.markdown.dialects.mdx:DIALECT",
     "c7score.readers.markdown.dialects.mdx:BROKEN",
-    "c7score.readers.markdown.dialects.mdx_partials:DIALECT",
     "c7score.readers.markdown.dialects.fumadocs:DIALECT",
     "c7score.readers.markdown.dialects.mkdocstrings:DIALECT",
     "c7score.readers.markdown.dialects.mkdocs:DIALECT",
-    "c7score.readers.markdown.dialects.fastapi:DIALECT",
+    "c7score.readers.markdown.dialects.mkdocs:FASTAPI",
     "c7score.readers.markdown.dialects.mdbook:DIALECT",
     "c7score.readers.markdown.dialects.vitepress:DIALECT",
     "c7score.readers.markdown.dialects.file_fences:DIALECT",

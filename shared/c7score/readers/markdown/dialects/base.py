@@ -17,9 +17,6 @@ class Page(Protocol):
     @property
     def includes(self) -> Includes: ...
 
-    @property
-    def mdx(self) -> bool: ...
-
     def state(self, kind: type[T]) -> T:
         """The page's one `kind()`, for what a dialect must remember. Included pages have theirs."""
 
@@ -30,24 +27,27 @@ class Page(Protocol):
         """Read another file as a part of this page."""
 
 
-class Ahead(Protocol):
+@dataclass(frozen=True)
+class Ahead:
     """The text from the first character of a line to the end of the page, or of its quote."""
 
-    @property
-    def text(self) -> str:
-        """The whole text. Use it with `start` and `end`, since slicing it takes too long."""
+    text: str
+    """The whole text. Use it with `start` and `end`, since slicing it takes too long."""
+    start: int
+    end: int
+    mdx: bool
+    searches: dict[re.Pattern[str], tuple[int, re.Match[str] | None]]
 
-    @property
-    def start(self) -> int: ...
-
-    @property
-    def end(self) -> int: ...
-
-    @property
-    def mdx(self) -> bool: ...
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.text, self.start, self.end)
 
     def find(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """The next match. It is remembered, so many tags that never close cost one search."""
+        since, found = self.searches.get(pattern, (len(self.text), None))
+        if since > self.start or (found and found.start() < self.start):
+            found = pattern.search(self.text, self.start)
+            self.searches[pattern] = self.start, found
+        return found if found and found.end() <= self.end else None
 
 
 class Fence(NamedTuple):
@@ -62,15 +62,13 @@ class Fence(NamedTuple):
 @dataclass(frozen=True)
 class Dialect:
     opening: str = ""
-    """A pattern for the start of the lines that it may claim, after any indent. No named groups."""
+    """A pattern for the start of the lines that it may claim, after any indent."""
     claim: Callable[[Ahead], int | None] = lambda ahead: ahead.start
     """A position in the last line that it claims, or None to decline. It has no side effects."""
     read: Callable[[str, int, Page], Iterable[Part]] = lambda text, line, page: ()
     """Takes the claimed lines, whole and without the first one's indent, and the first's number."""
     fence: Callable[[Fence, Page], Iterable[Part] | None] | None = None
     """What a fence stands for, or None to decline."""
-    fence_hint: str = ""
-    """A pattern that is in the info string, a newline and the body of each fence that it takes."""
     is_hoisted: bool = False
     """Its lines declare names for the whole page, so they are also read before the rest."""
     inline: Callable[[str, int, Page], Iterable[Part]] | None = None

@@ -24,7 +24,7 @@ def _selection(part: str) -> Selection:
 
 
 def _fence(fence: Fence, page: Page) -> Iterator[Part] | None:
-    if "reference" in fence.info.split() and _ADDRESS.fullmatch(fence.body):
+    if "reference" in fence.info.split()[1:] and _ADDRESS.fullmatch(fence.body):
         written = fence.body.strip()  # Docusaurus fetches these from GitHub.
     elif not fence.body.strip() and (found := _FILE.search(fence.info)):
         written = found[1] or found[2] or found[3].replace("\\ ", " ")
@@ -37,4 +37,4 @@ def _fence(fence: Fence, page: Page) -> Iterator[Part] | None:
     return filled(fence, source or Excerpt("", ()), page)
 
 
-DIALECT = Dialect(fence=_fence, fence_hint=r"\A[^\n]*?(?:=| reference)")
+DIALECT = Dialect(fence=_fence)

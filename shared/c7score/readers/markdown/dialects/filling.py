@@ -20,12 +20,13 @@ def is_page(target: str) -> bool:
 
 
 def code_file(
-    target: Target, line: int, page: Page, language: str = "", info: str = ""
+    target: Target, line: int, page: Page, language: str = "", label: str = ""
 ) -> Iterator[Part]:
-    """A file as a block of its own."""
-    if source := page.includes.code(*target, line):
+    """A file as a block of its own. `label` follows the language in the block's info string."""
+    source = page.includes.code(*target, line)
+    if source and source.text.strip():
         language = language or language_of(target[0])
-        yield from filled(Fence(language, info or language, "", line), source, page)
+        yield included_code(language, source, info=f"{language} {label}".strip())
 
 
 def any_file(target: Target, line: int, page: Page) -> Iterator[Part]:

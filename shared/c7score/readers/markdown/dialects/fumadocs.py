@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from c7score.readers.includes import language_of, relative
+from c7score.readers.includes import relative
 from c7score.readers.markdown.dialects.base import Dialect, Page
+from c7score.readers.markdown.dialects.filling import code_file
 from c7score.readers.markdown.dialects.jsx import Element
-from c7score.readers.markdown.dialects.mdx_modules import PAGE_SUFFIXES, PARTIAL
-from c7score.readers.parts import Part, included_code
+from c7score.readers.markdown.dialects.mdx_imports import PAGE_SUFFIXES, PARTIAL
+from c7score.readers.parts import Part
 
 _DIRECTIVE = re.compile(r"::include\[([^]\n]++)\](.*+)")
 _LANGUAGE = re.compile(r"""\blang=["']?([\w+#-]++)""")
@@ -18,7 +19,7 @@ _SECTION = re.compile(r"""<section\b(?:[^<>]*?\bid=["']([^"']*+))?|:{3,}+\w++(?:
 _SECTION_END = re.compile(r"</section>|^:{3,}+$")
 
 
-def read(element: Element, line: int, page: Page) -> Iterable[Part] | None:
+def read_include(element: Element, line: int, page: Page) -> Iterable[Part] | None:
     children = element.children or []
     if element.name != "include" or len(children) != 1 or not children[0].text.strip():
         return None
@@ -38,10 +39,7 @@ def _include(written: str, language: str, meta: str, line: int, page: Page) -> I
     target, _, name = written.strip().partition("#")
     where = relative(target)
     if language or not target.endswith(PAGE_SUFFIXES):
-        source = page.includes.code(target, {"region": name, **where}, line)
-        if source and source.text.strip():
-            language = language or language_of(target)
-            yield included_code(language, source, info=f"{language} {meta}".strip())
+        yield from code_file((target, {"region": name, **where}), line, page, language, meta)
     elif not name:
         yield from page.include(target, {**PARTIAL, **where}, line)
     elif whole := page.includes.code(target, where, line):

@@ -43,7 +43,7 @@ def _opening(text: str, start: int, end: int) -> re.Match[str] | None:
 
 
 def _closing(tag: re.Match[str], end: int) -> re.Match[str] | None:
-    """Only the next tag can close it, so a tag that stands alone takes nothing from the page."""
+    """Only the next tag can close it, so an unclosed tag never swallows the rest of the page."""
     if tag["arguments"].endswith("/"):
         return None
     after = tag.re.search(tag.string, tag.end(), end)
@@ -79,12 +79,8 @@ def _read(text: str, line: int, page: Page) -> Iterator[Part]:
     name, arguments = tag["name"], _arguments(tag)
     language, file = _language(arguments), _file(arguments)
     closing = None if name in _INCLUDES else _closing(tag, len(text))
-    if (
-        closing
-        and name != "highlight"
-        and "toggle" not in name
-        and _MARKUP.search(text, tag.end(), closing.start())
-    ):
+    may_wrap = name != "highlight" and "toggle" not in name
+    if closing and may_wrap and _MARKUP.search(text, tag.end(), closing.start()):
         yield from page.parts(text[tag.end() : closing.start()], line + tag[0].count("\n"))
     elif closing:
         body = _unescape(dedent(text[tag.end() : closing.start()]))
@@ -108,8 +104,11 @@ def _unescape(text: str) -> str:
     return _ESCAPED.sub(r"\1\2\3", text)
 
 
-def _fence(fence: Fence, page: Page) -> list[Part]:
-    return [code(fence.language, _unescape(fence.body), fence.line + 1, fence.cut_off, fence.info)]
+def _fence(fence: Fence, page: Page) -> list[Part] | None:
+    body = _unescape(fence.body)
+    if body == fence.body:
+        return None
+    return [code(fence.language, body, fence.line + 1, fence.cut_off, fence.info)]
 
 
-DIALECT = Dialect(rf"\{{\{{[<%] *+{_NAME}|{WITH_LANGUAGE}", _claim, _read, _fence, r"\{\{[<%]/\*")
+DIALECT = Dialect(rf"\{{\{{[<%] *+{_NAME}|{WITH_LANGUAGE}", _claim, _read, _fence)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from c7score.readers.context7.fences import MARKDOWN
+from c7score.code.tags import MARKDOWN
 from c7score.readers.includes import language_of
 from c7score.readers.markdown.dialects.base import Ahead, Dialect, Fence, Page
 from c7score.readers.markdown.dialects.filling import Target, any_file, expand, filled
@@ -58,11 +58,8 @@ def _closing(tag: re.Match[str], end: int) -> re.Match[str] | None:
 
 
 def _claim(ahead: Ahead) -> int | None:
-    place = ahead.text, ahead.start, ahead.end
-    if tag := _CODE.match(*place):
-        found = _closing(tag, ahead.end)
-    else:
-        found = _INCLUDE.match(*place) or _RAW.match(*place)
+    tag = ahead.match(_CODE)
+    found = _closing(tag, ahead.end) if tag else ahead.match(_INCLUDE) or ahead.match(_RAW)
     return found.end() if found else None
 
 
@@ -76,8 +73,7 @@ def _read(text: str, line: int, page: Page) -> Iterator[Part]:
         named = _LANGUAGE.search(tag[3])
         language = named[1] or named[2] if named else PLAIN
         body = dedent(text[tag.end() : closing.start()])
-        fence = Fence(language, language, body, line - 1)
-        yield from _liquid(fence, page)
+        yield from _liquid(Fence(language, language, body, line - 1), page)
         tag = closing
     elif (tag := _INCLUDE.match(text)) and not raw.is_open:
         yield from _include(tag, line, page)
@@ -107,7 +103,7 @@ def _liquid(fence: Fence, page: Page) -> Iterable[Part]:
         while lines and not _RAW.sub("", lines[-1]).strip():
             lines.pop()
         body = _RAW.sub("", "\n".join(lines))
-    elif _LINE.search(body) and not page.state(_Raw).is_open:
+    elif _LINE.search(body) and not is_raw(page):
         return filled(fence, expand(fence, _LINE, lambda tag: [_target(tag)], page), page)
     return [code(fence.language, body, fence.line + 1, fence.cut_off, fence.info)]
 
@@ -115,21 +111,16 @@ def _liquid(fence: Fence, page: Page) -> Iterable[Part]:
 def _fence(fence: Fence, page: Page) -> Iterable[Part] | None:
     """Many sites show Liquid without running it, so only the plain cases are taken."""
     language, body = fence.language.lower(), fence.body.strip()
-    if page.state(_Raw).is_open or language in _OTHER_TEMPLATES:
+    if is_raw(page) or language in _OTHER_TEMPLATES:
         return None
-    if _RAW.search(body):
+    if any(not tag[1] for tag in _RAW.finditer(body)):
         is_run = language not in _TEMPLATES or bool(_RAW.match(body))
+    elif (tag := _LINE.search(body)) and language not in _TEMPLATES:
+        included = language_of(tag[3])
+        is_run = included != "html" and (not tag[2] or included == language)
     else:
-        tag = _LINE.search(body)
-        is_run = bool(tag and language not in _TEMPLATES and language_of(tag[3]) != "html")
-        is_run = is_run and bool(tag and (not tag[2] or language_of(tag[3]) == language))
+        return None
     return _liquid(fence, page) if is_run else None
 
 
-DIALECT = Dialect(
-    r"\{%-? *+(?:highlight|codeblock|include|raw|endraw|$)",
-    _claim,
-    _read,
-    _fence,
-    r"\{%-? *+(?:raw|include)",
-)
+DIALECT = Dialect(r"\{%-? *+(?:highlight|codeblock|include|raw|endraw|$)", _claim, _read, _fence)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
-from c7score.readers.context7.fences import MARKDOWN
+from c7score.code.tags import MARKDOWN
 from c7score.readers.includes import relative
 from c7score.readers.markdown.dialects.base import Dialect, Fence, Page
 from c7score.readers.markdown.dialects.filling import Target, any_file, expand, filled, is_page
 from c7score.readers.parts import Part
-from c7score.snippets.places import Excerpt, Span
+from c7score.snippets.places import Excerpt, excerpt, line_places, spans_at
 
 _NAME = r"\{\{ *+#(?:include|rustdoc_include|playground|playpen) ++"
 _TAG = re.compile(rf"(?<!\\){_NAME}([^\s{{}}]++)[^\n{{}}]*+\}}\}}")
@@ -47,31 +48,32 @@ def _fence(fence: Fence, page: Page) -> Iterator[Part] | None:
         language in MARKDOWN and not all(is_page(_target(tag)[0]) for tag in tags)
     ):
         tags = []
-    if not (tags or _ESCAPE.search(body) or (is_rust and _HIDDEN.search(body))):
+    hides_lines = is_rust and fence.info.lower().startswith(language) and _HIDDEN.search(body)
+    if not (tags or hides_lines or _ESCAPE.search(body)):
         return None
     if tags:
         source = expand(_fill_inline(fence, page), _LINE, lambda tag: [_target(tag)], page)
     else:
-        source = Excerpt(body, (Span("", fence.line + 1, body.count("\n") + 1),))
+        source = excerpt(body, "", fence.line + 1)
     source = source._replace(text=_ESCAPE.sub("", source.text))
     return filled(fence, _visible(source) if is_rust else source, page)
 
 
 def _fill_inline(fence: Fence, page: Page) -> Fence:
     """Follow the tags that share a line with other text, such as a version number."""
-    lines = fence.body.split("\n")
-    for index, text in enumerate(lines):
-        if "{{" in text and not _LINE.match(text):
-            pieces, start, line = [], 0, fence.line + 1 + index
-            for tag in _TAG.finditer(text):
-                source = page.includes.code(*_target(tag), line)
-                value = source.text.strip() if source else ""
-                if "\n" in value:
-                    page.includes.warn(line, "this include of several lines needs its own line.")
-                    value = ""
-                pieces += [text[start : tag.start()], value]
-                start = tag.end()
-            lines[index] = "".join([*pieces, text[start:]])
+
+    def value(tag: re.Match[str], line: int) -> str:
+        source = page.includes.code(*_target(tag), line)
+        text = source.text.strip() if source else ""
+        if "\n" not in text:
+            return text
+        page.includes.warn(line, "this include of several lines needs its own line.")
+        return ""
+
+    lines = (
+        text if _LINE.match(text) else _TAG.sub(partial(value, line=line), text)
+        for line, text in enumerate(fence.body.split("\n"), fence.line + 1)
+    )
     return fence._replace(body="\n".join(lines))
 
 
@@ -79,23 +81,12 @@ def _visible(source: Excerpt) -> Excerpt:
     """Leave out the lines that start with `# `, unless the block has no others."""
     if not _HIDDEN.search(source.text):
         return source
-    places = ((span.path, span.line + i) for span in source.spans for i in range(span.length))
-    lines: list[str] = []
-    spans: list[Span] = []
-    for text, (path, line) in zip(source.text.split("\n"), places, strict=False):
-        if not _HIDDEN.match(text):
-            lines.append(text)
-            if spans and (spans[-1].path, spans[-1].line + spans[-1].length) == (path, line):
-                spans[-1] = spans[-1]._replace(length=spans[-1].length + 1)
-            else:
-                spans.append(Span(path, line, 1))
-    text = _SHOWN.sub(r"\1", "\n".join(lines))
-    return Excerpt(text, tuple(spans)) if text.strip() else source
+    lines = zip(source.text.split("\n"), line_places(source.spans), strict=False)
+    shown = [(text, place) for text, place in lines if not _HIDDEN.match(text)]
+    text = _SHOWN.sub(r"\1", "\n".join(text for text, _ in shown))
+    return Excerpt(text, spans_at(place for _, place in shown)) if text.strip() else source
 
 
 DIALECT = Dialect(
-    rf"(?:{_NAME}[^\s{{}}]|\{{\{{#title )[^\n{{}}]*+\}}\}}$",
-    read=_read,
-    fence=_fence,
-    fence_hint=r"\{\{ *+#|\A(?i:rust|rs)\b",
+    rf"(?:{_NAME}[^\s{{}}]|\{{\{{#title )[^\n{{}}]*+\}}\}}$", read=_read, fence=_fence
 )

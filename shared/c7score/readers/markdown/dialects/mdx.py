@@ -1,27 +1,22 @@
-"""Find the components of an MDX page that stand for code or for another file.
-
-Each site generator has a module with a `read` function, which gives None for what is not its own.
-"""
+"""Find the components of an MDX page that stand for code or for another file."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from c7score.readers.markdown.dialects import docusaurus, fumadocs, mintlify, starlight
 from c7score.readers.markdown.dialects.base import Ahead, Dialect, Page
 from c7score.readers.markdown.dialects.jsx import BrokenTagError, Element, Scanner
-from c7score.readers.markdown.dialects.mdx_modules import Names
-from c7score.readers.markdown.dialects.mdx_partials import partials_in
+from c7score.readers.markdown.dialects.mdx_components import CODE_BLOCK, read_component
+from c7score.readers.markdown.dialects.mdx_imports import Names, partials_in
 from c7score.readers.parts import Part, Text, labelled
 
-_READERS = (fumadocs.read, mintlify.read, starlight.read, docusaurus.read)
 _PROPS = r"(?:[^<>\n]|\n(?![ \t]*+\n))"
 _CODE = re.compile(
-    rf"<(?:{docusaurus.CODE_BLOCK}(?!\.)|include[\s>]|Code(?=\s|$)"
+    rf"<(?:{CODE_BLOCK}(?!\.)|include[\s>]|Code(?=\s|$)"
     rf"|[A-Z][\w.]*+\s(?:{_PROPS}*?\bcode=\{{\s*+`|{_PROPS}*+(?<!/)>\s*+\{{\s*+`))"
 )
 # Any of these may be a partial or a wrapper. Only the page's imports tell.
-_MAYBE = re.compile(
+_MAYBE_IMPORTED = re.compile(
     rf"<([A-Z][\w.]*+)(?:\s{_PROPS}*+(?<=/)>|/>"
     rf"|(?:\s{_PROPS}*+)?>\s*+(?:\{{\s*+(?:[\w$]++|require\([^()<]*+\))[^<>{{}}]*+\}}\s*+)?</\1>)"
 )
@@ -32,8 +27,8 @@ _SUSPECT = re.compile(r"Code(?![a-z])|Snippet|Include|Partial|Markdown|Example|S
 _CODE_NAMES = frozenset({"Code", "include", "ComponentPreview", "ComponentSource"})
 _SOURCES = frozenset({"file", "files", "filePath", "src", "path", "source"})
 _WORD = re.compile(r"[\w$]++")
-_PASSED_ON = frozenset({"children", "props.children"})
-_MAX_WASTED = 300
+_CHILDREN = frozenset({"children", "props.children"})
+_MAX_RESCANNED = 300
 _NOT_CLOSED = "a component here is not closed, or mixes code with tags, so its code was not read."
 
 
@@ -52,7 +47,7 @@ def _scan(text: str, at: int, end: int) -> tuple[list[_Found], int]:
         if _CODE.match(text, at, end):
             found.append(_Found(Scanner(text, at, end).element(), at, True, label))
             at = found[-1].element.end
-        elif maybe := _MAYBE.match(text, at, end):
+        elif maybe := _MAYBE_IMPORTED.match(text, at, end):
             try:
                 found.append(_Found(Scanner(text, at, maybe.end()).element(), at, False, label))
             except BrokenTagError:
@@ -70,8 +65,8 @@ def _claim(ahead: Ahead) -> int | None:
     try:
         found, at = _scan(ahead.text, ahead.start, ahead.end)
     except BrokenTagError as error:
-        # Taking the rest of the page, to read it again, keeps many open tags from each scanning it.
-        return ahead.end if error.position - ahead.start > _MAX_WASTED else None
+        # Claim the rest of the page, or each of many unclosed tags would scan all of it.
+        return ahead.end if error.position - ahead.start > _MAX_RESCANNED else None
     is_alone = at >= ahead.end or ahead.text[at] == "\n"
     if not found or not (is_alone or any(each.is_code for each in found)):
         return None
@@ -89,7 +84,7 @@ def _read(text: str, line: int, page: Page) -> Iterator[Part]:
     for each in found:
         yield from partials_in(text[done : each.start], line, page)
         line += text.count("\n", done, each.start)
-        yield from labelled(_parts(each, line, page), each.label)
+        yield from labelled(_parts(each.element, line, page), each.label)
         done = each.element.end
         line += text.count("\n", each.start, done)
     yield from partials_in(text[done:at], line, page)
@@ -111,28 +106,25 @@ def _read_broken(text: str, line: int, page: Page) -> list[Part]:
     return []
 
 
-def _parts(found: _Found, line: int, page: Page) -> Iterator[Part]:
-    element = found.element
-    for read in _READERS:
-        if (parts := read(element, line, page)) is not None:
-            yield from parts
-            return
-    if _looks_like_code(element, page):
+def _parts(element: Element, line: int, page: Page) -> Iterator[Part]:
+    if (parts := read_component(element, line, page)) is not None:
+        yield from parts
+    elif _looks_like_code(element, page):
         message = f"<{element.name[:60]}> looks like code or an include, and was not understood."
         page.includes.warn(line, message)
         page.state(Names).used.update(_names_in(element))
-        return
-    for child in element.children or ():
-        if child.text.strip():
-            yield Text(f"{{{child.text}}}" if child.is_expression else child.text.strip(), line)
+    else:
+        for child in element.children or ():
+            if text := child.text.strip():
+                yield Text(f"{{{text}}}" if child.is_expression else text, line)
 
 
 def _looks_like_code(element: Element, page: Page) -> bool:
     if element.children is None and not _SOURCES & element.attributes.keys():
         return False  # It wraps fences or other tags, which are read in their turn.
-    if any(each.is_expression and each.text in _PASSED_ON for each in element.children or ()):
+    if any(each.is_expression and each.text in _CHILDREN for each in element.children or ()):
         return False  # The page defines a wrapper here, and shows no code.
-    if element.name in _CODE_NAMES or re.match(docusaurus.CODE_BLOCK, element.name):
+    if element.name in _CODE_NAMES or re.match(CODE_BLOCK, element.name):
         return True
     code = element.attributes.get("code")
     if code and code.is_expression and not code.text.isdecimal():

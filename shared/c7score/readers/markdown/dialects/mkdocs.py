@@ -1,10 +1,10 @@
-"""MkDocs: PyMdown's `--8<--`, and markdown-include's `{! !}`."""
+"""MkDocs: PyMdown's `--8<--`, markdown-include's `{! !}`, and FastAPI's `{* *}`."""
 
 import re
 from collections.abc import Iterator
 
 from c7score.readers.markdown.dialects.base import Ahead, Dialect, Fence, Page
-from c7score.readers.markdown.dialects.filling import Target, expand, filled
+from c7score.readers.markdown.dialects.filling import Target, code_file, expand, filled
 from c7score.readers.parts import Part
 
 _TAG = (
@@ -13,6 +13,8 @@ _TAG = (
 )
 _HERE = re.compile(_TAG, re.MULTILINE)
 _LINES = re.compile(f"^{_TAG}", re.MULTILINE)
+_RANGES = re.compile(r"\bln\[([\d:, ]++)\]")
+_TITLE = re.compile(r'\btitle\[("[^"]*+")\]')
 
 
 def _targets(found: re.Match[str]) -> Iterator[Target]:
@@ -28,7 +30,7 @@ def _targets(found: re.Match[str]) -> Iterator[Target]:
 
 
 def _claim(ahead: Ahead) -> int | None:
-    found = _HERE.match(ahead.text, ahead.start, ahead.end)
+    found = ahead.match(_HERE)
     return found.end() if found else None
 
 
@@ -44,4 +46,12 @@ def _fence(fence: Fence, page: Page) -> Iterator[Part] | None:
     return filled(fence, expand(fence, _LINES, _targets, page), page)
 
 
-DIALECT = Dialect(r"-++8<-|\{!", _claim, _read, _fence, r"-8<-|\{!")
+def _read_fastapi(text: str, line: int, page: Page) -> Iterator[Part]:
+    """`{* file.py ln[1:9] hl[4] title["main.py"] *}`. `hl` only highlights, and selects nothing."""
+    lines, title = _RANGES.search(text), _TITLE.search(text)
+    target = text[2:].split()[0], {"lines": lines[1]} if lines else {}
+    return code_file(target, line, page, label=f"title={title[1]}" if title else "")
+
+
+DIALECT = Dialect(r"-++8<-|\{!", _claim, _read, _fence)
+FASTAPI = Dialect(r"\{\* *+[^\s*]++(?: ++\w++\[[^]\n]*+\])*+ ++\*\}$", read=_read_fastapi)

@@ -22,7 +22,7 @@ _ENTITY = re.compile(r"&#?\w{1,30};")
 
 
 def _claim(ahead: Ahead) -> int | None:
-    before = _BEFORE.match(ahead.text, ahead.start, ahead.end)
+    before = ahead.match(_BEFORE)
     opening = before and _TAG.match(ahead.text, before.end(), ahead.end)
     closing = opening and _TAG.search(ahead.text, opening.end(), ahead.end)
     return closing.end() if closing and closing[1] else None

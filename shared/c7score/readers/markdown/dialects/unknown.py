@@ -2,7 +2,7 @@
 
 import re
 
-from c7score.readers.context7.fences import MARKDOWN
+from c7score.code.tags import MARKDOWN
 from c7score.readers.includes import Includes, language_of
 from c7score.readers.markdown.dialects.base import Dialect, Fence, Page
 from c7score.readers.markdown.dialects.hugo import WITH_LANGUAGE
@@ -10,7 +10,6 @@ from c7score.readers.markdown.dialects.jekyll import is_raw
 from c7score.readers.parts import PLAIN, Part
 
 _WORD = r"(?:include|snippet|highlight\b|readfile|gist\b|(?<![a-z])code(?!pen|-?tab|-?group))"
-_HINT = re.compile(r"\{[{%*!]|<[A-Zip<]|<code |<demo|codeinclude|8<|@|\[!|::|!inc|!INC")
 _SUSPECT = re.compile(
     # What a page only shows or hides is matched first, and so skipped.
     r"(?P<shown>(?P<ticks>`++)(?:[^`]++|(?!(?P=ticks)(?!`))`++){0,50}+(?P=ticks)|\\."
@@ -34,8 +33,7 @@ _SUSPECT = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _MAX_QUOTE = 80
-_TAG_START = r"[ \t]*+(?:\{[{%*!@]|<<<|-++8<)"
-_TAG_LINE = re.compile(rf"^(?={_TAG_START})[ \t]*+(.++)", re.MULTILINE)
+_TAG_LINE = re.compile(r"[ \t]*+((?:\{[{%*!@]|<<<|-++8<).*+)")
 _FILE = re.compile(r"[\w-]\.[A-Za-z]\w*+")
 # In these languages a tag is a sample of itself.
 _TEMPLATE = re.compile(
@@ -45,8 +43,6 @@ _TEMPLATE = re.compile(
 
 def warn_of_unknown(text: str, line: int, includes: Includes) -> None:
     """`text` is a paragraph, a heading or a line of tags, which starts on `line`."""
-    if not _HINT.search(text):
-        return
     start, warned = 0, 0
     for found in _SUSPECT.finditer(text):
         line, start = line + text.count("\n", start, found.start()), found.start()
@@ -67,7 +63,7 @@ def _fence(fence: Fence, page: Page) -> list[Part] | None:
         return None
     lines = fence.body.split("\n")
     tags = {at: file for at, text in enumerate(lines) if (file := _named_file(text))}
-    is_alone = len(tags) == sum(bool(text.strip()) for text in lines)
+    is_alone = 0 < len(tags) == sum(bool(text.strip()) for text in lines)
     for at, file in tags.items():
         # Among code, a tag that names another kind of file is likely a template in a string.
         if is_alone or language in (language_of(file), file.partition(".")[2]):
@@ -82,4 +78,4 @@ def _named_file(line: str) -> str:
     return files[-1] if files else ""
 
 
-DIALECT = Dialect(fence=_fence, fence_hint=rf"\n{_TAG_START}")
+DIALECT = Dialect(fence=_fence)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from c7score.readers.context7.fences import MARKDOWN
-from c7score.readers.includes import language_of, relative
+from c7score.code.tags import MARKDOWN
+from c7score.readers.includes import relative
 from c7score.readers.markdown.dialects.base import Dialect, Fence, Page
 from c7score.readers.markdown.dialects.filling import Target, any_file, code_file, expand, filled
 from c7score.readers.parts import Part
@@ -17,8 +17,7 @@ _LINE = re.compile(rf"^[ \t]*+{_INCLUDE}", re.MULTILINE)
 
 def _target(path: str, region: str | None, lines: str = "") -> Target:
     """`@` is the site's root, which is one of the folders above the page."""
-    selection = {"region": region or "", "lines": lines, **relative(path.strip())}
-    return path.strip().removeprefix("@"), {key: value for key, value in selection.items() if value}
+    return path.removeprefix("@"), {"region": region or "", "lines": lines, **relative(path)}
 
 
 def _included(found: re.Match[str]) -> Target:
@@ -29,11 +28,10 @@ def _read(text: str, line: int, page: Page) -> Iterator[Part]:
     if found := _LINE.match(text):
         yield from any_file(_included(found), line, page)
     elif found := _SNIPPET.match(text):
-        target = _target(found[1], found[2])
+        target = _target(found[1].strip(), found[2])
         # Numbers in braces only highlight lines.
         named = _LANGUAGE.search(found[3] or "")
-        language = named[1] if named else language_of(target[0])
-        yield from code_file(target, line, page, language, f"{language} {found[4] or ''}".strip())
+        yield from code_file(target, line, page, named[1] if named else "", found[4] or "")
 
 
 def _fence(fence: Fence, page: Page) -> Iterator[Part] | None:
@@ -43,6 +41,4 @@ def _fence(fence: Fence, page: Page) -> Iterator[Part] | None:
     return filled(fence, expand(fence, _LINE, lambda found: [_included(found)], page), page)
 
 
-DIALECT = Dialect(
-    rf"<<< *+(?:[@./]|[\w-]++[./])|{_INCLUDE}", read=_read, fence=_fence, fence_hint="@include:"
-)
+DIALECT = Dialect(rf"<<< *+(?:[@./]|[\w-]++[./])|{_INCLUDE}", read=_read, fence=_fence)
