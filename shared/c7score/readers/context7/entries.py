@@ -6,6 +6,7 @@ Separators cannot do it: they go missing, get rewritten by formatters, and occur
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -75,8 +76,6 @@ class _Scanner:
         self.nesting = Nesting()
         self.head = ""
         self.has_own_headings = False
-        self._fences = list(FENCE.finditer(text))
-        self._wide_fences = [fence for fence in self._fences if len(fence[1]) > 3]
         self._has_long_separators = any(f"\n\n{each}\n" in text for each in _LONG_SEPARATORS)
 
     def heads(self) -> Iterator[tuple[str, int]]:
@@ -120,3 +119,12 @@ class _Scanner:
         fence = fences[index]
         opens = fence[2] or self.text.endswith(("\n", "CODE:"), 0, fence.start())
         return not opens
+
+    @cached_property
+    def _fences(self) -> list[re.Match[str]]:
+        """Listed only when needed, so that a file with too many snippets is refused quickly."""
+        return list(FENCE.finditer(self.text))
+
+    @cached_property
+    def _wide_fences(self) -> list[re.Match[str]]:
+        return [fence for fence in self._fences if len(fence[1]) > 3]
