@@ -50,7 +50,7 @@ def calibrate(
     from c7score.calibration import analysis, answers
     from c7score.calibration.labels import read_labels
     from c7score.cli.display import progress_display
-    from c7score.sources.files import shown
+    from c7score.sources.loading import shown
 
     inside = (Path(each, name) for each in labels for name in ("labels.jsonl", "docs"))
     formats.check_output(output, docs, *labels, *inside)
@@ -76,7 +76,7 @@ def calibrate(
 def _read_docsets(labels: list[str], first_name: str, docs: Path | None) -> list["Docset"]:
     """Empty for a file of pairs."""
     from c7score.calibration.docsets import open_docset, read_docset
-    from c7score.sources.files import shown
+    from c7score.sources.loading import shown
 
     first, *others = labels
     if docs is not None:
