@@ -22,11 +22,11 @@ def fence(code, info="python"):
 
 
 def test_a_page_is_one_page_and_each_context7_snippet_is_its_own():
-    assert [each.example.page for each in examples(f"{CALL}\n## B\n\n{CALL}")] == ["page.md"] * 2
+    assert [each.page for each in examples(f"{CALL}\n## B\n\n{CALL}")] == ["page.md"] * 2
     entry = f"### A\n\nSource: x\n\nText.\n\n{CALL}\n{CALL}\n"
     found = examples(f"{entry}{'-' * 32}\n\n{entry}", "dump.txt")
     assert [each.index for each in found] == [0, 1, 0, 1]
-    assert len({each.example.page for each in found}) == 2
+    assert len({each.page for each in found}) == 2
 
 
 @pytest.mark.parametrize(

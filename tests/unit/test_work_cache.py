@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from c7score.languages import check_cache
-from c7score.languages.model import Example, Language, Misuse, Outcome, Package
+from c7score.languages.model import Outcome, Package
+from c7score.languages.python.modules import may_be_imported
 from c7score.pipeline.check import check_library
 from c7score.runtime.work_cache import WorkCache
 from c7score.sources.files import read_file
+from tests.checkers import example_of
 from tests.datasets import ROOT
 
 EXAMPLES = ROOT / "examples"
@@ -65,16 +67,16 @@ def test_examples_are_checked_again_only_after_a_change(
     root, site, runs = tmp_path / "src", tmp_path / "site", []
     write(root / "tides.py", "a = 1")
     write(site / "base" / "core.py", "b = 1")
-    package = Package(Language.PYTHON, "tides", "1", root, ("tides",), (site,), is_project=True)
+    package = Package("python", "tides", "1", root, ("tides",), (site,), is_project=True)
 
     def outcome(examples):
-        misuse = Misuse(examples[0], 1, "unknown-import", "no", "yes")
-        return Outcome({*examples}, [misuse], ["A note."], {"a", "b"}, {"a"})
+        found = {examples[0]: [examples[0].violation("unknown-import", 1, "no", "yes")]}
+        return Outcome({*examples}, found, ["A note."], {"a", "b"}, {"a"})
 
     def is_checked(code="import tides"):
-        before, examples = len(runs), [Example(code, "python", "a.md")]
+        before, examples = len(runs), [example_of(code, "python", "a.md")]
         found = check_cache.check_or_reuse(
-            lambda given, _: runs.append(1) or outcome(given), examples, [package], cache
+            lambda: runs.append(1) or outcome(examples), examples, [package], cache, may_be_imported
         )
         assert found == outcome(examples)
         return len(runs) > before
@@ -96,16 +98,16 @@ def test_a_wheel_is_known_wherever_and_whenever_it_is_unpacked(tmp_path, cache, 
     runs = []
     for name, code in [("first", "a = 1"), ("same", "a = 1"), ("other", "a = 2")]:
         write(tmp_path / name / "tides.py", code)
-        package = Package(Language.PYTHON, "tides", "1", tmp_path / name, ("tides",))
+        package = Package("python", "tides", "1", tmp_path / name, ("tides",))
         check_cache.check_or_reuse(
-            lambda _, given: runs.append(given[0].root.name) or Outcome(), [], [package], cache
+            lambda name=name: runs.append(name) or Outcome(), [], [package], cache, may_be_imported
         )
     assert runs == ["first", "other"]
 
 
 def test_a_rename_in_the_package_breaks_examples_that_had_passed(tmp_path, cache):
     root = shutil.copytree(EXAMPLES / "tidewatch-package" / "src", tmp_path / "src")
-    packages = [Package(Language.PYTHON, "tidewatch", "1", root, ("tidewatch",))]
+    packages = [Package("python", "tidewatch", "1", root, ("tidewatch",))]
     library = read_file(EXAMPLES / "tidewatch-docs")
     before = check_library(library, packages, [], cache)
     assert check_library(library, packages, [], cache) == before
@@ -114,3 +116,14 @@ def test_a_rename_in_the_package_breaks_examples_that_had_passed(tmp_path, cache
     after = check_library(library, packages, [], cache)
     assert after.examples.broken > before.examples.broken
     assert check_library(library, packages, [], cache) == check_library(library, packages, [])
+
+
+def test_a_cached_finding_follows_its_block_down_the_page(tmp_path, cache):
+    write(tmp_path / "src" / "tides.py", "a = 1")
+    packages = [Package("python", "tides", "1", tmp_path / "src", ("tides",))]
+    lines = []
+    for prose in ("", "More.\n\n"):
+        write(tmp_path / "a.md", f"# Tides\n\n{prose}```python\nfrom tides import b\n```\n")
+        result = check_library(read_file(tmp_path / "a.md"), packages, [], cache)
+        lines += [each.line for each in result.findings]
+    assert lines == [4, 6]

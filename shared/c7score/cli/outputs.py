@@ -111,10 +111,10 @@ def _found_inputs(named: list[Path], package: "PackageChoice", text: str) -> Ite
 
 
 def _project_files(start: Path) -> Iterator[Path]:
-    from c7score.languages.projects import MANIFESTS
+    from c7score.languages.table import manifest_names
 
     place = Path(os.path.realpath(start))
-    return (up / name for up in (place, *place.parents) for name in (*_SETTINGS, *MANIFESTS))
+    return (up / name for up in (place, *place.parents) for name in (*_SETTINGS, *manifest_names()))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -1,4 +1,4 @@
-"""The package in a wheel, an npm tarball or a source distribution."""
+"""The packages in an archive: a build, such as a wheel, or a project's source."""
 
 import tempfile
 from collections.abc import Iterator
@@ -6,21 +6,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from c7score import limits
 from c7score.errors import InputError
-from c7score.languages.installed import Distribution, distributions
 from c7score.languages.manifests import children, is_folder, real, shown
 from c7score.languages.model import Package
-from c7score.languages.projects import own_packages
-from c7score.languages.python.modules import modules_in
-from c7score.languages.unpacking import unpack
+from c7score.languages.table import language_named, languages, manifest_names, own_packages
+from c7score.runtime.archives import DAMAGE, Member, tar_members, zip_members
 from c7score.runtime.scratch import explain
-
-
-class NoCodeError(InputError):
-    """A wheel that only requires others."""
-
-    parts: tuple[str, ...] = ()
-    version = ""
 
 
 @contextmanager
@@ -32,30 +24,13 @@ def open_archive(data: bytes, name: str) -> Iterator[list[Package]]:
             folder = real(Path(scratch)) / "package"
             # It marks the top, above which no manifest can point.
             (folder / ".git").mkdir(parents=True)
-            unpack(data, name, folder)
+            _unpack(data, name, folder)
         except (OSError, InputError) as error:
             # The archive is not at fault if there is no room for it.
             raise explain(error.__context__) or explain(error) or error from None
-        wheels = [each for each in distributions(folder) if each.info.suffix == ".dist-info"]
-        found = [_wheel(wheels[0], name)] if wheels else _project(folder, name)
+        builds = (language.read_build(folder, name) for language in languages())
+        found = next(filter(None, builds), None) or _project(folder, name)
         yield [replace(each, dependencies=(), origin=name, is_project=False) for each in found]
-
-
-def _wheel(wheel: Distribution, name: str) -> Package:
-    folder = wheel.info.parent
-    for kind in ("purelib", "platlib"):
-        for each in children(wheel.info.with_suffix(".data") / kind):
-            if not (folder / each.name).exists():
-                each.rename(folder / each.name)
-    if modules := modules_in(folder):
-        return wheel.package(modules)
-    remedy = f"Give the wheel of {' or '.join(wheel.parts)}, which it requires, or install it"
-    error = NoCodeError(
-        f"{name} holds no Python modules. {remedy if wheel.parts else 'Install it'} "
-        "and give its name."
-    )
-    error.parts, error.version = tuple(wheel.parts), wheel.version
-    raise error
 
 
 def _project(folder: Path, name: str) -> list[Package]:
@@ -66,9 +41,61 @@ def _project(folder: Path, name: str) -> list[Package]:
     except InputError as error:
         raise InputError(f"{name}: {str(error).replace(f'{shown(top)}/', '')}") from None
     if not found:
-        raise InputError(
-            f"{name} holds no package: it has neither a .dist-info folder nor a package.json "
-            "with a name. Give a .whl file, or the .tgz file that `npm pack` writes."
-        )
-    # A Python project's package.json is there for its tools.
-    return [each for each in found if each.language is found[0].language]
+        raise InputError(f"{name} holds no package: no manifest in it names one. {_remedy()}")
+    # A project in one language may have another's manifest for its tools.
+    first = min(found, key=lambda each: language_named(each.language).is_used_for_tools)
+    return [each for each in found if each.language == first.language]
+
+
+def _unpack(data: bytes, name: str, folder: Path) -> None:
+    """Write only code and manifests, as regular files."""
+    read = [f"/{manifest}" for manifest in manifest_names()]
+    read += (suffix for language in languages() for suffix in language.suffixes)
+    compiled = tuple(suffix for language in languages() for suffix in language.compiled_suffixes)
+    size, folders = 0, set[Path]()
+    try:
+        for count, member in enumerate(_members(data, name), 1):
+            target = folder / _safe_path(member, name)
+            is_read = f"/{target.name}".endswith(tuple(read))
+            if is_read or target.name.endswith(compiled):
+                size += member.size * is_read
+                if target.parent not in folders:
+                    folders.update(target.parents)
+                limits.check_package_size(size, f"{name}, unpacked,")
+                limits.check_package_files(count + len(folders), name)
+                content = member.open(name).read(member.size + 1) if is_read else b""
+                _write(target, content, f"{name} cannot be unpacked: {member.name[:80]!r}")
+    except DAMAGE:
+        raise InputError(f"{name} is a damaged archive. Build or download it again.") from None
+
+
+def _members(data: bytes, name: str) -> Iterator[Member]:
+    limits.check_package_size(len(data), name)
+    if data.startswith(b"PK"):
+        members = zip_members(data, name, limits.check_package_files)
+        return (each for each in members if not each.is_link)
+    if data.startswith(b"\x1f\x8b"):
+        return tar_members(data, name)
+    kinds = " nor ".join(dict.fromkeys(language.archive_name for language in languages()))
+    raise InputError(f"{name} is {f'neither {kinds}' if data else 'empty'}. {_remedy()}")
+
+
+def _safe_path(member: Member, name: str) -> str:
+    # On Windows, a colon starts a drive or a stream.
+    if member.is_outside or member.path[1:2] == ":":
+        raise InputError(f"{name} is refused: {member.name[:80]!r} would lie outside its folder.")
+    if member.is_too_long:
+        raise InputError(f"{name} is refused: the path {member.name[:80]!r} is too long.")
+    return member.path.replace(":", "_")
+
+
+def _write(target: Path, content: bytes, failure: str) -> None:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{failure}: {error.strerror}.") from None
+
+
+def _remedy() -> str:
+    return f"Give {', or '.join(dict.fromkeys(each.archive_advice for each in languages()))}."

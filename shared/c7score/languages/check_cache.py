@@ -1,4 +1,4 @@
-"""Check Python examples only if they, the package or what it can import have changed."""
+"""Check examples only if they, the package or what it can import have changed."""
 
 import hashlib
 import json
@@ -6,43 +6,51 @@ import math
 import os
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from c7score.languages.model import Checker, Example, Misuse, Outcome, Package
+from c7score.languages.examples import Example
+from c7score.languages.model import Outcome, Package
 from c7score.runtime.work_cache import WorkCache, checksum
 
 SETTLING_TIME = 5.0
 """Seconds. A newer file is known by its content: it may change again and keep its times."""
 _MAX_FILES = 200_000
-_IMPORTABLE = (".py", ".pyi", ".pyx", ".pyc", ".pyd", ".so", ".pth", "py.typed")
+_EntryFilter = Callable[[os.DirEntry[str], bool], bool]
 
 
 def check_or_reuse(
-    check: Checker, examples: Sequence[Example], packages: Sequence[Package], kept: WorkCache
+    check: Callable[[], Outcome],
+    examples: Sequence[Example],
+    packages: Sequence[Package],
+    kept: WorkCache,
+    affects_outcome: _EntryFilter,
 ) -> Outcome:
     """All examples are one entry, since a page's examples take the others' imports for granted."""
     roots = [each.root for each in packages]
     sites = [path for each in packages for path in each.dependencies]
-    # A wheel is unpacked anew for each run, so its files' times say nothing.
+    # An archive is unpacked anew for each run, so its files' times say nothing.
     scratch = os.path.realpath(tempfile.gettempdir())
     unpacked = {p.root for p in packages if not p.is_project and p.root.is_relative_to(scratch)}
     recent = time.time() - SETTLING_TIME
     states = [
-        _state(folder, -math.inf if folder in unpacked.difference(sites) else recent)
+        _state(
+            folder, -math.inf if folder in unpacked.difference(sites) else recent, affects_outcome
+        )
         for folder in dict.fromkeys([*roots, *sites])
     ]
     if None in states:
-        return check(examples, packages)
+        return check()
     key = kept.key(
         "check",
+        packages[0].language,
         [(each.code, each.tag, each.page) for each in examples],
         [(p.name, p.version, p.modules, p.removed_modules, p.is_project) for p in packages],
         states,
     )
     if data := kept.get(key):
         return _load(data, examples)
-    outcome = check(examples, packages)
+    outcome = check()
     kept.put(key, _dump(outcome, examples))
     return outcome
 
@@ -50,21 +58,25 @@ def check_or_reuse(
 def _dump(outcome: Outcome, examples: Sequence[Example]) -> bytes:
     number = {each: at for at, each in enumerate(examples)}
     checked = sorted(number[each] for each in outcome.checked)
-    misuses = [(number[each.example], *each[1:]) for each in outcome.misuses]
+    # Lines count from the block's start, since the block may have moved by the next run.
+    violations = [
+        (number[example], [(v.rule, v.line_in_block, v.message, v.suggestion) for v in its])
+        for example, its in outcome.violations.items()
+    ]
     names = sorted(outcome.public), sorted(outcome.shown)
     obstacles = [(number[each], cause) for each, cause in outcome.obstacles.items()]
-    return json.dumps([checked, misuses, outcome.notes, *names, obstacles]).encode()
+    return json.dumps([checked, violations, outcome.notes, *names, obstacles]).encode()
 
 
 def _load(data: bytes, examples: Sequence[Example]) -> Outcome:
-    checked, misuses, notes, public, shown, causes = json.loads(data)
-    found = [Misuse(examples[at], *rest) for at, *rest in misuses]
+    checked, violations, notes, public, shown, causes = json.loads(data)
+    found = {examples[at]: [examples[at].violation(*v) for v in its] for at, its in violations}
     obstacles = {examples[at]: cause for at, cause in causes}
     done = {examples[at] for at in checked}
     return Outcome(done, found, notes, set(public), set(shown), obstacles)
 
 
-def _state(root: Path, recent: float) -> str | None:
+def _state(root: Path, recent: float, affects_outcome: _EntryFilter) -> str | None:
     """A checksum of all that can be imported from a folder, or None if that cannot be told.
 
     Files that changed after `recent` count by their content. Where the folder is does not count.
@@ -79,10 +91,10 @@ def _state(root: Path, recent: float) -> str | None:
             if count > _MAX_FILES:
                 return None
             lines = [inside]
-            for each in entries:
-                if each.name.endswith(_IMPORTABLE) and each.is_file():
+            for each in (each for each in entries if affects_outcome(each, not inside)):
+                if each.is_file():
                     lines.append(f"{each.name}\0{_file_state(each, recent)}")
-                elif each.is_dir() and _may_hold_modules(each, is_top=not inside):
+                elif each.is_dir():
                     if each.is_symlink():
                         lines.append(f"{each.name}\0{(target := os.path.realpath(each))}")
                         if target in seen:
@@ -93,12 +105,6 @@ def _state(root: Path, recent: float) -> str | None:
     except OSError:
         return None
     return digest.hexdigest()
-
-
-def _may_hold_modules(folder: os.DirEntry[str], is_top: bool) -> bool:
-    if folder.name in ("__pycache__", "node_modules"):
-        return False
-    return not is_top or folder.name.removesuffix("-stubs").isidentifier()
 
 
 def _file_state(file: os.DirEntry[str], recent: float) -> str:

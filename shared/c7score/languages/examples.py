@@ -1,5 +1,6 @@
 """The code blocks of a library's docs, and what their surroundings say about checking them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,11 +10,11 @@ from c7score.code.intent import is_wrong, lead_in, wrong_lines
 from c7score.code.sessions import is_session, session_error
 from c7score.code.syntax.blocks import syntax_error
 from c7score.code.syntax.mistakes import Mistake
-from c7score.languages.model import Example
 from c7score.readers.context7.fences import MARKDOWN
 from c7score.readers.markdown.reader import comments
 from c7score.readers.parts import ADDRESS
 from c7score.snippets.model import Block, Format, Library, Snippet
+from c7score.snippets.violations import Violation, in_block
 
 
 @dataclass(eq=False)
@@ -34,18 +35,34 @@ class _Page:
 
 
 @dataclass(eq=False)
-class DocExample:
-    """What takes time is worked out when it is first asked for."""
+class Example:
+    """A code block as it was written, prompts and output included."""
 
-    example: Example
     snippet: Snippet
     index: int
     """Of the block in the snippet."""
-    _page: _Page = field(repr=False)
+    page: str
+    """The examples of one page come in order, and may build on each other."""
+    _page: _Page = field(default_factory=_Page, repr=False)
 
     @property
     def block(self) -> Block:
         return self.snippet.blocks[self.index]
+
+    @property
+    def code(self) -> str:
+        return self.block.code
+
+    @property
+    def tag(self) -> str:
+        return self.block.language.lower()
+
+    def violation(self, rule: str, line: int, message: str, suggestion: str = "") -> Violation:
+        """At a `line` of its code, counted from 1."""
+        found = in_block(self.snippet, self.block, message, line)
+        return found._replace(
+            suggestion=suggestion, rule=rule, block=self.index, line_in_block=line
+        )
 
     @cached_property
     def wrong_on_purpose(self) -> bool:
@@ -81,17 +98,15 @@ class DocExample:
         return switched_off(own, page=False) | self._page.switched_off
 
 
-def examples_of(library: Library) -> list[DocExample]:
+def examples_of(library: Library) -> list[Example]:
     """Every code block, in page order. Context7's snippets stand alone, so each is a page."""
     found = []
-    pages: dict[str, _Page] = {}
+    pages: dict[str, _Page] = defaultdict(_Page)
     for number, snippet in enumerate(library.entries):
         name = snippet.path if snippet.format is Format.DOCS else f"{snippet.path}#{number}"
-        page = pages.get(name) or pages.setdefault(name, _Page())
+        page = pages[name]
         page.snippets.append(snippet)
-        for index, block in enumerate(snippet.blocks):
-            example = Example(block.code, block.language.lower(), name)
-            found.append(DocExample(example, snippet, index, page))
+        found += [Example(snippet, index, name, page) for index in range(len(snippet.blocks))]
     return found
 
 

@@ -1,19 +1,26 @@
-"""Read manifests as data, and list the folders that they name."""
+"""What every language needs to find its packages: read manifests as data, and list folders."""
 
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from c7score.errors import InputError, cannot_read
+from c7score.languages.model import Package
 from c7score.limits import MAX_SOURCE_BYTES, check_size
 from c7score.text.decoding import decode, parse_json, replace_surrogates
 
 # Unlike Path's methods, these do not raise on a name that is too long or a folder that is closed.
 is_file, is_folder = os.path.isfile, os.path.isdir
+# Projects that lie in these folders use the library, and are no part of it.
+USER_FOLDERS = frozenset(
+    {"example", "examples", "test", "tests", "fixtures", "e2e", "playground", "templates"}
+    | {"docs", "website", "demo", "demos", "benchmarks"}
+)
+_LEVELS_WITHOUT_GIT = 4
 
 
 def real(path: Path) -> Path:
@@ -32,6 +39,20 @@ def children(folder: Path) -> list[Path]:
         return sorted(folder.iterdir())
     except (OSError, ValueError):
         return []
+
+
+def upward(start: Path) -> list[Path]:
+    """The folder and those above it, up to the top of its repository, or a few if it has none."""
+    place = real(start)
+    folders = [place, *place.parents] if is_folder(place) else list(place.parents)
+    for level, folder in enumerate(folders):
+        if os.path.lexists(folder / ".git"):
+            return folders[: level + 1]
+    return folders[:_LEVELS_WITHOUT_GIT]
+
+
+def existing(folders: Iterable[Path]) -> tuple[Path, ...]:
+    return tuple(dict.fromkeys(real(folder) for folder in folders if is_folder(folder)))
 
 
 def read_text(path: Path) -> str:
@@ -79,14 +100,28 @@ def text(data: object, *keys: str) -> str:
     return next(iter(texts(data, *keys)), "").strip()
 
 
-def members(folder: Path, patterns: Iterable[str], excluded: Iterable[str] = ()) -> list[Path]:
+def read_each(
+    folders: Iterable[Path], read: Callable[[Path], list[Package]], problems: list[InputError]
+) -> list[Package]:
+    """A manifest that cannot be read is added to `problems`, and hides no other."""
+    found = []
+    for folder in folders:
+        try:
+            found += read(folder)
+        except InputError as error:
+            problems.append(error)
+    return found
+
+
+def members(folder: Path, patterns: Iterable[str], excluded: Iterable[str]) -> list[Path]:
     """The folders below this one that a workspace's patterns match."""
 
     def matching(group: Iterable[str]) -> set[Path]:
         spelled = (each for pattern in group for each in _alternatives(pattern))
         return {path for each in spelled for path in _matches(folder, Path(each).parts)}
 
-    return sorted(matching(patterns) - matching(excluded) - {folder})
+    found = sorted(matching(patterns) - matching(excluded) - {folder})
+    return [each for each in found if USER_FOLDERS.isdisjoint(each.relative_to(folder).parts)]
 
 
 def _alternatives(pattern: str) -> list[str]:

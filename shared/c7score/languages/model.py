@@ -1,30 +1,34 @@
 """What passes between finding a package, choosing its examples, and a language's checker."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING
 
+from c7score.errors import InputError
+from c7score.snippets.violations import Violation
 
-class Language(StrEnum):
-    PYTHON = "python"
-    JAVASCRIPT = "javascript"  # TypeScript and JSX too
+if TYPE_CHECKING:  # It imports the Markdown reader, which finding a package does not need.
+    from c7score.languages.examples import Example
+
+_MAX_LISTED = 5
 
 
 @dataclass(frozen=True)
 class Package:
     """One distribution, as files on disk."""
 
-    language: Language
+    language: str
+    """Its key in the table of languages."""
     name: str
     version: str
     root: Path
-    """Python: the folder that its modules are imported from. JavaScript: that of package.json."""
+    """The folder in which its checker looks for its modules."""
     modules: tuple[str, ...]
     """The names that it is imported by."""
     dependencies: tuple[Path, ...] = ()
-    """The site-packages or node_modules folders in which to look for what it imports."""
+    """The folders of installed packages in which to look for what it imports."""
     origin: str = ""
     """Where it was found, for people."""
     is_project: bool = False
@@ -35,42 +39,53 @@ class Package:
     """Nothing asked for it, so the docs may have no example that uses it."""
     problems: tuple[str, ...] = ()
     """Why other packages of its project could not be read."""
+    is_private: bool = False
+    is_importable: bool = True
+    """False for the manifest of a docs site, or of the top of a workspace."""
 
 
-@dataclass(frozen=True, eq=False)
-class Example:
-    """A code block as it was written, prompts and output included."""
+class NoCodeError(InputError):
+    """An archive that only requires others."""
 
-    code: str
-    tag: str
-    """Its language tag in lower case, such as `pycon` or `tsx`. Empty or `text` if it has none."""
-    page: str
-    """The examples of one page come in order, and may build on each other."""
-
-
-class Misuse(NamedTuple):
-    example: Example
-    line: int
-    """Within the example's code, from 1."""
-    rule: str
-    message: str
-    suggestion: str = ""
-    """The nearest real name."""
+    parts: tuple[str, ...] = ()
+    """Patterns of their file names, in lower case."""
 
 
 @dataclass
 class Outcome:
-    checked: set[Example] = field(default_factory=set)
+    checked: set["Example"] = field(default_factory=set)
     """Those that use the library, and were held to its API."""
-    misuses: list[Misuse] = field(default_factory=list)
+    violations: dict["Example", list[Violation]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """Why examples went unchecked, and what to do about it. One sentence or two for each cause."""
     public: set[str] = field(default_factory=set)
     """The public classes and functions, as in `flask.Flask`."""
     shown: set[str] = field(default_factory=set)
     """Those of them that an example uses."""
-    obstacles: dict[Example, str] = field(default_factory=dict)
+    obstacles: dict["Example", str] = field(default_factory=dict)
     """The cause and the remedy, for each example that the checker or the library itself failed."""
+
+    def add(self, example: "Example", violations: Iterable[Violation]) -> None:
+        for each in violations:
+            self.violations.setdefault(example, []).append(each)
+
+    def broken(self) -> set["Example"]:
+        found = self.violations.items()
+        return {example for example, its in found if any(v.rule != "deprecated-api" for v in its)}
+
+
+Checker = Callable[[Sequence["Example"], Sequence[Package]], Outcome]
+"""It gets the packages in its language, and the examples that may be in it."""
+
+
+def canonical(name: str) -> str:
+    """A package's name in the one spelling that all of its spellings share."""
+    return re.sub(r"[-_.]+", "_", name).lower()
+
+
+def listed(names: Collection[str]) -> str:
+    more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
+    return ", ".join(sorted(names)[:_MAX_LISTED]) + more
 
 
 def unused_note(language: str, packages: Sequence[Package]) -> str:
@@ -79,8 +94,3 @@ def unused_note(language: str, packages: Sequence[Package]) -> str:
         f"No {language} example uses {modules}, so none is checked. Correct the examples' imports, "
         "or name the library that they use with --package."
     )
-
-
-class Checker(Protocol):
-    def __call__(self, examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
-        """It is given every example, and takes those that are in its language."""

@@ -61,9 +61,9 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
                     path=each.snippet.path,
                     line=each.snippet.line_of(each.block),
                     title=each.snippet.title,
-                    language=each.example.tag,
-                    code=digest(each.block.code.split())[:12],
-                    checked=each.example in api.checked,
+                    language=each.tag,
+                    code=digest(each.code.split())[:12],
+                    checked=each in api.checked,
                 )
                 for each in context.examples
                 if not each.is_exempt

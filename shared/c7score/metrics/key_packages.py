@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from c7score.languages.python.modules import canonical
+from c7score.languages.model import canonical
 
 
 def package_names(packages: Sequence[str]) -> list[str]:

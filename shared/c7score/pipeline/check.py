@@ -9,9 +9,9 @@ from c7score.languages.model import Package
 from c7score.metrics.counts import count
 from c7score.metrics.examples import check_examples, merge_findings
 from c7score.metrics.masking import masked
-from c7score.pipeline.checked import with_packages
 from c7score.pipeline.opening import PackageChoice, Source, announce, find_packages, open_source
 from c7score.results import CheckResult, Finding
+from c7score.rules import RuleContext
 from c7score.runtime.progress import Progress, silent
 from c7score.runtime.work_cache import WorkCache, work_cache
 from c7score.settings import Settings
@@ -54,7 +54,7 @@ def check_library(
     disabled: Sequence[str],
     cache: WorkCache | None = None,
 ) -> CheckResult:
-    step = check_examples(with_packages(library, packages, cache), disabled)
+    step = check_examples(RuleContext(library, packages, cache), disabled)
     assert step.check is not None
     result = CheckResult(
         library=library.name,

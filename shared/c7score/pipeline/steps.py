@@ -20,7 +20,6 @@ from c7score.metrics.question import score_questions
 from c7score.metrics.rule_metrics import score_rules
 from c7score.model import Model
 from c7score.options import RULE_METRICS, Metric, Options
-from c7score.pipeline.checked import with_packages
 from c7score.pipeline.store import Store
 from c7score.results import Comparison, Finding, Result, StepResult
 from c7score.rules import RuleContext
@@ -112,7 +111,7 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
         # A comparison is fair only if both libraries are checked.
         either = next(filter(None, found), [])
         return [
-            check_examples(with_packages(context.library, packages or either, run.cache), disabled)
+            check_examples(RuleContext(context.library, packages or either, run.cache), disabled)
             for context, packages in zip(run.contexts, found, strict=True)
         ]
 

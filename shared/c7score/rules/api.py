@@ -1,64 +1,48 @@
-"""Rules that hold examples to the library's real API. A type checker finds their violations."""
-
-from collections.abc import Callable
+"""Rules that hold examples to the library's real API. The languages' checkers find violations."""
 
 from c7score.options import Metric
-from c7score.rules.registry import RuleContext, Violations, in_example, library_rule
-
-Explained = Callable[[], None]
+from c7score.rules.registry import RuleContext, Violations, register
 
 
-def _api_rule(name: str, metric: Metric | None, when: str) -> Callable[[Explained], Explained]:
-    def decorate(explained: Explained) -> Explained:
-        def check(context: RuleContext) -> Violations:
-            for example, misuse in context.api.misuses if context.packages else ():
-                if misuse.rule == name:
-                    yield in_example(example, misuse.line, misuse.message, misuse.suggestion)
+def _register(name: str, metric: Metric | None, *, when: str, reason: str, remedy: str) -> None:
+    def check(context: RuleContext) -> Violations:
+        return ((snippet, each) for snippet, each in context.api.violations if each.rule == name)
 
-        check.__doc__ = explained.__doc__
-        library_rule(name, metric, when=when, needs_package=True)(check)
-        return explained
-
-    return decorate
+    register(name, metric, when=when, reason=reason, remedy=remedy, check=check, needs_package=True)
 
 
-@_api_rule("unknown-import", Metric.LLM, "it imports a module or a name that the library lacks")
-def unknown_import() -> None:
-    """The example fails on this line, and so does the code that an assistant writes from it.
-
-    Import the name from where it is now, or rewrite the example around what replaced it.
-    """
-
-
-@_api_rule(
-    "unknown-attribute", Metric.LLM, "it uses a function, method or field that the library lacks"
+_register(
+    "unknown-import",
+    Metric.LLM,
+    when="it imports a module or a name that the library lacks",
+    reason="The example fails on this line, and so does the code that an assistant writes from it.",
+    remedy="Import the name from where it is now, or rewrite the example around what replaced it.",
 )
-def unknown_attribute() -> None:
-    """An assistant trusts a name that it reads in the docs, and repeats it in users' code.
-
-    Use the present name, or rewrite the example around what replaced it.
-    """
-
-
-@_api_rule("unknown-argument", Metric.LLM, "it passes an argument or option that is not taken")
-def unknown_argument() -> None:
-    """The call fails, or the option silently does nothing.
-
-    Use the argument's present name, or leave it out.
-    """
-
-
-@_api_rule("missing-argument", Metric.LLM, "a call leaves out an argument that is required")
-def missing_argument() -> None:
-    """An assistant copies the call as it is shown, and the call fails.
-
-    Pass the argument, or write `...` to show that the call is shortened.
-    """
-
-
-@_api_rule("deprecated-api", None, "it uses something that the library marks as deprecated")
-def deprecated_api() -> None:
-    """The example works today, but teaches assistants to write code that will stop working.
-
-    Show the replacement.
-    """
+_register(
+    "unknown-attribute",
+    Metric.LLM,
+    when="it uses a function, method or field that the library lacks",
+    reason="An assistant trusts a name that it reads in the docs, and repeats it in users' code.",
+    remedy="Use the present name, or rewrite the example around what replaced it.",
+)
+_register(
+    "unknown-argument",
+    Metric.LLM,
+    when="it passes an argument or option that is not taken",
+    reason="The call fails, or the option silently does nothing.",
+    remedy="Use the argument's present name, or leave it out.",
+)
+_register(
+    "missing-argument",
+    Metric.LLM,
+    when="a call leaves out an argument that is required",
+    reason="An assistant copies the call as it is shown, and the call fails.",
+    remedy="Pass the argument, or write `...` to show that the call is shortened.",
+)
+_register(
+    "deprecated-api",
+    None,
+    when="it uses something that the library marks as deprecated",
+    reason="The example works today, but teaches assistants to write code that will stop working.",
+    remedy="Show the replacement.",
+)

@@ -4,17 +4,19 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from c7score.errors import InputError
 from c7score.languages.checking import ApiCheck, check_api
-from c7score.languages.examples import DocExample, examples_of
+from c7score.languages.examples import Example, examples_of
 from c7score.languages.model import Package
-from c7score.masking import mask
 from c7score.options import Metric
 from c7score.results import Finding
 from c7score.rules.copies import Copies
+from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Block, Format, Library, Snippet
+from c7score.snippets.violations import Violation as Violation
+from c7score.snippets.violations import in_block as in_block
 from c7score.text.screening import find_hints
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -22,26 +24,28 @@ F = TypeVar("F", bound=Callable[..., object])
 # Pydantic gives each record its own set of field names, which is two thirds of its size. A library
 # at the limit can have half a million findings, so they share one.
 _FINDING_FIELDS = set(Finding.model_fields)
-_LONGEST_CODE = 300
 _LONGEST_LEAD_IN = 120
 
 
 class RuleContext:
     """Everything that a rule may look at. A run's steps share one for each library."""
 
-    def __init__(self, library: Library, packages: Sequence[Package] = ()) -> None:
+    def __init__(
+        self, library: Library, packages: Sequence[Package] = (), cache: WorkCache | None = None
+    ) -> None:
         self.library = library
         self.packages = packages
+        self._cache = cache
         self.snippets = library.snippets
         self.copies = Copies(self.snippets)
 
     @cached_property
-    def examples(self) -> list[DocExample]:
+    def examples(self) -> list[Example]:
         return examples_of(self.library)
 
     @cached_property
     def api(self) -> ApiCheck:
-        return check_api(self.examples, self.packages)
+        return check_api(self.examples, self.packages, self._cache) if self.packages else ApiCheck()
 
     def entries_with(self, hints: Collection[bytes]) -> list[Snippet]:
         """The entries, in order, that hold any of some rule's `hints`."""
@@ -55,27 +59,6 @@ class RuleContext:
         return find_hints(list(map(_all_text, self.library.entries)), hints)
 
 
-class Violation(NamedTuple):
-    message: str
-    line: int = 0
-    """Where to look, when that is not the snippet's first line."""
-    path: str = ""
-    """The file, when that is not the snippet's."""
-    block: int = 0
-    code: str = ""
-    suggestion: str = ""
-    remedy: str = ""
-    """What to do, where the rule's own remedy covers more than this case."""
-
-
-def in_block(snippet: Snippet, block: Block, message: str, line: int = 1) -> Violation:
-    """A violation at a `line` of the block, counted from 1, in the file where it was written."""
-    path, at = snippet.place(block, line)
-    written = "".join(block.code.split("\n", line)[line - 1 : line]).strip()
-    # Masked before it is cut, or half of a key could be left.
-    return Violation(message, at, path, code=mask(written)[:_LONGEST_CODE])
-
-
 def on_block(snippet: Snippet, block: Block, message: str) -> Violation:
     """A violation by a whole block. A Context7 entry is short, so its first line is the place."""
     found = in_block(snippet, block, message)
@@ -87,12 +70,8 @@ def explains(snippet: Snippet) -> bool:
     return snippet.format is Format.DOCS and len(snippet.description) > _LONGEST_LEAD_IN
 
 
-def in_example(
-    example: DocExample, line: int, message: str, suggestion: str = ""
-) -> tuple[Snippet, Violation]:
-    """A violation at a `line` of the example's code, counted from 1."""
-    found = in_block(example.snippet, example.block, message, line)
-    return example.snippet, found._replace(block=example.index, suggestion=suggestion)
+def in_example(example: Example, line: int, message: str) -> tuple[Snippet, Violation]:
+    return example.snippet, example.violation("", line, message)
 
 
 Violations = Iterator[tuple[Snippet, Violation]]

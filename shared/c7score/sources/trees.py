@@ -1,11 +1,7 @@
 """The files of a repository, on disk or in a zip. Paths are POSIX, and relative to its root."""
 
-import io
 import os
 import posixpath
-import stat
-import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,13 +11,12 @@ from typing import IO
 from c7score.errors import InputError, cannot_read
 from c7score.limits import MAX_SOURCE_BYTES, check_file_count, check_size
 from c7score.readers.formats import suffix_of
+from c7score.runtime.archives import DAMAGE, zip_members
 from c7score.sources.notebook_outputs import NOTEBOOK, check_notebook_size
 from c7score.text.decoding import replace_surrogates
 
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _PROJECT_FILES = ("context7.json", "mkdocs.yml", "pyproject.toml", "setup.py", "package.json")
-_MAX_NAME = 1024
-_MAX_FOLDER_DEPTH = 40
 
 
 def shown(path: Path) -> str:
@@ -104,25 +99,23 @@ class ZipTree:
     """Nothing is unpacked to disk, and no member is read past the size that it declares."""
 
     def __init__(self, data: bytes, name: str) -> None:
-        # Counted before the directory is parsed, which is slow for a great many members.
-        check_file_count(data.count(b"PK\x01\x02"), name)
         try:
-            self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
+            listed = list(zip_members(data, name, check_file_count))
+        except (*DAMAGE, OSError):
             raise InputError(f"{name} is a damaged zip archive. Pack it again.") from None
-        sizes = [(suffix_of(each.filename), each.file_size) for each in self._zip.infolist()]
+        sizes = [(suffix_of(each.name), each.size) for each in listed]
         check_size(sum(size for kind, size in sizes if kind != NOTEBOOK), f"{name}, unpacked,")
         check_notebook_size(sum(size for kind, size in sizes if kind == NOTEBOOK), name)
         self.warnings: list[str] = []
         members = {}
-        for member in self._zip.infolist():
-            path = posixpath.normpath(member.filename.replace("\\", "/"))
-            if member.filename.endswith(("/", "\\")) or path.startswith("__MACOSX/"):
+        for member in listed:
+            path = member.path
+            if path.startswith("__MACOSX/"):
                 continue
-            if path.startswith(("/", "../")) or stat.S_ISLNK(member.external_attr >> 16):
+            if member.is_outside or member.is_link:
                 cause = "it is a link, or lies outside"
                 self.warnings.append(f"{name}: {path!r} was skipped: {cause}.")
-            elif len(path) > _MAX_NAME or path.count("/") > _MAX_FOLDER_DEPTH:
+            elif member.is_too_long:
                 self.warnings.append(f"{name}: {path[:80]!r} was skipped: its path is too long.")
             else:
                 members[path] = member
@@ -158,18 +151,14 @@ class ZipTree:
 
     def read(self, path: str, size: int = MAX_SOURCE_BYTES + 1) -> bytes:
         with self.open(path) as stream:
-            return stream.read(min(size, self._members[path].file_size + 1))
+            return stream.read(min(size, self._members[path].size + 1))
 
     @contextmanager
     def open(self, path: str) -> Iterator[IO[bytes]]:
-        member = self._members[path]
-        # The other methods unpack without bound, whatever size is asked for.
-        if member.flag_bits & 1 or member.compress_type not in (0, zipfile.ZIP_DEFLATED):
-            raise InputError(f"{self.shown(path)} is encrypted, or not packed with Deflate.")
         try:
-            with self._zip.open(member) as stream:
+            with self._members[path].open(self.shown(path)) as stream:
                 yield stream
-        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
+        except DAMAGE:
             raise InputError(f"{self.shown(path)} is damaged in the zip archive.") from None
 
     def shown(self, path: str) -> str:

@@ -9,9 +9,10 @@ from dataclasses import replace
 import pytest
 
 from c7score.errors import ServiceError
+from c7score.languages.checking import check_language
 from c7score.languages.javascript import compiler, download
-from c7score.languages.javascript.checker import check
-from c7score.languages.model import Example, Language, Package
+from c7score.languages.model import Package
+from tests.checkers import example_of, violations
 
 TIDES = {
     "package.json": {
@@ -143,9 +144,13 @@ PAGES = {
         "const = ) {",
     ],
 }
-EXAMPLES = {page: [Example(code, "js", page) for code in codes] for page, codes in PAGES.items()}
-UNTAGGED = Example("import { nope } from 'tides'", "", "untagged")
-FOREIGN = [Example("import tides", "python", "other"), Example("tides --help", "", "other")]
+EXAMPLES = {page: [example_of(code, "js", page) for code in codes] for page, codes in PAGES.items()}
+UNTAGGED = example_of("import { nope } from 'tides'", "", "untagged")
+FOREIGN = [example_of("import tides", "python", "other"), example_of("tides --help", "", "other")]
+
+
+def check(examples, packages):
+    return check_language("javascript", examples, packages)
 
 
 def package(folder, name, files):
@@ -153,7 +158,7 @@ def package(folder, name, files):
         (folder / name / path).parent.mkdir(parents=True, exist_ok=True)
         text = content if isinstance(content, str) else json.dumps({"name": name} | content)
         (folder / name / path).write_text(text)
-    return Package(Language.JAVASCRIPT, name, "1.0.0", folder / name, (name,))
+    return Package("javascript", name, "1.0.0", folder / name, (name,))
 
 
 @pytest.fixture(scope="module")
@@ -178,7 +183,9 @@ def test_only_marked_lines_are_reported(outcome, page):
             for number, line in enumerate(example.code.split("\n"), 1)
             if (mark := re.search(r"//! (\S+) ?(\S+)?", line))
         ]
-        found = [(m.line, m.rule, m.suggestion) for m in outcome.misuses if m.example is example]
+        found = [
+            (m.line_in_block, m.rule, m.suggestion) for m in outcome.violations.get(example, [])
+        ]
         assert sorted(found) == expected, example.code
 
 
@@ -189,7 +196,7 @@ def test_messages_name_the_mistake(outcome):
         "`connect` has no option `retry.limt`",
         "`client.predict` needs the argument `day`",
         "this call of `forecast` is deprecated: Use predict",
-    } <= {misuse.message for misuse in outcome.misuses}
+    } <= {misuse.message for misuse in violations(outcome)}
 
 
 def test_missing_types_leave_blocks_unchecked_with_a_note_for_each_cause(outcome):
@@ -209,7 +216,7 @@ def test_coverage_lists_classes_and_functions(outcome):
 def test_package_without_declarations_is_unchecked(tmp_path, packages):
     bare = package(tmp_path, "tides", {"package.json": {}, "index.js": ""})
     outcome = check([UNTAGGED], [bare])
-    assert (outcome.checked, outcome.misuses) == (set(), [])
+    assert (outcome.checked, violations(outcome)) == (set(), [])
     assert "No type declarations were found for tides" in outcome.obstacles[UNTAGGED]
 
 
@@ -217,7 +224,7 @@ def test_declarations_may_come_from_a_types_package(tmp_path, packages):
     bare = package(tmp_path, "tides", {"package.json": {}, "index.js": ""})
     package(tmp_path / "modules", "@types/tides", {"index.d.ts": "export function hope(): void"})
     typed = Package(bare.language, "tides", "1", bare.root, ("tides",), (tmp_path / "modules",))
-    assert [misuse.suggestion for misuse in check([UNTAGGED], [typed]).misuses] == ["hope"]
+    assert [misuse.suggestion for misuse in violations(check([UNTAGGED], [typed]))] == ["hope"]
 
 
 @pytest.mark.parametrize(
@@ -235,15 +242,15 @@ def test_a_projects_sources_win_over_its_build_whatever_their_times(
     built = replace(package(tmp_path, "tides", files), is_project=is_project)
     for name, time in {"dist/index.d.ts": 100, "src/index.ts": 1, "src/hope.ts": edited}.items():
         os.utime(built.root / name, (time, time))
-    assert len(check([UNTAGGED], [built]).misuses) == reported
+    assert len(violations(check([UNTAGGED], [built]))) == reported
 
 
 def test_a_renamed_package_checks_nothing_unless_its_old_name_is_known(tmp_path, packages):
     renamed = package(tmp_path, "waves", LOGS | {"package.json": {"types": "logs.d.ts"}})
     outcome = check([UNTAGGED], [renamed])
-    assert (outcome.checked, outcome.misuses) == (set(), [])
+    assert (outcome.checked, violations(outcome)) == (set(), [])
     assert "No TypeScript or JavaScript example uses waves" in outcome.notes[0]
-    (misuse,) = check([UNTAGGED], [replace(renamed, removed_modules=("tides",))]).misuses
+    (misuse,) = violations(check([UNTAGGED], [replace(renamed, removed_modules=("tides",))]))
     assert (misuse.rule, misuse.suggestion) == ("unknown-import", "waves")
 
 

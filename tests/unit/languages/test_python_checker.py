@@ -6,9 +6,10 @@ import textwrap
 import pytest
 
 from c7score.errors import ServiceError
-from c7score.languages.model import Example, Language, Package
+from c7score.languages.checking import check_language
+from c7score.languages.model import Package
 from c7score.languages.python import inference
-from c7score.languages.python.checker import check
+from tests.checkers import example_of, violations
 
 LIBRARY = {
     "kettle/__init__.py": """
@@ -292,11 +293,19 @@ PAGES = {
 _MARK = re.compile(r"  #! (\S+) ?(\S*)")
 
 
+def check(examples, packages):
+    return check_language("python", examples, packages)
+
+
+def on_pages(outcome, pages):
+    return [v for each, its in outcome.violations.items() if each.page in pages for v in its]
+
+
 def write_library(root):
     for name, code in LIBRARY.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(textwrap.dedent(code))
-    return Package(Language.PYTHON, "kettle", "1.0", root, ("kettle",), (root,))
+    return Package("python", "kettle", "1.0", root, ("kettle",), (root,))
 
 
 def blocks(page):
@@ -304,21 +313,21 @@ def blocks(page):
 
 
 OTHERS = {
-    "untagged": Example("import kettle\nkettle.pour()", "", "untagged"),
-    "output": Example("done", "text", "output"),
-    "go": Example("kettle.Pour()", "go", "go"),
-    "invalid": Example("def (", "python", "invalid"),
-    "inherited": Example("import kettle\nkettle.Remote().send()", "python", "inherited"),
-    "defined": Example("import kettle\nkettle.Remote.ping", "python", "defined"),
-    "compiled": Example("from kettle._fast import go", "python", "compiled"),
-    "deep": Example("import kettle\nkettle" + ".a()" * 400, "python", "deep"),
+    "untagged": example_of("import kettle\nkettle.pour()", "", "untagged"),
+    "output": example_of("done", "text", "output"),
+    "go": example_of("kettle.Pour()", "go", "go"),
+    "invalid": example_of("def (", "python", "invalid"),
+    "inherited": example_of("import kettle\nkettle.Remote().send()", "python", "inherited"),
+    "defined": example_of("import kettle\nkettle.Remote.ping", "python", "defined"),
+    "compiled": example_of("from kettle._fast import go", "python", "compiled"),
+    "deep": example_of("import kettle\nkettle" + ".a()" * 400, "python", "deep"),
 }
 
 
 @pytest.fixture(scope="module")
 def outcome(tmp_path_factory):
     examples = [
-        Example(_MARK.sub("", code), "python", page) for page in PAGES for code in blocks(page)
+        example_of(_MARK.sub("", code), "python", page) for page in PAGES for code in blocks(page)
     ]
     return check([*examples, *OTHERS.values()], [write_library(tmp_path_factory.mktemp("site"))])
 
@@ -331,16 +340,14 @@ def test_reports_the_marked_lines_and_no_others(outcome, page):
         for number, line in enumerate(code.split("\n"), 1)
         if (mark := _MARK.search(line))
     ]
-    found = [each for each in outcome.misuses if each.example.page == page]
-    assert [(each.line, each.rule, each.suggestion) for each in found] == expected
+    found = on_pages(outcome, [page])
+    assert [(each.line_in_block, each.rule, each.suggestion) for each in found] == expected
 
 
 def test_only_python_with_a_certain_verdict_counts_as_checked(outcome):
     checked = {name for name, example in OTHERS.items() if example in outcome.checked}
     assert checked == {"untagged", "defined"}
-    assert [each.message for each in outcome.misuses if each.example.page in OTHERS] == [
-        "`kettle` has no `pour`"
-    ]
+    assert [each.message for each in on_pages(outcome, OTHERS)] == ["`kettle` has no `pour`"]
 
 
 def test_one_note_names_what_is_missing(outcome):
@@ -357,9 +364,9 @@ def test_coverage_counts_use_and_not_a_namesake(outcome):
 
 
 def test_a_variable_that_the_docs_keep_making_is_known_on_other_pages(tmp_path):
-    examples = [Example('pot = Kettle("a")', "python", str(page)) for page in range(3)]
-    examples.append(Example("pot.pour()", "python", "alone"))
-    (misuse,) = check(examples, [write_library(tmp_path)]).misuses
+    examples = [example_of('pot = Kettle("a")', "python", str(page)) for page in range(3)]
+    examples.append(example_of("pot.pour()", "python", "alone"))
+    (misuse,) = violations(check(examples, [write_library(tmp_path)]))
     assert misuse.message == "`Kettle` has no attribute `pour`"
 
 
@@ -371,8 +378,8 @@ def test_nothing_is_run_and_no_settings_are_read(tmp_path, monkeypatch):
     (tmp_path / "ty.toml").write_text('[rules]\nall = "ignore"')
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TY_CONFIG_FILE", str(tmp_path / "ty.toml"))
-    example = Example(code + "import kettle\nkettle.brew()  # type: ignore", "python", "page")
-    assert [each.rule for each in check([example], [package]).misuses] == ["missing-argument"]
+    example = example_of(code + "import kettle\nkettle.brew()  # type: ignore", "python", "page")
+    assert [each.rule for each in violations(check([example], [package]))] == ["missing-argument"]
     assert not mark.exists()
 
 

@@ -7,7 +7,7 @@ from c7score.languages.javascript.compiler import Json, file_of
 from c7score.languages.javascript.fragments import ELIDED
 from c7score.languages.javascript.review import Review, label_of, nearest
 from c7score.languages.javascript.tree import Kind, Node
-from c7score.languages.model import Misuse
+from c7score.snippets.violations import Violation
 
 # The compiler's error codes.
 _WRONG_COUNT = {2554, 2555}
@@ -20,7 +20,7 @@ _MAY_BE_LEFT_OUT = re.compile(r"(?::|\|) *(?:any|null|unknown|undefined|void)(?:
 _MAX_DEPTH = 20
 
 
-def misused_calls(review: Review, diagnostics: list[Json]) -> Iterator[Misuse]:
+def misused_calls(review: Review, diagnostics: list[Json]) -> Iterator[Violation]:
     for each in diagnostics:
         if each["code"] in _WRONG_COUNT:
             yield from _count(review, each)
@@ -30,7 +30,7 @@ def misused_calls(review: Review, diagnostics: list[Json]) -> Iterator[Misuse]:
             yield from _arguments(review, call)
 
 
-def _arguments(review: Review, call: Node) -> Iterator[Misuse]:
+def _arguments(review: Review, call: Node) -> Iterator[Violation]:
     attributes = call.child(Kind.JSX_ATTRIBUTES)
     arguments = [attributes] if attributes else call.items
     literals = [
@@ -50,7 +50,7 @@ def _arguments(review: Review, call: Node) -> Iterator[Misuse]:
 
 def _keys(
     review: Review, literal: Node, expected: list[Json], function: str, path: tuple[str, ...] = ()
-) -> Iterator[Misuse]:
+) -> Iterator[Violation]:
     """The compiler names only the first unknown key, and only for one overload."""
     types = [each for type_ in expected for each in review.shapes.alternatives(type_)]
     if (
@@ -86,7 +86,7 @@ def _keys(
             yield from _keys(review, item.children[-1], inner, function, (*path, key.text))
 
 
-def _count(review: Review, diagnostic: Json) -> Iterator[Misuse]:
+def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
     calls = [
         node
         for node in review.nodes

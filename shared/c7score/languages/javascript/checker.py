@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from c7score.errors import C7ScoreError
+from c7score.languages.examples import Example
 from c7score.languages.javascript import names
 from c7score.languages.javascript.calls import misused_calls
 from c7score.languages.javascript.compiler import Compiler, RefusedError, start_compiler
@@ -18,15 +19,12 @@ from c7score.languages.javascript.pages import Unit, link
 from c7score.languages.javascript.review import Context, Review
 from c7score.languages.javascript.shapes import Shapes
 from c7score.languages.javascript.workspace import Workspace
-from c7score.languages.model import Example, Language, Outcome, Package, unused_note
-
-_MAX_LISTED = 5
+from c7score.languages.model import Outcome, Package, listed, unused_note
 
 
 def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
-    packages = [package for package in packages if package.language is Language.JAVASCRIPT]
     examples = list(filter(is_script, examples))
-    if not packages or not examples:
+    if not examples:
         return Outcome()
     try:
         executable = find_compiler()
@@ -62,7 +60,7 @@ def _check(compiler: Compiler, workspace: Workspace, examples: Sequence[Example]
         program = compiler.open("examples", files | workspace.ambient, exports.options)
         _review(Context(program, workspace, exports, Shapes(program, workspace)), units, outcome)
     modules = imported.union(*(unit.modules for unit in units))
-    if not (outcome.misuses or any(map(workspace.provider, modules))):
+    if not (outcome.violations or any(map(workspace.provider, modules))):
         outcome.notes.append(unused_note("TypeScript or JavaScript", packages))
     return outcome
 
@@ -82,10 +80,8 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
         if not unit.modules.isdisjoint(context.exports.typed):
             outcome.checked.add(example)
         try:
-            outcome.misuses += dict.fromkeys(
-                misused_names(review, errors[unit.file] + hints[unit.file])
-            )
-            outcome.misuses += dict.fromkeys(misused_calls(review, errors[unit.file]))
+            outcome.add(example, misused_names(review, errors[unit.file] + hints[unit.file]))
+            outcome.add(example, misused_calls(review, errors[unit.file]))
             if review.incomplete or unit.file in unknown:
                 incomplete.add(example)
         except RefusedError as error:
@@ -104,13 +100,13 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
         attributes = {node.text for node in review.nodes if names.is_attribute(node)}
         outcome.shown.update(context.exports.shown(unit.imports, attributes))
     outcome.checked -= {*unchecked, *incomplete, *outcome.obstacles}
-    outcome.checked |= {each.example for each in outcome.misuses if each.rule != "deprecated-api"}
+    outcome.checked |= outcome.broken()
     if untyped:
         outcome.notes.append(_untyped_note(untyped))
     if incomplete - outcome.checked:
         outcome.notes.append(
             "Some examples are unchecked, because the library's types need "
-            f"{_listed(missing) or 'files that were not found'}. Install its dependencies, "
+            f"{listed(missing) or 'files that were not found'}. Install its dependencies, "
             "and give the project's folder or the installed package as --package."
         )
 
@@ -127,11 +123,6 @@ def _untyped_modules(context: Context, unit: Unit) -> list[tuple[str, Layout]]:
 
 def _untyped_note(modules: Collection[str]) -> str:
     return (
-        f"No type declarations were found for {_listed(modules) or 'the package'}, so the examples "
+        f"No type declarations were found for {listed(modules) or 'the package'}, so the examples "
         "that use it are unchecked. Build the package, or install its @types package beside it."
     )
-
-
-def _listed(items: Collection[str]) -> str:
-    more = f" and {len(items) - _MAX_LISTED} more" if len(items) > _MAX_LISTED else ""
-    return ", ".join(sorted(items)[:_MAX_LISTED]) + more

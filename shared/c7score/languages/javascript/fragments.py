@@ -5,16 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from c7score.code.tags import NO_LANGUAGE
+from c7score.languages.examples import Example
 from c7score.languages.javascript.compiler import Compiler
 from c7score.languages.javascript.tree import Node
 from c7score.languages.javascript.workspace import PARSING
-from c7score.languages.model import Example
 
 ELIDED = "__"
-_TAGS = frozenset({
-    "cjs", "cts", "es6", "javascript", "js", "jsx", "mjs", "mts", "node", "ts", "tsx", "typescript",
-})  # fmt: skip
-
 _SIGNS = re.compile(
     r"""\bfrom ['"]|\brequire\(['"]|^(?:> )?(?:export )?(?:const|let|var) [\w{\[]""", re.MULTILINE
 )
@@ -41,9 +37,7 @@ class Fragment:
 
 
 def is_script(example: Example) -> bool:
-    return example.tag in _TAGS or (
-        example.tag in NO_LANGUAGE and bool(_SIGNS.search(example.code))
-    )
+    return example.tag not in NO_LANGUAGE or bool(_SIGNS.search(example.code))
 
 
 def parse(compiler: Compiler, examples: Sequence[Example]) -> list[Fragment]:

@@ -1,14 +1,14 @@
 """Read from a package's files which modules it has, and where their types are."""
 
 import glob
-import json
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from c7score.languages.manifests import is_file, read_json
 from c7score.languages.model import Package
 
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
@@ -28,16 +28,12 @@ _MAX_MODULES = 300
 class Layout:
     def __init__(self, package: Package) -> None:
         self.package, self.name, self.root = package, package.name, package.root.absolute()
-        try:
-            manifest = json.loads((self.root / "package.json").read_bytes())
-        except (OSError, ValueError, RecursionError):
-            manifest = {}
-        self._manifest: dict[str, Any] = manifest if isinstance(manifest, dict) else {}
+        self._manifest = read_json(self.root / "package.json")
         exports = self._manifest.get("exports")
         by_path = isinstance(exports, dict) and all(key.startswith(".") for key in exports)
         self._exports: dict[str, Any] = exports if by_path else {".": exports}  # type: ignore[assignment]
         self._restricted = bool(exports)
-        self._sources: dict[str, str | None] = {}
+        self.source = cache(self._source)
 
     def has(self, module: str) -> bool:
         return module == self.name or module.startswith(self.name + "/")
@@ -50,13 +46,8 @@ class Layout:
         names = {self.name + path[1:] for path in paths if not path.endswith((".json", "/index"))}
         return sorted(names | {self.name}, key=lambda name: (len(name), name))[:_MAX_MODULES]
 
-    def source(self, module: str) -> str | None:
-        """The TypeScript file that a module is built from. In a project, a build may be stale."""
-        if module not in self._sources:
-            self._sources[module] = self._source(module)
-        return self._sources[module]
-
     def _source(self, module: str) -> str | None:
+        """The TypeScript file that a module is built from. In a project, a build may be stale."""
         targets = self._targets(module)
         typed = (_SUFFIX.sub("", target) + end for target in targets for end in (".d.ts", ".d.mts"))
         if not self.package.is_project and any(map(self._is_file, typed)):
@@ -153,8 +144,7 @@ class Layout:
         return any(self._is_file(target + ending) for ending in endings)
 
     def _is_file(self, path: str) -> bool:
-        # Unlike `Path.is_file`, this takes a name that is too long or holds a null.
-        return ".." not in path.split("/") and os.path.isfile(f"{self.root}/{path}")  # noqa: PTH113
+        return ".." not in path.split("/") and is_file(f"{self.root}/{path}")
 
 
 def _files(top: Path, suffix: re.Pattern[str]) -> Iterator[Path]:

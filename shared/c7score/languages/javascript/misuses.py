@@ -9,7 +9,7 @@ from c7score.languages.javascript.compiler import Json
 from c7score.languages.javascript.fragments import ELIDED
 from c7score.languages.javascript.review import Review, label_of, nearest
 from c7score.languages.javascript.tree import Kind, Node
-from c7score.languages.model import Misuse
+from c7score.snippets.violations import Violation
 
 # The compiler's error codes.
 _NO_EXPORT = {2305, 2459, 2460, 2614, 2724}
@@ -17,7 +17,7 @@ _NO_DEFAULT = {1192, 2613}
 _NO_MEMBER = {2339, 2551, 2576, 2694, 2724}
 
 
-def misused_names(review: Review, diagnostics: list[Json]) -> Iterator[Misuse]:
+def misused_names(review: Review, diagnostics: list[Json]) -> Iterator[Violation]:
     yield from _modules(review)
     for each in diagnostics:
         code, word = each["code"], review.words.get(each["end"])
@@ -31,7 +31,7 @@ def misused_names(review: Review, diagnostics: list[Json]) -> Iterator[Misuse]:
             yield from _member(review, word)
 
 
-def _modules(review: Review) -> Iterator[Misuse]:
+def _modules(review: Review) -> Iterator[Violation]:
     for node in filter(names.is_module_name, review.nodes):
         layout, typed = review.workspace.provider(node.text), review.exports.typed
         if layout and node.text not in typed and layout.lacks(node.text):
@@ -44,7 +44,7 @@ def _modules(review: Review) -> Iterator[Misuse]:
             yield review.at(node.end, "unknown-import", message, renamed.name)
 
 
-def _export(review: Review, word: Node, name: str) -> Iterator[Misuse]:
+def _export(review: Review, word: Node, name: str) -> Iterator[Violation]:
     statements = (each for each in word.ancestors() if each.kind in (Kind.IMPORT, Kind.EXPORT))
     module = next(statements, word).child(Kind.STRING)
     if not module or not (layout := review.workspace.provider(module.text)):
@@ -57,7 +57,7 @@ def _export(review: Review, word: Node, name: str) -> Iterator[Misuse]:
         yield review.at(word.end, "unknown-import", f"`{module.text}` has no {what}", near)
 
 
-def _member(review: Review, word: Node) -> Iterator[Misuse]:
+def _member(review: Review, word: Node) -> Iterator[Violation]:
     name, parent, page = word.text, word.parent, review.unit.page
     outer = next(each for each in word.ancestors() if each.kind != Kind.QUALIFIED_NAME)
     if parent.kind == Kind.QUALIFIED_NAME and outer.kind != Kind.TYPE_QUERY:
@@ -90,7 +90,7 @@ def _member(review: Review, word: Node) -> Iterator[Misuse]:
         yield review.at(word.end, "unknown-attribute", message, near)
 
 
-def _type_name(review: Review, word: Node) -> Iterator[Misuse]:
+def _type_name(review: Review, word: Node) -> Iterator[Violation]:
     left = word.parent.children[0]
     symbol = review.program.resolve(review.program.symbol_at(left))
     layout = review.workspace.definer(symbol)
@@ -104,7 +104,7 @@ def _type_name(review: Review, word: Node) -> Iterator[Misuse]:
             yield review.at(word.end, "unknown-attribute", message, nearest(word.text, found))
 
 
-def _deprecated(review: Review, diagnostic: Json, word: Node | None) -> Iterator[Misuse]:
+def _deprecated(review: Review, diagnostic: Json, word: Node | None) -> Iterator[Violation]:
     tag: Json = next(iter(diagnostic.get("relatedInformation", ())), {})
     if word and review.workspace.owner(tag.get("fileName", "")):
         lines = " ".join(line["text"].strip(" \t\r\n*/") for line in tag.get("sourceLines", ()))

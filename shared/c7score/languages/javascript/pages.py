@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from c7score.languages.javascript import names
 from c7score.languages.javascript.exports import Exports
@@ -90,16 +91,11 @@ class _Guesses:
     def __init__(self, fragments: Sequence[Fragment], exports: Exports) -> None:
         self.exports = exports
         self._meanings: dict[str, list[Import | None]] = defaultdict(list)
-        self._guessed: dict[str, Import | None] = {}
+        self.guess = cache(self._guess)
         for fragment in fragments:
             for statement in fragment.nodes[1].items if fragment.parses else ():
                 for name, source in names.defined(statement):
                     self._meanings[name].append(source)
-
-    def guess(self, name: str) -> Import | None:
-        if name not in self._guessed:
-            self._guessed[name] = self._guess(name)
-        return self._guessed[name]
 
     def _guess(self, name: str) -> Import | None:
         meanings = self._meanings[name]

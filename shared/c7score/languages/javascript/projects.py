@@ -1,13 +1,28 @@
-"""What package.json says of a package, and of the workspace that it heads."""
+"""Find npm packages: a project, the members of its workspace, and those that are installed."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from c7score.errors import InputError
-from c7score.languages.environments import node_modules
-from c7score.languages.manifests import at, is_file, read_json, read_text, shown, text, texts
-from c7score.languages.model import Language, Package
+from c7score.languages.manifests import (
+    at,
+    existing,
+    is_file,
+    members,
+    read_each,
+    read_json,
+    read_text,
+    real,
+    shown,
+    text,
+    texts,
+)
+from c7score.languages.model import Package
 
+_NAME = re.compile(r"(@[\w.~-]+/)?\w[\w.~-]*")
 _SITE_BUILDERS = frozenset(
     {
         *("@docusaurus/core", "@astrojs/starlight", "@11ty/eleventy", "docsify-cli", "docus"),
@@ -25,37 +40,80 @@ _INDEX_FILES = (
 )
 
 
-def npm_package(folder: Path, manifest: dict[str, Any]) -> Package | None:
+def read_project(folder: Path) -> list[Package]:
+    return _package(folder, read_json(folder / "package.json"))
+
+
+def read_workspace(folder: Path, problems: list[InputError]) -> list[Package]:
+    """Its published packages, or its private ones if it publishes none."""
+    manifest = read_json(folder / "package.json")
+    patterns = _workspace_patterns(folder, manifest)
+    excluded = [each[1:] for each in patterns if each.startswith("!")]
+    found = read_each([folder, *members(folder, patterns, excluded)], read_project, problems)
+    found = [each for each in found if each.is_importable]
+    has_exports = bool(manifest.get("exports"))
+    public = [
+        each for each in found if not each.is_private or (has_exports and each.root == folder)
+    ]
+    return public or found
+
+
+def find_installed(name: str, near: Sequence[Path]) -> list[Package]:
+    for folder in node_modules(near) if _NAME.fullmatch(name) else ():
+        if is_file(folder / name / "package.json"):
+            # With pnpm this is a link, and the package's dependencies lie beside its target.
+            root = real(folder / name)
+            for package in _package(root, {"name": name} | read_json(root / "package.json")):
+                modules = tuple(dict.fromkeys((*package.modules, name)))
+                dependencies = tuple(dict.fromkeys((*package.dependencies, folder)))
+                origin = shown(folder / name)
+                return [replace(package, modules=modules, dependencies=dependencies, origin=origin)]
+    return []
+
+
+def node_modules(starts: Sequence[Path]) -> tuple[Path, ...]:
+    """Nearest first, as Node looks for them."""
+    places = (real(start) for start in starts)
+    return existing(up / "node_modules" for place in places for up in (place, *place.parents))
+
+
+def _package(folder: Path, manifest: dict[str, Any]) -> list[Package]:
     name = text(manifest, "name")
-    if not name:
-        return None
-    version, origin = text(manifest, "version"), shown(folder / "package.json")
-    dependencies, is_project = node_modules(folder), "node_modules" not in folder.parts
-    return Package(
-        Language.JAVASCRIPT, name, version, folder, (name,), dependencies, origin, is_project
+    package = Package(
+        "javascript",
+        name,
+        text(manifest, "version"),
+        folder,
+        modules=(name,),
+        dependencies=node_modules([folder]),
+        origin=shown(folder / "package.json"),
+        is_project="node_modules" not in folder.parts,
+        is_private=_is_private(manifest),
+        is_importable=_is_importable(folder, manifest),
     )
+    return [package] if name else []
 
 
-def is_private(manifest: dict[str, Any]) -> bool:
+def _is_private(manifest: dict[str, Any]) -> bool:
     return manifest.get("private") in (True, "true")
 
 
-def is_importable(folder: Path, manifest: dict[str, Any]) -> bool:
+def _is_importable(folder: Path, manifest: dict[str, Any]) -> bool:
     """`private` does not tell: some libraries are private, and publish a folder that they build."""
     if any(manifest.get(key) for key in ("exports", "types", "typings", "module")):
         return True
     groups = (manifest.get("dependencies"), manifest.get("devDependencies"))
     is_site = any(at(group, name) for group in groups for name in _SITE_BUILDERS)
-    if is_site and is_private(manifest):
+    if is_site and _is_private(manifest):
         return False
     # `npm init` writes "index.js", whether or not there is one.
     if text(manifest, "main") not in ("", "index.js"):
         return True
-    files = ("index.js",) if is_private(manifest) or is_site else _INDEX_FILES
+    files = ("index.js",) if _is_private(manifest) or is_site else _INDEX_FILES
     return any(is_file(folder / file) for file in files)
 
 
-def workspace_patterns(folder: Path, manifest: dict[str, Any]) -> list[str]:
+def _workspace_patterns(folder: Path, manifest: dict[str, Any]) -> list[str]:
     """Those that start with `!` leave folders out."""
     return [
         *texts(manifest, "workspaces"),

@@ -11,7 +11,7 @@ from c7score.languages.javascript.pages import Unit
 from c7score.languages.javascript.shapes import Shape, Shapes
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.languages.javascript.workspace import Workspace
-from c7score.languages.model import Misuse
+from c7score.snippets.violations import Violation
 
 
 @dataclass
@@ -42,9 +42,9 @@ class Review:
         self.incomplete |= shape.incomplete
         return not shape.incomplete
 
-    def at(self, position: int, rule: str, message: str, suggestion: str = "") -> Misuse:
+    def at(self, position: int, rule: str, message: str, suggestion: str = "") -> Violation:
         line = self.unit.code.count("\n", 0, position) + 1
-        return Misuse(self.unit.fragment.example, line, rule, message, suggestion)
+        return self.unit.fragment.example.violation(rule, line, message, suggestion)
 
 
 def label_of(node: Node) -> str:

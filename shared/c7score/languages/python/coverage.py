@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from griffe import Alias, Class, Function, Module, Object
 
-from c7score.languages.python.library import Library, UnreadableError
+from c7score.languages.python.library import LibraryIndex, UnreadableError
 
 _NOT_API = {"tests", "test", "conftest", "setup", "vendor", "vendored", "migrations"}
 
 
-def exported_names(library: Library, module: Module) -> list[str]:
+def exported_names(library: LibraryIndex, module: Module) -> list[str]:
     """The names in `__all__`, or else those that the module offers without an underscore."""
     names = _listed(library, module)
     if names is None:
@@ -33,7 +33,7 @@ def exported_names(library: Library, module: Module) -> list[str]:
     return [name for name in names if name.isidentifier() and not name.startswith("_")]
 
 
-def exports(library: Library, module: Module) -> dict[str, Object]:
+def exports(library: LibraryIndex, module: Module) -> dict[str, Object]:
     found = {}
     for name in exported_names(library, module):
         with suppress(UnreadableError):
@@ -41,7 +41,7 @@ def exports(library: Library, module: Module) -> dict[str, Object]:
     return {name: member for name, member in found.items() if member is not None}
 
 
-def public_api(library: Library) -> dict[str, str]:
+def public_api(library: LibraryIndex) -> dict[str, str]:
     """The shortest public name of each class and function, by the path of its definition.
 
     A submodule counts if it is a package, has `__all__` or is exported, or if no package above
@@ -73,7 +73,7 @@ def public_api(library: Library) -> dict[str, str]:
     return found
 
 
-def _listed(library: Library, module: Module) -> list[str] | None:
+def _listed(library: LibraryIndex, module: Module) -> list[str] | None:
     """`__all__`, if it is written out in full."""
     if module.exports is None or not all(isinstance(each, str) for each in module.exports):
         return None

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from griffe import Class, Function, Module, Object, Parameter, ParameterKind, Parameters
 
-from c7score.languages.python.library import Library
+from c7score.languages.python.library import LibraryIndex
 
 _CHANGES_MODULE = re.compile(
     r"(?:globals|locals|vars)\(\)(?:\[.*\] *=|\.update|\.setdefault)|= *(?:globals|locals)\(\)$"
@@ -27,12 +27,12 @@ _NAMED_TUPLE = {"typing.NamedTuple", "typing_extensions.NamedTuple"}
 _KEEPS_SIGNATURE = {"classmethod", "staticmethod", "overload", "abstractmethod", "override"}
 
 
-def makes_names(library: Library, module: Module) -> bool:
+def makes_names(library: LibraryIndex, module: Module) -> bool:
     """Whether a module may add names or submodules that its source does not spell out."""
     return any(_CHANGES_MODULE.search(library.source(each)) for each in library.with_stars(module))
 
 
-def makes_attributes(library: Library, classes: Iterable[Class]) -> bool:
+def makes_attributes(library: LibraryIndex, classes: Iterable[Class]) -> bool:
     """Whether instances may have attributes that their classes do not spell out."""
     sources = {each.path: library.source(each) for each in classes}
     # A pydantic model has only its fields, unless it allows others.
@@ -42,7 +42,7 @@ def makes_attributes(library: Library, classes: Iterable[Class]) -> bool:
     return any(map(_CHANGES_OBJECT.search, sources.values()))
 
 
-def serves_listed_names(library: Library, module: Module) -> bool:
+def serves_listed_names(library: LibraryIndex, module: Module) -> bool:
     """Whether the module's `__getattr__` answers only to names that are written in its source."""
     hook = module.members.get("__getattr__")
     definition = library.definition(hook) if isinstance(hook, Function) else None
@@ -60,7 +60,7 @@ def serves_listed_names(library: Library, module: Module) -> bool:
     return _refuses_others(definition.body, name, tables)
 
 
-def keywords(library: Library, function: Function, depth: int = 0) -> set[str] | None:
+def keywords(library: LibraryIndex, function: Function, depth: int = 0) -> set[str] | None:
     """The keywords that a function takes, or None if it may take any."""
     signatures = [function, *(function.overloads or ())]
     if isinstance(function.parent, Module | Class):
@@ -74,7 +74,7 @@ def keywords(library: Library, function: Function, depth: int = 0) -> set[str] |
     return None if target is None or further is None or not is_plain(target) else found | further
 
 
-def decorator_keywords(library: Library, *called: Object) -> set[str]:
+def decorator_keywords(library: LibraryIndex, *called: Object) -> set[str]:
     """The names that decorators spell out, and so may take, as `@renamed("old", "new")` does."""
     found: set[str] = set()
     decorated = (one for one in called if isinstance(one, Class | Function))
@@ -93,7 +93,7 @@ def has_generated_constructor(owner: Class) -> bool:
     return is_dataclass or not _NAMED_TUPLE.isdisjoint(bases)
 
 
-def generated_constructor(library: Library, dataclass: Class) -> Function:
+def generated_constructor(library: LibraryIndex, dataclass: Class) -> Function:
     """That of a dataclass or a named tuple. Which parameters are required is left to ty."""
     members = [member for each in library.ancestors(dataclass) for member in each.members.values()]
     names = dict.fromkeys(each.name for each in members if not each.is_alias and each.is_attribute)
@@ -111,7 +111,7 @@ def is_plain(function: Function) -> bool:
     return names <= _KEEPS_SIGNATURE
 
 
-def is_deprecated(library: Library, used: Object) -> bool:
+def is_deprecated(library: LibraryIndex, used: Object) -> bool:
     """Whether its docstring says so of the whole, or it warns whenever it is called."""
     notice = _DEPRECATED.search(used.docstring.value) if used.docstring else None
     if notice and not _ABOUT_A_PART.search(notice[0].partition("Use ")[0]):
@@ -127,7 +127,7 @@ def is_deprecated(library: Library, used: Object) -> bool:
     return False
 
 
-def warns_on_access(library: Library, module: Module, name: str) -> bool:
+def warns_on_access(library: LibraryIndex, module: Module, name: str) -> bool:
     """Whether the module's `__getattr__` serves this name with a deprecation warning."""
     hook = module.members.get("__getattr__")
     definition = library.definition(hook) if isinstance(hook, Function) else None
@@ -164,7 +164,7 @@ def _is_written_out(node: ast.expr | None) -> bool:
     return isinstance(node, ast.Constant)
 
 
-def _forwarded_to(library: Library, function: Function) -> Function | None:
+def _forwarded_to(library: LibraryIndex, function: Function) -> Function | None:
     """The base class's method, if handing `**kwargs` to it is all that is done with them."""
     definition, owner = library.definition(function), function.parent
     if not (definition and definition.args.kwarg and isinstance(owner, Class)):

@@ -5,13 +5,13 @@ import re
 
 from griffe import Module
 
-from c7score.languages.model import Misuse
 from c7score.languages.python import dynamic
-from c7score.languages.python.blocks import dotted
 from c7score.languages.python.coverage import exports
-from c7score.languages.python.library import STANDARD, Library, UnreadableError
+from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.nearest import is_typo, nearest
+from c7score.languages.python.pages import dotted
 from c7score.languages.python.probes import Probe
+from c7score.snippets.violations import Violation
 
 PLACEHOLDER = re.compile(
     r"(?:my|your|some)_|(?:My|Your|Some)[A-Z]|(?:foo|x{3}|xyz|(?:feature|module|plugin)_name)$"
@@ -20,7 +20,7 @@ PLACEHOLDER = re.compile(
 _SHORTEST_NAME = 4
 
 
-def missing_module(library: Library, probe: Probe, path: str) -> Misuse | None:
+def missing_module(library: LibraryIndex, probe: Probe, path: str) -> Violation | None:
     """For the import of a module that lies under the library's name and has no file."""
     parent, _, name = path.rpartition(".")
     while parent and not library.exists(parent):
@@ -37,10 +37,10 @@ def missing_module(library: Library, probe: Probe, path: str) -> Misuse | None:
         return None
     near = nearest(name, library.submodules(parent))
     message, suggestion = f"there is no module `{parent}.{name}`", near and f"{parent}.{near}"
-    return Misuse(probe.block.example, probe.line, "unknown-import", message, suggestion)
+    return probe.violation("unknown-import", probe.line, message, suggestion)
 
 
-def removed_module(library: Library, probe: Probe, node: ast.alias) -> Misuse | None:
+def removed_module(library: LibraryIndex, probe: Probe, node: ast.alias) -> Violation | None:
     """For the import of a module that the library had at the baseline, and nothing supplies."""
     path = f"{probe.module}.{node.name}." if probe.module else f"{node.name}."
     for package in library.packages:
@@ -48,11 +48,11 @@ def removed_module(library: Library, probe: Probe, node: ast.alias) -> Misuse | 
             if path.startswith(f"{name}.") and not library.exists(name):
                 near = nearest(name, package.modules) if package.modules[1:] else package.modules[0]
                 message = f"there is no module `{name}`"
-                return Misuse(probe.block.example, probe.line, "unknown-import", message, near)
+                return probe.violation("unknown-import", probe.line, message, near)
     return None
 
 
-def misspelt_module(library: Library, probe: Probe, node: ast.alias) -> Misuse | None:
+def misspelt_module(library: LibraryIndex, probe: Probe, node: ast.alias) -> Violation | None:
     """For the import of a module that is nearly the library's, and is used as if it were."""
     top, _, rest = (probe.module or node.name).partition(".")
     names = (name for name in library.modules if len(name) >= _SHORTEST_NAME)
@@ -66,16 +66,16 @@ def misspelt_module(library: Library, probe: Probe, node: ast.alias) -> Misuse |
     else:
         is_certain = _is_used_as(library, probe, top, meant)
     message = f"there is no module `{top}`"
-    misuse = Misuse(probe.block.example, probe.line, "unknown-import", message, meant)
-    return misuse if is_certain else None
+    violation = probe.violation("unknown-import", probe.line, message, meant)
+    return violation if is_certain else None
 
 
-def _is_used_as(library: Library, probe: Probe, written: str, meant: str) -> bool:
-    blocks = probe.block.page.blocks
-    paths = [path for block in blocks for path in block.imports.values()]
-    paths += [dotted(node, block.imports) or "" for block in blocks for node in block.nodes]
+def _is_used_as(library: LibraryIndex, probe: Probe, written: str, meant: str) -> bool:
+    units = probe.unit.page.units
+    paths = [path for unit in units for path in unit.imports.values()]
+    paths += [dotted(node, unit.imports) or "" for unit in units for node in unit.nodes]
     if used := {path.split(".")[1] for path in paths if path.startswith(f"{written}.")}:
         return used <= exports(library, library.module(meant)).keys()
     # It is never used, while the library's name is, in a block that does not import it.
-    later = (each for each in blocks if each.number >= probe.block.number)
+    later = (each for each in units if each.number >= probe.unit.number)
     return any(meant in each.used - each.bound for each in later)

@@ -3,9 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ty import find_ty_bin
@@ -23,39 +21,26 @@ _PROBE = re.compile(r"\s*(?:(_describe\()|from .* as )?_probe_(\d+)(?![\d ])")
 _FOUND = re.compile(r", found `(.*)`$")
 
 
-@contextmanager
-def running_ty(
-    scratch: Path, examples: Path, folders: Sequence[Path]
-) -> Iterator[Callable[[], bool]]:
-    """Check `examples` while the caller does other work, and tell it whether ty has finished.
-
-    The messages are kept in `scratch`.
-    """
+def run_ty(scratch: Path, examples: Path, folders: Sequence[Path]) -> str:
     command, environment = _command(scratch, examples, folders), _environment(scratch)
     # Pipes, since on a full disk ty would lose messages, and a lost error is a pass.
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with ExitStack() as stack:
-        try:
-            process = stack.enter_context(child(command, cwd=examples, env=environment, **streams))
-        except OSError as error:
-            raise CheckerError(_NOT_STARTED.format(error.strerror)) from error
-        output = stack.enter_context(ThreadPoolExecutor(1)).submit(process.communicate)
-        stack.callback(process.kill)
-        yield output.done
-        try:
-            messages, errors = output.result(TIME_LIMIT)
-        except TimeoutError:
-            message = f"ty did not finish in {TIME_LIMIT} s. Check fewer pages at a time."
-            raise CheckerError(message) from None
-    (scratch / "messages").write_bytes(messages)
+    try:
+        with child(command, cwd=examples, env=environment, **streams) as process:
+            messages, errors = process.communicate(timeout=TIME_LIMIT)
+    except OSError as error:
+        raise CheckerError(_NOT_STARTED.format(error.strerror)) from error
+    except subprocess.TimeoutExpired:
+        message = f"ty did not finish in {TIME_LIMIT} s. Check fewer pages at a time."
+        raise CheckerError(message) from None
     if status := process.returncode:
         cause = " ".join(errors.decode("utf-8", "replace").split())[:300]
         raise CheckerError(f"ty failed with status {status}: {cause or 'it gave no reason'}")
+    return messages.decode("utf-8", "replace")
 
 
-def record_answers(scratch: Path, modules: Mapping[str, str], probes: Sequence[Probe]) -> None:
+def record_answers(output: str, modules: Mapping[str, str], probes: Sequence[Probe]) -> None:
     lines = {name: text.split("\n") for name, text in modules.items()}
-    output = (scratch / "messages").read_text("utf-8", "replace")
     for module, number, rule, message in _MESSAGE.findall(output):
         line = "".join(lines.get(module, [])[int(number) - 1 : int(number)])
         if not (asked := _PROBE.match(line)) or int(asked[2]) >= len(probes):

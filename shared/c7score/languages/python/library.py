@@ -4,7 +4,7 @@ import ast
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from keyword import kwlist
@@ -14,7 +14,7 @@ import griffe
 from griffe import Alias, Attribute, Class, Function, Module, Object
 
 from c7score.languages.model import Package
-from c7score.languages.python.parsing import oldest_syntax, parse
+from c7score.languages.python.units import oldest_syntax, parse
 
 # The standard modules that some supported Python has and another lacks.
 _NOT_IN_EVERY_PYTHON = """aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression
@@ -36,7 +36,7 @@ class UnreadableError(Exception):
         self.module = module
 
 
-class Library:
+class LibraryIndex:
     def __init__(self, packages: Sequence[Package], examples: Path) -> None:
         self.packages = packages
         self.modules = [name for each in packages for name in each.modules]
@@ -80,21 +80,6 @@ class Library:
         if (found := self._loaded[name]) is None:
             raise UnreadableError(name)
         return found
-
-    def read_ahead(self, should_stop: Callable[[], bool]) -> None:
-        """Use idle time to read the modules that the library's loaded ones import."""
-        names = list(self._loaded)
-        seen = set(names)
-        for name in names:
-            if should_stop():
-                return
-            with suppress(UnreadableError):
-                imports = self.module(name).imports.values() if self.exists(name) else ()
-                for path in imports if self.owns(name) else ():
-                    origin = path.rpartition(".")[0]
-                    if origin not in seen and origin.partition(".")[0] not in {"", *STANDARD}:
-                        seen.add(origin)
-                        names.append(origin)
 
     def resolve(self, path: str, depth: int = 0) -> Object | None:
         """The definition that a dotted name leads to. The standard library is left to ty."""

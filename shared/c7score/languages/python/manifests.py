@@ -13,8 +13,6 @@ from typing import Any
 from c7score.errors import InputError
 from c7score.languages.manifests import at, is_file, read_text, read_toml, shown, text, texts
 
-MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
-
 
 @dataclass
 class Manifest:

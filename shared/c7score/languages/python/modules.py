@@ -1,5 +1,6 @@
 """The names that Python files are imported by."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from c7score.languages.manifests import children, is_file, is_folder
 SOURCE_SUFFIXES = (".py", ".pyi")
 COMPILED_SUFFIXES = (".so", ".pyd")
 _SUFFIXES = SOURCE_SUFFIXES + COMPILED_SUFFIXES
+_IMPORTABLE = (*_SUFFIXES, ".pyx", ".pyc", ".pth", "py.typed")
 _MAX_NAMESPACE_DEPTH = 4
 # Projects keep these beside the library, and some ship them by mistake.
 _NOT_LIBRARY = re.compile(
@@ -17,11 +19,6 @@ _NOT_LIBRARY = re.compile(
     r"|scripts|tools|utils?|bench(marks?)?|build|dist|bin|ci|env|venv|site|node_modules"
     r"|setup|conf|conftest|noxfile|manage|tasks|__.*__"
 )
-
-
-def canonical(name: str) -> str:
-    """A distribution's name in the one spelling that all of its spellings share."""
-    return re.sub(r"[-_.]+", "_", name).lower()
 
 
 def is_library(module: str) -> bool:
@@ -60,6 +57,14 @@ def modules_in(root: Path, name: str = "") -> list[str]:
 
 def has_init(folder: Path) -> bool:
     return any(is_file(folder / f"__init__{suffix}") for suffix in SOURCE_SUFFIXES)
+
+
+def may_be_imported(entry: os.DirEntry[str], is_top: bool) -> bool:
+    if not entry.is_dir():
+        return entry.name.endswith(_IMPORTABLE)
+    if entry.name in ("__pycache__", "node_modules"):
+        return False
+    return not is_top or entry.name.removesuffix("-stubs").isidentifier()
 
 
 def _files(path: Path, name: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The real name that a wrong one was probably meant to be."""
+"""Suggest a real name for a wrong one."""
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher

@@ -13,8 +13,9 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from c7score.languages.python.blocks import Block, bindings
-from c7score.languages.python.parsing import children, text_of
+from c7score.languages.python.pages import bindings
+from c7score.languages.python.units import Unit
+from c7score.snippets.violations import Violation
 
 SUPPORT = "c7score_support"
 _EXPECTED = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"}
@@ -24,7 +25,7 @@ _TESTS = {"isinstance", "hasattr", "issubclass", "callable"}
 
 @dataclass(eq=False)
 class Probe:
-    block: Block
+    unit: Unit
     node: ast.Attribute | ast.Call | ast.alias
     module: str = ""
     """For `from module import name`."""
@@ -35,12 +36,15 @@ class Probe:
     errors: list[tuple[str, str]] = field(default_factory=list)
     """Each of ty's rules that the use breaks, and the message."""
 
+    def violation(self, rule: str, line: int, message: str, suggestion: str = "") -> Violation:
+        return self.unit.example.violation(rule, line, message, suggestion)
+
 
 def support_module(class_names: set[str]) -> str:
     """ty writes a class's full path only where a message holds two classes of that name.
 
-    `_describe` accepts nothing but namesakes of the library's classes, so every call of it draws a
-    message with the argument's type, in which the library's classes have their full path.
+    `_describe` takes only dummy classes that are named like the library's. So every call of it is
+    an error, whose message gives the argument's type with the full path of each library class.
     """
     names = sorted(class_names | {"_First", "_Second"})
     return "\n".join(
@@ -53,17 +57,17 @@ def support_module(class_names: set[str]) -> str:
     )
 
 
-def write_module(block: Block, probes: list[Probe]) -> str:
+def write_module(unit: Unit, probes: list[Probe]) -> str:
     """The block's module. Its probes are added to `probes`, and numbered by their place there."""
-    writer = _Writer(block, probes, _COMMON_BUILTINS - block.imports.keys())
-    body = writer.rewrite(block.fragment.tree.body)
-    head = [f"from {SUPPORT} import _describe, _unknown", *block.prelude]
+    writer = _Writer(unit, probes, _COMMON_BUILTINS - unit.imports.keys())
+    body = writer.rewrite(unit.tree.body)
+    head = [f"from {SUPPORT} import _describe, _unknown", *unit.prelude]
     return "\n".join([*head, ast.unparse(ast.Module(body, []))]) + "\n"
 
 
 @dataclass
 class _Writer:
-    block: Block
+    unit: Unit
     probes: list[Probe]
     builtins: set[str]
 
@@ -94,10 +98,10 @@ class _Writer:
 
     def _ask(self, statement: ast.stmt) -> Iterator[str]:
         if isinstance(statement, ast.Import):
-            self.probes += [Probe(self.block, each, line=each.lineno) for each in statement.names]
+            self.probes += [Probe(self.unit, each, line=each.lineno) for each in statement.names]
         elif isinstance(statement, ast.ImportFrom) and statement.module and not statement.level:
             for each in statement.names:
-                name = self._add(Probe(self.block, each, statement.module, statement.lineno))
+                name = self._add(Probe(self.unit, each, statement.module, statement.lineno))
                 if each.name != "*":
                     yield f"from {statement.module} import {each.name} as {name}"
         else:
@@ -118,8 +122,8 @@ class _Writer:
         while isinstance(root, ast.Attribute | ast.Call | ast.Subscript | ast.Await):
             root = root.func if isinstance(root, ast.Call) else root.value
         if isinstance(root, ast.Name) and root.id not in unsure:
-            name = self._add(Probe(self.block, node))
-            yield from (f"{name} = {text_of(subject)}", f"_describe({name})", name + use)
+            name = self._add(Probe(self.unit, node))
+            yield from (f"{name} = {ast.unparse(subject)}", f"_describe({name})", name + use)
 
     def _add(self, probe: Probe) -> str:
         self.probes.append(probe)
@@ -136,7 +140,7 @@ def _expressions(statement: ast.stmt) -> Iterator[ast.AST]:
     pending: list[ast.AST] = [statement]
     while pending:
         yield (node := pending.pop())
-        pending += [each for each in children(node) if not isinstance(each, ast.stmt)]
+        pending += [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.stmt)]
 
 
 def _local_names(nodes: list[ast.AST]) -> set[str]:

@@ -2,16 +2,28 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import product
 from pathlib import Path
 
 from c7score.errors import InputError
-from c7score.languages.environments import python_sites, upward
-from c7score.languages.manifests import children, is_folder, read_text, real, shown
-from c7score.languages.model import Language, Package
-from c7score.languages.python.manifests import Manifest
-from c7score.languages.python.modules import canonical, has_init, is_library, modules_in
+from c7score.languages.manifests import (
+    children,
+    is_folder,
+    members,
+    read_each,
+    read_text,
+    real,
+    shown,
+    upward,
+)
+from c7score.languages.model import Package, canonical
+from c7score.languages.python.environments import python_sites
+from c7score.languages.python.manifests import Manifest, read_manifest
+from c7score.languages.python.modules import has_init, is_library, modules_in
 
 _USUAL_ROOTS = ("src", ".", "python", "lib", "src/python")
 _VERSION_FILES = (
@@ -30,24 +42,50 @@ _Layout = dict[Path, list[str]]
 """The modules in each folder that they are imported from."""
 
 
-def python_packages(folder: Path, manifest: Manifest) -> list[Package]:
+def read_project(folder: Path) -> list[Package]:
     """One package, unless its modules are imported from several folders."""
+    manifest = read_manifest(folder)
     if not manifest.file:
         return []
     top = upward(folder)[-1]
     layout = _declared(folder, manifest, top) or _usual(folder, manifest, top)
     return [
         Package(
-            Language.PYTHON,
+            "python",
             manifest.name or modules[0],
             manifest.version or written_version(root, modules[0]),
             root,
             tuple(modules),
-            python_sites(folder),
+            python_sites([folder]),
             shown(folder / manifest.file),
         )
         for root, modules in layout.items()
     ]
+
+
+def read_workspace(folder: Path, problems: list[InputError]) -> list[Package]:
+    manifest = read_manifest(folder)
+    inside = members(folder, manifest.members, manifest.excluded_members)
+    return read_each([folder, *inside], read_project, problems)
+
+
+def find_bare_roots(package: Package, top: Path, files: Iterable[Path]) -> list[Path]:
+    tails = [Path(*name.split("."), "__init__.py").parts for name in package.modules]
+    roots = (
+        file.parents[len(tail) - 1]
+        for tail, file in product(tails, files)
+        if file.parts[-len(tail) :] == tail
+    )
+    # A module of that name inside another package is a different module.
+    outermost = (each for each in roots if not has_init(top / each))
+    return sorted(outermost, key=lambda each: len(each.parts))
+
+
+def read_bare_root(package: Package, root: Path) -> list[Package]:
+    modules = tuple(each for name in package.modules for each in modules_in(root, name))
+    if not modules:
+        return []
+    return [replace(package, root=root, modules=modules, version=written_version(root, modules[0]))]
 
 
 def written_version(root: Path, module: str) -> str:

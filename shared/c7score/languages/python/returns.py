@@ -8,9 +8,9 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from c7score.languages.python.blocks import bindings, scope
-from c7score.languages.python.library import Library
-from c7score.languages.python.parsing import parse, walk
+from c7score.languages.python.library import LibraryIndex
+from c7score.languages.python.pages import bindings, scope
+from c7score.languages.python.units import parse
 
 _SELF = "_c7score_Self"
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -20,7 +20,7 @@ _UNANNOTATED = re.compile(r"def (\w+)\((?:[^()]|\([^()]*+\))*+\):")
 _PLAIN_RETURN = re.compile(r"return (?:self\b(?!\.)|cls\(|[A-Z]\w*\()")
 
 
-def write_annotated(library: Library, used: Collection[str], folder: Path) -> None:
+def write_annotated(library: LibraryIndex, used: Collection[str], folder: Path) -> None:
     """Only the functions named in `used` are annotated. Nothing is written if there are none."""
     wanted = {*used, *_IMPLICIT}
     changed = {
@@ -57,7 +57,9 @@ def _result(function: ast.FunctionDef | ast.AsyncFunctionDef, wanted: set[str]) 
     nodes = list(scope(function))
     if any(isinstance(each, ast.Yield | ast.YieldFrom) for each in nodes):
         return None
-    local = {name for each in function.body for node in walk(each) for name, _ in bindings(node)}
+    local = {
+        name for each in function.body for node in ast.walk(each) for name, _ in bindings(node)
+    }
     parameters = {each.arg for each in nodes if isinstance(each, ast.arg)}
     returns = [each for each in nodes if isinstance(each, ast.Return)]
     results = {_class_of(each.value, local, parameters) for each in returns}

@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from griffe import Class
 
-from c7score.languages.python.blocks import Block, bindings
-from c7score.languages.python.library import Library, UnreadableError
+from c7score.languages.python.library import LibraryIndex, UnreadableError
+from c7score.languages.python.pages import bindings
 from c7score.languages.python.probes import Probe
+from c7score.languages.python.units import Unit
 
 
 class Subclasses:
-    def __init__(self, library: Library, probes: Mapping[ast.AST, Probe]) -> None:
+    def __init__(self, library: LibraryIndex, probes: Mapping[ast.AST, Probe]) -> None:
         self._library, self._probes = library, probes
         self._direct: dict[str, list[Class]] = {}
 
@@ -26,10 +27,10 @@ class Subclasses:
         """Whether it is the class itself, or comes straight from its constructor."""
         if probe.type.startswith("<class"):
             return True
-        source = _last_value(probe.block, value) if isinstance(value, ast.Name) else value
+        source = _last_value(probe.unit, value) if isinstance(value, ast.Name) else value
         if source is None:
             # The page never defines it: it is an object that the rest of the docs construct.
-            return isinstance(value, ast.Name) and value.id not in probe.block.imports
+            return isinstance(value, ast.Name) and value.id not in probe.unit.imports
         return source in self._probes and (
             isinstance(source, ast.Call) and self._probes[source].type.startswith("<class")
         )
@@ -58,14 +59,14 @@ class Subclasses:
         return False
 
 
-def _last_value(block: Block, name: ast.Name) -> ast.AST | None:
+def _last_value(unit: Unit, name: ast.Name) -> ast.AST | None:
     """What the page last assigned to a name, or else the node that binds it in another way."""
-    for earlier in reversed(block.page.blocks[: block.page.blocks.index(block) + 1]):
+    for earlier in reversed(unit.page.units[: unit.page.units.index(unit) + 1]):
         binders = [
             (line, node)
             for node in earlier.nodes
             if any(bound == name.id for bound, _ in bindings(node))
-            and ((line := getattr(node, "lineno", 0)) <= name.lineno or earlier is not block)
+            and ((line := getattr(node, "lineno", 0)) <= name.lineno or earlier is not unit)
         ]
         if binders:
             _, last = max(binders, key=lambda each: each[0])

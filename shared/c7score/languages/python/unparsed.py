@@ -10,22 +10,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.util import resolve_name
 
-from c7score.languages.python.blocks import Block
 from c7score.languages.python.dynamic import makes_names
-from c7score.languages.python.library import Library, UnreadableError
-from c7score.languages.python.parsing import oldest_syntax
+from c7score.languages.python.library import LibraryIndex, UnreadableError
+from c7score.languages.python.units import Unit, oldest_syntax
 
 
 class Unparsed:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: LibraryIndex) -> None:
         self._library = library
         self._imports: dict[str, list[str]] = {}
         self._problems: dict[str, str] = {}
         self._reached: dict[str, str] = {}
 
-    def in_imports(self, block: Block) -> str:
+    def in_imports(self, unit: Unit) -> str:
         """The cause and the remedy, if one of the block's imports leads to such a module."""
-        paths = {*block.imports.values(), *_imported(block.nodes, "")}
+        paths = {*unit.imports.values(), *_imported(unit.nodes, "")}
         for path in sorted(filter(self._library.owns, paths)):
             try:
                 self._library.resolve(path)

@@ -5,14 +5,12 @@ import builtins
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 
-from c7score.languages.model import Example
+from c7score.languages.examples import Example
 from c7score.languages.python.coverage import exported_names
-from c7score.languages.python.library import STANDARD, Library, UnreadableError
-from c7score.languages.python.parsing import Fragment, children, read, text_of, walk
+from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
+from c7score.languages.python.units import Page, Unit, read
 
-PREFIX = "c7score_block_"
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _BINDERS = (ast.Name, ast.arg, *_IMPORTS, *_DEFINITIONS, ast.ExceptHandler, ast.MatchAs)
@@ -22,58 +20,24 @@ _LEAST_INSTANCES = 3
 _OTHER = ""
 
 
-@dataclass(eq=False)
-class Page:
-    blocks: list["Block"] = field(default_factory=list)
-    assigned: set[str] = field(default_factory=set)
-    """The attributes that its examples set on any object that may be the library's."""
-    attributes: set[str] = field(default_factory=set)
-    """All that they set, and what its classes define."""
-    subclasses: dict[str, list["Block"]] = field(default_factory=dict)
-    """The blocks that define a class of each name, if it has a base."""
-
-
-@dataclass(eq=False)
-class Block:
-    example: Example
-    fragment: Fragment
-    number: int
-    page: Page
-    nodes: list[ast.AST]
-    bound: set[str] = field(default_factory=set)
-    """The names that it leaves for later blocks."""
-    used: set[str] = field(default_factory=set)
-    imports: dict[str, str] = field(default_factory=dict)
-    """The dotted path of each name that is nothing but an import."""
-    prelude: list[str] = field(default_factory=list)
-    """The statements that supply what it takes for granted."""
-    doubtful: set[str] = field(default_factory=set)
-    """The supplied objects whose names the docs also give to other things."""
-
-    @property
-    def module(self) -> str:
-        return f"{PREFIX}{self.number}"
-
-
-def read_blocks(examples: Sequence[Example], library: Library) -> list[Block]:
+def read_units(examples: Sequence[Example], library: LibraryIndex) -> list[Unit]:
     pages: defaultdict[str, Page] = defaultdict(Page)
-    blocks: list[Block] = []
+    units: list[Unit] = []
     for example in examples:
-        if fragment := read(example):
-            page, nodes = pages[example.page], walk(fragment.tree)
-            blocks.append(Block(example, fragment, len(blocks), page, nodes))
-            page.blocks.append(blocks[-1])
-            _collect(blocks[-1])
-    usual_imports, usual_instances = _conventions(blocks, library)
+        if unit := read(example, len(units), pages[example.page]):
+            units.append(unit)
+            unit.page.units.append(unit)
+            _collect(unit)
+    usual_imports, usual_instances = _conventions(units, library)
     for page in pages.values():
         _link(page, library, usual_imports, usual_instances)
         page.assigned.update(_assigned(page))
         page.attributes |= page.assigned
-    names = (node for block in blocks for node in block.nodes if isinstance(node, ast.Name))
+    names = (node for unit in units for node in unit.nodes if isinstance(node, ast.Name))
     variables = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    for block in blocks:
-        block.doubtful &= variables
-    return blocks
+    for unit in units:
+        unit.doubtful &= variables
+    return units
 
 
 def dotted(node: ast.AST, imports: dict[str, str]) -> str | None:
@@ -104,51 +68,49 @@ def bindings(node: ast.AST) -> Iterator[tuple[str, str]]:
 
 def scope(owner: ast.AST) -> Iterator[ast.AST]:
     """The nodes that belong to a module, class or function, and not to one inside it."""
-    pending = children(owner)
+    pending = list(ast.iter_child_nodes(owner))
     while pending:
         yield (node := pending.pop())
         if not isinstance(node, (*_DEFINITIONS, ast.Lambda, ast.comprehension)):
-            pending += children(node)
+            pending += ast.iter_child_nodes(node)
 
 
-def _collect(block: Block) -> None:
+def _collect(unit: Unit) -> None:
     origins, members = defaultdict(set), set()
-    for node in block.nodes:
+    for node in unit.nodes:
         match node:
             case ast.Name(name, ast.Load()):
-                block.used.add(name)
+                unit.used.add(name)
                 continue
             case ast.Attribute(_, name, ast.Store()):
-                block.page.attributes.add(name)
+                unit.page.attributes.add(name)
             case ast.Call(ast.Name("setattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
-                block.page.assigned.add(name)
+                unit.page.assigned.add(name)
             case ast.ClassDef(name, bases):
                 if bases:
-                    block.page.subclasses.setdefault(name, []).append(block)
+                    unit.page.subclasses.setdefault(name, []).append(unit)
                 members.update(inside := list(scope(node)))
-                block.page.attributes |= {name for each in inside for name, _ in bindings(each)}
+                unit.page.attributes |= {name for each in inside for name, _ in bindings(each)}
             case ast.FunctionDef(name, ast.arguments(args=[ast.arg("self" | "cls"), *_])):
-                block.page.attributes.add(name)
+                unit.page.attributes.add(name)
         if isinstance(node, _BINDERS) and node not in members:
             for name, path in bindings(node):
                 origins[name].add(path)
-    block.bound = {name for node in scope(block.fragment.tree) for name, _ in bindings(node)}
+    unit.bound = {name for node in scope(unit.tree) for name, _ in bindings(node)}
     # Until `_link` is done, a name with any other meaning in the block stands here as `_OTHER`.
-    block.imports = {
-        name: min(all_) if len(all_) == 1 else _OTHER for name, all_ in origins.items()
-    }
+    unit.imports = {name: min(all_) if len(all_) == 1 else _OTHER for name, all_ in origins.items()}
 
 
 def _assigned(page: Page) -> Iterator[str]:
     """The attributes that are set, but for those that an unrelated class sets on itself."""
-    nodes = [(block, node) for block in page.blocks for node in block.nodes]
-    classes = [(block, node) for block, node in nodes if isinstance(node, ast.ClassDef)]
-    bases = {text_of(base) for _, each in classes for base in each.bases}
+    nodes = [(unit, node) for unit in page.units for node in unit.nodes]
+    classes = [(unit, node) for unit, node in nodes if isinstance(node, ast.ClassDef)]
+    bases = {ast.unparse(base) for _, each in classes for base in each.bases}
     unrelated = {
         node
-        for block, each in classes
-        if each.name not in bases and all(_is_standard(base, block) for base in each.bases)
-        for node in walk(each)
+        for unit, each in classes
+        if each.name not in bases and all(_is_standard(base, unit) for base in each.bases)
+        for node in ast.walk(each)
     }
     for _, node in nodes:
         match node:
@@ -158,12 +120,12 @@ def _assigned(page: Page) -> Iterator[str]:
                 yield name
 
 
-def _is_standard(base: ast.expr, block: Block) -> bool:
-    path = dotted(base, block.imports)
-    return path.partition(".")[0] in STANDARD if path else hasattr(builtins, text_of(base))
+def _is_standard(base: ast.expr, unit: Unit) -> bool:
+    path = dotted(base, unit.imports)
+    return path.partition(".")[0] in STANDARD if path else hasattr(builtins, ast.unparse(base))
 
 
-def _conventions(blocks: list[Block], library: Library) -> tuple[dict[str, str], dict[str, str]]:
+def _conventions(units: list[Unit], library: LibraryIndex) -> tuple[dict[str, str], dict[str, str]]:
     """What names mean throughout the docs: imports from the library, and its classes' instances."""
     offered: dict[str, str] = {}
     for module in library.modules:
@@ -171,11 +133,11 @@ def _conventions(blocks: list[Block], library: Library) -> tuple[dict[str, str],
             for name in exported_names(library, library.module(module)):
                 offered.setdefault(name, f"{module}.{name}")
     meanings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for block in blocks:
-        for name in block.bound:
-            meanings[name][block.imports.get(name, _OTHER)] += 1
+    for unit in units:
+        for name in unit.bound:
+            meanings[name][unit.imports.get(name, _OTHER)] += 1
     # A plain word that no example imports could as well be a variable of the reader's.
-    called = (node.func for block in blocks for node in block.nodes if isinstance(node, ast.Call))
+    called = (node.func for unit in units for node in unit.nodes if isinstance(node, ast.Call))
     functions = {node.id for node in called if isinstance(node, ast.Name)}
     imports = {
         name: path
@@ -191,20 +153,20 @@ def _conventions(blocks: list[Block], library: Library) -> tuple[dict[str, str],
         for name, path in imports.items()
         if name not in STANDARD and name != "*" and not hasattr(builtins, name)
     } | {name: name for name in library.modules if "." not in name}
-    return imports, _instances(blocks, library, imports)
+    return imports, _instances(units, library, imports)
 
 
-def _instances(blocks: list[Block], library: Library, usual: dict[str, str]) -> dict[str, str]:
+def _instances(units: list[Unit], library: LibraryIndex, usual: dict[str, str]) -> dict[str, str]:
     """Such as `app`, where the docs keep writing `app = Flask(...)`."""
     classes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for block in blocks:
-        imports = usual | block.imports
-        for node in block.nodes:
+    for unit in units:
+        imports = usual | unit.imports
+        for node in unit.nodes:
             match node:
                 case ast.Assign([ast.Name(name)], ast.Call(called)):
                     path = dotted(called, imports) or _OTHER
                     # A function such as `create_app()` says nothing either way.
-                    if text_of(called).rpartition(".")[2][:1].isupper():
+                    if ast.unparse(called).rpartition(".")[2][:1].isupper():
                         classes[name][path if library.owns(path) else _OTHER] += 1
     found = {}
     for name, votes in classes.items():
@@ -214,33 +176,35 @@ def _instances(blocks: list[Block], library: Library, usual: dict[str, str]) -> 
     return found
 
 
-def _link(page: Page, library: Library, imports: dict[str, str], instances: dict[str, str]) -> None:
-    latest: dict[str, Block] = {}
+def _link(
+    page: Page, library: LibraryIndex, imports: dict[str, str], instances: dict[str, str]
+) -> None:
+    latest: dict[str, Unit] = {}
     # A name that the page gives another meaning, even further down, is not supplied.
     taken = {
         name
-        for block in page.blocks
-        for name in block.bound
-        if not library.owns(block.imports.get(name, _OTHER))
+        for unit in page.units
+        for name in unit.bound
+        if not library.owns(unit.imports.get(name, _OTHER))
     }
-    for block in page.blocks:
-        for name in sorted(block.used):
+    for unit in page.units:
+        for name in sorted(unit.used):
             if earlier := latest.get(name):
                 path = earlier.imports.get(name, _OTHER)
-                if not (name in block.bound and block.imports.get(name)):
-                    block.prelude.append(f"from {earlier.module} import {name}")
-                block.imports.setdefault(name, path)
-            elif name in block.bound or ("*" in taken and name not in library.modules):
+                if not (name in unit.bound and unit.imports.get(name)):
+                    unit.prelude.append(f"from {earlier.module} import {name}")
+                unit.imports.setdefault(name, path)
+            elif name in unit.bound or ("*" in taken and name not in library.modules):
                 continue
             elif name in imports and name not in taken:
-                block.prelude.append(_import(imports[name], name))
-                block.imports.setdefault(name, imports[name])
-                block.doubtful.add(name)
-            elif name in instances and name not in block.imports:
-                block.prelude.append(_import(instances[name], f"_class_of_{name}"))
-                block.prelude.append(f"{name}: _class_of_{name} = _unknown")
-        block.imports = {name: path for name, path in block.imports.items() if path}
-        latest |= dict.fromkeys(block.bound, block)
+                unit.prelude.append(_import(imports[name], name))
+                unit.imports.setdefault(name, imports[name])
+                unit.doubtful.add(name)
+            elif name in instances and name not in unit.imports:
+                unit.prelude.append(_import(instances[name], f"_class_of_{name}"))
+                unit.prelude.append(f"{name}: _class_of_{name} = _unknown")
+        unit.imports = {name: path for name, path in unit.imports.items() if path}
+        latest |= dict.fromkeys(unit.bound, unit)
 
 
 def _import(path: str, name: str) -> str:

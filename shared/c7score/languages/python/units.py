@@ -4,15 +4,15 @@ import ast
 import re
 import textwrap
 import warnings
+from dataclasses import dataclass, field
+from functools import cached_property
 from keyword import iskeyword
-from typing import NamedTuple
 
 from c7score.code.python_source import statements
 from c7score.code.tags import NO_LANGUAGE
-from c7score.languages.model import Example
+from c7score.languages.examples import Example
 
-_TAGS = re.compile(r"i?py(?:thon|con|i)?[23]?(?:-?(?:repl|console))?|doctest|test(?:code|setup)")
-
+PREFIX = "c7score_block_"
 _PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:)(?: |$)")
 _CONTINUATION = re.compile(r"\s*\.{3,}:?(?: |$)")
 _SHELL = re.compile(r"^([ \t]*)(?:[%!]{1,2}[a-z]|\$ |pip3? install |uv (?:add|pip) ).*", re.M)
@@ -36,24 +36,57 @@ _BINDING = re.compile(
 _PARAMETER = re.compile(r"[(,]\s*+\**+(\w++)")
 _FIELD = re.compile(r"\{[^{}]*\}")
 _NESTING = re.compile(r"[-+*/%@&|^~<>.:([{]|\b(?:not|if|await)\b")
-_LEAVES = (ast.Name, ast.Constant)
 _MAX_REPAIRS = 12
 _MAX_DEPTH = 100
 _MAX_LENGTH = 200_000
 
 
-class Fragment(NamedTuple):
+@dataclass(eq=False)
+class Page:
+    units: list["Unit"] = field(default_factory=list)
+    assigned: set[str] = field(default_factory=set)
+    """The attributes that its examples set on any object that may be the library's."""
+    attributes: set[str] = field(default_factory=set)
+    """All that they set, and what its classes define."""
+    subclasses: dict[str, list["Unit"]] = field(default_factory=dict)
+    """The blocks that define a class of each name, if it has a base."""
+
+
+@dataclass(eq=False)
+class Unit:
+    """An example that parses, and will be given to ty as a module."""
+
+    example: Example
+    number: int
+    page: Page
     tree: ast.Module
     lines: list[str]
-    whole: bool
+    is_whole: bool
     """Whether every statement could be read."""
-    tagged: bool
+    is_tagged: bool
+    bound: set[str] = field(default_factory=set)
+    """The names that it leaves for later blocks."""
+    used: set[str] = field(default_factory=set)
+    imports: dict[str, str] = field(default_factory=dict)
+    """The dotted path of each name that is nothing but an import."""
+    prelude: list[str] = field(default_factory=list)
+    """The statements that supply what it takes for granted."""
+    doubtful: set[str] = field(default_factory=set)
+    """The supplied objects whose names the docs also give to other things."""
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.tree))
+
+    @property
+    def module(self) -> str:
+        return f"{PREFIX}{self.number}"
 
 
-def read(example: Example) -> Fragment | None:
+def read(example: Example, number: int, page: Page) -> Unit | None:
     """The example's statements, or None if it is not Python."""
-    tagged = bool(_TAGS.fullmatch(example.tag))
-    if not (tagged or example.tag in {*NO_LANGUAGE, "console"}) or len(example.code) > _MAX_LENGTH:
+    tagged = example.tag not in {*NO_LANGUAGE, "console"}
+    if len(example.code) > _MAX_LENGTH:
         return None
     lines = re.split(r"\r?\n", example.code.replace("\f", " "))
     if any(map(_PROMPT.match, lines)):
@@ -66,7 +99,7 @@ def read(example: Example) -> Fragment | None:
         tree = parse(_stand_in(code, opens=False))
     if tree is None or not tree.body or _too_deep(tree, code):
         return None
-    return Fragment(tree, lines, whole, tagged)
+    return Unit(example, number, page, tree, lines, whole, tagged)
 
 
 def oldest_syntax(code: str) -> str:
@@ -78,32 +111,6 @@ def oldest_syntax(code: str) -> str:
 def parse(code: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(code, feature_version=(3, 11))
-
-
-def children(node: ast.AST) -> list[ast.AST]:
-    """A quicker `ast.iter_child_nodes`, which leaves out whether a name is read or set."""
-    found: list[ast.AST] = []
-    if not isinstance(node, _LEAVES):
-        for value in vars(node).values():
-            if isinstance(value, list):
-                found += [each for each in value if isinstance(each, ast.AST)]
-            elif isinstance(value, ast.AST) and not isinstance(value, ast.expr_context):
-                found.append(value)
-    return found
-
-
-def walk(tree: ast.AST) -> list[ast.AST]:
-    nodes = [tree]
-    for node in nodes:
-        nodes.extend(children(node))
-    return nodes
-
-
-def text_of(node: ast.expr) -> str:
-    """A quicker `ast.unparse` for dotted names."""
-    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name | ast.Attribute):
-        return f"{text_of(node.value)}.{node.attr}"
-    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
 
 
 def _plain_string(string: re.Match[str]) -> str:
@@ -192,6 +199,6 @@ def _too_deep(tree: ast.AST, code: str) -> bool:
         return False
     level = [tree]
     for _ in range(_MAX_DEPTH):
-        if not (level := [child for node in level for child in children(node)]):
+        if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
             return False
     return True

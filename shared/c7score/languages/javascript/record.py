@@ -1,0 +1,25 @@
+"""The record of JavaScript, with TypeScript and JSX."""
+
+import re
+
+from c7score.languages.javascript import projects
+from c7score.languages.record import Language
+
+# Its outcomes are not cached: a node_modules can be too large to compare on each run.
+JAVASCRIPT = Language(
+    tags=re.compile(r"[cm]?[jt]s|[jt]sx|javascript|typescript|es6|node"),
+    checker="c7score.languages.javascript.checker:check",
+    manifests=("package.json",),
+    suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json"),
+    read_project=projects.read_project,
+    read_workspace=projects.read_workspace,
+    is_used_for_tools=True,
+    environments=projects.node_modules,
+    environment_name="a node_modules",
+    find_installed=projects.find_installed,
+    archive_name="an npm tarball",
+    archive_advice="the .tgz file that `npm pack` writes",
+    archive_suffixes=(".tgz",),
+    install_folders=("node_modules",),
+    lock_files=re.compile(r"[.-]lock(?:\.json|\.yaml)?$"),
+)
