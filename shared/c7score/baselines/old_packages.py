@@ -115,7 +115,7 @@ def _at_revision(
     for folder in sorted(projects, key=lambda each: (each != home, distance(each))):
         old = [each for each in projects[folder] if each.language == package.language]
         same = [each for each in old if _is_same(each, package)]
-        # In its own folder, it may have had another name. A copy that is still elsewhere is not it.
+        # It may have been renamed in place. If it moved, the old folder no longer holds it.
         if old and (folder == home or (same and not _holds(folder, package))):
             return old
     gone = (each for each in checkout.files if not os.path.lexists(checkout.top / each))

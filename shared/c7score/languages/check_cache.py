@@ -26,7 +26,7 @@ def check_or_reuse(
     kept: WorkCache,
     affects_outcome: _EntryFilter,
 ) -> Outcome:
-    """All examples are one entry, since a page's examples take the others' imports for granted."""
+    """All examples are one entry, since one page may rely on another's imports."""
     roots = [each.root for each in packages]
     sites = [path for each in packages for path in each.dependencies]
     # An archive is unpacked anew for each run, so its files' times say nothing.

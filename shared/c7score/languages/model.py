@@ -36,7 +36,7 @@ class Package:
     removed_modules: tuple[str, ...] = ()
     """The names that it was imported by at a baseline revision, and has lost since."""
     is_optional: bool = False
-    """Nothing asked for it, so the docs may have no example that uses it."""
+    """The user did not name it, so it is no error if no example uses it."""
     problems: tuple[str, ...] = ()
     """Why other packages of its project could not be read."""
     is_private: bool = False
@@ -54,7 +54,7 @@ class NoCodeError(InputError):
 @dataclass
 class Outcome:
     checked: set["Example"] = field(default_factory=set)
-    """Those that use the library, and were held to its API."""
+    """Those that use the library, and were checked against its API."""
     violations: dict["Example", list[Violation]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """Why examples went unchecked, and what to do about it. One sentence or two for each cause."""
@@ -63,7 +63,7 @@ class Outcome:
     shown: set[str] = field(default_factory=set)
     """Those of them that an example uses."""
     obstacles: dict["Example", str] = field(default_factory=dict)
-    """The cause and the remedy, for each example that the checker or the library itself failed."""
+    """The cause and the remedy, where a fault in the checker or the library prevented a check."""
 
     def add(self, example: "Example", violations: Iterable[Violation]) -> None:
         for each in violations:

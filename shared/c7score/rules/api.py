@@ -1,4 +1,4 @@
-"""Rules that hold examples to the library's real API. The languages' checkers find violations."""
+"""Rules that check examples against the library's API. The languages' checkers find violations."""
 
 from c7score.options import Metric
 from c7score.rules.registry import RuleContext, Violations, register

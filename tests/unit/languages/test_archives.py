@@ -27,9 +27,9 @@ def scratch(tmp_path, monkeypatch):
     assert not list((tmp_path / "scratch").iterdir())
 
 
-def zipped(files):
+def zipped(files, method=zipfile.ZIP_DEFLATED):
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(data, "w", method) as archive:
         for name, text in files.items():
             archive.writestr(name, text)
     return data.getvalue()
@@ -118,6 +118,7 @@ def test_a_tarball_is_not_read_on_through_a_huge_file_that_is_not_needed():
         (tarred(NPM)[:-30], "damaged"),
         (gzip.compress(b"text"), "damaged"),
         (gzip.compress(entry("x", size=2**32, type=tarfile.XHDTYPE).tobuf()), "damaged"),
+        (zipped(WHEEL, zipfile.ZIP_BZIP2), "not packed with Deflate"),
         (zipped({"a.md": ""}), "holds no package"),
         (zipped(WHEEL | {"tw/__init__.py/a.py": ""}), "cannot be unpacked"),
         (tarred({"package/package.json": "{"}), "upload: package.json is not valid JSON"),

@@ -159,6 +159,13 @@ def test_an_installed_package_is_read_in_place_by_either_name():
     assert [(p.name, p.version) for p in find("sea.tides")] == [("Sea-Tides", "2.0")]
 
 
+def test_untidy_metadata_is_still_read():
+    info = install(".venv", "tides", "2.0", ["tw/__init__.py"])
+    (info / "METADATA").write_bytes("Name: tides\nAuthor: Zoë\nVersion: 2.0\n".encode("cp1252"))
+    (info / "RECORD").write_bytes(b"tw/__init__.py,,\r\r\n")
+    assert [(p.version, p.modules) for p in find("tides")] == [("2.0", ("tw",))]
+
+
 def test_the_active_environment_comes_before_the_projects_and_our_own(monkeypatch):
     assert find("pathspec")[0].modules == ("pathspec",)
     install(".venv", "pathspec", "98", ["pathspec/__init__.py"])

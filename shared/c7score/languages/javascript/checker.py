@@ -70,8 +70,6 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
     errors, hints = (program.diagnostics(kind, files) for kind in ("Semantic", "Suggestion"))
     missing = context.workspace.missing_dependencies(program)
     unparsed = context.workspace.unparsed(program)
-    program.load(files)
-    unknown = context.shapes.with_missing_types(files) if missing else set()
     untyped: set[str] = set()
     incomplete: set[Example] = set()
     unchecked: set[Example] = set()
@@ -82,7 +80,7 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
         try:
             outcome.add(example, misused_names(review, errors[unit.file] + hints[unit.file]))
             outcome.add(example, misused_calls(review, errors[unit.file]))
-            if review.incomplete or unit.file in unknown:
+            if review.incomplete or (missing and context.shapes.uses_missing_type(review.nodes)):
                 incomplete.add(example)
         except RefusedError as error:
             if example in outcome.checked:

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,6 @@ from c7score.runtime.children import child
 
 SECONDS = 120
 _STOPPED = f"the TypeScript compiler stopped early. If {VARIABLE} is set, it must hold {VERSION}."
-_BATCH = 500
 _ALIAS = 1 << 21
 Json = dict[str, Any]
 """A type, a symbol, a signature or a diagnostic, as the compiler describes it."""
@@ -71,29 +70,12 @@ class Program:
     def path(self, file: str) -> str:
         return (self._compiler.folder / file).as_posix()
 
-    def batch(self, method: str, key: str, values: Sequence[str]) -> list[Any]:
-        """One answer for each value, or None. A round trip costs more than most answers do."""
-        answers = []
-        for start in range(0, len(values), _BATCH):
-            batch = values[start : start + _BATCH]
-            requests = [{"method": method, "params": self._scope | {key: each}} for each in batch]
-            reply = self._compiler.ask("batchRequests", requests=requests)
-            answers += reply["responses"]
-            while token := reply.get("continuationToken"):
-                reply = self._compiler.ask("batchRequests", requests=[], continuationToken=token)
-                answers += reply["responses"]
-        return [answer.get("result") for answer in answers]
-
-    def load(self, files: Sequence[str]) -> None:
-        replies = self.batch("getSourceFile", "file", list(map(self.path, files)))
-        for file, reply in zip(files, replies, strict=True):
+    def tree(self, file: str) -> dict[int, Node]:
+        if file not in self._trees:
+            reply = self.ask("getSourceFile", file=self.path(file))
             if not reply:
                 raise RefusedError(f"the TypeScript compiler could not read {file}.")
             self._trees[file] = read_tree(base64.b64decode(reply["data"]))
-
-    def tree(self, file: str) -> dict[int, Node]:
-        if file not in self._trees:
-            self.load([file])
         return self._trees[file]
 
     def declarations(self, symbol: Json) -> Iterator[Node]:

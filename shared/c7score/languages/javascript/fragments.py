@@ -64,8 +64,6 @@ def _try(
     if files:
         program = compiler.open(name, files, PARSING | {"noLib": True, "noResolve": True})
         errors = program.diagnostics("Syntactic", files)
-        wanted = [file for file in files if not errors[file] or readings is _as_written]
-        program.load(wanted)
         for file, (example, code, suffix) in zip(files, tries, strict=True):
             if not errors[file] or readings is _as_written:
                 yield Fragment(example, code, suffix, program.tree(file), not errors[file])

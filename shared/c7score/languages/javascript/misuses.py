@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from c7score.languages.javascript import names
-from c7score.languages.javascript.additions import is_added, is_tested
 from c7score.languages.javascript.compiler import Json
 from c7score.languages.javascript.fragments import ELIDED
 from c7score.languages.javascript.review import Review, label_of, nearest
@@ -15,6 +14,11 @@ from c7score.snippets.violations import Violation
 _NO_EXPORT = {2305, 2459, 2460, 2614, 2724}
 _NO_DEFAULT = {1192, 2613}
 _NO_MEMBER = {2339, 2551, 2576, 2694, 2724}
+_ADDS = re.compile(
+    r"(?:decorate|define|assign|extend|mixin|register|provide|macro|method|add(?!\w*Listener)|set$)"
+    r"(?![a-df-rt-z])"
+)
+_COLLECTIONS = (Kind.OBJECT, Kind.ARRAY, Kind.PROPERTY)
 
 
 def misused_names(review: Review, diagnostics: list[Json]) -> Iterator[Violation]:
@@ -65,7 +69,7 @@ def _member(review: Review, word: Node) -> Iterator[Violation]:
         return
     if parent.kind == Kind.BINDING:
         receiver, module = parent.parent, names.required(parent.parent.parent.children[-1])
-    elif names.is_attribute(word) and not is_tested(review, name):
+    elif names.is_attribute(word) and not _is_tested(review, name):
         receiver, module = parent.children[0], names.required(parent.children[0])
     else:
         return
@@ -82,7 +86,7 @@ def _member(review: Review, word: Node) -> Iterator[Violation]:
         yield review.at(word.end, "unknown-import", f"`{module}` has no export `{name}`", near)
     # What a generic type has depends on type arguments, which examples often leave out.
     elif not (
-        is_added(review, name)
+        _is_added(review, name)
         or (page.has_plugins and not near)
         or (shape.generic and shape.owner.declares(name))
     ):
@@ -116,3 +120,60 @@ def _deprecated(review: Review, diagnostic: Json, word: Node | None) -> Iterator
         if word.parent.kind != Kind.IMPORT_SPECIFIER:
             message = f"{what} is deprecated" + (f": {advice}" if advice else "")
             yield review.at(word.end, "deprecated-api", message)
+
+
+def _is_added(review: Review, name: str) -> bool:
+    """Whether the page assigns it, or names it to a function that may add it.
+
+    Such are `app.decorate("name")`, and the library's own `create({ levels: { name: 1 } })`.
+    """
+    page = review.unit.page
+    if name in page.invented:
+        return True
+    nodes = [node for unit in page.units for node in review.program.tree(unit.file).values()]
+    pending = [node for node in nodes if node.text == name and names.is_key_or_string(node)]
+    followed: set[str] = set()
+    for start in pending:
+        is_bare = start.kind == Kind.STRING and start.parent.kind not in _COLLECTIONS
+        for inner, outer in _outwards(start):
+            if outer.kind in (Kind.CALL, Kind.NEW) and inner in outer.items:
+                function = outer.children[0]
+                if _ADDS.match(label_of(function).rpartition(".")[2]):
+                    return True
+                if not is_bare and review.shapes.overloads(function):
+                    return True
+            elif outer.kind in (Kind.VARIABLE, Kind.FUNCTION):
+                holder = outer.child(Kind.IDENTIFIER)
+                if holder and holder.text not in followed:
+                    followed.add(holder.text)
+                    pending += [n for n in nodes if n.text == holder.text and names.is_reference(n)]
+    return False
+
+
+def _is_tested(review: Review, name: str) -> bool:
+    """Whether the block asks if it is there, as in `if (a.name && b)` or `a.name?.()`."""
+    words = (node for node in review.nodes if node.text == name and names.is_attribute(node))
+    return any(_is_condition(word.parent) for word in words)
+
+
+def _is_condition(value: Node) -> bool:
+    if value.parent.kind == Kind.CALL and value.parent.children[0] is value:
+        return bool(value.parent.child(Kind.QUESTION_DOT))
+    for inner, outer in _outwards(value):
+        is_first = outer.children[:1] == [inner]
+        if outer.kind in (Kind.TYPEOF, Kind.IF, Kind.CONDITIONAL):
+            return is_first
+        if outer.child(Kind.AND) and is_first:
+            return True
+        if not (outer.kind in (Kind.PARENTHESES, Kind.PREFIX) or outer.child(Kind.AND, Kind.OR)):
+            break
+    return False
+
+
+def _outwards(node: Node) -> Iterator[tuple[Node, Node]]:
+    """Each node around it, with the one inside that, as far as its value can go."""
+    for outer in node.ancestors():
+        if outer.kind == Kind.EXPRESSION_STATEMENT:
+            return
+        yield node, outer
+        node = outer

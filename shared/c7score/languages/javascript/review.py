@@ -32,7 +32,7 @@ class Review:
         self.nodes = [node for node in tree.values() if node.end <= len(unit.code)]
         self.words = {node.end: node for node in self.nodes if node.text}
         self.incomplete = False
-        """A missing dependency kept it from a verdict."""
+        """A missing dependency prevented a verdict."""
 
     def lacks(self, shape: Shape, name: str) -> bool:
         if name in shape.members or name in self.unit.page.declared:

@@ -1,9 +1,10 @@
 """Ask whether a type is the library's, and whether all of its members are known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from c7score.languages.javascript.compiler import Json, Program, file_of
+from c7score.languages.javascript.compiler import Json, Program, RefusedError, file_of
 from c7score.languages.javascript.layout import Layout
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.languages.javascript.workspace import Workspace
@@ -60,28 +61,17 @@ class Shapes:
         files = (file_of(each["declaration"]) if "declaration" in each else "" for each in found)
         return found if all(map(self._workspace.owner, files)) else []
 
-    def with_missing_types(self, files: Sequence[str]) -> set[str]:
-        """The files that use a value which the library gets from a missing package."""
-        values = [
-            (file, node)
-            for file in files
-            for node in self._program.tree(file).values()
-            if node.parent.kind in (Kind.VARIABLE, Kind.ACCESS)
-            and node.kind in (Kind.CALL, Kind.ACCESS)
-        ]
-        sources = [node.children[0] if node.kind == Kind.CALL else node for _, node in values]
-        symbols = self._program.batch(
-            "getSymbolAtLocation", "location", [n.handle for n in sources]
-        )
-        ours = [
-            value
-            for value, symbol in zip(values, symbols, strict=True)
-            if symbol and self._workspace.definer(symbol)
-        ]
-        types = self._program.batch("getTypeAtLocation", "location", [n.handle for _, n in ours])
-        return {
-            file for (file, _), each in zip(ours, types, strict=True) if is_unresolved(each or {})
-        }
+    def uses_missing_type(self, nodes: Iterable[Node]) -> bool:
+        """Whether one is a value that the library gets from a missing package."""
+        program, definer = self._program, self._workspace.definer
+        for node in nodes:
+            is_used = node.parent.kind in (Kind.VARIABLE, Kind.ACCESS)
+            if is_used and node.kind in (Kind.CALL, Kind.ACCESS):
+                source = node.children[0] if node.kind == Kind.CALL else node
+                with suppress(RefusedError):
+                    if definer(program.symbol_at(source)) and is_unresolved(program.type_at(node)):
+                        return True
+        return False
 
     def element(self, type_: Json) -> Json | None:
         """What an array holds."""

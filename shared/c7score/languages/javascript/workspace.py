@@ -54,7 +54,6 @@ class Workspace:
     def __init__(self, folder: Path, packages: Sequence[Package]) -> None:
         self.folder, self._installed = folder, folder / "node_modules"
         self.layouts = [Layout(package) for package in packages if _NAME.fullmatch(package.name)]
-        self._owners: dict[str, Layout | None] = {}
         for layout in self.layouts:
             self._link(layout.name, layout.root)
         for place in dict.fromkeys(each for package in packages for each in package.dependencies):
@@ -87,13 +86,11 @@ class Workspace:
 
     def owner(self, file: str) -> Layout | None:
         """The checked package that a file belongs to."""
-        if file not in self._owners:
-            inside = file.rpartition("/node_modules/")[2].lower()
-            if inside.startswith("@types/"):
-                inside = re.sub(r"^([^/]+)__", r"@\1/", inside.removeprefix("@types/"))
-            owners = (each for each in self.layouts if inside.startswith(each.name.lower() + "/"))
-            self._owners[file] = next(owners, None)
-        return self._owners[file]
+        inside = file.rpartition("/node_modules/")[2].lower()
+        if inside.startswith("@types/"):
+            inside = re.sub(r"^([^/]+)__", r"@\1/", inside.removeprefix("@types/"))
+        owners = (each for each in self.layouts if inside.startswith(each.name.lower() + "/"))
+        return next(owners, None)
 
     def definer(self, symbol: Json) -> Layout | None:
         owners = (self.owner(file_of(handle)) for handle in symbol.get("declarations", ()))
@@ -103,7 +100,7 @@ class Workspace:
         return any("/__example" in handle for handle in symbol.get("declarations", ()))
 
     def missing_dependencies(self, program: Program) -> list[str]:
-        """The packages whose types the library's own types import in vain."""
+        """The packages that the library's types import, and that are not installed."""
         missing = set()
         for file in filter(self.owner, program.ask("getSourceFileNames")):
             for module in _IMPORT.findall(Path(file).read_text("utf-8", errors="replace")):

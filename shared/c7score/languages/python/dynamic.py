@@ -142,7 +142,7 @@ def warns_on_access(library: LibraryIndex, module: Module, name: str) -> bool:
 
 
 def _refuses_others(body: list[ast.stmt], name: str, tables: set[str]) -> bool:
-    """Whether a name that passes none of the comparisons with written-out names meets a `raise`."""
+    """Whether the body raises for every name that it does not compare with a literal."""
     for at, node in enumerate(body):
         match node:
             case ast.If(ast.Compare(ast.Name(left), [operator], [right])) if left == name and (

@@ -43,7 +43,9 @@ class Distribution(PathDistribution):
 
     def read_text(self, filename: str | os.PathLike[str]) -> str:
         """Unlike the base class, this limits the size and reads other encodings than UTF-8."""
-        return read_text(self.info / filename)
+        content = read_text(self.info / filename)
+        # The base class cannot parse a RECORD with blank lines.
+        return re.sub(r"[\r\n]+", "\n", content) if filename == "RECORD" else content
 
     @property
     def version(self) -> str:

@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from keyword import kwlist
 from pathlib import Path
 
@@ -45,11 +45,11 @@ class LibraryIndex:
         self.folders = list(dict.fromkeys(folder.absolute() for folder in folders))
         self._prefixes = tuple(f"{name}." for name in self.modules)
         self._examples = examples
-        self._loaded: dict[str, Module | None] = {}
+        self._loaded = cache(self._load)
         self._resolved: dict[str, Object | None] = {}
-        self._places: dict[str, list[Path]] = {}
+        self.tree = cache(self._parse)
+        self._find = cache(self._search)
         self._sources: dict[str, str] = {}
-        self._trees: dict[str, ast.Module] = {}
 
     def owns(self, path: str) -> bool:
         return f"{path}.".startswith(self._prefixes)
@@ -75,9 +75,7 @@ class LibraryIndex:
         return any(each.is_dir() or "\n__all__" in _read(each) for each in self._find(module))
 
     def module(self, name: str) -> Module:
-        if name not in self._loaded:
-            self._loaded[name] = self._load(name)
-        if (found := self._loaded[name]) is None:
+        if (found := self._loaded(name)) is None:
             raise UnreadableError(name)
         return found
 
@@ -168,12 +166,10 @@ class LibraryIndex:
             return text
         return "\n".join(text.split("\n")[(owner.lineno or 1) - 1 : owner.endlineno])
 
-    def tree(self, module: Module) -> ast.Module:
-        if module.path not in self._trees:
-            self._trees[module.path] = parse("")
-            with suppress(SyntaxError):
-                self._trees[module.path] = parse(oldest_syntax(self.source(module)))
-        return self._trees[module.path]
+    def _parse(self, module: Module) -> ast.Module:
+        with suppress(SyntaxError):
+            return parse(oldest_syntax(self.source(module)))
+        return parse("")
 
     def definition(self, function: Function) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
         source = oldest_syntax(self.source(function))
@@ -213,24 +209,22 @@ class LibraryIndex:
                 return found
         return attribute
 
-    def _find(self, module: str) -> list[Path]:
+    def _search(self, module: str) -> list[Path]:
         """A module's folder and files. A namespace package may have several folders."""
-        if module not in self._places:
-            parent, _, name = module.rpartition(".")
-            places: list[Path] = []
-            for folder in self._find(parent) if parent else [self._examples, *self.folders]:
-                with suppress(OSError):
-                    found = [folder / f"{name}{suffix}" for suffix in ("", ".py", ".pyi")]
-                    found = [each for each in found if each.exists()]
-                    found = [each for each in found if each.suffix or each.is_dir()]
-                    if not found and name.isidentifier():
-                        compiled = folder.glob(f"{name}.*")
-                        found = [each for each in compiled if each.suffix in _COMPILED]
-                    places += found
-                    if any(each.is_file() or (each / "__init__.py").exists() for each in found):
-                        break
-            self._places[module] = places
-        return self._places[module]
+        parent, _, name = module.rpartition(".")
+        places: list[Path] = []
+        for folder in self._find(parent) if parent else [self._examples, *self.folders]:
+            with suppress(OSError):
+                found = [folder / f"{name}{suffix}" for suffix in ("", ".py", ".pyi")]
+                found = [each for each in found if each.exists()]
+                found = [each for each in found if each.suffix or each.is_dir()]
+                if not found and name.isidentifier():
+                    compiled = folder.glob(f"{name}.*")
+                    found = [each for each in compiled if each.suffix in _COMPILED]
+                places += found
+                if any(each.is_file() or (each / "__init__.py").exists() for each in found):
+                    break
+        return places
 
     def _load(self, name: str) -> Module | None:
         places, file = self._find(name), self.file(name)

@@ -49,7 +49,7 @@ def _annotated(text: str, wanted: set[str]) -> str | None:
 
 
 def _result(function: ast.FunctionDef | ast.AsyncFunctionDef, wanted: set[str]) -> str | None:
-    """The class of the result, if every way out gives the same."""
+    """The class of the result, if every `return` gives the same."""
     if function.name not in wanted or function.returns:
         return None
     if not {ast.unparse(each) for each in function.decorator_list} <= _KEEPS_RESULT:

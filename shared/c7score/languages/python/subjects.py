@@ -1,14 +1,16 @@
-"""From an expression in an example to the definition that it stands for."""
+"""From an expression in an example to the definitions that it may stand for."""
 
 import ast
 import re
 from bisect import bisect_right
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 
 from griffe import Class, Function, Module, Object
 
 from c7score.languages.python.library import LibraryIndex, UnreadableError
-from c7score.languages.python.pages import dotted
+from c7score.languages.python.pages import bindings, dotted
 from c7score.languages.python.probes import Probe
 from c7score.languages.python.units import PREFIX, Unit
 
@@ -60,3 +62,73 @@ def _is_union(written: str) -> bool:
     while count:
         written, count = re.subn(r"\[[^][]*\]", "", written)
     return "|" in written
+
+
+class Subclasses:
+    """A value that is typed as a class may be of any of the library's subclasses of it."""
+
+    def __init__(self, library: LibraryIndex, probes: Mapping[ast.AST, Probe]) -> None:
+        self._library, self._probes = library, probes
+        self._direct = cache(lambda base: list(self._deriving(base)))
+
+    def may_supply(self, probe: Probe, value: ast.expr, owner: Class, name: str) -> bool:
+        """Whether `value` may be of a subclass of `owner` that has the attribute."""
+        if not self._library.owns(owner.path) or self._is_exact(probe, value):
+            return False
+        return any(name in self._library.names(each) for each in self._below(owner))
+
+    def _is_exact(self, probe: Probe, value: ast.expr) -> bool:
+        """Whether it is the class itself, or comes straight from its constructor."""
+        if probe.type.startswith("<class"):
+            return True
+        source = _last_value(probe.unit, value) if isinstance(value, ast.Name) else value
+        if source is None:
+            # The page never defines it: it is an object that the rest of the docs construct.
+            return isinstance(value, ast.Name) and value.id not in probe.unit.imports
+        return source in self._probes and (
+            isinstance(source, ast.Call) and self._probes[source].type.startswith("<class")
+        )
+
+    def _below(self, owner: Class) -> list[Class]:
+        found = [owner]
+        for each in found:
+            found += [one for one in self._direct(each) if one not in found]
+        return found[1:]
+
+    def _deriving(self, base: Class) -> Iterator[Class]:
+        library = self._library
+        for file, text in library.texts.items():
+            if base.name in text and "class " in text:
+                name = ".".join(file.with_suffix("").parts).removesuffix(".__init__")
+                with suppress(UnreadableError):
+                    members = library.module(name).members.values()
+                    classes = [each for each in members if isinstance(each, Class)]
+                    yield from (each for each in classes if self._derives(each, base))
+
+    def _derives(self, derived: Class, base: Class) -> bool:
+        with suppress(UnreadableError):
+            return any(each.path == base.path for each in self._library.bases(derived))
+        return False
+
+
+def _last_value(unit: Unit, name: ast.Name) -> ast.AST | None:
+    """What the page last assigned to a name, or else the node that binds it in another way."""
+    for earlier in reversed(unit.page.units[: unit.page.units.index(unit) + 1]):
+        binders = [
+            (line, node)
+            for node in earlier.nodes
+            if any(bound == name.id for bound, _ in bindings(node))
+            and ((line := getattr(node, "lineno", 0)) <= name.lineno or earlier is not unit)
+        ]
+        if binders:
+            _, last = max(binders, key=lambda each: each[0])
+            for node in earlier.nodes:
+                match node:
+                    case (
+                        ast.Assign([target], value)
+                        | ast.AnnAssign(target, _, value)
+                        | ast.withitem(value, target)
+                    ) if target is last and value:
+                        return value
+            return last
+    return None

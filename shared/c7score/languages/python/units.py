@@ -1,4 +1,4 @@
-"""Read a fragment of Python: prompts, output, elisions and all. Lines keep their numbers."""
+"""Parse a Python example that may have prompts, output and elisions. Lines keep their numbers."""
 
 import ast
 import re
@@ -35,7 +35,6 @@ _BINDING = re.compile(
 )
 _PARAMETER = re.compile(r"[(,]\s*+\**+(\w++)")
 _FIELD = re.compile(r"\{[^{}]*\}")
-_NESTING = re.compile(r"[-+*/%@&|^~<>.:([{]|\b(?:not|if|await)\b")
 _MAX_REPAIRS = 12
 _MAX_DEPTH = 100
 _MAX_LENGTH = 200_000
@@ -70,7 +69,7 @@ class Unit:
     imports: dict[str, str] = field(default_factory=dict)
     """The dotted path of each name that is nothing but an import."""
     prelude: list[str] = field(default_factory=list)
-    """The statements that supply what it takes for granted."""
+    """The statements that supply the names that it uses and does not define."""
     doubtful: set[str] = field(default_factory=set)
     """The supplied objects whose names the docs also give to other things."""
 
@@ -97,7 +96,7 @@ def read(example: Example, number: int, page: Page) -> Unit | None:
     tree, whole = _repaired(code)
     if tree is None and tagged:
         tree = parse(_stand_in(code, opens=False))
-    if tree is None or not tree.body or _too_deep(tree, code):
+    if tree is None or not tree.body or _too_deep(tree):
         return None
     return Unit(example, number, page, tree, lines, whole, tagged)
 
@@ -193,10 +192,8 @@ def _stand_in(lost: str, *, opens: bool) -> str:
     return " = ".join([*names, "_unknown"])
 
 
-def _too_deep(tree: ast.AST, code: str) -> bool:
+def _too_deep(tree: ast.AST) -> bool:
     """Whether walking it could exhaust the stack."""
-    if len(_NESTING.findall(code)) < _MAX_DEPTH:
-        return False
     level = [tree]
     for _ in range(_MAX_DEPTH):
         if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):

@@ -8,6 +8,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.util import resolve_name
 
 from c7score.languages.python.dynamic import makes_names
@@ -18,9 +19,9 @@ from c7score.languages.python.units import Unit, oldest_syntax
 class Unparsed:
     def __init__(self, library: LibraryIndex) -> None:
         self._library = library
-        self._imports: dict[str, list[str]] = {}
+        self._imports = cache(self._read)
         self._problems: dict[str, str] = {}
-        self._reached: dict[str, str] = {}
+        self.behind = cache(self._behind)
 
     def in_imports(self, unit: Unit) -> str:
         """The cause and the remedy, if one of the block's imports leads to such a module."""
@@ -32,17 +33,13 @@ class Unparsed:
                 paths.add(error.module)
         return next(filter(None, map(self.behind, sorted(paths))), "")
 
-    def behind(self, path: str) -> str:
+    def _behind(self, path: str) -> str:
         """The same for one dotted name, and all that importing it would import."""
-        if path not in self._reached:
-            queue, seen = [path], {path}
-            for name in queue:
-                if name not in self._imports:
-                    self._imports[name] = self._read(name)
-                queue += (new := sorted({*self._imports[name]} - seen))
-                seen.update(new)
-            self._reached[path] = next(filter(None, map(self._problems.get, queue)), "")
-        return self._reached[path]
+        queue, seen = [path], {path}
+        for name in queue:
+            queue += (new := sorted({*self._imports(name)} - seen))
+            seen.update(new)
+        return next(filter(None, map(self._problems.get, queue)), "")
 
     def _read(self, name: str) -> list[str]:
         """What the module always imports. A conditional import may be for another Python."""

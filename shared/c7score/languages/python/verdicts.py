@@ -18,8 +18,7 @@ from c7score.languages.python.imports import (
 from c7score.languages.python.library import LibraryIndex, UnreadableError
 from c7score.languages.python.nearest import nearest
 from c7score.languages.python.probes import Probe
-from c7score.languages.python.subclasses import Subclasses
-from c7score.languages.python.subjects import is_own, library_class, subject
+from c7score.languages.python.subjects import Subclasses, is_own, library_class, subject
 from c7score.languages.python.units import Unit
 from c7score.snippets.violations import Violation
 
