@@ -4,9 +4,9 @@ import ast
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from keyword import kwlist
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import griffe
 from griffe import Alias, Attribute, Class, Function, Module, Object
 
 from c7score.languages.model import Package
-from c7score.languages.python.parsing import oldest_syntax, parse
+from c7score.languages.python.units import oldest_syntax, parse
 
 # The standard modules that some supported Python has and another lacks.
 _NOT_IN_EVERY_PYTHON = """aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression
@@ -36,7 +36,7 @@ class UnreadableError(Exception):
         self.module = module
 
 
-class Library:
+class LibraryIndex:
     def __init__(self, packages: Sequence[Package], examples: Path) -> None:
         self.packages = packages
         self.modules = [name for each in packages for name in each.modules]
@@ -45,11 +45,11 @@ class Library:
         self.folders = list(dict.fromkeys(folder.absolute() for folder in folders))
         self._prefixes = tuple(f"{name}." for name in self.modules)
         self._examples = examples
-        self._loaded: dict[str, Module | None] = {}
+        self._loaded = cache(self._load)
         self._resolved: dict[str, Object | None] = {}
-        self._places: dict[str, list[Path]] = {}
+        self.tree = cache(self._parse)
+        self._find = cache(self._search)
         self._sources: dict[str, str] = {}
-        self._trees: dict[str, ast.Module] = {}
 
     def owns(self, path: str) -> bool:
         return f"{path}.".startswith(self._prefixes)
@@ -75,26 +75,9 @@ class Library:
         return any(each.is_dir() or "\n__all__" in _read(each) for each in self._find(module))
 
     def module(self, name: str) -> Module:
-        if name not in self._loaded:
-            self._loaded[name] = self._load(name)
-        if (found := self._loaded[name]) is None:
+        if (found := self._loaded(name)) is None:
             raise UnreadableError(name)
         return found
-
-    def read_ahead(self, should_stop: Callable[[], bool]) -> None:
-        """Use idle time to read the modules that the library's loaded ones import."""
-        names = list(self._loaded)
-        seen = set(names)
-        for name in names:
-            if should_stop():
-                return
-            with suppress(UnreadableError):
-                imports = self.module(name).imports.values() if self.exists(name) else ()
-                for path in imports if self.owns(name) else ():
-                    origin = path.rpartition(".")[0]
-                    if origin not in seen and origin.partition(".")[0] not in {"", *STANDARD}:
-                        seen.add(origin)
-                        names.append(origin)
 
     def resolve(self, path: str, depth: int = 0) -> Object | None:
         """The definition that a dotted name leads to. The standard library is left to ty."""
@@ -183,12 +166,10 @@ class Library:
             return text
         return "\n".join(text.split("\n")[(owner.lineno or 1) - 1 : owner.endlineno])
 
-    def tree(self, module: Module) -> ast.Module:
-        if module.path not in self._trees:
-            self._trees[module.path] = parse("")
-            with suppress(SyntaxError):
-                self._trees[module.path] = parse(oldest_syntax(self.source(module)))
-        return self._trees[module.path]
+    def _parse(self, module: Module) -> ast.Module:
+        with suppress(SyntaxError):
+            return parse(oldest_syntax(self.source(module)))
+        return parse("")
 
     def definition(self, function: Function) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
         source = oldest_syntax(self.source(function))
@@ -228,24 +209,22 @@ class Library:
                 return found
         return attribute
 
-    def _find(self, module: str) -> list[Path]:
+    def _search(self, module: str) -> list[Path]:
         """A module's folder and files. A namespace package may have several folders."""
-        if module not in self._places:
-            parent, _, name = module.rpartition(".")
-            places: list[Path] = []
-            for folder in self._find(parent) if parent else [self._examples, *self.folders]:
-                with suppress(OSError):
-                    found = [folder / f"{name}{suffix}" for suffix in ("", ".py", ".pyi")]
-                    found = [each for each in found if each.exists()]
-                    found = [each for each in found if each.suffix or each.is_dir()]
-                    if not found and name.isidentifier():
-                        compiled = folder.glob(f"{name}.*")
-                        found = [each for each in compiled if each.suffix in _COMPILED]
-                    places += found
-                    if any(each.is_file() or (each / "__init__.py").exists() for each in found):
-                        break
-            self._places[module] = places
-        return self._places[module]
+        parent, _, name = module.rpartition(".")
+        places: list[Path] = []
+        for folder in self._find(parent) if parent else [self._examples, *self.folders]:
+            with suppress(OSError):
+                found = [folder / f"{name}{suffix}" for suffix in ("", ".py", ".pyi")]
+                found = [each for each in found if each.exists()]
+                found = [each for each in found if each.suffix or each.is_dir()]
+                if not found and name.isidentifier():
+                    compiled = folder.glob(f"{name}.*")
+                    found = [each for each in compiled if each.suffix in _COMPILED]
+                places += found
+                if any(each.is_file() or (each / "__init__.py").exists() for each in found):
+                    break
+        return places
 
     def _load(self, name: str) -> Module | None:
         places, file = self._find(name), self.file(name)
