@@ -89,8 +89,8 @@ class Gateway:
         return self.get(f"/jobs/{job_id}").json
 
     def drain(self, name):
-        """Take every message off a queue, named as in `Resources`."""
-        queue = self.cloud.service.queue(getattr(self.cloud.service.resources, name))
+        """Take every message off a queue, named as in `Service`."""
+        queue = getattr(self.cloud.service, name)
         while messages := queue.receive(wait=0):
             for message in messages:
                 yield message.body

@@ -1,6 +1,6 @@
 """Weigh the metrics and publish the result."""
 
-from c7score.cloud.models.states import JobRef
+from c7score.cloud.models.messages import JobRef
 from c7score.cloud.steps.finish import publish
 from c7score.cloud.steps.tasks import state_handler
 

@@ -1,5 +1,3 @@
 """Answer every route of the REST API but `/qa`."""
 
-from c7score.cloud.api.app import handle
-
-handler = handle
+from c7score.cloud.api.app import handler as handler

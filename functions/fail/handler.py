@@ -1,6 +1,6 @@
-"""Record why a job failed, or have it wait if a limit is the cause."""
+"""Record why a job failed, or schedule its retry."""
 
-from c7score.cloud.models.states import Failure
+from c7score.cloud.models.messages import Failure
 from c7score.cloud.steps.finish import record_failure
 from c7score.cloud.steps.tasks import state_handler
 

@@ -1,6 +1,6 @@
-"""Read a job's inputs, and lay out the work of each metric."""
+"""Read a job's inputs, and plan the work of each metric."""
 
-from c7score.cloud.models.states import JobRef
+from c7score.cloud.models.messages import JobRef
 from c7score.cloud.steps.ingest import ingest
 from c7score.cloud.steps.tasks import state_handler
 

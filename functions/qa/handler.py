@@ -1,5 +1,3 @@
 """Answer `POST /qa`, apart from the other routes because it needs the judge."""
 
-from c7score.cloud.api.app import handle
-
-handler = handle
+from c7score.cloud.api.app import handler as handler

@@ -1,7 +1,7 @@
-"""Settle the jobs that nothing else will, and fill the free slots."""
+"""Fail or restart stuck jobs, and fill the free slots."""
 
-from c7score.cloud.intake.sweep import sweep
 from c7score.cloud.service import open_service
+from c7score.cloud.sweep import sweep
 
 
 def handler(event: object, context: object) -> None:

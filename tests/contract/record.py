@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 from botocore.exceptions import ClientError
 
-from c7score.cloud.models.messages import WAKE_UP
-from c7score.cloud.models.states import Failure
+from c7score.cloud.models.messages import WAKE_UP, Failure
 from c7score.cloud.steps.finish import record_failure
 from c7score.sources.files import read_file
 from tests.gateway import QUESTIONS, SNIPPETS, Gateway, answer_key, wheel
@@ -103,7 +102,7 @@ def test_record_the_services_files_items_and_messages(cloud, environment):
     cloud.resize(upload_delay_seconds=1)
     messages["notification"] = cloud.upload("uploads/acme/late.txt", DOCS)
     cloud.deliver(messages["notification"])
-    (deferred,) = cloud.service.queue(cloud.service.resources.queue).receive(wait=3)
+    (deferred,) = cloud.service.queue.receive(wait=3)
     messages["deferred"] = deferred.body
     cloud.resize(upload_delay_seconds=0)
     run(*cloud.deliver(cloud.upload("uploads/acme/tide.txt", DOCS)))
@@ -124,11 +123,11 @@ def test_record_the_services_files_items_and_messages(cloud, environment):
     fail(api.score("/acme/failed"), "TransientError")
     fail(api.score("/acme/waiting"), "QuotaError")
 
-    dead_letters = cloud.service.queue(cloud.service.resources.dead_letter_queue)
+    dead_letters = cloud.service.dead_letter_queue
     dead_letters.send([messages["deferred"], "not a message"])
     api.replay(deadLetters=True)
     (messages["page"],) = api.drain("replay_queue")
-    cloud.service.queue(cloud.service.resources.replay_queue).send([messages["page"]])
+    cloud.service.replay_queue.send([messages["page"]])
     api.turn_pages()
     messages["wake-up"] = WAKE_UP
 
@@ -139,4 +138,4 @@ def test_record_the_services_files_items_and_messages(cloud, environment):
         keep(f"service/{table}.jsonl", lines.encode())
     for file in cloud.s3.list_objects_v2(Bucket="results")["Contents"]:
         if not file["Key"].startswith("work/"):
-            keep(f"service/bucket/{file['Key']}", cloud.service.results.read(file["Key"]))
+            keep(f"service/bucket/{file['Key']}", cloud.service.archive.read_bytes(file["Key"]))

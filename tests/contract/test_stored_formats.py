@@ -13,11 +13,12 @@ from c7score import Comparison, Result
 from c7score.baselines.diffs import read_result
 from c7score.benchmark.records import read_records, write_records
 from c7score.cloud.models import events
-from c7score.cloud.models.items import Claim, Entry, Pause, Receipt, Slot
+from c7score.cloud.models.items import Claim, Pause, Receipt, Slot
 from c7score.cloud.models.jobs import ListedJob
 from c7score.cloud.models.keys import event_key
 from c7score.cloud.models.messages import read_message
-from c7score.cloud.models.replays import Page, PageDue, Replay, ReplaySummary
+from c7score.cloud.models.replays import Page, PageRequest, Replay, ReplaySummary
+from c7score.cloud.models.scores import Entry
 from c7score.judges.cache import DiskCache
 from c7score.pipeline import store
 from tests.gateway import Gateway
@@ -91,7 +92,7 @@ def gemini(monkeypatch):
 def api(cloud):
     """Today's service, on version 1's bucket and tables."""
     for path in BUCKET.rglob("*.*"):
-        cloud.service.results.write(path.relative_to(BUCKET).as_posix(), path.read_bytes())
+        cloud.service.archive.write_bytes(path.relative_to(BUCKET).as_posix(), path.read_bytes())
     dynamodb = cloud.client("dynamodb")
     for table in ("Table", "VerdictTable"):
         for item in items(table):
@@ -131,7 +132,7 @@ def test_queue_messages_still_ask_for_the_same_work():
     (upload,) = read_message(bodies["notification"])
     assert_whole(json.loads(bodies["deferred"]) | {"deferred": False}, upload.model_dump())
     assert_whole(
-        json.loads(bodies["page"]), PageDue.model_validate_json(bodies["page"]).model_dump()
+        json.loads(bodies["page"]), PageRequest.model_validate_json(bodies["page"]).model_dump()
     )
     assert read_message(bodies["wake-up"]) == []
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from c7score.client.manifest import Calls, Row, most_calls, read_manifest
+from c7score.client.submission import Calls, Row, most_calls, read_manifest
 from c7score.errors import InputError
 from c7score.options import Options
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from c7score.client.manifest import read_manifest
+from c7score.client.submission import read_manifest
 from c7score.errors import InputError
 from c7score.questions.parsing import read_questions
 from c7score.readers.context import read_context

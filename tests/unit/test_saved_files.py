@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from c7score.client.manifest import Row, read_manifest
+from c7score.client.submission import Row, read_manifest
 from c7score.errors import InputError
 from c7score.questions.parsing import read_questions
 from c7score.readers.context import read_context

@@ -1,15 +1,14 @@
-"""A deployed stack's resources, wired to their adapters. Each client opens on first use."""
+"""A deployed stack's resources, wired to their adapters."""
 
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 import boto3
 from botocore.config import Config
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from c7score.cloud.storage.bucket import Archive, Bucket
-from c7score.cloud.storage.executions import Executions
-from c7score.cloud.storage.jobs import Jobs
+from c7score.cloud.storage.archive import Archive
+from c7score.cloud.storage.jobs import Executions, Jobs
 from c7score.cloud.storage.queues import Queue
 from c7score.cloud.storage.scoreboard import Scoreboard
 from c7score.cloud.storage.secrets import Secrets
@@ -18,11 +17,6 @@ from c7score.cloud.storage.table import Table
 from c7score.cloud.storage.uploads import Uploads
 from c7score.cloud.storage.verdicts import VerdictCache
 from c7score.settings import Settings
-
-if TYPE_CHECKING:
-    from mypy_boto3_events import EventBridgeClient
-    from mypy_boto3_s3 import S3Client
-    from mypy_boto3_sqs import SQSClient
 
 
 class Resources(BaseSettings):
@@ -43,7 +37,7 @@ class Resources(BaseSettings):
     event_bus: str = ""
     max_running_jobs: int = 4
     upload_delay_seconds: int = 0
-    # The machine's own functions cannot be told its name: the template would be circular.
+    # Empty in the state machine's own functions: the template would be circular.
     state_machine: str = ""
 
 
@@ -57,80 +51,39 @@ class Service:
     ) -> None:
         self.resources = resources
         self.settings = settings
-        self.session = session
-        self._endpoint = endpoint_url
-        self._config = Config(retries={"mode": "standard"}, connect_timeout=5)
-        self._connection: dict[str, Any] = {"endpoint_url": endpoint_url, "config": self._config}
+        config = Config(retries={"mode": "standard"}, connect_timeout=5)
+        connection: dict[str, Any] = {"endpoint_url": endpoint_url, "config": config}
 
-    @cached_property
-    def uploads(self) -> Uploads:
-        return Uploads(self.s3, self.resources.upload_bucket, self.table)
+        self.table = Table(session.resource("dynamodb", **connection).Table(resources.table))
+        self.jobs = Jobs(self.table)
+        self.slots = Slots(self.table, self.jobs, resources.max_running_jobs)
+        dynamodb = session.client("dynamodb", **connection)
+        self.verdicts = VerdictCache(dynamodb, resources.verdict_table)
 
-    @cached_property
-    def archive(self) -> Archive:
-        return Archive(self.results)
-
-    @cached_property
-    def jobs(self) -> Jobs:
-        return Jobs(self.table)
-
-    @cached_property
-    def slots(self) -> Slots:
-        return Slots(self.table, self.jobs, self.resources.max_running_jobs)
-
-    @cached_property
-    def scoreboard(self) -> Scoreboard:
-        return Scoreboard(self.table, self.results)
-
-    @cached_property
-    def verdicts(self) -> VerdictCache:
-        client = self.session.client("dynamodb", **self._connection)
-        return VerdictCache(client, self.resources.verdict_table)
-
-    @cached_property
-    def executions(self) -> Executions:
-        client = self.session.client("stepfunctions", **self._connection)
-        return Executions(client, self.resources.state_machine)
-
-    @cached_property
-    def secrets(self) -> Secrets:
-        client = self.session.client("secretsmanager", **self._connection)
-        return Secrets(client, self.resources.judge_secret, self.resources.context7_secret)
-
-    def queue(self, url: str) -> Queue:
-        return Queue(self._sqs, url)
-
-    @cached_property
-    def s3(self) -> "S3Client":
-        return self.session.client("s3", **self._connection)
-
-    @cached_property
-    def signer(self) -> "S3Client":
+        self.s3 = session.client("s3", **connection)
+        self.uploads = Uploads(self.s3, resources.upload_bucket, self.table)
+        self.archive = Archive(self.s3, resources.result_bucket)
+        self.scoreboard = Scoreboard(self.table, self.archive)
         # By default boto3 presigns with version 2, which new buckets refuse, and for the global
         # endpoint, which redirects for a day after a bucket is made.
-        config = Config(signature_version="s3v4")
+        signing = Config(signature_version="s3v4")
         if self.s3.meta.endpoint_url.endswith(".amazonaws.com"):
-            config = config.merge(Config(s3={"addressing_style": "virtual"}))
-        return self.session.client("s3", endpoint_url=self._endpoint, config=config)
+            signing = signing.merge(Config(s3={"addressing_style": "virtual"}))
+        self.signer = session.client("s3", endpoint_url=endpoint_url, config=signing)
 
-    @cached_property
-    def event_bridge(self) -> "EventBridgeClient":
+        sqs = session.client("sqs", **connection)
+        self.queue = Queue(sqs, resources.queue)
+        self.waiting_queue = Queue(sqs, resources.waiting_queue)
+        self.replay_queue = Queue(sqs, resources.replay_queue)
+        self.dead_letter_queue = Queue(sqs, resources.dead_letter_queue)
+
+        step_functions = session.client("stepfunctions", **connection)
+        self.executions = Executions(step_functions, resources.state_machine)
+        secrets = session.client("secretsmanager", **connection)
+        self.secrets = Secrets(secrets, resources.judge_secret, resources.context7_secret)
         # A bus that hangs must not use up the function's time.
-        config = self._config.merge(Config(read_timeout=5))
-        return self.session.client("events", endpoint_url=self._endpoint, config=config)
-
-    @cached_property
-    def _sqs(self) -> "SQSClient":
-        return self.session.client("sqs", **self._connection)
-
-    @cached_property
-    def results(self) -> Bucket:
-        return Bucket(self.s3, self.resources.result_bucket)
-
-    @cached_property
-    def table(self) -> Table:
-        dynamodb = self.session.resource("dynamodb", **self._connection)
-        return Table(dynamodb.Table(self.resources.table))
+        bounded = config.merge(Config(read_timeout=5))
+        self.event_bridge = session.client("events", endpoint_url=endpoint_url, config=bounded)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Finds the SAM application, and packages it as `sam package` would."""
+"""Find the SAM application, and package it as `sam package` would."""
 
 import io
 import json
@@ -17,7 +17,7 @@ _API_HOST = re.compile(r"https://(\$\{\w+\})\.execute-api\.[^/\"]+")
 
 
 def bundled_template() -> Path:
-    """A wheel carries the application; an editable install uses its checkout's."""
+    """A wheel includes the template. An editable install uses the one in its checkout."""
     package = Path(__file__).resolve().parents[1]
     for folder in (package / "_app", package.parents[1]):
         if (folder / "template.yaml").is_file():
@@ -66,7 +66,7 @@ class Application:
             if "DefinitionUri" in properties:
                 definition = _as_json(_load(root / properties["DefinitionUri"]))
                 properties["DefinitionUri"] = upload(f"{name}.json", definition.encode())
-        # A template spells out its API's address, and that host is the real AWS.
+        # The template's API address names a host at the real AWS.
         return _API_HOST.sub(rf"{endpoint}/_aws/execute-api/\1", _as_json(template))
 
 

@@ -1,21 +1,59 @@
-"""Deploys the application through CloudFormation, and hands its state machines to moto."""
+"""Deploy the application and its secrets to ministack, and copy its state machines to moto."""
 
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
-from c7score.errors import ServiceError
+from c7score.errors import InputError, ServiceError
+from c7score.judge_table import provider
 from c7score.local.application import Application
+from c7score.settings import KEY_VARIABLES, Settings
+from c7score.sources.files import load
+from c7score.text.decoding import decode
 
 STACK_NAME = "c7score"
 DEPLOY_SECONDS = 120
 _ARTIFACTS = "c7score-artifacts"
 
 
+def split_keys(
+    environment: Mapping[str, str], parameters: Mapping[str, str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Return the variables that are not keys, and each secret's text by its parameter's name."""
+    if "JudgeSecretArn" not in parameters:
+        return dict(environment), {}
+    # Imported late, so that the stack can report a missing boto3 first.
+    from c7score.cloud.storage.secrets import judge_key_field
+
+    deployed = {
+        "C7SCORE_JUDGE": parameters["Judge"],
+        "VERTEX_AI": str(bool(parameters["VertexProject"])),
+    }
+    settings = Settings.from_environment(deployed | dict(environment))
+    field = judge_key_field(settings)
+    keys = {
+        "JudgeSecretArn": getattr(settings, field) if field else None,
+        "Context7SecretArn": settings.context7_api_key,
+    }
+    secrets = {name: key.get_secret_value() for name, key in keys.items() if key}
+    if provider(settings.judge).needs_secret and "JudgeSecretArn" not in secrets:
+        variable = "GOOGLE_APPLICATION_CREDENTIALS" if settings.vertex_ai else "GEMINI_API_KEY"
+        raise InputError(
+            f"the {settings.judge} judge needs a key. Pass yours on with --env {variable}."
+        )
+    if field == "google_credentials" and not secrets["JudgeSecretArn"].startswith("{"):
+        path = secrets["JudgeSecretArn"]
+        secrets["JudgeSecretArn"] = decode(load(Path(path)), path)
+    variables = {name: value for name, value in environment.items() if name not in KEY_VARIABLES}
+    return variables, secrets
+
+
 def deploy(
     application: Application,
     parameters: Mapping[str, str],
     environment: Mapping[str, str],
+    secrets: Mapping[str, str],
     client: Callable[[str], Any],
 ) -> dict[str, str]:
     """Create the stack, and return its outputs under camelCase names."""
@@ -26,13 +64,18 @@ def deploy(
         s3.put_object(Bucket=_ARTIFACTS, Key=name, Body=content)
         return f"s3://{_ARTIFACTS}/{name}"
 
+    values = dict(parameters)
+    for parameter, text in secrets.items():
+        name = f"c7score/{parameter.removesuffix('Arn')}"
+        secret = client("secretsmanager").create_secret(Name=name, SecretString=text)
+        values[parameter] = secret["ARN"]
     s3.create_bucket(Bucket=_ARTIFACTS)
     upload("template.json", application.package(upload, environment, endpoint).encode())
     try:
         cloudformation.create_stack(
             StackName=STACK_NAME,
             TemplateURL=f"{endpoint}/{_ARTIFACTS}/template.json",
-            Parameters=[{"ParameterKey": k, "ParameterValue": v} for k, v in parameters.items()],
+            Parameters=[{"ParameterKey": k, "ParameterValue": v} for k, v in values.items()],
             Capabilities=["CAPABILITY_NAMED_IAM", "CAPABILITY_AUTO_EXPAND"],
             DisableRollback=True,
         )

@@ -1,4 +1,4 @@
-"""Make the emulators behave as AWS does. This reaches into them, so their versions are pinned."""
+"""Make the emulators behave as AWS does. This patches internals, so their versions are pinned."""
 
 import os
 import threading
@@ -11,9 +11,9 @@ from botocore.config import Config
 
 WORKERS_PER_FUNCTION = 4
 SPARE_WORKERS = 6
-"""Shared by all functions. Each has one worker besides, so that none can starve another."""
+"""Shared by all functions. Each also has one worker of its own, so that none can starve."""
 GROW_AFTER_SECONDS = 1
-"""About the cost of a cold start: a shorter wait is better spent on a worker that is warm."""
+"""About the cost of a cold start: until then, waiting for a warm worker is faster."""
 IDLE_SECONDS = 10
 _POLL_SECONDS = 0.25
 _REPLY = '"error": str(e), "trace": traceback.format_exc()'

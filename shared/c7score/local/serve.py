@@ -18,7 +18,7 @@ from typing import Any
 from c7score.local import patches
 
 _LOOPBACK = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
-_REFUSAL = b"c7score local answers no web page from another machine.\n"
+_REFUSAL = b"c7score local refuses requests from web pages on other hosts.\n"
 
 
 def serve_ministack(listener: int) -> None:

@@ -1,4 +1,4 @@
-"""Starts the emulators, deploys to them, and takes everything down again."""
+"""Start the emulators, deploy to them, and stop them."""
 
 import os
 import shutil
@@ -15,9 +15,8 @@ from c7score.judge_table import provider
 from c7score.judges.embedded import download as weights
 from c7score.languages.javascript import download as typescript
 from c7score.local.application import Application, bundled_template
-from c7score.local.deploy import copy_state_machines, deploy
+from c7score.local.deploy import copy_state_machines, deploy, split_keys
 from c7score.local.emulator import KEY, REGION, Emulator, emulator_environment, listen
-from c7score.local.secrets import split_keys, store_secrets
 from c7score.runtime.progress import Progress, silent
 from c7score.settings import Settings
 
@@ -62,12 +61,11 @@ class LocalStack:
         variables, secrets = split_keys(self._environment, parameters)
         with ExitStack() as cleanup:
             self._start_emulators(cleanup)
-            # The template names a layer's folder, and no layer is built here.
+            # The template points to the compiler in a layer, and layers are not built here.
             compiler = {typescript.VARIABLE: str(typescript.compiler_folder())}
             environment = compiler | self._model_environment(parameters) | variables
             self._ministack.wait_until_serving("/_ministack/health")
-            arns = store_secrets(self.client("secretsmanager"), secrets)
-            outputs = deploy(application, self._parameters | arns, environment, self.client)
+            outputs = deploy(application, self._parameters, environment, secrets, self.client)
             self._moto.wait_until_serving("/moto-api/")
             with closing(_open_client("stepfunctions", self._ministack.url)) as source:
                 copy_state_machines(source=source, target=self.client("stepfunctions"))

@@ -16,7 +16,7 @@ from urllib3 import HTTPResponse
 from werkzeug.test import EnvironBuilder, run_wsgi_app
 
 from c7score.cloud.intake.dispatch import dispatch
-from c7score.cloud.models.states import JobRef
+from c7score.cloud.models.messages import JobRef
 from c7score.cloud.service import Resources, Service
 from c7score.cloud.steps.finish import publish
 from c7score.cloud.steps.ingest import ingest
@@ -98,7 +98,7 @@ class Cloud:
 
     def pump(self):
         """Deliver what the service has sent to its own intake queue."""
-        intake = self.service.queue(self.service.resources.queue)
+        intake = self.service.queue
         while messages := intake.receive(wait=0):
             for message in messages:
                 self.deliver(message.body)

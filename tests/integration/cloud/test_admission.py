@@ -2,11 +2,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from c7score.cloud.intake.sweep import sweep
 from c7score.cloud.models.jobs import JobRecord
-from c7score.cloud.models.messages import JobQueued
-from c7score.cloud.models.states import MAX_CAUSE_CHARACTERS, Failure
+from c7score.cloud.models.messages import MAX_CAUSE_CHARACTERS, Failure, JobQueued
 from c7score.cloud.steps.finish import MAX_WAITS, record_failure
+from c7score.cloud.sweep import sweep
 from c7score.errors import InputError
 from tests.gateway import Gateway, submit
 from tests.unit.test_advisory_rules import KEY

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from c7score.cloud.models.states import JobRef
+from c7score.cloud.models.messages import JobRef
 from c7score.cloud.steps.ingest import ingest
 from c7score.errors import InputError
 from tests.gateway import QUESTIONS, SNIPPETS, WEIGHTS, Gateway, answer_key, submit, wheel

@@ -7,7 +7,7 @@ import pytest
 from c7score.cloud.intake.pairing import delay_for
 from c7score.cloud.models.events import JobEvent, ObjectVersion
 from c7score.cloud.models.jobs import JobError
-from c7score.cloud.models.states import JobRef
+from c7score.cloud.models.messages import JobRef
 from c7score.cloud.steps.ingest import ingest
 from c7score.errors import InputError, LimitError
 from functions.dispatch import handler as dispatcher
@@ -107,7 +107,7 @@ def test_snippets_wait_for_absent_questions_but_a_complete_pair_waits_for_nothin
     cloud.resize(upload_delay_seconds=2)
     assert cloud.deliver(cloud.upload(SNIPPETS)) == []
     (job_id,) = cloud.deliver(cloud.upload(QUESTIONS))
-    (deferred,) = cloud.service.queue(cloud.service.resources.queue).receive(wait=5)
+    (deferred,) = cloud.service.queue.receive(wait=5)
     assert cloud.deliver(deferred.body) == cloud.executions() == [job_id]
 
 

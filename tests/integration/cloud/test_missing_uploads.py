@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from c7score.cloud.intake.dispatch import accept
-from c7score.cloud.models.states import Failure
+from c7score.cloud.models.messages import Failure
 from c7score.cloud.steps.finish import record_failure
 from c7score.cloud.storage.queues import Queue
 from c7score.errors import C7ScoreError, InputError, ServiceError, TransientError

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from c7score.cloud.intake.requests import draft
-from c7score.cloud.models.states import JobRef
+from c7score.cloud.models.messages import JobRef
 from c7score.cloud.steps.ingest import ingest
 from c7score.errors import InputError
 from c7score.model import digest

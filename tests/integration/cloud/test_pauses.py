@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from c7score.cloud.intake.sweep import sweep
-from c7score.cloud.models.states import Failure, JobRef
+from c7score.cloud.models.messages import Failure, JobRef
 from c7score.cloud.steps.finish import record_failure
 from c7score.cloud.steps.ingest import ingest
 from c7score.cloud.steps.tasks import run_step
+from c7score.cloud.sweep import sweep
 from c7score.errors import ServiceError
 from tests.gateway import WEIGHTS, Gateway
 from tests.standins.context7 import Context7, error

@@ -7,7 +7,7 @@ import pytest
 
 from c7score.cloud.api import starting
 from c7score.cloud.models.jobs import JobError
-from c7score.cloud.models.states import JobRef
+from c7score.cloud.models.messages import JobRef
 from c7score.cloud.replay import pages as replay_pages
 from c7score.cloud.steps.ingest import ingest
 from c7score.errors import TransientError
@@ -153,7 +153,7 @@ def test_dead_letters_run_once_and_unreadable_ones_are_kept(api, cloud, small_pa
     list(api.drain("queue"))
     letters = [json.dumps({"jobId": each}) for each in (waiting, failed, done)]
     upload = cloud.upload("uploads/acme/lost.txt")
-    dead = cloud.service.queue(cloud.service.resources.dead_letter_queue)
+    dead = cloud.service.dead_letter_queue
     dead.send([*letters, upload, upload, "nonsense"])
     (parent,) = api.replay(deadLetters=True)
     api.turn_pages()

@@ -11,7 +11,7 @@ import pytest
 
 from c7score.cloud.api import qa, reading
 from c7score.cloud.api.openapi import document
-from c7score.cloud.models.states import Failure
+from c7score.cloud.models.messages import Failure
 from c7score.cloud.steps.finish import record_failure
 from c7score.cloud.storage.queues import Queue
 from c7score.errors import TransientError

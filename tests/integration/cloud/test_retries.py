@@ -7,11 +7,12 @@ from types import SimpleNamespace
 import pytest
 from botocore.exceptions import ClientError
 
-from c7score.cloud.intake.sweep import sweep
-from c7score.cloud.models.states import Failure, JobRef
+from c7score.cloud.models.messages import Failure, JobRef
 from c7score.cloud.steps.finish import record_failure
 from c7score.cloud.steps.ingest import ingest
 from c7score.cloud.steps.tasks import run_step
+from c7score.cloud.storage.queues import Queue
+from c7score.cloud.sweep import sweep
 from c7score.errors import TransientError
 from tests.gateway import WEIGHTS, Gateway
 from tests.standins.gemini import Gemini
@@ -136,7 +137,7 @@ def test_failure_to_defer_an_upload_still_makes_one_job(fault, cloud, monkeypatc
     fault.countdown = 1
     assert retried(cloud.deliver, message) == []
     assert fault.hit == {"SendMessageBatch"}
-    intake, jobs = cloud.service.queue(cloud.service.resources.queue), set()
+    intake, jobs = cloud.service.queue, set()
     while deferred := intake.receive(wait=1 if jobs else 5):
         jobs.update(cloud.deliver(*(each.body for each in deferred)))
     (job_id,) = jobs
@@ -153,7 +154,7 @@ def heard(cloud):
     cloud.resize(event_bus="default")
 
     def heard():
-        messages = cloud.service.queue(inbox["QueueUrl"]).receive(wait=0)
+        messages = Queue(cloud.client("sqs"), inbox["QueueUrl"]).receive(wait=0)
         return sorted(json.loads(each.body)["detail"]["jobId"] for each in messages)
 
     return heard
@@ -169,15 +170,14 @@ def heard(cloud):
     ],
 )
 def test_jobs_succeed_while_eventbridge_is_down_and_are_announced_after(
-    cloud, aws_session, heard, request, status, reply
+    cloud, heard, status, reply
 ):
     outage = [(SimpleNamespace(status_code=status), reply | {"ResponseMetadata": {}})]
 
     def answer(model, **_):
         return outage[0] if outage and model.name == "PutEvents" else None
 
-    aws_session.events.register("before-call", answer)
-    request.addfinalizer(lambda: aws_session.events.unregister("before-call", answer))
+    cloud.service.event_bridge.meta.events.register("before-call", answer)
     jobs = cloud.deliver(*[cloud.upload(f"uploads/acme/{name}.txt") for name in "ab"])
     for job_id in jobs:
         cloud.run(job_id)

@@ -3,7 +3,7 @@
 import pytest
 
 from c7score.cloud.intake.dispatch import accept
-from c7score.cloud.models.states import JobRef
+from c7score.cloud.models.messages import JobRef
 from c7score.cloud.steps.ingest import ingest
 from c7score.cloud.steps.tasks import run_step
 from c7score.errors import InputError, ServiceError
@@ -88,7 +88,6 @@ def test_first_request_under_an_id_stands(cloud, text):
     [
         ("tides", {}, "not a Context7 library id"),
         ("/acme/../x", {"snippets": "x"}, "cannot name a library"),
-        ("/acme/tides", {"snippets": "\ud800"}, "not valid Unicode"),
         ("/acme/tides", {"questions": []}, "no questions"),
         ("/acme/tides", {"options": Options(judge="gemini")}, "not deployed"),
         ("/acme/tides", {"options": Options(topic_count=2)}, "JudgeSecretArn"),

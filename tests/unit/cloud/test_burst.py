@@ -94,16 +94,16 @@ class Machine:
 def check_burst(count, monkeypatch):
     quiet = SimpleNamespace(info=lambda *_, **__: None)
     monkeypatch.setattr("c7score.cloud.intake.admission.logger", lambda: quiet)
-    table, machine, queues = MemoryTable(), Machine(), defaultdict(MemoryQueue)
+    table, machine, intake = MemoryTable(), Machine(), MemoryQueue()
     jobs = Jobs(table)
     service = SimpleNamespace(
         jobs=jobs,
         slots=Slots(table, jobs, SLOTS),
         executions=machine,
-        queue=queues.__getitem__,
-        resources=SimpleNamespace(queue="intake", waiting_queue="waiting"),
+        queue=intake,
+        waiting_queue=MemoryQueue(),
     )
-    intake, now = queues["intake"], datetime.now(UTC)
+    now = datetime.now(UTC)
     same = {"kind": "score", "origin": "api", "library": "/a/b", "status": "queued"}
     for job_id in map(str, range(count)):
         jobs.record(Job(job_id=job_id, requested_at=now, updated_at=now, **same))

@@ -6,7 +6,7 @@ import pytest
 from botocore.exceptions import ClientError, EndpointConnectionError
 
 from c7score import errors
-from c7score.cloud.models.states import MAX_CAUSE_CHARACTERS, Caught
+from c7score.cloud.models.messages import MAX_CAUSE_CHARACTERS, Caught
 from c7score.cloud.steps.finish import MAX_WAITS
 from c7score.cloud.storage.aws import calling
 from c7score.limits import MAX_QUESTIONS

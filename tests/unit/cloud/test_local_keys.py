@@ -3,7 +3,7 @@ import pytest
 from c7score.errors import InputError
 from c7score.local import LocalStack
 from c7score.local.application import Application, bundled_template
-from c7score.local.secrets import split_keys
+from c7score.local.deploy import split_keys
 
 
 def divert(environment, **parameters):

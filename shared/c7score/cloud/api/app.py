@@ -35,7 +35,7 @@ def resolver() -> APIGatewayRestResolver:
     return app
 
 
-def handle(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     return serve(open_service(), event, context)
 
 

@@ -4,18 +4,18 @@ import json
 from typing import Annotated
 
 from aws_lambda_powertools.event_handler.openapi.params import Query
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.api.uploading import LIFETIME_SECONDS
-from c7score.cloud.models.items import Entry
 from c7score.cloud.models.jobs import REPLAY_KIND, Job, ListedJob, Status
 from c7score.cloud.models.keys import LibraryName
 from c7score.cloud.models.replays import ReplaySummary
+from c7score.cloud.models.scores import Entry
 from c7score.cloud.storage import listing
 from c7score.errors import InputError
 from c7score.limits import MEGABYTE
-from c7score.model import Model, describe
+from c7score.model import Model
 from c7score.results import Comparison, Result
 
 MAX_INLINE_FINDINGS = 200
@@ -53,7 +53,7 @@ def get_job(jobId: str) -> JobView:  # noqa: N803 - Powertools matches it to the
     job = router.job(jobId)
     if job.status is not Status.SUCCEEDED or job.result_key is None:
         return JobView(**job.model_dump())
-    data = json.loads(router.service.results.read(job.result_key))
+    data = json.loads(router.service.archive.read_bytes(job.result_key))
     truncated = False
     for result in data.get("results", [data]):
         for items in (result.get("findings", []), result.get("blocks", [])):
@@ -73,12 +73,12 @@ def get_job(jobId: str) -> JobView:  # noqa: N803 - Powertools matches it to the
 @router.get("/jobs", summary="List jobs, newest first", operation_id="listJobs")
 def list_jobs(
     status: Status | None = None,
-    library: str | None = None,
+    library: LibraryName | None = None,
     cursor: str | None = None,
     limit: Limit = 50,
 ) -> JobPage:
     if library is not None:
-        jobs = listing.jobs_of(_library(library))
+        jobs = listing.jobs_of(router.library(library))
     elif status:
         jobs = listing.jobs_with(status)
     else:
@@ -94,13 +94,7 @@ def list_libraries(cursor: str | None = None, limit: Limit = 50) -> ScorePage:
 
 
 @router.get("/history", summary="List a library's scores, newest first", operation_id="listHistory")
-def list_history(library: str, cursor: str | None = None, limit: Limit = 50) -> ScorePage:
-    items, cursor = listing.history_of(_library(library)).page(router.service.table, cursor, limit)
+def list_history(library: LibraryName, cursor: str | None = None, limit: Limit = 50) -> ScorePage:
+    history = listing.history_of(router.library(library))
+    items, cursor = history.page(router.service.table, cursor, limit)
     return ScorePage(items=items, cursor=cursor)
-
-
-def _library(text: str) -> str:
-    try:
-        return router.library(TypeAdapter[str](LibraryName).validate_python(text))
-    except ValidationError as error:
-        raise InputError(f"bad request: library: {describe(error)}") from None

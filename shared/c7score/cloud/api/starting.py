@@ -1,5 +1,6 @@
-"""The routes that start jobs. Each records before it queues, and is safe to repeat under a key."""
+"""The routes that start jobs. Each is safe to repeat under an idempotency key."""
 
+import uuid
 from datetime import UTC, datetime
 from typing import Annotated, Self
 
@@ -7,18 +8,21 @@ from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Header
 from pydantic import Field, model_validator
 
-from c7score.cloud.api.idempotency import Attempt
+from c7score.cloud.api.problems import IdempotencyError
 from c7score.cloud.api.routing import Routes
 from c7score.cloud.api.uploading import staged
-from c7score.cloud.intake.requests import draft, record, send_to_job_queue
+from c7score.cloud.intake.requests import draft, record
 from c7score.cloud.logs import logger
+from c7score.cloud.models.items import Claim
 from c7score.cloud.models.keys import LibraryName
+from c7score.cloud.models.messages import queued
 from c7score.cloud.models.replays import Bookmark, Replay, ReplayRequest
 from c7score.cloud.replay.jobs import check_replay, replay_jobs
 from c7score.cloud.replay.pages import begin
 from c7score.cloud.replay.selection import select
+from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 from c7score.errors import InputError
-from c7score.model import Model, StrictModel
+from c7score.model import Model, StrictModel, digest
 from c7score.options import Options
 from c7score.questions.parsing import parse_questions
 
@@ -60,6 +64,38 @@ class Started(Model):
 
 class Replayed(Model):
     job_ids: list[str] = Field(description="The new jobs, or the one job that queues them.")
+
+
+class Attempt:
+    """One delivery of a request. A key keeps its first valid body and its job id for ever."""
+
+    def __init__(self, table: Table, key: str | None, body: Model) -> None:
+        self.table, self.key = table, key
+        self.job_id = digest("Idempotency-Key", key) if key else uuid.uuid4().hex
+        self._item = ItemKey(f"REQUEST#{self.job_id}", "REQUEST")
+        fields = body.model_dump(mode="json", exclude_unset=True)
+        # Claims never expire, and stored fingerprints use names without a trailing space.
+        if fields.get("library"):
+            fields["library"] = fields["library"].rstrip()
+        if "libraries" in fields:
+            fields["libraries"] = [name.rstrip() for name in fields["libraries"]]
+        self.fingerprint = digest(type(body).__name__, fields)
+
+    def earlier(self) -> Claim | None:
+        claim = self.table.get(self._item, Claim) if self.key else None
+        if claim and claim.fingerprint != self.fingerprint:
+            raise IdempotencyError(
+                "this Idempotency-Key was used for another request. "
+                "Send that request again, or use a new key."
+            )
+        return claim
+
+    def claim(self, selected: list[str] | None = None) -> Claim:
+        """Call it once the request is known to be valid, so that a rejection uses up no key."""
+        claim = Claim(fingerprint=self.fingerprint, asked_at=datetime.now(UTC), selected=selected)
+        if not self.key or self.table.put(self._item, claim, when=ABSENT):
+            return claim
+        return self.earlier() or claim
 
 
 @router.post("/scores", summary="Score a library", operation_id="score", tags=[STARTS_JOBS])
@@ -115,7 +151,7 @@ def _start(
         attempt.claim()
         record(service, event)
     # On a repeat too: the first attempt may have failed before it queued the job.
-    send_to_job_queue(service, [job_id])
+    service.queue.send(queued([job_id]))
     logger().info("job accepted", job_id=job_id)
     return Response(202, "application/json", Started(job_id=job_id))
 

@@ -1,18 +1,18 @@
 """Jobs wait in a queue that has no dead-letter limit, and are started as slots become free."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from c7score.cloud.logs import count, logger
+from c7score.cloud.logs import logger
 from c7score.cloud.models.jobs import JobError, JobRecord, Status
 from c7score.cloud.models.messages import WAKE_UP, JobQueued, queued
 from c7score.cloud.service import Service
-from c7score.cloud.storage.queues import Queue, Received
+from c7score.cloud.storage.queues import Received
 from c7score.cloud.storage.slots import Occupancy
-from c7score.errors import ServiceError, TransientError
+from c7score.errors import InputError, ServiceError, TransientError
 
 # Keeps one call well inside the dispatcher's timeout. A wake-up continues the work.
 ROUNDS = 10
-# How many paused jobs are read from the table, in search of one that may start.
+# How many paused jobs are skipped in the table while looking for one that may start.
 LOOKAHEAD = 100
 # The longest delay that SQS gives a message. It also bounds the effect of a deleted pause.
 LONGEST_DELAY_SECONDS = 900
@@ -20,9 +20,13 @@ LONGEST_DELAY_SECONDS = 900
 
 def start_or_wait(service: Service, job_id: str) -> None:
     """Start a queued job if there is room and no job is ahead of it. Otherwise it waits."""
-    job, slots = service.jobs.get(job_id), service.slots.occupancy()
+    job = service.jobs.get(job_id)
     if job is None:
+        raise InputError(f"job {job_id} is not in the table. Record a job before queueing it.")
+    # Step Functions forgets a name after 90 days. The table does not.
+    if job.status is not Status.QUEUED or not job.has_execution:
         return
+    slots = service.slots.occupancy()
     may_start = job_id in slots.running or (
         slots.free
         and _next_waiting(service, slots) in (None, job_id)
@@ -30,14 +34,10 @@ def start_or_wait(service: Service, job_id: str) -> None:
     )
     if may_start and try_start(service, job, slots):
         return
-    send_to_waiting_queue(service, [job_id])
+    service.waiting_queue.send(queued([job_id]))
     if not slots.seconds_to_wait(job):
-        # A slot that became free just before the message was sent has had its wake-up already.
+        # A slot may have become free just before the message was sent, with no wake-up to come.
         admit(service)
-
-
-def send_to_waiting_queue(service: Service, job_ids: Sequence[str]) -> None:
-    service.queue(service.resources.waiting_queue).send(queued(job_ids))
 
 
 def admit(service: Service, *, always_poll: bool = False) -> None:
@@ -47,7 +47,6 @@ def admit(service: Service, *, always_poll: bool = False) -> None:
     index can lag and does not show duplicate messages, so `always_poll` skips that check unless a
     service is paused.
     """
-    waiting = service.queue(service.resources.waiting_queue)
     for _ in range(ROUNDS):
         slots = service.slots.occupancy()
         if not slots.free:
@@ -58,11 +57,11 @@ def admit(service: Service, *, always_poll: bool = False) -> None:
             continue
         if not ((always_poll and not slots.paused) or _next_waiting(service, slots)):
             return
-        messages = waiting.receive(len(slots.free))
+        messages = service.waiting_queue.receive(len(slots.free))
         if not messages:
             return
         for message in messages:
-            _start_or_put_back(service, waiting, message)
+            _start_or_put_back(service, message)
     wake(service)
 
 
@@ -70,29 +69,26 @@ def try_start(service: Service, job: JobRecord, slots: Occupancy) -> bool:
     """Run a job if it holds a slot or can take one, and return whether so. Safe to repeat."""
     if not service.slots.take(job, slots):
         return False
-    job_id = job.job_id
     try:
-        service.executions.start(job_id, job.execution)
+        service.executions.start(job.job_id, job.execution)
     except TransientError:
         raise
     except ServiceError as error:
-        logger().exception("job not started", job_id=job_id)
-        if service.jobs.fail(job_id, JobError(type="NeverStarted", message=str(error))):
-            count("JobsFailed")
+        service.jobs.fail(job.job_id, JobError(type="NeverStarted", message=str(error)))
     else:
-        logger().info("job started", job_id=job_id)
+        logger().info("job started", job_id=job.job_id)
     return True
 
 
 def wake(service: Service, delay: int = 0) -> None:
     """Have the dispatcher look for free slots. If this is lost, the next sweep does it."""
     try:
-        service.queue(service.resources.queue).send([WAKE_UP], min(delay, LONGEST_DELAY_SECONDS))
+        service.queue.send([WAKE_UP], min(delay, LONGEST_DELAY_SECONDS))
     except ServiceError:
         logger().warning("the dispatcher was not woken", exc_info=True)
 
 
-def _start_or_put_back(service: Service, waiting: Queue, message: Received) -> None:
+def _start_or_put_back(service: Service, message: Received) -> None:
     try:
         job = service.jobs.get(JobQueued.model_validate_json(message.body).job_id)
     except ValueError:
@@ -102,9 +98,10 @@ def _start_or_put_back(service: Service, waiting: Queue, message: Received) -> N
         slots = service.slots.occupancy()
         if not try_start(service, job, slots):
             # A paused job's message is hidden, so that the jobs behind it can be reached.
-            waiting.put_back(message, min(slots.seconds_to_wait(job), LONGEST_DELAY_SECONDS))
+            delay = min(slots.seconds_to_wait(job), LONGEST_DELAY_SECONDS)
+            service.waiting_queue.put_back(message, delay)
             return
-    waiting.delete(message)
+    service.waiting_queue.delete(message)
 
 
 def _ready_to_retry(service: Service, slots: Occupancy) -> Iterator[JobRecord]:
@@ -124,7 +121,7 @@ def _ready_to_retry(service: Service, slots: Occupancy) -> Iterator[JobRecord]:
 def _next_waiting(service: Service, slots: Occupancy) -> str | None:
     page = LOOKAHEAD if slots.paused else len(slots.running) + 1
     for ahead, job in enumerate(service.jobs.oldest_first(Status.QUEUED, page=page)):
-        # Past the lookahead any job counts, which leaves the search to the queue.
+        # Past the lookahead, return any job, so that the caller searches the queue instead.
         held = ahead < LOOKAHEAD and slots.seconds_to_wait(job)
         if job.has_execution and job.job_id not in slots.running and not held:
             return job.job_id

@@ -7,11 +7,10 @@ from c7score.cloud.intake.pairing import delay_for, pair
 from c7score.cloud.intake.sent import record_sent
 from c7score.cloud.logs import logger
 from c7score.cloud.models.events import JobEvent
-from c7score.cloud.models.jobs import Status
+from c7score.cloud.models.keys import event_key
 from c7score.cloud.models.messages import JobQueued, Uploaded, read_message
 from c7score.cloud.service import Service
 from c7score.cloud.storage.uploads import NEW_BUCKET_PERIOD, UnlistedError, UploadNotVisibleError
-from c7score.errors import InputError
 
 RETRY_SECONDS = 30
 
@@ -26,7 +25,7 @@ def dispatch(service: Service, body: str) -> list[str]:
         elif event := _event_for(service, message):
             job_ids.append(accept(service, event).job_id)
     for job_id in job_ids:
-        _start_if_queued(service, job_id)
+        start_or_wait(service, job_id)
     if not messages:
         admit(service)
     return job_ids
@@ -34,19 +33,10 @@ def dispatch(service: Service, body: str) -> list[str]:
 
 def accept(service: Service, event: JobEvent) -> JobEvent:
     """Record a request. The event goes first, so that every job in the table can be replayed."""
-    stored = service.archive.record(event)
+    stored = service.archive.create_or_read(event_key(event.job_id, "request"), event)
     record_sent(service, stored)
     service.jobs.create(stored)
     return stored
-
-
-def _start_if_queued(service: Service, job_id: str) -> None:
-    job = service.jobs.get(job_id)
-    if job is None:
-        raise InputError(f"job {job_id} is not in the table. Record a job before queueing it.")
-    # Step Functions forgets a name after 90 days. The table does not.
-    if job.status is Status.QUEUED and job.has_execution:
-        start_or_wait(service, job_id)
 
 
 def _event_for(service: Service, upload: Uploaded) -> JobEvent | None:
@@ -79,5 +69,4 @@ def _retry_later(service: Service, upload: Uploaded, error: UploadNotVisibleErro
 
 
 def _requeue(service: Service, upload: Uploaded, delay: int, **changes: object) -> None:
-    body = upload.model_copy(update=changes).model_dump_json()
-    service.queue(service.resources.queue).send([body], delay)
+    service.queue.send([upload.model_copy(update=changes).model_dump_json()], delay)

@@ -30,7 +30,7 @@ class LibraryFiles:
         return {folder: file for folder, file in self.files.items() if folder in ATTACHMENTS}
 
     def versions(self, *folders: Folder) -> list[tuple[str, str]]:
-        """What identifies those files, and every attachment."""
+        """The key and version id of each of those files, and of every attachment."""
         files = map(self.files.get, (*folders, *ATTACHMENTS))
         return [(file.key, file.version_id) for file in files if file]
 

@@ -7,14 +7,13 @@ from datetime import UTC, datetime
 from c7score.cloud.intake import pairing
 from c7score.cloud.intake.dispatch import accept
 from c7score.cloud.intake.sent import can_be_rescored, sent_after, sent_with, snippets_order
-from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, SourceRef, order_at
+from c7score.cloud.models.events import JobEvent, ObjectVersion, SourceRef, order_at
 from c7score.cloud.models.keys import ATTACHMENTS, Folder, can_be_uploaded
 from c7score.cloud.models.messages import queued
 from c7score.cloud.service import Service
 from c7score.errors import InputError
 from c7score.judge_table import provider
 from c7score.judges.templates import check_prompts
-from c7score.limits import check_size
 from c7score.options import Options, Prompts
 from c7score.questions.parsing import check_questions
 from c7score.rules import check_rule_names
@@ -28,22 +27,18 @@ _NOT_OVERRIDES = {"report", "cache", "allow_different_products"}
 def record(service: Service, event: JobEvent) -> JobEvent:
     """Accept a request, and queue a second job if another file arrived in the meantime."""
     stored = accept(service, event)
-    if not (can_be_rescored(stored) and (sent_with(stored) or isinstance(stored.questions, list))):
+    sent_any = sent_with(stored) or isinstance(stored.questions, list)
+    if not (sent_any and can_be_rescored(stored)):
         return stored
-    # The file's notification may have been handled just before what was sent here was recorded.
+    # The file's notification may have been handled just before this request was recorded.
     now = pairing.LibraryFiles.current(service, stored.library, {})
     pinned: dict[Folder, object] = {each: stored.attachments.get(each) for each in ATTACHMENTS}
     if not isinstance(stored.questions, list):
         pinned[Folder.QUESTIONS] = stored.questions
     for folder, file in pinned.items():
         if now.files.get(folder, file) != file and (again := pairing.rescore(service, now, folder)):
-            send_to_job_queue(service, [accept(service, again).job_id])
+            service.queue.send(queued([accept(service, again).job_id]))
     return stored
-
-
-def send_to_job_queue(service: Service, job_ids: Sequence[str]) -> None:
-    """Ask for recorded jobs to be run. Asking twice is harmless."""
-    service.queue(service.resources.queue).send(queued(job_ids))
 
 
 def draft(
@@ -66,26 +61,20 @@ def draft(
     check_options(service.settings, options, comparison=rival is not None)
     given = None if questions is None else check_questions(questions)
     job_id = job_id or uuid.uuid4().hex
-    second = None if rival is None else _find(service, rival)
-    if second:
-        attached = service.uploads.attachments(second.library)
-        second = second.model_copy(update={"attachments": attached})
-    if snippets is None:
-        first = _find(service, library)
-    else:
-        first = SourceRef(library=library, snippets=_pin(service, library, snippets, job_id))
-    chosen = given or _uploaded(service, Folder.QUESTIONS, first.library)
-    attachments = service.uploads.attachments(first.library)
+    second = None if rival is None else _source(service, rival, None, job_id)
+    first = _source(service, library, snippets, job_id)
+    chosen = given or service.uploads.current(Folder.QUESTIONS, first.library)
     now = datetime.now(UTC)
 
-    order = order_at(now)
-    if snippets is None and isinstance(file := first.snippets, ObjectVersion):
-        order = snippets_order(service, first.library, file)
+    scored, order = first.snippets, order_at(now)
+    if snippets is None and isinstance(scored, ObjectVersion):
+        order = snippets_order(service, first.library, scored)
         # New questions rescore the newest snippets, or their result could never be the latest.
         rescore = given and not second
-        if rescore and (sent := sent_after(service, first.library, file)):
-            first, order = SourceRef(library=first.library, snippets=sent.snippets), sent.order
-    questions_order = chosen.order if isinstance(chosen, ObjectVersion) else order_at(now)
+        if rescore and (sent := sent_after(service, first.library, scored)):
+            scored, order = sent.snippets, sent.order
+    asked_at = order_at(now) if given else ""
+    questions_order = chosen.order if isinstance(chosen, ObjectVersion) else asked_at
 
     return JobEvent(
         kind="comparison" if second else "score",
@@ -93,13 +82,13 @@ def draft(
         origin="api",
         requested_at=now,
         library=first.library,
-        snippets=first.snippets,
-        attachments=attachments,
+        snippets=scored,
+        attachments=first.attachments,
         rival=second,
         questions=chosen,
         options=options,
         overridden=overrides(service.settings, options),
-        order=pairing.job_order(order, questions_order if chosen else "", attachments, job_id),
+        order=pairing.job_order(order, questions_order, first.attachments, job_id),
     )
 
 
@@ -135,30 +124,19 @@ def overrides(settings: Settings, options: Options) -> bool:
     return chosen.model_dump(exclude=_NOT_OVERRIDES) != defaults.model_dump(exclude=_NOT_OVERRIDES)
 
 
-def _find(service: Service, library: str) -> SourceRef:
-    file = _uploaded(service, Folder.SNIPPETS, library)
-    if file is None and (id_ := check_id(library)) != library:
-        return SourceRef(library=id_, snippets=_uploaded(service, Folder.SNIPPETS, id_))
-    return SourceRef(library=library, snippets=file)
-
-
 def check_uploadable(library: str) -> None:
     if not can_be_uploaded(library):
         raise InputError(f"{library!r} cannot name a library. Write it as /owner/name.")
 
 
-def _pin(
-    service: Service, library: str, snippets: str | ObjectVersion, job_id: str
-) -> ObjectVersion | Inline:
-    check_uploadable(library)
-    if isinstance(snippets, ObjectVersion):
-        return snippets
-    try:
-        check_size(len(snippets.encode()), "the snippets' text")
-    except UnicodeEncodeError:
-        raise InputError("the snippets are not valid Unicode. Send them as UTF-8.") from None
-    return service.archive.record_snippets(job_id, snippets)
-
-
-def _uploaded(service: Service, folder: Folder, library: str) -> ObjectVersion | None:
-    return service.uploads.current(folder, library) if can_be_uploaded(library) else None
+def _source(
+    service: Service, library: str, given: str | ObjectVersion | None, job_id: str
+) -> SourceRef:
+    if given is not None:
+        check_uploadable(library)
+    snippets = service.archive.create_snippets(job_id, given) if isinstance(given, str) else given
+    snippets = snippets or service.uploads.current(Folder.SNIPPETS, library)
+    if snippets is None and (id_ := check_id(library)) != library:
+        library, snippets = id_, service.uploads.current(Folder.SNIPPETS, id_)
+    attachments = service.uploads.attachments(library)
+    return SourceRef(library=library, snippets=snippets, attachments=attachments)

@@ -14,17 +14,17 @@ from c7score.results import Finding, StepResult
 
 
 def sortable(moment: datetime) -> str:
-    """Write a time at a fixed width, so that the order of the texts is the order of the times."""
+    """Write a time at a fixed width, so that it sorts correctly as text."""
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
-def _only_what_was_set(options: Options) -> dict[str, Any]:
-    """A stored default would come back as a choice, and hide the stack's own setting."""
+def _without_defaults(options: Options) -> dict[str, Any]:
+    """A stored default would be read back as explicit, and override the stack's setting."""
     return options.model_dump(mode="json", exclude_unset=True)
 
 
 Timestamp = Annotated[AwareDatetime, PlainSerializer(sortable)]
-ChosenOptions = Annotated[Options, PlainSerializer(_only_what_was_set)]
+ChosenOptions = Annotated[Options, PlainSerializer(_without_defaults)]
 
 # Also a legal execution name, and safe inside a key.
 JobId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
@@ -64,7 +64,7 @@ class SourceRef(Model):
         default=None, description="Without any, the library is fetched from Context7."
     )
     attachments: dict[Folder, ObjectVersion] = Field(
-        default_factory=dict, exclude_if=not_, description="Those that it has, such as a package."
+        default_factory=dict, exclude_if=not_, description="Its package and answer key, if any."
     )
 
 
@@ -84,7 +84,7 @@ class JobEvent(SourceRef):
     overridden: bool = Field(
         default=False, description="The request chose its options, so it is never the latest."
     )
-    order: str = Field(description="Its place in the race for latest. A replay inherits it.")
+    order: str = Field(description="Its place in the order for latest. A replay inherits it.")
     replay_of: JobId | None = None
     inputs_of: JobId | None = Field(
         default=None, description="The earlier job whose questions and fetched snippets it shares."
@@ -96,7 +96,7 @@ class JobEvent(SourceRef):
 
     @property
     def answer_key(self) -> ObjectVersion | None:
-        """A comparison has one: the first by library name, so that their order does not matter."""
+        """A comparison uses the first key by library name, whichever library is given first."""
         by_name = sorted(self.sources, key=lambda source: source.library)
         return next(filter(None, (each.attachments.get(Folder.ANSWERS) for each in by_name)), None)
 
@@ -122,7 +122,7 @@ class StoredHeader(ResultHeader):
 
 
 class Verdicts(Model):
-    """What the judge said in a job: enough to weigh the metrics anew without asking again."""
+    """A job's verdicts, which let a replay change the weights without calling the judge."""
 
     schema_version: Literal[1] = 1
     outline: StoredHeader

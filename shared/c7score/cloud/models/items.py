@@ -1,42 +1,11 @@
-"""The table's items other than jobs."""
+"""The table's items other than jobs and scores."""
 
-from typing import Any
+from pydantic import Field
 
-from pydantic import Field, model_validator
-
-from c7score.cloud.models.caveats import Caveats
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, Timestamp
 from c7score.cloud.models.jobs import AWS, JobError
 from c7score.cloud.models.keys import Folder
-from c7score.metrics.estimate import ESTIMATING_JUDGE
 from c7score.model import Model
-from c7score.results import Scores
-
-
-class Entry(Caveats):
-    """A result's numbers, small enough for a table item."""
-
-    library: str
-    job_id: str
-    rank: str
-    scored_at: Timestamp
-    average_score: float | None
-    scores: Scores
-    partial: bool
-    overridden: bool
-    judge: str
-    model: str
-    fingerprint: str
-    result_key: str
-
-    @model_validator(mode="before")
-    @classmethod
-    def _mark_older_estimates(cls, item: Any) -> Any:
-        """An item from before answer keys does not say, but its judge scored every question."""
-        is_older = isinstance(item, dict) and "estimated" not in item
-        if is_older and item.get("judge") == ESTIMATING_JUDGE:
-            return item | {"estimated": dict(item.get("scores", {})).get("question") is not None}
-        return item
 
 
 class Slot(Model):
@@ -68,7 +37,7 @@ class Claim(Model):
 
 
 class SentQuestions(Model):
-    """The request with questions of its own that comes last in the order for latest."""
+    """Of the requests that included questions, the last in the order for latest."""
 
     job_id: str
     order: str

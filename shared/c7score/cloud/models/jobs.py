@@ -1,4 +1,4 @@
-"""A job as the table and the API show it, and the services whose limits can hold it up."""
+"""A job as the table and the API show it, and the services whose limits can delay it."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -65,7 +65,7 @@ class JobRecord(Job):
 
     @property
     def execution(self) -> str:
-        """Each wait ends one execution and names the next, so no history grows with the waits."""
+        """After each wait a job gets a new execution, which keeps every history short."""
         return self.resumed_as or self.job_id
 
 
@@ -86,7 +86,7 @@ def services_for(event: JobEvent) -> list[str]:
     return services
 
 
-def service_behind(error_type: str, message: str, needs: list[str]) -> str:
+def failing_service(error_type: str, message: str, needs: list[str]) -> str:
     """Tell which service failed from an error's class and message: a Lambda returns no more."""
     if error_type.startswith(("Lambda.", "UploadNotVisible")) or message.startswith("could not "):
         return AWS

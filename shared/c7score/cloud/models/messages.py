@@ -1,18 +1,22 @@
-"""What the job queue carries: S3's notifications, the ids of recorded jobs, and wake-ups."""
+"""What functions send one another, on the job queue and between states: never snippets."""
 
+import json
 from collections.abc import Sequence
 from typing import Literal
 from urllib.parse import unquote_plus
 
 from aws_lambda_powertools.utilities.data_classes import S3Event
-from pydantic import JsonValue, TypeAdapter
+from pydantic import Field, JsonValue, TypeAdapter
 
 from c7score.cloud.models.events import JobId, Timestamp
+from c7score.cloud.models.jobs import JobError
 from c7score.errors import InputError
+from c7score.masking import mask
 from c7score.model import Model
 
 # Names no job. The dispatcher looks for free slots after any such message.
 WAKE_UP = '{"wakeUp": true}'
+MAX_CAUSE_CHARACTERS = 2_000
 
 
 class Uploaded(Model):
@@ -26,7 +30,7 @@ class Uploaded(Model):
 
 
 class JobQueued(Model):
-    """Asks for a job to be started. Its event and its record are written before this is sent."""
+    """Asks for a job to be started. It is sent after the job is recorded, and may repeat."""
 
     schema_version: Literal[1] = 1
     job_id: JobId
@@ -59,3 +63,55 @@ def read_message(body: str) -> list[Uploaded | JobQueued]:
             'the queue\'s message is neither an S3 notification nor {"jobId": ...}. '
             "Check what else sends to this queue."
         ) from error
+
+
+def shorten(cause: str) -> str:
+    """Mask keys before truncating, or half of one could be left."""
+    return mask(cause)[:MAX_CAUSE_CHARACTERS]
+
+
+class JobRef(Model):
+    job_id: JobId
+
+
+class BatchRef(JobRef):
+    batch: int = Field(ge=0)
+
+
+class Fanout(JobRef):
+    """Which judged steps a job needs."""
+
+    batches: list[BatchRef]
+    llm: bool
+
+
+class Saved(Model):
+    """The keys, in the result bucket, of what a step wrote."""
+
+    keys: list[str]
+
+
+class Caught(Model):
+    """The error that a Catch passes to the next state."""
+
+    error: str | None = Field(default=None, validation_alias="Error")
+    cause: str | None = Field(default=None, validation_alias="Cause")
+
+    def explain(self) -> JobError:
+        """Take the message out of a Lambda's failure, leaving its stack trace to the logs."""
+        try:
+            message = str(json.loads(self.cause or "")["errorMessage"])
+        except (KeyError, TypeError, ValueError):
+            message = self.cause or "no cause was given. See the job's execution."
+        return JobError(type=self.error or "Unknown", message=shorten(message))
+
+
+class Failure(JobRef):
+    error: Caught
+    execution: str | None = Field(default=None, description="The name of the one that failed.")
+
+
+class RetryDecision(JobRef):
+    """Whether a job whose step has failed is tried again."""
+
+    wait_seconds: int = Field(default=0, description="Until its next try. With 0, it has none.")

@@ -61,7 +61,7 @@ class Replay(Model):
         return digest(self.replay_id, original)
 
 
-class PageDue(Model):
+class PageRequest(Model):
     replay_id: JobId
     page: int = Field(default=0, ge=0)
 

@@ -1,13 +1,13 @@
-"""Run a stored event again, as a new job that refers to the original, or a dead letter's job."""
+"""Replay a stored event as a new job, or run the jobs of a dead letter."""
 
 from collections.abc import Sequence
 
 from c7score.cloud.intake.dispatch import accept
 from c7score.cloud.intake.pairing import pair
-from c7score.cloud.intake.requests import check_options, overrides, send_to_job_queue
+from c7score.cloud.intake.requests import check_options, overrides
 from c7score.cloud.logs import logger
 from c7score.cloud.models.jobs import Status
-from c7score.cloud.models.messages import JobQueued, read_message
+from c7score.cloud.models.messages import JobQueued, queued, read_message
 from c7score.cloud.models.replays import Replay, ReplayRequest
 from c7score.cloud.service import Service
 from c7score.cloud.storage.uploads import UnlistedError
@@ -27,7 +27,7 @@ def check_replay(service: Service, request: ReplayRequest) -> None:
         merged = _merge(original.options, options)
         check_options(service.settings, merged, comparison=original.rival is not None)
         return
-    # A selection may hold both kinds of job. Those that a prompt does not fit fail, with the cause.
+    # A selection may hold both kinds of job. A job that a prompt does not fit fails later.
     try:
         check_options(service.settings, options, comparison=True)
     except InputError:
@@ -51,7 +51,7 @@ def replay_jobs(service: Service, replay: Replay, originals: Sequence[str]) -> l
         }
         accept(service, event.model_copy(update=changes))
         logger().info("replay recorded", job_id=job_id, replay_of=original)
-    send_to_job_queue(service, job_ids)
+    service.queue.send(queued(job_ids))
     # Last, because a failed job with `replayedBy` is not selected again.
     for original, job_id in zip(originals, job_ids, strict=True):
         service.jobs.annotate(original, replayedBy=job_id)
@@ -63,7 +63,7 @@ def redrive(service: Service, replay: Replay, body: str) -> list[str]:
     job_ids = []
     for message in read_message(body):
         if isinstance(message, JobQueued):
-            job_ids += _revive(service, replay, message.job_id)
+            job_ids += _restart(service, replay, message.job_id)
             continue
         try:
             event = pair(service, message)
@@ -71,21 +71,21 @@ def redrive(service: Service, replay: Replay, body: str) -> list[str]:
             continue
         if event:
             event = accept(service, service.uploads.first_pairing(message, event))
-            job_ids += _revive(service, replay, event.job_id)
+            job_ids += _restart(service, replay, event.job_id)
     return job_ids
 
 
-def _revive(service: Service, replay: Replay, job_id: str) -> list[str]:
+def _restart(service: Service, replay: Replay, job_id: str) -> list[str]:
     job = service.jobs.get(job_id)
     if job is None or not job.has_execution:
         raise InputError(f"job {job_id} is not a score or a comparison in the table.")
     # A job that never started keeps its id, whatever the options: it may be a library's latest.
     waiting = [job_id] if job.status is Status.QUEUED else []
-    send_to_job_queue(service, waiting)
+    service.queue.send(queued(waiting))
     needs_replay = job.status is Status.FAILED or replay.request.options is not None
     return waiting + replay_jobs(service, replay, [job_id] if needs_replay else [])
 
 
 def _merge(original: Options, changes: Options) -> Options:
-    # `cache: false` asked for one fresh run. Inherited, it would make new weights cost money.
+    # `cache: false` is not inherited, or a replay with new weights would call the judge again.
     return merge_options(original.model_dump(exclude_unset=True, exclude={"cache"}), changes)

@@ -12,7 +12,7 @@ from c7score.cloud.logs import logger
 from c7score.cloud.models.events import sortable
 from c7score.cloud.models.jobs import REPLAY_KIND, Job, Status
 from c7score.cloud.models.keys import event_key
-from c7score.cloud.models.replays import Bookmark, Page, PageDue, Replay, ReplaySummary
+from c7score.cloud.models.replays import Bookmark, Page, PageRequest, Replay, ReplaySummary
 from c7score.cloud.replay.jobs import redrive, replay_jobs
 from c7score.cloud.replay.selection import select
 from c7score.cloud.service import Service
@@ -24,7 +24,7 @@ LETTERS_PER_PAGE = 30
 
 
 def begin(service: Service, replay: Replay) -> None:
-    service.results.create(event_key(replay.replay_id, "replay"), replay.model_dump_json())
+    service.archive.create(event_key(replay.replay_id, "replay"), replay)
     job = Job(
         job_id=replay.replay_id,
         kind=REPLAY_KIND,
@@ -35,33 +35,32 @@ def begin(service: Service, replay: Replay) -> None:
         updated_at=replay.asked_at,
     )
     service.jobs.record(job)
-    _send(service, PageDue(replay_id=replay.replay_id))
+    _send(service, PageRequest(replay_id=replay.replay_id))
 
 
 def resume(service: Service, body: str) -> None:
-    due = PageDue.model_validate_json(body)
-    job_id = due.replay_id
+    request = PageRequest.model_validate_json(body)
+    job_id = request.replay_id
     with logger().append_context_keys(job_id=job_id):
         replay = service.archive.read(event_key(job_id, "replay"), Replay)
         service.jobs.start(job_id)
-        page = _load_or_make_page(service, replay, due.page)
+        page = _load_or_make_page(service, replay, request.page)
         replay_jobs(service, replay, page.originals)
         service.jobs.annotate(job_id, updatedAt=sortable(datetime.now(UTC)))
         if page.next:
-            _send(service, PageDue(replay_id=job_id, page=due.page + 1))
+            _send(service, PageRequest(replay_id=job_id, page=request.page + 1))
         else:
-            _finish(service, replay, due.page + 1)
-        logger().info("replay page done", page=due.page)
+            _finish(service, replay, request.page + 1)
+        logger().info("replay page done", page=request.page)
 
 
 def _load_or_make_page(service: Service, replay: Replay, number: int) -> Page:
     key = _page_key(replay, number)
     if stored := service.archive.find(key, Page):
         return stored
-    dead_letters = service.queue(service.resources.dead_letter_queue)
     letters: list[Received] = []
     if replay.request.dead_letters:
-        while len(letters) < LETTERS_PER_PAGE and (more := dead_letters.receive()):
+        while len(letters) < LETTERS_PER_PAGE and (more := service.dead_letter_queue.receive()):
             letters += more
         page = _redrive_all(service, replay, letters)
     else:
@@ -69,11 +68,11 @@ def _load_or_make_page(service: Service, replay: Replay, number: int) -> Page:
         bookmark = last.next if last and last.next else Bookmark()
         ids, after = select(service.table, replay.request, replay.asked_at, bookmark, JOBS_PER_PAGE)
         page = Page(originals=ids, next=after)
-    if not service.results.create(key, page.model_dump_json()):
+    if not service.archive.create(key, page):
         return service.archive.read(key, Page)
     # Deleted last, once the stored page holds the text of the unreadable ones.
     for letter in letters:
-        dead_letters.delete(letter)
+        service.dead_letter_queue.delete(letter)
     return page
 
 
@@ -81,7 +80,7 @@ def _redrive_all(service: Service, replay: Replay, letters: list[Received]) -> P
     job_ids, unreadable = [], []
     for letter in letters:
         with suppress(ValidationError):
-            _send(service, PageDue.model_validate_json(letter.body))
+            _send(service, PageRequest.model_validate_json(letter.body))
             continue
         try:
             job_ids += redrive(service, replay, letter.body)
@@ -99,12 +98,12 @@ def _finish(service: Service, replay: Replay, count: int) -> None:
         unreadable=[body for page in pages for body in page.unreadable],
     )
     key = event_key(replay.replay_id, "summary")
-    service.results.create(key, summary.model_dump_json())
+    service.archive.create(key, summary)
     service.jobs.succeed(replay.replay_id, key)
 
 
-def _send(service: Service, due: PageDue) -> None:
-    service.queue(service.resources.replay_queue).send([due.model_dump_json()])
+def _send(service: Service, request: PageRequest) -> None:
+    service.replay_queue.send([request.model_dump_json()])
 
 
 def _page_key(replay: Replay, number: int) -> str:

@@ -1,4 +1,4 @@
-"""Give a replay the verdicts of the job that it repeats, which outlast the verdict cache."""
+"""Reuse the original job's stored verdicts in a replay. Unlike cached ones, they never expire."""
 
 from collections.abc import Iterator, Sequence
 
@@ -47,7 +47,7 @@ def api_rules(event: JobEvent, options: Options) -> dict[str, int]:
 
 
 def _ancestors(service: Service, event: JobEvent) -> Iterator[str]:
-    """The nearest may have failed, used another model, or given a metric no weight."""
+    """The direct original may have failed, used another model, or given a metric no weight."""
     for _ in range(MAX_ANCESTORS):
         if event.replay_of is None:
             return
@@ -56,20 +56,20 @@ def _ancestors(service: Service, event: JobEvent) -> Iterator[str]:
 
 
 def _reuse(stored: Verdicts, task: Task, plan: Plan, rules: dict[str, int]) -> StepResult | None:
-    then, now = stored.outline.method, plan.headers[0].method
+    old, new = stored.outline.method, plan.headers[0].method
     parts = [part for part in stored.scores if part.metric == task.step]
-    if not parts or (then.judge, then.model, then.prompts) != (now.judge, now.model, now.prompts):
+    if not parts or (old.judge, old.model, old.prompts) != (new.judge, new.model, new.prompts):
         return None
     if task.step == Metric.LLM:
         rated = min(plan.options.sample_size, stored.outline.counts.snippets)
         return parts[0].model_copy(update={"usage": _as_cached(parts, rated)})
-    if (then.questions, then.answers, stored.api_rules) != (now.questions, now.answers, rules):
+    if (old.questions, old.answers, stored.api_rules) != (new.questions, new.answers, rules):
         return None
     # The replay may put another number of questions in a batch.
     size = plan.options.questions_per_call
     questions = [each for part in parts for each in part.questions][task.batch * size :][:size]
     judged = [each for each in questions if not each.pinned]
-    # Verdicts from before statuses rest on another search.
+    # Verdicts with no status are from an older release, which searched differently.
     if any(each.status is None for each in judged):
         return None
     score, usage = mean_score(questions) or 0, _as_cached(parts, len(judged))

@@ -5,8 +5,8 @@ from typing import Literal
 from boto3.dynamodb.conditions import Key
 
 from c7score.cloud.logs import count, logger
-from c7score.cloud.models.caveats import Caveats
 from c7score.cloud.models.events import JobEvent
+from c7score.cloud.models.scores import Caveats
 from c7score.cloud.service import Service
 from c7score.cloud.storage.aws import calling
 from c7score.cloud.storage.table import ABSENT, ItemKey

@@ -7,9 +7,9 @@ from c7score.cloud.intake.admission import wake
 from c7score.cloud.logs import count, logger
 from c7score.cloud.models.events import StoredHeader, Verdicts
 from c7score.cloud.models.items import Pause
-from c7score.cloud.models.jobs import AWS, JobError, JobRecord, Waiting, service_behind
+from c7score.cloud.models.jobs import AWS, JobError, JobRecord, Waiting, failing_service
 from c7score.cloud.models.keys import event_key
-from c7score.cloud.models.states import Failure, JobRef, RetryDecision, Saved
+from c7score.cloud.models.messages import Failure, JobRef, RetryDecision, Saved
 from c7score.cloud.replay.verdicts import api_rules
 from c7score.cloud.service import Service
 from c7score.cloud.steps import announce
@@ -59,31 +59,29 @@ def record_failure(service: Service, failure: Failure) -> RetryDecision:
     if job and failure.execution not in (None, job.execution):
         # This call is a retry of one that has scheduled the job's next execution already.
         return RetryDecision(job_id=job.job_id, wait_seconds=FIRST_WAIT_SECONDS)
-    culprit = service_behind(error.type, error.message, job.needs if job else [])
+    failing = failing_service(error.type, error.message, job.needs if job else [])
     # An outage of AWS can come after the result is published, and must not fail the job then.
-    outage = culprit == AWS and error.type in ("TransientError", "UploadNotVisibleError")
+    outage = failing == AWS and error.type in ("TransientError", "UploadNotVisibleError")
     if job and not job.ended and (outage or error.type in _LIMITS):
         if job.waits < MAX_WAITS:
-            return _wait(service, job, error, culprit)
+            return _wait(service, job, error, failing)
         gave_up = f"gave up after {job.waits} waits, over more than a day: {error.message}"
         error = JobError(type=error.type, message=gave_up)
-    logger().error("job failed", error=error.model_dump())
-    if service.jobs.fail(failure.job_id, error):
-        count("JobsFailed")
+    service.jobs.fail(failure.job_id, error)
     wake(service)
     return RetryDecision(job_id=failure.job_id)
 
 
-def _wait(service: Service, job: JobRecord, cause: JobError, culprit: str) -> RetryDecision:
+def _wait(service: Service, job: JobRecord, cause: JobError, failing: str) -> RetryDecision:
     """The job gives up its slot and its execution, and admission starts it again."""
     longest = min(FIRST_WAIT_SECONDS * 3**job.waits, LONGEST_WAIT_SECONDS)
     seconds = round(longest * random.uniform(0.9, 1))
     until = datetime.now(UTC) + timedelta(seconds=seconds)
     if cause.type in _LIMITS:
-        service.slots.pause(Pause(until=until, cause=cause, service=culprit))
+        service.slots.pause(Pause(until=until, cause=cause, service=failing))
         count("AdmissionPaused")
-    service.jobs.wait(job, Waiting(cause=cause, until=until), culprit)
-    logger().warning("job waits", seconds=seconds, waits_for=culprit, cause=cause.message)
+    service.jobs.wait(job, Waiting(cause=cause, until=until), failing)
+    logger().warning("job waits", seconds=seconds, waits_for=failing, cause=cause.message)
     wake(service)
     wake(service, seconds)
     return RetryDecision(job_id=job.job_id, wait_seconds=seconds)

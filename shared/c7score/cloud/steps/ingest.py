@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from c7score.cloud.intake.requests import check_options
-from c7score.cloud.models.states import BatchRef, Fanout, JobRef
+from c7score.cloud.models.messages import BatchRef, Fanout, JobRef
 from c7score.cloud.replay.verdicts import reusable_verdicts
 from c7score.cloud.service import Service
 from c7score.cloud.steps.tasks import JobStore, deployed_judge
@@ -18,7 +18,7 @@ def ingest(service: Service, job: JobRef) -> Fanout:
     service.jobs.start(job.job_id)
     store = JobStore(service, job.job_id)
     event, settings = store.event, service.settings
-    # Again, because the stack's judge may have changed while the job waited.
+    # Checked again, because the stack's judge may have changed while the job waited.
     check_options(settings, event.options, comparison=event.rival is not None)
     options = settings.options(event.options)
     judge = deployed_judge(service, options)

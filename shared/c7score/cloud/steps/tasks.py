@@ -14,7 +14,7 @@ from c7score.answers.key import AnswerKey, read_answer_key
 from c7score.cloud.logs import logger
 from c7score.cloud.models.events import Inline, JobEvent, ObjectVersion, SourceRef
 from c7score.cloud.models.keys import Folder, event_key, generated_key, work_key
-from c7score.cloud.models.states import JobRef, Saved
+from c7score.cloud.models.messages import JobRef, Saved
 from c7score.cloud.service import Service, open_service
 from c7score.judges.protocol import Judge
 from c7score.languages.model import Package
@@ -67,19 +67,20 @@ class JobStore:
         return self.service.archive.find(generated_key(library), PinnedQuestions)
 
     def save_questions(self, library: str, write: Callable[[], PinnedQuestions]) -> PinnedQuestions:
-        return self.service.archive.create(generated_key(library), write())
+        return self.service.archive.create_or_read(generated_key(library), write())
 
     def pinned(self, name: str, kind: type[P], index: int = 0) -> P | None:
         return self.service.archive.find(self._pin_key(name, index), kind)
 
     def pin(self, name: str, value: P, index: int = 0) -> P:
-        return self.service.archive.create(self._pin_key(name, index), value)
+        return self.service.archive.create_or_read(self._pin_key(name, index), value)
 
     def save(self, name: str, kind: type[T], value: T) -> None:
-        self.service.results.write(work_key(self.run_id, name), _adapter(kind).dump_json(value))
+        data = _adapter(kind).dump_json(value)
+        self.service.archive.write_bytes(work_key(self.run_id, name), data)
 
     def load(self, name: str, kind: type[T]) -> T:
-        data = self.service.results.read(work_key(self.run_id, name))
+        data = self.service.archive.read_bytes(work_key(self.run_id, name))
         value: T = _adapter(kind).validate_json(data)
         return value
 
@@ -94,7 +95,8 @@ class JobStore:
         if file is None:
             return Library(name, source="context7")
         if isinstance(file, Inline):
-            return read_bytes(self.service.results.read(file.stored_at), name=name, path="snippets")
+            data = self.service.archive.read_bytes(file.stored_at)
+            return read_bytes(data, name=name, path="snippets")
         return read_bytes(self.service.uploads.read(file), name=name, path=file.key)
 
 

@@ -1,14 +1,21 @@
-"""Each job's state: queued, running, then succeeded or failed. It never goes back."""
+"""Each job's state in the table, and its executions in Step Functions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING, NamedTuple
 
 from boto3.dynamodb.conditions import Attr, Key
 
+from c7score.cloud.logs import count, logger
 from c7score.cloud.models.events import JobEvent, sortable
 from c7score.cloud.models.jobs import Job, JobError, JobRecord, Status, Waiting, services_for
+from c7score.cloud.models.messages import JobRef, shorten
+from c7score.cloud.storage.aws import calling
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
+
+if TYPE_CHECKING:
+    from mypy_boto3_stepfunctions import SFNClient
 
 _ALLOWED_FROM = {
     Status.RUNNING: [Status.QUEUED, Status.RUNNING],
@@ -66,7 +73,12 @@ class Jobs:
         return self._set_status(job_id, Status.SUCCEEDED, resultKey=result_key, error=None)
 
     def fail(self, job_id: str, error: JobError) -> bool:
-        return self._set_status(job_id, Status.FAILED, error=error.model_dump())
+        """Return False if the job has ended already."""
+        failed = self._set_status(job_id, Status.FAILED, error=error.model_dump())
+        if failed:
+            logger().error("job failed", job_id=job_id, error=error.model_dump())
+            count("JobsFailed")
+        return failed
 
     def annotate(self, job_id: str, **attributes: str) -> None:
         self.table.update(_key(job_id), attributes, when=Attr("pk").exists())
@@ -79,6 +91,34 @@ class Jobs:
             {"status": status.value, "updatedAt": now, "waiting": None, **details},
             when=Attr("status").is_in([earlier.value for earlier in _ALLOWED_FROM[status]]),
         )
+
+
+class Execution(NamedTuple):
+    status: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Executions:
+    client: "SFNClient"
+    state_machine: str
+
+    def start(self, job_id: str, name: str) -> None:
+        """Safe to repeat, since Step Functions runs a name only once."""
+        with calling(f"start job {job_id}", expected=("ExecutionAlreadyExists",)):
+            self.client.start_execution(
+                stateMachineArn=self.state_machine,
+                name=name,
+                input=JobRef(job_id=job_id).model_dump_json(),
+            )
+
+    def find(self, name: str) -> Execution | None:
+        arn = f"{self.state_machine.replace(':stateMachine:', ':execution:', 1)}:{name}"
+        with calling(f"look at execution {name}", expected=("ExecutionDoesNotExist",)):
+            reply = self.client.describe_execution(executionArn=arn)
+            cause = ": ".join(filter(None, (reply.get("error"), reply.get("cause"))))
+            return Execution(reply["status"], shorten(cause))
+        return None
 
 
 def _key(job_id: str) -> ItemKey:

@@ -10,8 +10,8 @@ from boto3.dynamodb.conditions import ConditionBase, Key
 from pydantic import TypeAdapter
 
 from c7score.cloud.models.events import sortable
-from c7score.cloud.models.items import Entry
 from c7score.cloud.models.jobs import ListedJob, Status
+from c7score.cloud.models.scores import Entry
 from c7score.cloud.storage.scoreboard import LATEST
 from c7score.cloud.storage.table import Table
 from c7score.errors import InputError

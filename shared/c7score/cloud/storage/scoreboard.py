@@ -5,10 +5,9 @@ from datetime import UTC, datetime
 
 from boto3.dynamodb.conditions import Attr
 
-from c7score.cloud.models.caveats import Caveats
 from c7score.cloud.models.events import JobEvent
-from c7score.cloud.models.items import Entry
-from c7score.cloud.storage.bucket import Bucket
+from c7score.cloud.models.scores import Caveats, Entry
+from c7score.cloud.storage.archive import Archive
 from c7score.cloud.storage.table import ABSENT, ItemKey, Table
 from c7score.errors import TransientError
 from c7score.results import Comparison, Result
@@ -21,7 +20,7 @@ LATEST = "LATEST"
 @dataclass(frozen=True)
 class Scoreboard:
     table: Table
-    bucket: Bucket
+    archive: Archive
 
     def latest(self, library: str) -> Entry | None:
         return self.table.get(ItemKey(LATEST, library), Entry)
@@ -43,7 +42,7 @@ class Scoreboard:
             result_key=f"results{event.library}/{event.job_id}.json",
             **dict(Caveats.of(result)),
         )
-        self.bucket.create(entry.result_key, result.model_dump_json())
+        self.archive.create(entry.result_key, result)
         history = ItemKey(f"LIBRARY#{entry.library}", f"SCORE#{entry.rank}")
         self.table.put(history, entry, when=ABSENT)
         if not event.overridden:
@@ -54,7 +53,7 @@ class Scoreboard:
     def publish_comparison(self, job_id: str, comparison: Comparison) -> str:
         """Kept out of the history: its scores depend on shared questions or the other library."""
         key = f"comparisons/{job_id}.json"
-        self.bucket.create(key, comparison.model_dump_json())
+        self.archive.create(key, comparison)
         return key
 
     def _update_latest_item(self, entry: Entry) -> None:
@@ -68,11 +67,13 @@ class Scoreboard:
         for _ in range(SWAP_ATTEMPTS):
             # Read the file's ETag before the table. If a newer job writes both after that, the
             # swap is refused, so a slow job cannot restore an outdated result.
-            etag = self.bucket.etag(key)
+            etag = self.archive.etag(key)
             latest = self.latest(library)
             if latest is None:
                 return
-            swapped = self.bucket.swap(key, self.bucket.read(latest.result_key), etag)
+            result = self.archive.read_bytes(latest.result_key)
+            unchanged = {"IfMatch": etag} if etag else {"IfNoneMatch": "*"}
+            swapped = self.archive.write_bytes(key, result, **unchanged)
             # A newer result with the same bytes as the old file leaves its ETag unchanged.
             if swapped and self.latest(library) == latest:
                 return

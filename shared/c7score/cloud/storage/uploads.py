@@ -32,7 +32,7 @@ _REFUSED = ("403", "AccessDenied")
 
 
 class UploadNotVisibleError(TransientError):
-    """S3 does not show an upload yet. The job waits for it, and no other job need wait."""
+    """S3 does not show an upload yet. Only its own job waits."""
 
 
 class UnlistedError(UploadNotVisibleError):
@@ -93,6 +93,8 @@ class Uploads:
 
     def current(self, folder: Folder, library: str) -> ObjectVersion | None:
         """The newest of the library's files, under any extension."""
+        if not can_be_uploaded(library):
+            return None
         files = (
             file
             for file, is_current in self._versions(folder.prefix(library))
@@ -102,8 +104,7 @@ class Uploads:
         return max(files, key=lambda file: (file.order, file.key), default=None)
 
     def attachments(self, library: str) -> dict[Folder, ObjectVersion]:
-        folders = ATTACHMENTS if can_be_uploaded(library) else ()
-        return {folder: file for folder in folders if (file := self.current(folder, library))}
+        return {folder: file for folder in ATTACHMENTS if (file := self.current(folder, library))}
 
     def current_at(self, key: str) -> ObjectVersion | None:
         versions = self._versions(key)

@@ -3,9 +3,10 @@
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
-from c7score.cloud.intake.admission import admit, send_to_waiting_queue, try_start
+from c7score.cloud.intake.admission import admit, try_start
 from c7score.cloud.logs import count, logger
 from c7score.cloud.models.jobs import Job, JobError, JobRecord, Status
+from c7score.cloud.models.messages import queued
 from c7score.cloud.service import Service
 from c7score.cloud.steps import announce
 from c7score.errors import ServiceError
@@ -18,7 +19,7 @@ REPLAY_STALLED_AFTER = timedelta(hours=6)
 QUEUED_PER_SWEEP = 200
 RESENT_PER_SWEEP = 10
 
-_ENDINGS = {
+_ERROR_BY_STATUS = {
     "ABORTED": ("ExecutionAborted", "was stopped"),
     "TIMED_OUT": ("ExecutionTimedOut", "ran out of time"),
 }
@@ -29,8 +30,8 @@ def sweep(service: Service, now: datetime | None = None) -> None:
     jobs = service.jobs
     slots = service.slots.occupancy()
     holders = slots.running
-    queued = list(islice(jobs.oldest_first(Status.QUEUED), QUEUED_PER_SWEEP))
-    listed = [*jobs.oldest_first(Status.RUNNING), *queued, *filter(None, map(jobs.get, holders))]
+    oldest = list(islice(jobs.oldest_first(Status.QUEUED), QUEUED_PER_SWEEP))
+    listed = [*jobs.oldest_first(Status.RUNNING), *oldest, *filter(None, map(jobs.get, holders))]
     failure = None
     for job in {job.job_id: job for job in listed}.values():
         try:
@@ -44,11 +45,11 @@ def sweep(service: Service, now: datetime | None = None) -> None:
     # message is harmless, so the oldest are sent again.
     overdue = [
         job.job_id
-        for job in queued
+        for job in oldest
         if job.has_execution and job.job_id not in holders and not slots.seconds_to_wait(job)
         if now - job.requested_at > OVERDUE
     ]
-    send_to_waiting_queue(service, overdue[:RESENT_PER_SWEEP])
+    service.waiting_queue.send(queued(overdue[:RESENT_PER_SWEEP]))
     admit(service, always_poll=True)
     announce.resend(service)
     if failure:
@@ -85,15 +86,13 @@ def _check_execution(service: Service, job: JobRecord, now: datetime) -> None:
             cause = "the job's execution no longer exists. Replay it."
             _fail(service, job, "ExecutionLost", cause)
     else:
-        kind, what = _ENDINGS.get(execution.status, ("ExecutionFailed", "ended with no result"))
+        kind, what = _ERROR_BY_STATUS.get(
+            execution.status, ("ExecutionFailed", "ended with no result")
+        )
         detail = f" ({execution.cause})" if execution.cause else ""
         _fail(service, job, kind, f"the job's execution {what}{detail}. Replay it.")
 
 
 def _fail(service: Service, job: Job, kind: str, cause: str) -> None:
-    error = JobError(type=kind, message=cause)
-    # Refused if the job has ended by itself since it was listed.
-    if service.jobs.fail(job.job_id, error):
-        logger().error("job failed", job_id=job.job_id, error=error.model_dump())
+    if service.jobs.fail(job.job_id, JobError(type=kind, message=cause)):
         count("JobsSwept")
-        count("JobsFailed")

@@ -1,13 +1,14 @@
-"""What a reader of a score must know, where the questions behind it are not shown."""
+"""A result in brief, as the history, the list of libraries and announcements show it."""
 
 from collections import Counter
-from typing import Self
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from c7score.metrics.estimate import questions_of
+from c7score.cloud.models.events import Timestamp
+from c7score.metrics.estimate import ESTIMATING_JUDGE, questions_of
 from c7score.model import Model
-from c7score.results import Result
+from c7score.results import Result, Scores
 
 
 class Caveats(Model):
@@ -31,10 +32,6 @@ class Caveats(Model):
         )
 
     @property
-    def lacks_verdicts(self) -> bool:
-        return self.estimated or bool(self.unjudged_questions)
-
-    @property
     def notes(self) -> list[str]:
         counts = {
             "lost": self.lost_answers,
@@ -44,3 +41,29 @@ class Caveats(Model):
         }
         notes = [f"{n} {word}" for word, n in counts.items() if n]
         return ["estimate"] * self.estimated + notes + ["examples unchecked"] * self.unchecked
+
+
+class Entry(Caveats):
+    """A result's numbers, small enough for a table item."""
+
+    library: str
+    job_id: str
+    rank: str
+    scored_at: Timestamp
+    average_score: float | None
+    scores: Scores
+    partial: bool
+    overridden: bool
+    judge: str
+    model: str
+    fingerprint: str
+    result_key: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _mark_older_estimates(cls, item: Any) -> Any:
+        """Older items lack `estimated`, and in them the judge scored every question."""
+        is_older = isinstance(item, dict) and "estimated" not in item
+        if is_older and item.get("judge") == ESTIMATING_JUDGE:
+            return item | {"estimated": dict(item.get("scores", {})).get("question") is not None}
+        return item
