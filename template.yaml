@@ -1081,7 +1081,7 @@ Resources:
       BuildArchitecture: x86_64
       WorkingDirectory: .
     Properties:
-      Description: ty, griffe and the TypeScript compiler.
+      Description: ty and the TypeScript compiler.
       ContentUri: infra/layers/
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [x86_64]

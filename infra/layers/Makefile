@@ -23,7 +23,7 @@ COMPILE = "$(PYTHON313)" -m compileall -q -f -j 0 --invalidation-mode unchecked-
 # boto3 comes with the runtime. The parsers are here because both ingest and qa read documentation.
 build-CoreLayer:
 	$(INSTALL) aws-lambda-powertools platformdirs pydantic pydantic-settings \
-		docutils lxml markdown-it-py pathspec pyyaml
+		docutils griffelib lxml markdown-it-py pathspec pyyaml
 	cp -R shared/c7score "$(SITE)/"
 	find "$(SITE)/c7score" -name __pycache__ -prune -exec rm -r {} +
 	$(COMPILE)
@@ -38,7 +38,7 @@ build-HttpLayer:
 
 # ty's program lands in bin/ beside its module, which is one of the places where that looks for it.
 build-CheckerLayer:
-	$(INSTALL) griffelib ty
+	$(INSTALL) ty
 	$(COMPILE)
 	.venv/bin/python infra/layers/copy_compiler.py $(WHEEL_ARCH) "$(ARTIFACTS_DIR)/typescript"
 

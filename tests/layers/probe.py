@@ -58,6 +58,8 @@ def read_documentation():
         archive.writestr("ports.rst", "Ports\n=====\n\nList them::\n\n    ports()\n")
     library = read_bytes(packed.getvalue(), name="docs", path="docs.zip")
     assert [each.title for each in library.snippets] == ["Ports", "Tides"], library
+    library = read_bytes(b'def level():\n    """>>> level()"""\n', name="tides", path="tides.py")
+    assert [each.title for each in library.snippets] == ["tides.level"], library
 
 
 def packed_wheel():

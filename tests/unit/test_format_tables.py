@@ -10,7 +10,7 @@ import pytest
 from c7score.cli.formats import RENDERERS, write_report
 from c7score.errors import InputError
 from c7score.readers import formats
-from c7score.readers.sections import Heading, code
+from c7score.readers.parts import Heading, code
 from c7score.results import QAResult, Usage
 from c7score.sources.files import read_bytes, read_file
 from c7score.sources.folders import pack

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
-from c7score.readers.docstrings.repository import PageState
 from c7score.readers.includes import Includes, language_of
 from c7score.readers.parts import (
     PLAIN,
     Code,
+    DocstringRequest,
     Failure,
     Part,
     Text,
@@ -21,9 +21,9 @@ from c7score.text.indentation import dedent
 Parse = Callable[[str, int, Includes], Iterator[Part]]
 """Reads text that starts at a given line, in the markup of the page."""
 
-CODE = frozenset({"code", "code-block", "sourcecode", "code-cell", "code-tab", "prompt"})
+_CODE = frozenset({"code", "code-block", "sourcecode", "code-cell", "code-tab", "prompt"})
 _PYTHON = frozenset({"doctest", "testcode", "ipython", "jupyter-execute", "plot"})
-NOT_TEXT = frozenset(
+_NOT_TEXT = frozenset(
     {"toctree", "raw", "image", "math", "mermaid", "graphviz", "contents", "index", "meta"}
     | {"testsetup", "testcleanup", "testoutput"}
     | {"highlight", "bibliography", "role", "raw-cell", "tabularcolumns", "default-role"}
@@ -74,42 +74,24 @@ def read_directive(
         if not argument.startswith("<") and (page := includes.page(argument, options, line)):
             yield from included(parse(page[0].text, 1, page[1]), page[0], line)
     elif is_autodoc or name in ("module", "currentmodule", "autosummary"):
-        yield from _docstrings(name, argument, options, body, line, includes)
-        yield from _content(name, argument, content, includes) if is_autodoc else ()
+        yield DocstringRequest(name, argument, options, body, line)
+        yield from _autodoc_text(name, argument, content, line) if is_autodoc else ()
     elif tag := _language(name, argument, body, language):
         if body.strip():
             yield code(tag, body, first, info=f"{argument} {settings}".strip())
     elif name == "testoutput" and body.lstrip().startswith("Traceback"):
         yield Failure(body.strip().rpartition("\n")[2], line)
-    elif name not in NOT_TEXT:
+    elif name not in _NOT_TEXT:
         yield from _prose(name, argument, content, line, includes)
 
 
 def _language(name: str, argument: str, body: str, default: str) -> str:
     """Empty if the directive's body is not code."""
-    if name in CODE:
+    if name in _CODE:
         return argument.partition(" ")[0] or default
-    if name in _PYTHON or (name not in NOT_TEXT and _PROGRAM.match(body)):
+    if name in _PYTHON or (name not in _NOT_TEXT and _PROGRAM.match(body)):
         return "python"
     return PLAIN if name == "parsed-literal" else ""
-
-
-def _docstrings(
-    name: str, argument: str, options: dict[str, str], body: str, line: int, includes: Includes
-) -> Iterator[Part]:
-    if name in ("module", "currentmodule"):
-        _state(includes).module = "" if argument == "None" else argument
-        return
-    if _state(includes).is_python:
-        return
-    from c7score.readers.docstrings.autodoc import expand, summarize
-
-    if name == "autosummary":
-        yield from summarize(f"{argument}\n{body}", options, line, includes)
-        return
-    yield from expand(name, argument, options, line, includes)
-    if "(" in argument:
-        yield Text(argument, line)
 
 
 def _prose(
@@ -118,7 +100,7 @@ def _prose(
     is_object = name not in _CONTAINERS and not _LAYOUT.fullmatch(name)
     if " " in argument or "(" in argument or (argument and is_object):
         yield Text(argument, line)
-    parts = list(_content(name, argument, content, includes))
+    parts = list(_with_owner(name, argument, content))
     names_a_file = is_object and not parts and _SOURCE_FILE.fullmatch(argument)
     has_code = any(isinstance(part, Code) for part in parts)
     if (_HOLDS_CODE.search(name) or names_a_file) and not has_code:
@@ -127,20 +109,20 @@ def _prose(
     yield from labelled(parts, argument if name in _CONTAINERS else "")
 
 
-def _state(includes: Includes) -> PageState:
-    sources, page = includes.origin()
-    return sources.state(page)
+def _autodoc_text(name: str, argument: str, content: Iterator[Part], line: int) -> Iterator[Part]:
+    """What the page itself says: a signature, and the directive's body."""
+    if "(" in argument:
+        yield Text(argument, line)
+    yield from _with_owner(name, argument, content)
 
 
-def _content(name: str, argument: str, parts: Iterator[Part], includes: Includes) -> Iterator[Part]:
-    """Within a class's directive, others may name its members alone."""
-    if name not in _CLASSES:
-        yield from parts
-        return
-    state = _state(includes)
-    outer, state.owner = state.owner, argument.partition("(")[0].strip()
-    yield from parts
-    state.owner = outer
+def _with_owner(name: str, argument: str, parts: Iterator[Part]) -> Iterator[Part]:
+    """Within a class's directive, others may name its members without the class."""
+    for part in parts:
+        if name in _CLASSES and isinstance(part, DocstringRequest) and not part.owner:
+            yield part._replace(owner=argument.partition("(")[0].strip())
+        else:
+            yield part
 
 
 def _options(body: str, may_wrap: bool) -> tuple[dict[str, str], int]:

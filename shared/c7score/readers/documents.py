@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from c7score.errors import InputError
 from c7score.limits import MAX_SNIPPETS, check_snippet_count
 from c7score.readers.context7.reader import read_context7
+from c7score.readers.docstrings.expansion import expand_docstrings
 from c7score.readers.docstrings.pages import SUFFIX as PYTHON
 from c7score.readers.formats import (
     certain_format,
@@ -88,7 +89,8 @@ def read_page(text: str, path: str, source: str, includes: Includes) -> Library:
     text = _unindent(text)
     check_snippet_count(count_headings(text, source), path)
     page_format = format_of(text, source)
-    parts, text = page_format.read(text, path, includes), page_format.raw_text(text)
+    parts = expand_docstrings(page_format.read(text, path, includes), includes)
+    text = page_format.raw_text(text)
     is_named = suffix_of(source) in page_suffixes()
     title = re.sub(r"[-_]", " ", PurePosixPath(source).stem) if is_named else ""
     try:

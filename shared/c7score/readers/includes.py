@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Protocol
 
-from c7score.code.python_source import definition
-from c7score.readers.docstrings.repository import Origin, PythonSources
+from c7score.readers.python.repository import PythonSources
+from c7score.readers.python.source import definition_lines
 from c7score.readers.regions import region
 from c7score.snippets.places import Excerpt, spans_of
 from c7score.text.indentation import dedent
@@ -22,6 +22,13 @@ _LANGUAGES = {"py": "python", "sh": "bash", "yml": "yaml", "txt": "text", "": "t
 class Includes(Protocol):
     """Each method warns of what it cannot follow, and then returns None."""
 
+    @property
+    def path(self) -> str:
+        """The page's path in the repository."""
+
+    @property
+    def python(self) -> PythonSources: ...
+
     def code(self, target: str, selection: Selection, line: int) -> Excerpt | None: ...
 
     def page(
@@ -32,8 +39,8 @@ class Includes(Protocol):
     def warn(self, line: int, message: str) -> None:
         """Report something on a line of this text that was not understood."""
 
-    def origin(self) -> Origin:
-        """The page, and the Python source around it."""
+    def for_docstrings(self, path: str) -> "Includes":
+        """Includes that still start from the page, but whose warnings name this Python file."""
 
 
 class NoIncludes:
@@ -42,10 +49,10 @@ class NoIncludes:
     def __init__(self, path: str) -> None:
         self.path = path
         self.warnings: list[str] = []
-        self._origin = Origin(PythonSources(None, self.warnings), path)
+        self.python = PythonSources(None, self.warnings)
 
-    def origin(self) -> Origin:
-        return self._origin
+    def for_docstrings(self, path: str) -> Includes:
+        return self
 
     def code(self, target: str, selection: Selection, line: int) -> None:
         self.warn(
@@ -78,7 +85,7 @@ def select(text: str, path: str, selection: Selection) -> Excerpt | None:
     lines = ["", *text.split("\n")]
     kept: Sequence[int] | None = range(1, len(lines))
     if name := selection.get("pyobject"):
-        kept = _definition(text, lines, name)
+        kept = definition_lines(text, name)
     elif name := selection.get("region"):
         kept = region(lines, name)
     if kept is None:
@@ -92,7 +99,7 @@ def select(text: str, path: str, selection: Selection) -> Excerpt | None:
                 return None
             kept = kept[at:] if option.startswith("start") else kept[:at]
     if any(map(selection.get, ("start-line", "end-line", "lines", "slices"))):
-        # What follows the last line's end is no line.
+        # The empty text after the last newline is not a line.
         kept = [at for at in _ranges(list(kept), selection) if at < len(lines) - 1 or lines[at]]
         if not kept:
             return None
@@ -114,14 +121,3 @@ def _ranges(kept: list[int], selection: Selection) -> list[int]:
             start, end = int(span[1] or 0), int(span[2] or -1)
             chosen.update(kept[start - (start > 0) : end if end >= 0 else end + 1 or None])
     return sorted(chosen) if ranges else kept
-
-
-def _definition(text: str, lines: list[str], name: str) -> range | None:
-    """Two classes may have the same method word for word, so the search starts at its class."""
-    whole, at, found = "\n".join([*lines, ""]), 0, None
-    for each in filter(None, (name.rpartition(".")[0], name)):
-        if (found := definition(text, each)) is None:
-            return None
-        at = whole.find("\n".join(["", *found, ""]), at)
-    first = whole.count("\n", 0, at + 1)
-    return range(first, first + len(found or ()))

@@ -1,6 +1,6 @@
 """What every documentation parser yields: the parts of a page, in order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ PLAIN = "text"
 MAX_DEPTH = 12
 """Containers are parsed again at each level, so a bound on depth keeps the time linear."""
 ADDRESS = "c7score:"
+MKDOCSTRINGS = ":::"
 _MAX_LABEL = 200
 
 
@@ -45,20 +46,32 @@ class Failure(NamedTuple):
     line: int
 
 
+class DocstringRequest(NamedTuple):
+    """A directive that stands for docstrings. `expand_docstrings` replaces it with them."""
+
+    directive: str
+    """Its name in Sphinx, or else `MKDOCSTRINGS`."""
+    argument: str
+    options: Mapping[str, str]
+    body: str
+    line: int
+    owner: str = ""
+    """The class whose directive contains it."""
+
+
 class Documented(NamedTuple):
-    """A Python object and its docstring: a section of its own, which stands in another file."""
+    """A Python object and its docstring: a section of its own, often from another file."""
 
     title: str
     path: str
-    """Empty if it stands in the page."""
-    first: int
+    """Empty if the page is the Python file itself."""
+    line: int
     """Its first line there. The lines of `parts` are that file's too."""
     raw: str
     parts: "tuple[Part, ...]"
-    line: int
 
 
-Part = Heading | Code | Text | Comment | Failure | Documented
+Part = Heading | Code | Text | Comment | Failure | DocstringRequest | Documented
 
 
 def code(language: str, text: str, line: int, cut_off: bool = False, info: str = "") -> Code:
@@ -68,7 +81,7 @@ def code(language: str, text: str, line: int, cut_off: bool = False, info: str =
 
 
 def included_code(language: str, source: Excerpt, cut_off: bool = False, info: str = "") -> Code:
-    """A block whose lines stand elsewhere."""
+    """A block whose lines are in another place than its directive."""
     return _placed(code(language, source.text, 1, cut_off, info), source)
 
 

@@ -1,4 +1,4 @@
-"""Find the part of an included file that comments or a heading give a name."""
+"""Find the part of an included file that is named by marker comments or a heading."""
 
 import re
 

@@ -1,14 +1,12 @@
-"""How each section of a page becomes a snippet."""
+"""Make a snippet of each section of a page."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from c7score.limits import check_snippet_count
-from c7score.readers.parts import Code, Comment, Documented, Failure, Heading, Part, code
+from c7score.readers.parts import Code, Comment, Documented, Failure, Heading, Part, Text
 from c7score.snippets.model import Format, Snippet
-
-__all__ = ["Heading", "code", "sections"]
 
 _INHERITED_LENGTH = 600
 _MAX_HEADING = 200
@@ -39,10 +37,27 @@ class _Section:
             if self.code:
                 last = self.code[-1]
                 self.code[-1] = last._replace(block=replace(last.block, error=part.text))
-        elif not isinstance(part, Heading) and re.search(r"\w", part.text):
+        elif isinstance(part, Text) and re.search(r"\w", part.text):
             self.prose.append(part.text)
             self.length += len(part.text) + 2
             self.waiting.clear()
+
+    def snippet(self, path: str, source: str, headings: tuple[str, ...], raw: str) -> Snippet:
+        cut_block = next((at for at, each in enumerate(self.code) if each.cut_off), -1)
+        return Snippet(
+            title=self.heading.title,
+            description="\n\n".join(self.prose),
+            source=source,
+            blocks=tuple(each.block for each in self.code),
+            path=path,
+            line=self.heading.line,
+            format=Format.DOCS,
+            prose=not self.code,
+            raw=raw,
+            cut_off=cut_block >= 0,
+            cut_block=cut_block,
+            headings=headings,
+        )
 
 
 def sections(parts: Iterable[Part], text: str, path: str, source: str, title: str) -> list[Snippet]:
@@ -68,7 +83,7 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
     snippets: list[Snippet] = []
     # Sections that make no snippet join a neighbour, so that the advisory rules read every line.
     read = 0
-    objects: dict[int, list[Snippet]] = {}
+    last: int | None = None
     for section, end in zip(found, ends, strict=True):
         level, title, line = section.heading
         while parents and parents[-1][0] >= level:
@@ -79,70 +94,32 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
         above = above[:-1] if above[-1:] == (name,) else above
         own = (*above, name) if name and (level or not has_title) else above
         parents.append((level, prose.partition("\n\n")[0][:_INHERITED_LENGTH] or inherited, own))
-        blocks = (each.block if prose else replace(each.block, offset=-1) for each in section.code)
         raw = "\n".join(lines[line - 1 : end])
         # A section of nothing but a comment is kept, since comments can hide text.
         if prose or section.code or "<!--" in raw or "{/*" in raw:
-            snippets.append(
-                Snippet(
-                    title=title,
-                    description=prose or (inherited if section.code else ""),
-                    source=source,
-                    blocks=tuple(blocks),
-                    path=path,
-                    line=line,
-                    format=Format.DOCS,
-                    prose=not section.code,
-                    raw="\n".join(lines[min(read, line - 1) : end]),
-                    lead=max(0, line - 1 - read),
-                    cut_off=any(each.cut_off for each in section.code),
-                    cut_block=next((i for i, each in enumerate(section.code) if each.cut_off), -1),
-                    headings=above,
-                    comments=() if snippets else tuple(comments),
-                )
-            )
+            made = section.snippet(path, source, above, "\n".join(lines[min(read, line - 1) : end]))
+            if section.code and not prose:
+                blocks = tuple(replace(block, offset=-1) for block in made.blocks)
+                made = replace(made, description=inherited, blocks=blocks)
+            own_comments = tuple(comments) if last is None else ()
+            last = len(snippets)
+            snippets.append(replace(made, lead=max(0, line - 1 - read), comments=own_comments))
             read = end
-        for each in section.objects:
-            made = _object_snippet(each, path, source, own, comments)
-            objects.setdefault(len(snippets), []).append(made)
-    if snippets and read < len(lines):
-        last = snippets[-1]
-        snippets[-1] = replace(last, raw="\n".join(lines[last.line - 1 - last.lead :]))
-    check_snippet_count(len(snippets) + sum(map(len, objects.values())), path)
-    return _interleave(snippets, objects)
-
-
-def _interleave(snippets: list[Snippet], objects: dict[int, list[Snippet]]) -> list[Snippet]:
-    """`objects` holds those that follow each number of snippets."""
-    ordered = objects.get(0, [])
-    for count, snippet in enumerate(snippets, 1):
-        ordered += [snippet, *objects.get(count, ())]
-    return ordered
+        snippets += (_object_snippet(each, path, source, own, comments) for each in section.objects)
+    if last is not None and read < len(lines):
+        made = snippets[last]
+        snippets[last] = replace(made, raw="\n".join(lines[made.line - 1 - made.lead :]))
+    check_snippet_count(len(snippets), path)
+    return snippets
 
 
 def _object_snippet(
     documented: Documented, path: str, source: str, above: tuple[str, ...], comments: list[str]
 ) -> Snippet:
-    """Its source is the page that shows it, and its path the file in which to mend it."""
-    section = _Section(Heading(0, documented.title, documented.first))
+    """Its source is the page that shows it, and its path the file that holds the docstring."""
+    section = _Section(Heading(0, documented.title, documented.line))
     for part in documented.parts:
         section.add(part)
-    cut_block = next((i for i, each in enumerate(section.code) if each.cut_off), -1)
-    return Snippet(
-        title=documented.title,
-        description="\n\n".join(section.prose),
-        source=source,
-        blocks=tuple(each.block for each in section.code),
-        path=documented.path or path,
-        line=documented.first,
-        format=Format.DOCS,
-        prose=not section.code,
-        raw=documented.raw,
-        cut_off=cut_block >= 0,
-        cut_block=cut_block,
-        headings=above,
-        comments=(
-            *comments,
-            *(each.text for each in documented.parts if isinstance(each, Comment)),
-        ),
-    )
+    own_comments = (each.text for each in documented.parts if isinstance(each, Comment))
+    made = section.snippet(documented.path or path, source, above, documented.raw)
+    return replace(made, comments=(*comments, *own_comments))

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from c7score.errors import InputError, LimitError
 from c7score.limits import MAX_SOURCE_BYTES, MEGABYTE, check_size
-from c7score.readers.docstrings.repository import Origin, PythonSources
 from c7score.readers.documents import has_heading
 from c7score.readers.formats import suffix_of
 from c7score.readers.includes import Selection, select
+from c7score.readers.python.repository import PythonSources
 from c7score.snippets.places import Excerpt, Span, cut
 from c7score.sources.notebook_outputs import NOTEBOOK, without_outputs
 from c7score.sources.sites import counted_size
@@ -87,6 +87,14 @@ class PageIncludes:
     spans: tuple[Span, ...] = ()
     """Where the lines of included text are in its file."""
 
+    @property
+    def path(self) -> str:
+        return self.chain[0]
+
+    @property
+    def python(self) -> PythonSources:
+        return self.files.python
+
     def code(self, target: str, selection: Selection, line: int) -> Excerpt | None:
         found = self._open(target, selection, line)
         return self._select(*found, target, selection, line) if found else None
@@ -107,13 +115,13 @@ class PageIncludes:
         if text is None:
             return None
         if "shared" not in selection:
-            self.files.included[self.chain[0]].add(path)
+            self.files.included[self.path].add(path)
         if text.text.split() == whole.split():
             self.files.included_whole.add(path)
         return text, replace(self, chain=(*self.chain, path), spans=text.spans)
 
-    def origin(self) -> Origin:
-        return Origin(self.files.python, self.chain[0])
+    def for_docstrings(self, path: str) -> "PageIncludes":
+        return replace(self, spans=(Span(self.files.tree.shown(path), 1, MAX_SOURCE_BYTES),))
 
     def _select(
         self, path: str, text: str, target: str, selection: Selection, line: int

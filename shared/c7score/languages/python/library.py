@@ -13,8 +13,9 @@ from pathlib import Path
 import griffe
 from griffe import Alias, Attribute, Class, Function, Module, Object
 
+from c7score.code.python_versions import oldest_syntax
 from c7score.languages.model import Package
-from c7score.languages.python.parsing import oldest_syntax, parse
+from c7score.languages.python.parsing import parse
 
 # The standard modules that some supported Python has and another lacks.
 _NOT_IN_EVERY_PYTHON = """aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression

@@ -8,6 +8,7 @@ from keyword import iskeyword
 from typing import NamedTuple
 
 from c7score.code.python_source import statements
+from c7score.code.python_versions import oldest_syntax
 from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.model import Example
 
@@ -19,22 +20,12 @@ _SHELL = re.compile(r"^([ \t]*)(?:[%!]{1,2}[a-z]|\$ |pip3? install |uv (?:add|pi
 _SCRIPT = re.compile(r"^\s*(?://|(?:const|let|var|func|export) )|;\s*$|=>", re.MULTILINE)
 _ELISION = re.compile(r"\.\.\.|…")
 _ELIDED_ARGUMENT = re.compile(r"(?<=[,(])(\s*)(?:\.\.\.|…)(?=\s*[,)])|^([ \t]+)\.\.\.(?=,?$)", re.M)
-_TYPE_PARAMETERS = re.compile(r"\b((?:def|class) \w+)\[(?:[^][\n]|\[[^][\n]*\])*\](?=[(:])")
-_TYPE_ALIAS = re.compile(r"^([ \t]*)type (\w+)(?:\[.*?\])? *=", re.MULTILINE)
-_BARE_EXCEPTIONS = re.compile(r"^([ \t]*except\*? )([\w.]+(?:, *[\w.]+)+):", re.MULTILINE)
-_FORMATTED = re.compile(
-    r"""(?<![\w"'{%\\-])(?:r?[ft]|[ft]r)(?P<quote>["'])(?!(?P=quote))
-    (?:\\[^{]|\{\{|\{(?:[^{}"']|"[^"\n]*+"|'[^'\n]*+'|\{[^{}]*+\})*+\}|(?!(?P=quote))[^{\n])*+
-    (?P=quote)""",
-    re.VERBOSE,
-)
 _BINDING = re.compile(
     r"\A\s*+([\w, ()*]++)(?::[^=\n]++)?=(?!=)|^[ \t]*+(\w++) = |\b(?:as|def|class) (\w++)"
     r"|\A\s*+(?:async )?for ([\w, ()*]+?) in\b",
     re.MULTILINE,
 )
 _PARAMETER = re.compile(r"[(,]\s*+\**+(\w++)")
-_FIELD = re.compile(r"\{[^{}]*\}")
 _NESTING = re.compile(r"[-+*/%@&|^~<>.:([{]|\b(?:not|if|await)\b")
 _LEAVES = (ast.Name, ast.Constant)
 _MAX_REPAIRS = 12
@@ -69,12 +60,6 @@ def read(example: Example) -> Fragment | None:
     return Fragment(tree, lines, whole, tagged)
 
 
-def oldest_syntax(code: str) -> str:
-    """Rewrite what Python 3.11 cannot parse, so that every interpreter reads the same code."""
-    code = _TYPE_ALIAS.sub(r"\1\2 =", _TYPE_PARAMETERS.sub(r"\1", code))
-    return _FORMATTED.sub(_plain_string, _BARE_EXCEPTIONS.sub(r"\1(\2):", code))
-
-
 def parse(code: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(code, feature_version=(3, 11))
@@ -104,14 +89,6 @@ def text_of(node: ast.expr) -> str:
     if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name | ast.Attribute):
         return f"{text_of(node.value)}.{node.attr}"
     return node.id if isinstance(node, ast.Name) else ast.unparse(node)
-
-
-def _plain_string(string: re.Match[str]) -> str:
-    text, quote = string[0], string["quote"]
-    fields = "".join(_FIELD.findall(text))
-    if "t" in text[: text.index(quote)] or any(mark in fields for mark in (quote, "\\", "\n")):
-        return quote + "\\\n" * text.count("\n") + quote
-    return text
 
 
 def _typed_lines(lines: list[str]) -> list[str]:

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.util import resolve_name
 
+from c7score.code.python_versions import oldest_syntax
 from c7score.languages.python.blocks import Block
 from c7score.languages.python.dynamic import makes_names
 from c7score.languages.python.library import Library, UnreadableError
-from c7score.languages.python.parsing import oldest_syntax
 
 
 class Unparsed:

@@ -1,1 +1,1 @@
-"""Python docstrings, read from the source without importing it."""
+"""Python docstrings as documentation: where a page asks for them, or as pages of their own."""

@@ -1,74 +1,42 @@
-"""Sphinx's autodoc and autosummary directives."""
+"""What Sphinx's autodoc and autosummary show of an object, given their options."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 
-from c7score.readers.docstrings.lookup import Found
-from c7score.readers.docstrings.objects import Expansion, Members
-from c7score.readers.docstrings.settings import sphinx_options
-from c7score.readers.includes import Includes
-from c7score.readers.parts import Part, Text
-from c7score.readers.rst.reader import plain
+from c7score.readers.docstrings.members import Members
+from c7score.readers.parts import DocstringRequest
 
-_NAME = re.compile(r"\s*+~?([\w.]*+)")
+_DEFAULTS = re.compile(r"^autodoc_default_(?:options|flags)\b[^=\n]*+=([^\]})]*+)", re.MULTILINE)
+_DEFAULT = re.compile(r"""["']?([a-z][\w-]*+)["']?(?:\s*+[:=]\s*+(?:["']([^"']*+)["']|(\w++)))?""")
+_CONSTRUCTOR = re.compile(
+    r"""^autoclass_content *+= *+["'](?:both|init)|^napoleon_include_init_with_doc *+= *+True""",
+    re.MULTILINE,
+)
 
 
-def expand(
-    directive: str, argument: str, options: Mapping[str, str], line: int, includes: Includes
-) -> Iterator[Part]:
-    expansion = Expansion(includes, line, is_markdown=directive == "autodoc2-object")
-    name = _name(argument)
-    if directive == "automodule":
-        expansion.state.module, found = name, expansion.lookup.find(name)
-    else:
-        name, found = _find(expansion, name)
-    if found is None:
-        expansion.report_missing(name or directive)
-        return
-    defaults = sphinx_options(includes.origin())
+def chosen_members(request: DocstringRequest, conf: str) -> Members:
+    """`conf` is the text of `conf.py`, which is never run."""
+    defaults, options = _default_options(conf), request.options
+    if request.directive == "autosummary":
+        if options.keys() & {"recursive", "template"}:
+            defaults = {"members": "", **defaults}
+        return _members({**defaults, "class-doc-from": "both"}, "recursive" in options)
     merged = {key: value for key, value in defaults.items() if f"no-{key}" not in options}
     for key, value in options.items():
         merged[key] = f"{merged.get(key, '')},{value[1:]}" if value.startswith("+") else value
-    if directive == "autodoc2-object":
+    if request.directive == "autodoc2-object":
         merged["members"] = ""
-    yield from expansion.document(name, found, _members(merged))
+    return _members(merged)
 
 
-def summarize(
-    body: str, options: Mapping[str, str], line: int, includes: Includes
-) -> Iterator[Part]:
-    """With `toctree` Sphinx writes a page for each name. Without, it shows their first lines."""
-    expansion = Expansion(includes, line, is_markdown=False)
-    defaults = sphinx_options(includes.origin())
-    if options.keys() & {"recursive", "template"}:
-        defaults = {"members": "", **defaults}
-    members = _members({**defaults, "class-doc-from": "both"}, "recursive" in options)
-    for written in filter(None, (_name(row).strip(".") for row in body.split("\n"))):
-        name, found = _find(expansion, written)
-        if found is None:
-            expansion.report_missing(name)
-        elif "toctree" in options:
-            yield from expansion.document(name, found, members)
-        elif doc := found.definition.doc:
-            summary = " ".join(doc.text.strip().partition("\n\n")[0].split())
-            yield Text(f"`{name}`: {plain(summary)}", line)
-
-
-def _name(argument: str) -> str:
-    found = _NAME.match(argument.replace("::", "."))
-    return found[1] if found else ""
-
-
-def _find(expansion: Expansion, name: str) -> tuple[str, Found | None]:
-    """A name may be given from the class around it, from the current module, or in full."""
-    module, owner = expansion.state.module, expansion.state.owner
-    prefixes = [(module, owner), (owner,)] if owner else []
-    prefixes += [(module,), ()]
-    names = [".".join(filter(None, (*prefix, name))) for prefix in prefixes]
-    for each in dict.fromkeys(names):
-        if found := expansion.lookup.find(each):
-            return each, found
-    return (name if "." in name else names[0]), None
+@lru_cache(maxsize=4)
+def _default_options(text: str) -> Mapping[str, str]:
+    text = re.sub(r"#[^\n]*+", "", text)
+    defaults = _DEFAULTS.search(text)
+    found = _DEFAULT.findall(defaults[1]) if defaults else []
+    options = {name.replace("_", "-"): value for name, value, word in found if word != "False"}
+    return options | ({"class-doc-from": "both"} if _CONSTRUCTOR.search(text) else {})
 
 
 def _members(options: Mapping[str, str], submodules: bool = False) -> Members:

@@ -1,13 +1,13 @@
-"""Tell Python from prose in an example that no markup sets apart.
+"""Tell Python from prose in an example section that has no code markup.
 
-It does not use `ast`, whose grammar is the running interpreter's, and broken code is code too.
+It does not use `ast`, since a broken example must be read as code too.
 """
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from c7score.code.python_source import UNREAD, masked
+from c7score.readers.python.source import STRING_OR_COMMENT
 
 _MARKUP = re.compile(r"^ *+(?:```|~~~|>>>|\.\. )|::$")
 _STATEMENT = re.compile(
@@ -37,14 +37,14 @@ def code_ranges(lines: list[str]) -> Iterator[tuple[int, int]]:
         is_open = run is not None and (depth > 0 or strings % 2 == 1)
         if not is_open and any(map(_MARKUP.search, own)):
             break
-        goes_on = run is not None and (is_open or _indent(own[0]) > _indent(lines[run[0]]))
+        continues = run is not None and (is_open or _indent(own[0]) > _indent(lines[run[0]]))
         if not (written or run):
             comments = start if comments is None else comments
             continue
-        if goes_on or not written or _is_python(written):
+        if continues or not written or _is_python(written):
             run = (run[0] if run else start if comments is None else comments, end)
             text = "\n".join(own)
-            bare = masked(text)
+            bare = _without_text(text)
             strings += text.count('"""') + text.count("'''")
             depth += sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
         elif run:
@@ -64,12 +64,16 @@ def _paragraphs(lines: list[str]) -> Iterator[tuple[int, int]]:
 
 def _is_python(lines: list[str]) -> bool:
     """By its first line, without the strings and the comment."""
-    first = masked(lines[0].strip()[:_MAX_LINE]).replace(UNREAD, '"').rstrip()
+    first = _without_text(lines[0].strip()[:_MAX_LINE]).rstrip()
     if _SENTENCE.search(first):
         return False
     has_body = len(lines) > 1 and _indent(lines[1]) > _indent(lines[0])
     is_definition = first.startswith(("def ", "async def ", "class "))
     return bool(_STATEMENT.match(first) or ((has_body or is_definition) and _COMPOUND.match(first)))
+
+
+def _without_text(code: str) -> str:
+    return STRING_OR_COMMENT.sub(lambda found: '""' if found["quote"] else "", code)
 
 
 def _indent(line: str) -> int:

@@ -1,14 +1,18 @@
 """What mkdocstrings' Python handler shows of an object, given its options."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Any
 
-from c7score.readers.docstrings.objects import Expansion, Members, is_public
-from c7score.readers.docstrings.settings import Options, handler_options, mkdocs_options, read_yaml
+from c7score.readers.docstrings.members import Members, is_public
 from c7score.readers.includes import Includes
-from c7score.readers.parts import Part
+from c7score.readers.markdown.reader import read_yaml
+from c7score.readers.parts import DocstringRequest
 from c7score.text.indentation import dedent
+
+Options = dict[str, Any]
 
 _DEFAULT_FILTERS = ["!^_[^_]"]
 _MAX_FILTERS, _MAX_FILTER = 50, 200
@@ -17,19 +21,38 @@ _WILDCARDS = {".*": "*", ".+": "?*", ".": "?", "[^": "[!", r"\.": ".", r"\w+": "
 _WILDCARD = re.compile("|".join(map(re.escape, _WILDCARDS)))
 
 
-def expand(name: str, written: str, line: int, includes: Includes) -> Iterator[Part]:
-    fields = read_yaml(dedent(written.expandtabs(4))) if written.strip() else {}
+def chosen_members(request: DocstringRequest, includes: Includes) -> Members | None:
+    """None if the request is for the handler of another language."""
+    name, line = request.argument[:200], request.line
+    fields = read_yaml(dedent(request.body.expandtabs(4)))
     if fields is None:
-        includes.warn(line, f"the options of {name[:200]} were not applied. Make them valid YAML.")
+        includes.warn(line, f"the options of {name} were not applied. Make them valid YAML.")
     elif fields.get("handler", "python") != "python":
-        includes.warn(line, f"{name[:200]} was not read: only Python's docstrings are.")
-        return
-    expansion = Expansion(includes, line, is_markdown=True)
-    if found := expansion.lookup.find(name):
-        options = mkdocs_options(includes.origin()) | handler_options(fields)
-        yield from expansion.document(name, found, _members(options))
-    else:
-        expansion.report_missing(name)
+        includes.warn(line, f"{name} was not read: only Python's docstrings are.")
+        return None
+    config = includes.python.nearest_text(includes.path, "mkdocs.yml", "mkdocs.yaml")
+    return _members(_default_options(config) | _handler_options(fields))
+
+
+@lru_cache(maxsize=4)
+def _default_options(text: str) -> Options:
+    plugins = (read_yaml(text) or {}).get("plugins")
+    for plugin in plugins if isinstance(plugins, list) else [plugins]:
+        if handler := _at(plugin, "mkdocstrings", "handlers", "python"):
+            return _handler_options(handler)
+    return {}
+
+
+def _handler_options(handler: object) -> Options:
+    """Early releases of mkdocstrings kept them under two other keys."""
+    keys = ("selection", "rendering", "options")
+    return {name: value for key in keys for name, value in _at(handler, key).items()}
+
+
+def _at(value: object, *keys: str) -> Options:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
 
 
 def _members(options: Options) -> Members:

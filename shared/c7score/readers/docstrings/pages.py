@@ -1,4 +1,4 @@
-"""When Python files are documentation in their own right."""
+"""Choose the Python files to read as pages."""
 
 import posixpath
 import re
@@ -50,7 +50,7 @@ def may_be_namespace(folder: str) -> bool:
 
 
 def each_docstring_once(entries: Iterable[Snippet]) -> list[Snippet]:
-    """Several pages may show one docstring. It is written once, so it is no copy of itself."""
+    """Keep one entry for a docstring that several pages show, or it would count as a copy."""
     seen: set[tuple[str, int]] = set()
     kept = []
     for entry in entries:

@@ -1,14 +1,18 @@
-"""Read one docstring: reStructuredText or Markdown, with Google's or NumPy's sections."""
+"""Read one docstring: reStructuredText or Markdown, with Google's or NumPy's sections.
+
+griffe's parsers of these styles give no line numbers, which every block needs.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from c7score.readers.docstrings.examples import code_ranges
-from c7score.readers.docstrings.modules import Docstring
 from c7score.readers.includes import Includes
 from c7score.readers.markdown.reader import Markdown
-from c7score.readers.parts import ADDRESS, PLAIN, Code, Heading, Part, Text, code
+from c7score.readers.parts import ADDRESS, PLAIN, Code, Documented, Heading, Part, Text, code
+from c7score.readers.python.modules import Definition
+from c7score.readers.python.source import Docstring
 from c7score.readers.rst.reader import Rst, plain
 from c7score.text.indentation import dedent
 
@@ -32,8 +36,34 @@ _FIELD = re.compile(r"^ *+:(?:param |)([\w *\\.]{1,80}+):(?= |$)", re.MULTILINE)
 _PARAGRAPH = re.compile(r"(?:^ *+\S[^\n]*+\n?)++", re.MULTILINE)
 
 
-def read_docstring(doc: Docstring, is_markdown: bool, includes: Includes) -> Iterator[Part]:
-    """`is_markdown` is what the site expects. Where the text plainly differs, the text decides."""
+def object_section(
+    name: str, definition: Definition, is_markdown: bool, includes: Includes
+) -> Documented:
+    parts: list[Part] = []
+    if definition.kind != "module":
+        parts.append(Text(f"`{_signature(name, definition)}`", definition.first))
+    if definition.doc:
+        parts += _read_docstring(definition.doc, is_markdown, includes)
+    for parameter, doc in definition.parameters:
+        parts += [Text(f"`{parameter}`:", doc.line), *_read_docstring(doc, True, includes)]
+    return Documented(name, "", definition.first, raw_text(definition), tuple(parts))
+
+
+def raw_text(definition: Definition) -> str:
+    """Without the docstring's own quotes, or the advisory rules would take it for a quotation."""
+    lines = definition.module.lines[definition.first - 1 : definition.last]
+    return "\n".join(lines).replace('"""', "   ")
+
+
+def _signature(name: str, definition: Definition) -> str:
+    if definition.kind != "class":
+        return name + definition.signature
+    constructor = definition.members.get("__init__") or definition.members.get("__new__")
+    return f"class {name}{constructor.signature.removesuffix(' -> None') if constructor else ''}"
+
+
+def _read_docstring(doc: Docstring, is_markdown: bool, includes: Includes) -> Iterator[Part]:
+    """`is_markdown` is what the site expects. Clear signs of the other markup override it."""
     is_markdown = bool(_FENCE.search(doc.text)) or (is_markdown and not _RST.search(doc.text))
     for part in _Style(is_markdown, includes).sections(doc.text.split("\n"), doc.line):
         if isinstance(part, Heading):
@@ -61,7 +91,7 @@ def _unfenced(lines: list[str]) -> Iterator[int]:
             yield at
 
 
-def _flush(lines: list[str]) -> list[str]:
+def _dedented(lines: list[str]) -> list[str]:
     return dedent("\n".join(lines)).split("\n")
 
 
@@ -89,7 +119,7 @@ class _Style:
                 yield from self._section(title, lines[start:at], first + start)
                 start, title = _indented_until(lines, at + 1), ""
                 yield Text(google[0], first + at)
-                body = _flush(lines[at + 1 : start])
+                body = _dedented(lines[at + 1 : start])
                 is_code_block = self.is_markdown and not below and not _LISTS.fullmatch(google[1])
                 if is_code_block and not re.search(r"```|~~~|>>>", "\n".join(body)):
                     yield from self._markup(lines[at + 1 : start], first + at + 1)
@@ -109,7 +139,7 @@ class _Style:
             end = _indented_until(lines, at + 1) if is_item else 0
             if end and any(lines[at + 1 : end]):
                 yield from self._doctests(lines[start:at], first + start)
-                yield from self._doctests([lines[at], *_flush(lines[at + 1 : end])], first + at)
+                yield from self._doctests([lines[at], *_dedented(lines[at + 1 : end])], first + at)
                 start = end
         yield from self._doctests(lines[start:], first + start)
 
@@ -142,7 +172,7 @@ class _Style:
         if any(mark in prose for mark in ("::", ">>>", ".. ", ADDRESS)):
             yield from Rst().parts(text, first, self.includes)
             return
-        # Most docstrings hold no code, and docutils would take most of the run to say so.
+        # Most docstrings hold no code, and parsing them with docutils would dominate the run.
         for paragraph in _PARAGRAPH.findall(_FIELD.sub(r"\1:", prose)):
             yield Text(
                 plain("\n".join(line.strip() for line in paragraph.split("\n")).strip()), first

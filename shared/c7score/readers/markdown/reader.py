@@ -2,15 +2,20 @@
 
 import html
 import re
+import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
+
+import yaml
+from markdown_it.token import Token
 
 from c7score.readers.context7.fences import MARKDOWN
 from c7score.readers.directives import read_directive
 from c7score.readers.formats import PageFormat
 from c7score.readers.includes import Includes, Selection
+from c7score.readers.markdown.blocks import parser
 from c7score.readers.markdown.dialects import dialects
 from c7score.readers.markdown.dialects.base import Fence, Page
 from c7score.readers.markdown.dialects.filling import MARKDOWN_SUFFIXES
@@ -32,16 +37,13 @@ from c7score.readers.parts import (
 from c7score.readers.rst import reader as rst
 from c7score.text.indentation import dedent
 
-if TYPE_CHECKING:
-    from markdown_it.token import Token
-
 T = TypeVar("T")
 
 _FRONT_MATTER = re.compile(
     r"\n*+---\n(?=[\w\"'-]++:|#[^\n]*+\n\w++:)(.*?\n)(?:---|\.\.\.)$", re.S | re.M
 )
 _TOML_FRONT_MATTER = re.compile(r"\n*+\+{3}\n(?=[\w-]++ *+=)(.*?\n)\+{3}$", re.S | re.M)
-_MAX_FRONT_MATTER = 8000
+_MAX_FRONT_MATTER, _MAX_YAML = 8000, 200_000
 # llms-ctx files open each page with a tag, on the line of its first heading.
 _PAGE_TAG = re.compile(r"<doc title=[^<>\n]*+>(?=#++ )")
 _DIRECTIVE = re.compile(r"\{([a-z][\w:-]*+)\}\s*+(.*+)")
@@ -104,19 +106,23 @@ def _find_front_matter(text: str) -> re.Match[str] | None:
 
 
 def _front_matter(front: re.Match[str]) -> dict[str, object]:
-    import tomllib
-
-    import yaml
-
     text = front[1][:_MAX_FRONT_MATTER]
+    if front.re is _FRONT_MATTER:
+        return read_yaml(text) or {}
     try:
-        if front.re is _TOML_FRONT_MATTER:
-            return tomllib.loads(text)
-        # The base loader builds strings, lists and mappings, and nothing else.
-        fields = yaml.load(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError, ValueError):
+        return tomllib.loads(text)
+    except (RecursionError, ValueError):
         return {}
-    return fields if isinstance(fields, dict) else {}
+
+
+def read_yaml(text: str) -> dict[str, Any] | None:
+    """None if it is not a mapping."""
+    try:
+        # The base loader builds strings, lists and mappings, and nothing else.
+        fields = yaml.load(text[:_MAX_YAML], yaml.BaseLoader) or {}
+    except (yaml.YAMLError, RecursionError, ValueError):
+        return None
+    return fields if isinstance(fields, dict) else None
 
 
 def _plain(text: str) -> str:
@@ -153,8 +159,6 @@ class Markdown:
                 dialect.finish(text, first, page)
 
     def parts(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
-        from c7score.readers.markdown.blocks import parser
-
         if self.depth > MAX_DEPTH:
             includes.warn(first, "this is nested too deeply, so any code in it was read as prose.")
             yield Text(text, first)
@@ -169,7 +173,7 @@ class Markdown:
             line, content = first + token.map[0], token.content
             label = labels.feed(token.type, content)
             if token.type in ("comment", "warning"):
-                yield from _aside(token, line, includes)
+                yield from _comment_or_warning(token, line, includes)
                 continue
             if token.type == "fence":
                 yield from labelled(inner._fence(token, line, includes), label)
@@ -201,7 +205,7 @@ class Markdown:
             return self.parts(dedent(text), line, includes)
         return self._code(Fence(PLAIN, "", text, line - 1), includes)
 
-    def _fence(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
+    def _fence(self, token: Token, line: int, includes: Includes) -> Iterator[Part]:
         assert token.map is not None
         info, body = token.info.strip(), token.content
         cut_off = token.map[1] - token.map[0] - body.count("\n") < 2
@@ -235,7 +239,7 @@ class Markdown:
                 return parts
         return [code(fence.language, fence.body, fence.line + 1, fence.cut_off, fence.info)]
 
-    def _text(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
+    def _text(self, token: Token, line: int, includes: Includes) -> Iterator[Part]:
         text = token.content
         if text.startswith("<summary") or (token.type == "inline" and not _MODULE_LINE.match(text)):
             yield Text(_plain(text), line)
@@ -275,13 +279,13 @@ def _fillers() -> list[tuple[re.Pattern[str], Callable[[Fence, Page], Iterable[P
     return [(re.compile(each.fence_hint), each.fence) for each in dialects() if each.fence]
 
 
-def _hoist(tokens: list["Token"], first: int, page: Page) -> None:
+def _hoist(tokens: list[Token], first: int, page: Page) -> None:
     for token in tokens:
         if token.type == "dialect" and token.map and token.meta["dialect"].is_hoisted:
             token.meta["dialect"].read(token.content, first + token.map[0], page)
 
 
-def _aside(token: "Token", line: int, includes: Includes) -> Iterator[Comment]:
+def _comment_or_warning(token: Token, line: int, includes: Includes) -> Iterator[Comment]:
     if token.type == "warning":
         includes.warn(line, token.content)
     return comments(token.content, line)

@@ -7,11 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
+from docutils import nodes
+from docutils.frontend import get_default_settings
+from docutils.parsers.rst import Parser, states
+from docutils.utils import new_document
+
 from c7score.readers.directives import read_directive
 from c7score.readers.formats import PageFormat
 from c7score.readers.includes import Includes
 from c7score.readers.parts import ADDRESS, MAX_DEPTH, PLAIN, Comment, Heading, Part, Text, code
-from c7score.readers.rst.plain import plain_leaves
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1++")
 # With its colons swapped for this, a directive is a comment to docutils. Sphinx's own and those of
@@ -145,9 +149,6 @@ def _title(lines: list[str], at: int) -> tuple[str, str] | None:
 
 @cache
 def _settings() -> Any:
-    from docutils.frontend import get_default_settings
-    from docutils.parsers.rst import Parser
-
     settings = get_default_settings(Parser)
     settings.report_level = settings.halt_level = 5
     settings.file_insertion_enabled = settings.raw_enabled = False
@@ -155,49 +156,34 @@ def _settings() -> Any:
     return settings
 
 
-@cache
-def _parser_parts() -> tuple[Any, tuple[Any, ...]]:
-    """An inliner that leaves text as it is, and the states that the outermost parser needs.
+class _Verbatim(states.Inliner):
+    """Leaves inline markup as it is."""
 
-    Half of docutils' time would go into building all its states for each piece and each list.
-    """
-    from docutils import nodes
-    from docutils.parsers.rst import states
+    def parse(self, text: str, *context: Any, **named: Any) -> Any:
+        return [nodes.Text(text)], []
 
-    class Verbatim(states.Inliner):
-        def parse(self, text: str, *context: Any, **named: Any) -> Any:
-            return [nodes.Text(text)], []
+    def init_customizations(self, settings: Any) -> None:
+        pass
 
-        def init_customizations(self, settings: Any) -> None:
-            pass
+    def adjust_uri(self, uri: str) -> str:
+        return uri
 
-        def adjust_uri(self, uri: str) -> str:
-            return uri
 
-    class Body(states.Body):
-        def explicit_list(self, blank_finish: bool) -> None:
-            """A run of directives needs no parser of its own, which only adds a warning."""
+class Body(states.Body):
+    """docutils finds a state by the name of its class."""
 
-    return Verbatim, (Body, states.Text, states.Line)
+    def explicit_list(self, blank_finish: bool) -> None:
+        """A run of directives needs no parser of its own, which only adds a warning."""
 
 
 def _leaves(text: str) -> Iterator[tuple[str, str]]:
     """The kind and the text of each paragraph, block and comment, in order."""
     # A substitution's definition is the one other place where a directive can run.
     text = re.sub(r"\.\. ++\|", ".. !", text)
-    leaves = plain_leaves(text)
-    return _parsed_leaves(text) if leaves is None else iter(leaves)
-
-
-def _parsed_leaves(text: str) -> Iterator[tuple[str, str]]:
-    from docutils import nodes
-    from docutils.parsers.rst import Parser
-    from docutils.utils import new_document
-
-    inliner, state_classes = _parser_parts()
-    parser = Parser(inliner=inliner())
-    parser.state_classes = state_classes
     document = new_document("page", _settings())
+    parser = Parser(inliner=_Verbatim())
+    # Building all of its states for each piece and each list takes a third of a Sphinx site's run.
+    parser.state_classes = (Body, states.Text, states.Line)
     parser.parse(text, document)
     waiting: list[nodes.Node] = [document]
     while waiting:

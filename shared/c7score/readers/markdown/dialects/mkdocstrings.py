@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from c7score.readers.markdown.dialects.base import Ahead, Dialect, Page
-from c7score.readers.parts import Part
+from c7score.readers.parts import MKDOCSTRINGS, DocstringRequest, Part
 
 _OPENING = r"(?:#{1,6} *+)?::: ?([^\W\d][\w.]*+) *+$"
 _DIRECTIVE = re.compile(_OPENING, re.MULTILINE)
@@ -42,10 +42,8 @@ def _is_container(name: str, ahead: Ahead) -> bool:
 
 
 def _read(text: str, line: int, page: Page) -> Iterable[Part]:
-    from c7score.readers.docstrings.mkdocstrings import expand
-
     opening, _, options = text.partition("\n")
-    return expand(opening.rpartition(":::")[2].strip(), options, line, page.includes)
+    return [DocstringRequest(MKDOCSTRINGS, opening.rpartition(":::")[2].strip(), {}, options, line)]
 
 
 DIALECT = Dialect(_OPENING, _claim, _read)

@@ -3,15 +3,12 @@
 import posixpath
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from itertools import islice
+from typing import Protocol
 
 from c7score.errors import InputError, LimitError
-
-if TYPE_CHECKING:
-    from c7score.readers.docstrings.modules import Module
+from c7score.readers.python.modules import Module
 
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
 _NOT_SOURCE = frozenset(
@@ -39,35 +36,15 @@ class Files(Protocol):
     def may_include(self, text: str) -> bool: ...
 
 
-@dataclass
-class PageState:
-    """What a page's earlier directives mean for its later ones."""
-
-    module: str = ""
-    owner: str = ""
-    """The class whose directive is being read."""
-    depth: int = 0
-    is_python: bool = False
-    """In a package every object is read from its own file, so directives add nothing."""
-    documented: set[tuple[str, int]] = field(default_factory=set)
-
-
 class PythonSources:
-    """Every choice rests on files that are then read, so a packed zip leads to the same ones."""
+    """Each search ends at a file that is read, so a zip of the files read gives the same result."""
 
     def __init__(self, files: Files | None, warnings: list[str]) -> None:
         self.files, self._warnings = files, warnings
-        self.settings: dict[str, dict[str, Any]] = {}
-        """The options in each `conf.py` or `mkdocs.yml` that has been read."""
         self._modules: dict[str, Module | None] = {}
         self._roots: dict[tuple[str, str], str | None] = {}
-        self._pages: dict[str, PageState] = {}
         self._missing: dict[str, str] = {}
-        self._reading = ""
         self._summary_at: int | None = None
-
-    def state(self, page: str) -> PageState:
-        return self._pages.setdefault(page, PageState())
 
     def is_file(self, path: str) -> bool:
         return bool(self.files and self.files.tree.is_file(path))
@@ -81,7 +58,7 @@ class PythonSources:
         except InputError:
             return [], []
 
-    def text(self, path: str) -> str | None:
+    def _text(self, path: str) -> str | None:
         try:
             return self.files.text(path) if self.files and self.is_file(path) else None
         except LimitError:
@@ -90,19 +67,31 @@ class PythonSources:
             self._warnings.append(f"{error} Its docstrings or settings were not read.")
             return None
 
-    def module(self, stem: str) -> "Module | None":
-        """The package or module at a path without a suffix. A stub stands in for compiled code."""
-        from c7score.readers.docstrings.modules import read_module
+    def nearest_text(self, page: str, *names: str) -> str:
+        """The first file with one of these names, in the page's folder or above it."""
+        folders = folders_above(posixpath.dirname(page))
+        paths = (posixpath.join(folder, name) for folder in folders for name in names)
+        path = next(filter(self.is_file, paths), None)
+        return (path and self._text(path)) or ""
 
+    def module(self, stem: str) -> Module | None:
+        """The package or module at a path without a suffix. A stub stands in for compiled code."""
         if stem not in self._modules:
             self._modules[stem] = None
             for path in _files_of(stem):
-                if (text := self.text(path)) is not None:
-                    module = self._modules[stem] = read_module(text, path)
-                    if module.unread:
-                        self._warnings.append(f"{self.shown(path)}:{module.unread}: {UNREAD}")
+                if (text := self._text(path)) is not None:
+                    self._modules[stem] = self.read_module(text, path)
                     break
         return self._modules[stem]
+
+    def read_module(self, text: str, path: str) -> Module:
+        module = Module(text, path)
+        if module.unread_from:
+            self._warnings.append(
+                f"{self.shown(path)}:{module.unread_from}: the Python from here on could not be "
+                "read, nor its docstrings. Check its syntax, or split the file if it is huge."
+            )
+        return module
 
     def root(self, name: str, near: str) -> str | None:
         """The folder from which a dotted name can be imported, looking first around `near`."""
@@ -112,12 +101,12 @@ class PythonSources:
             self._roots[key] = next(self._find_roots(top, second, near), None)
         return self._roots[key]
 
-    def report_missing(self, name: str, page: str, line: int) -> None:
-        """All that could not be expanded share one warning, which is rewritten as they add up."""
+    def report_missing(self, name: str, path: str, line: int) -> None:
+        """All missing names share one warning, which is updated for each new one."""
         if name in self._missing:
             return
-        self._missing[name] = f"{self.shown(self._reading or page)}:{line}"
-        names = [each[:100] for each, _ in zip(self._missing, range(_NAMES_SHOWN), strict=False)]
+        self._missing[name] = f"{self.shown(path)}:{line}"
+        names = [each[:100] for each in islice(self._missing, _NAMES_SHOWN)]
         more = len(self._missing) - len(names)
         summary = (
             f"{next(iter(self._missing.values()))}: the docstrings of {', '.join(names)}"
@@ -128,19 +117,6 @@ class PythonSources:
             self._summary_at = len(self._warnings)
             self._warnings.append(summary)
         self._warnings[self._summary_at] = summary
-
-    @contextmanager
-    def warnings_moved(self, page: str, path: str) -> Iterator[None]:
-        """A docstring's includes start from the page, but their lines are those of its file."""
-        start, outer, self._reading = len(self._warnings), self._reading, path
-        try:
-            yield
-        finally:
-            self._reading = outer
-        old, new = f"{self.shown(page)}:", f"{self.shown(path)}:"
-        for at in range(start, len(self._warnings)):
-            if self._warnings[at].startswith(old):
-                self._warnings[at] = new + self._warnings[at].removeprefix(old)
 
     def _find_roots(self, top: str, second: str, near: str) -> Iterator[str]:
         nearby = [
@@ -176,18 +152,6 @@ class PythonSources:
                 inner = (name for name in folders if name[0] != "." and name not in _NOT_SOURCE)
                 waiting += (posixpath.join(folder, name) for name in inner)
         return holders
-
-
-UNREAD = (
-    "the Python from here on could not be read, nor its docstrings. Check its quotes and brackets."
-)
-
-
-class Origin(NamedTuple):
-    """The page that is being read, by its path in the repository."""
-
-    sources: PythonSources
-    page: str
 
 
 def folders_above(folder: str) -> list[str]:
