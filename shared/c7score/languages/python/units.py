@@ -9,6 +9,7 @@ from functools import cached_property
 from keyword import iskeyword
 
 from c7score.code.python_source import statements
+from c7score.code.python_versions import oldest_syntax
 from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.examples import Example
 
@@ -19,22 +20,12 @@ _SHELL = re.compile(r"^([ \t]*)(?:[%!]{1,2}[a-z]|\$ |pip3? install |uv (?:add|pi
 _SCRIPT = re.compile(r"^\s*(?://|(?:const|let|var|func|export) )|;\s*$|=>", re.MULTILINE)
 _ELISION = re.compile(r"\.\.\.|…")
 _ELIDED_ARGUMENT = re.compile(r"(?<=[,(])(\s*)(?:\.\.\.|…)(?=\s*[,)])|^([ \t]+)\.\.\.(?=,?$)", re.M)
-_TYPE_PARAMETERS = re.compile(r"\b((?:def|class) \w+)\[(?:[^][\n]|\[[^][\n]*\])*\](?=[(:])")
-_TYPE_ALIAS = re.compile(r"^([ \t]*)type (\w+)(?:\[.*?\])? *=", re.MULTILINE)
-_BARE_EXCEPTIONS = re.compile(r"^([ \t]*except\*? )([\w.]+(?:, *[\w.]+)+):", re.MULTILINE)
-_FORMATTED = re.compile(
-    r"""(?<![\w"'{%\\-])(?:r?[ft]|[ft]r)(?P<quote>["'])(?!(?P=quote))
-    (?:\\[^{]|\{\{|\{(?:[^{}"']|"[^"\n]*+"|'[^'\n]*+'|\{[^{}]*+\})*+\}|(?!(?P=quote))[^{\n])*+
-    (?P=quote)""",
-    re.VERBOSE,
-)
 _BINDING = re.compile(
     r"\A\s*+([\w, ()*]++)(?::[^=\n]++)?=(?!=)|^[ \t]*+(\w++) = |\b(?:as|def|class) (\w++)"
     r"|\A\s*+(?:async )?for ([\w, ()*]+?) in\b",
     re.MULTILINE,
 )
 _PARAMETER = re.compile(r"[(,]\s*+\**+(\w++)")
-_FIELD = re.compile(r"\{[^{}]*\}")
 _MAX_REPAIRS = 12
 _MAX_DEPTH = 100
 _MAX_LENGTH = 200_000
@@ -101,23 +92,9 @@ def read(example: Example, number: int, page: Page) -> Unit | None:
     return Unit(example, number, page, tree, lines, whole, tagged)
 
 
-def oldest_syntax(code: str) -> str:
-    """Rewrite what Python 3.11 cannot parse, so that every interpreter reads the same code."""
-    code = _TYPE_ALIAS.sub(r"\1\2 =", _TYPE_PARAMETERS.sub(r"\1", code))
-    return _FORMATTED.sub(_plain_string, _BARE_EXCEPTIONS.sub(r"\1(\2):", code))
-
-
 def parse(code: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(code, feature_version=(3, 11))
-
-
-def _plain_string(string: re.Match[str]) -> str:
-    text, quote = string[0], string["quote"]
-    fields = "".join(_FIELD.findall(text))
-    if "t" in text[: text.index(quote)] or any(mark in fields for mark in (quote, "\\", "\n")):
-        return quote + "\\\n" * text.count("\n") + quote
-    return text
 
 
 def _typed_lines(lines: list[str]) -> list[str]:

@@ -11,9 +11,10 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 
+from c7score.code.python_versions import oldest_syntax
 from c7score.languages.python.dynamic import makes_names
 from c7score.languages.python.library import LibraryIndex, UnreadableError
-from c7score.languages.python.units import Unit, oldest_syntax
+from c7score.languages.python.units import Unit
 
 
 class Unparsed:
