@@ -14,10 +14,10 @@ from string import ascii_lowercase
 
 from ty import find_ty_bin
 
+from c7score.languages.checking import check_language
 from c7score.languages.examples import examples_of
-from c7score.languages.model import Language, Package
-from c7score.languages.python.checker import check
-from c7score.sources.folders import read_folder
+from c7score.languages.model import Package
+from c7score.sources.files import read_file
 from tests.benchmarks.timing import Figure, check_speed, timed, typical
 from tests.datasets import REAL
 
@@ -64,12 +64,11 @@ def _docs(name):
 def _recall(site):
     seeded, found, accepted = Counter(), Counter(), 0
     for name, (version, modules) in RELEASES.items():
-        package = Package(Language.PYTHON, name, version, site, modules, (site,))
-        blocks = examples_of(read_folder(_docs(name)))
-        examples = [each.example for each in blocks]
+        package = Package("python", name, version, site, modules, (site,))
+        examples = examples_of(read_file(_docs(name)))
         # A block that is wrong on purpose is never reported, so it is not seeded either.
         uses = [
-            use for use in _uses(site, modules, examples) if not blocks[use[0]].wrong_on_purpose
+            use for use in _uses(site, modules, examples) if not examples[use[0]].wrong_on_purpose
         ]
         accepted += sum(use[1] not in RULES for use in uses)
         chance = random.Random(0)
@@ -109,12 +108,22 @@ def _renames_found(examples, uses, package, chance):
     changed, seeds = list(examples), []
     for number, kind, start, end in uses:
         code, name = examples[number].code, "".join(chance.choices(ascii_lowercase, k=9))
-        changed[number] = replace(examples[number], code=code[:start] + name + code[end:])
+        changed[number] = _with_code(examples[number], code[:start] + name + code[end:])
         seeds.append((changed[number], code.count("\n", 0, start) + 1, RULES[kind], name))
-    misuses = check(changed, [package]).misuses if seeds else []
+    found = check_language("python", changed, [package]).violations if seeds else {}
     return sum(
-        any(each[:3] == seed[:3] and seed[3] in each.message for each in misuses) for seed in seeds
+        any(
+            (v.line_in_block, v.rule) == (line, rule) and name in v.message
+            for v in found.get(e, ())
+        )
+        for e, line, rule, name in seeds
     )
+
+
+def _with_code(example, code):
+    blocks = list(example.snippet.blocks)
+    blocks[example.index] = replace(example.block, code=code)
+    return replace(example, snippet=replace(example.snippet, blocks=tuple(blocks)))
 
 
 def _speed(folder, site):
@@ -127,7 +136,7 @@ def _bare_checker(folder, site):
     """The command that runs ty on each page's Python blocks, joined, less prompts and output."""
     folder.mkdir()
     pages = {}
-    for example in (each.example for each in examples_of(read_folder(_docs("flask")))):
+    for example in examples_of(read_file(_docs("flask"))):
         if example.tag in ("python", "pycon"):
             typed = re.findall(r"^(?:>>>|\.\.\.) (.*)", example.code, re.MULTILINE)
             code = "\n".join(typed) if ">>> " in example.code else example.code

@@ -9,6 +9,7 @@ import typer
 
 from c7score.cli import flags, formats
 from c7score.errors import InputError
+from c7score.text.commands import STANDARD_INPUT
 
 if TYPE_CHECKING:
     from c7score.calibration.docsets import Docset
@@ -54,7 +55,7 @@ def calibrate(
 
     inside = (Path(each, name) for each in labels for name in ("labels.jsonl", "docs"))
     formats.check_output(output, docs, *labels, *inside)
-    name = flags.STANDARD_INPUT if labels[0] == "-" else shown(Path(labels[0]))
+    name = STANDARD_INPUT if labels[0] == "-" else shown(Path(labels[0]))
     docsets = _read_docsets(labels, name, docs)
     pairs = [] if docsets else read_labels(flags.read_argument(labels[0]), name)
     if pairs and own_queries:

@@ -11,6 +11,7 @@ import typer
 from c7score.cli import flags, formats, gates, outputs, revisions
 from c7score.cli.failures import BAD_INPUT, GateFailedError, attempt_all, report
 from c7score.errors import InputError
+from c7score.text.commands import command
 
 
 def check(
@@ -43,7 +44,6 @@ def check(
     from c7score.baselines.diffs import breaks_example, read_findings
     from c7score.baselines.unchecked import gate_obstacles, read_blocks
     from c7score.cli.display import progress_display
-    from c7score.metrics.estimate import command
     from c7score.pipeline.check import accept_known, check_library, check_source
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]

@@ -10,14 +10,13 @@ import typer
 
 from c7score.errors import InputError, cannot_read
 from c7score.judge_table import DEFAULT_JUDGE, DEFAULT_WITH_GOOGLE_ACCESS, judge_names
+from c7score.text.commands import STANDARD_INPUT
 
 if TYPE_CHECKING:
     from c7score.options import Options
     from c7score.pipeline.opening import PackageChoice, Source
     from c7score.pipeline.runner import Runner
     from c7score.settings import Settings
-
-STANDARD_INPUT = "standard input"
 
 SourceArgument = Annotated[
     str,

@@ -9,6 +9,7 @@ import typer
 from c7score.cli import flags, formats
 from c7score.cli.failures import BAD_INPUT, GateFailedError
 from c7score.errors import InputError, cannot_read
+from c7score.text.commands import command
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -58,7 +59,6 @@ def diff(
 
 def renewal(source: str, baseline: Path, **given: object) -> str:
     """The command that scores as this run does, and saves the result as the baseline."""
-    from c7score.metrics.estimate import command
 
     return command("score", source, **given, format="json", output=baseline)
 

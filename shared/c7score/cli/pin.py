@@ -10,6 +10,7 @@ import typer
 
 from c7score.cli import flags, formats, outputs
 from c7score.cli.failures import GateFailedError
+from c7score.text.commands import command
 
 if TYPE_CHECKING:
     from c7score.answers.pinning import KeyChange, PinResult
@@ -79,7 +80,6 @@ def pin(
 
 def _report(result: "PinResult", source: str, judging: dict[str, Any], **given: object) -> None:
     from c7score.masking import mask
-    from c7score.metrics.estimate import command
     from c7score.results import FAILED
     from c7score.text.escaping import one_line
 

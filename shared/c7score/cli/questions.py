@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from c7score.cli import flags, formats, outputs
+from c7score.text.commands import command
 
 
 def questions(
@@ -28,7 +29,6 @@ def questions(
 
     A language model judge writes 15. With none, you get a draft to edit.
     """
-    from c7score.metrics.estimate import command
     from c7score.pipeline.opening import open_source
     from c7score.pipeline.pin import has_language_model
     from c7score.questions.parsing import parse_questions

@@ -12,6 +12,7 @@ import typer
 from c7score.cli import flags, formats, gates, outputs, revisions
 from c7score.cli.failures import attempt_all
 from c7score.errors import InputError, PendingRepliesError
+from c7score.text.commands import STANDARD_INPUT
 
 if TYPE_CHECKING:
     from c7score.pipeline.runner import Runner
@@ -171,7 +172,7 @@ def _check_outputs(
 
         stem = classic.COMPARISONS if sources[1:] else classic.SCORES
         classic.check_folder(report, stem)
-        names = (flags.STANDARD_INPUT if each == "-" else Path(each).as_posix() for each in sources)
+        names = (STANDARD_INPUT if each == "-" else Path(each).as_posix() for each in sources)
         kept = classic.files(report, stem, names)
     inputs = (*sources, questions or settings.questions, settings.answers, baseline)
     outputs.check_outputs([*files, *kept], *inputs, package=runner.package)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from c7score.metrics.estimate import STANDARD_INPUT, command, estimate_of, pin_command
+from c7score.metrics.estimate import estimate_of, pin_command
 from c7score.results import NextStep, Result
+from c7score.text.commands import STANDARD_INPUT, command
 
 _ACCEPT_FLAGS = ("answers", "package", "no_package")
 _PIN_FLAGS = ("questions", *_ACCEPT_FLAGS, "exchange")

@@ -44,10 +44,6 @@ class Folder:
     config: str | None = None
 
 
-def read_folder(path: Path) -> Library:
-    return read_pages(open_folder(path), shown(path))
-
-
 def open_folder(path: Path) -> Folder:
     tree = DiskTree(path)
     return _select(tree, tree.start, shown(path), [])
