@@ -1,9 +1,15 @@
+import shutil
+
 import pytest
 
 from c7score.code.python_source import definition
-from c7score.code.syntax.blocks import syntax_error
+from c7score.code.syntax.blocks import SyntaxCheck
+from c7score.errors import CheckerError
 from c7score.snippets.model import Block
-from c7score.text.indentation import dedent
+
+
+def syntax_error(block):
+    return SyntaxCheck([block]).error_in(block)
 
 
 @pytest.mark.parametrize(
@@ -19,6 +25,12 @@ from c7score.text.indentation import dedent
         ("python", "def add(a, b:\n    return a + b"),
         ("python", "def add(a, b):\nreturn a + b"),
         ("python", "import os\nrun(1))"),
+        ("python", "total = 1 +\nrun(total)"),
+        ("python", "job = run(retries=3, job)"),
+        ("python", "from os import (path,, sep)"),
+        ("python", "import os\n    run(os)"),
+        ("python", "run(a=1, ...)\nif ready:\n    stop(1,, 2)"),
+        ("python", "print 'a: %s' % (a)"),
         ("js", "const a = = 1;"),
         ("js", "const a = run(`${b}`, ...rest;\nstop();"),
         ("js", "const a = run(b / 2\nconst c = 2"),
@@ -66,6 +78,16 @@ def test_sure_errors_are_reported(language, code):
         ("python", "run(int count, str name)"),
         ("python", "run(1)\nIt's done (at last]"),
         ("json", '{\n-  "a": 5\n+  "a": 6\n}'),
+        ("python", "except KeyError:\n    return None\nfinally:\n    stop()"),
+        ("python", "import os\n# In your class:\n    def run(self):\n        await stop()"),
+        ("python", "try:\n    run()"),
+        ("python", "import os\n@app.route('/')"),
+        ("python", "run(job: Job, *, wait: int = 3)"),
+        ("python", "job = run(\n    retries=3,\n    ...\n)"),
+        ("python", "key = <your key>\ntoken = # yours"),
+        ("python", "Job(day=2020-01-01, owner=<User: 3>)"),
+        ("python", 'import os\ntext = """The start of'),
+        ("python", "x = " + "a." * 9000),
         ("json", '{"port": PORT}'),
         ("json", '{"port": $PORT, "name": string}'),
         ("json", "{NAME: 1}"),
@@ -93,9 +115,9 @@ def test_newer_python_passes_on_every_interpreter(code):
 @pytest.mark.parametrize(
     ("language", "code", "message", "line"),
     [
-        ("python", "import os\nif os.name\n    run()", "Python: expected ':'", 2),
+        ("python", "import os\nif os.name\n    run()", "Python: Expected `:`, found newline", 2),
         ("python", '"""a\nb"""\na = run(1\nb = 2', "Python: '(' was never closed", 3),
-        ("python", "run(\n  a=1\n  b=2)", "Python: invalid syntax. Perhaps you forgot a comma?", 2),
+        ("python", "run(\n  a=1\n  b=2)", "Python: Expected `,`, found identifier", 2),
         ("json", '{\n  "a": 1,\n}', "JSON: Illegal trailing comma", 2),
         ("json", '{\n  "a": True\n}', "JSON: Expecting value", 2),
         ("js", "/* a\n */\nrun([1);", "')' closes '['", 3),
@@ -104,7 +126,6 @@ def test_newer_python_passes_on_every_interpreter(code):
 def test_an_error_has_one_message_and_line(language, code, message, line):
     error = syntax_error(Block(language, code))
     assert (error.message, error.line) == (message, line)
-    assert str(error) == f"{message} (line {line} of the block)"
 
 
 def test_a_definition_is_found_in_source_of_any_python():
@@ -114,6 +135,21 @@ def test_a_definition_is_found_in_source_of_any_python():
     assert definition(code, "run") is definition(code, "no") is None
 
 
-def test_only_spaces_and_tabs_are_indentation():
-    assert dedent("  a\n \n    b") == "a\n\n  b"
-    assert dedent("  a\n\xa0\n  b") == "  a\n\xa0\n  b"
+def test_ty_runs_once_and_only_for_blocks_that_do_not_parse(monkeypatch):
+    import ty
+
+    program, runs = ty.find_ty_bin(), []
+    monkeypatch.setattr(ty, "find_ty_bin", lambda: runs.append(1) or program)
+    assert syntax_error(Block("python", "run(1)")) is None
+    assert not runs
+    blocks = [Block("python", "run(1,, 2)"), Block("pycon", ">>> a = 1\n>>> b = = 2")]
+    check = SyntaxCheck(blocks)
+    assert [check.error_in(block).line for block in blocks] == [1, 2]
+    assert len(runs) == 1
+
+
+@pytest.mark.parametrize("program", ["no-such-program", "false"])
+def test_a_ty_that_cannot_run_is_no_pass(program, monkeypatch):
+    monkeypatch.setattr("ty.find_ty_bin", lambda: shutil.which(program) or program)
+    with pytest.raises(CheckerError, match=r"ty (cannot be started|failed)"):
+        syntax_error(Block("python", "run(1,, 2)"))

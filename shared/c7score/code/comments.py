@@ -4,16 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from c7score.code.lexer import Dialect, tokens
+
 SWITCHABLE = frozenset(
     {"unknown-import", "unknown-attribute", "unknown-argument", "missing-argument"}
     | {"deprecated-api", "invalid-syntax"}
 )
-# Strings are matched too, so that what only looks like a comment inside one is skipped.
-_TOKEN = re.compile(
-    r"""("{3}|'{3}).*?(?:\1|\Z) | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | `[^`]*+`
-    | (?<![\w.:])(?:\#++|//++)(?P<line>[^\n]*+) | (?<![\w.])/\*++(?P<long>.*?)(?:\*/|\Z)""",
-    re.DOTALL | re.VERBOSE,
-)
+_COMMENT_MARKS = re.compile(r"^(?:#++|//++)|^/\*++(.*?)(?:\*/)?\Z", re.DOTALL)
 _NO_CODE = re.compile(r"\s*+(?:>>>|\.\.\.|\{)?\s*+")
 _SWITCH = re.compile(r"\bc7score:\s*+ignore(-page)?(?:[ \t]*+\[([^][]*+)\]|(?![\w-]|[ \t]*+\[))")
 
@@ -27,9 +24,9 @@ class CodeComment(NamedTuple):
 
 def comments_in(code: str) -> Iterator[CodeComment]:
     line, counted = 1, 0
-    for token in _TOKEN.finditer(code):
-        if text := token["line"] or token["long"]:
-            at = token.start()
+    for token in tokens(code, Dialect.ANY):
+        if token.is_comment and (text := _COMMENT_MARKS.sub(r"\1", token.text, 1)):
+            at = token.start
             start = code.rfind("\n", counted, at) + 1
             line += code.count("\n", counted, at)
             alone = bool((start or not counted) and _NO_CODE.fullmatch(code, start, at))

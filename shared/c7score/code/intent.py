@@ -41,7 +41,7 @@ _MAX_STATEMENT = 60
 
 
 def is_wrong(snippet: Snippet, index: int) -> bool:
-    """Whether the whole block is."""
+    """Whether the whole block is wrong on purpose."""
     block = snippet.blocks[index]
     return in_a_guide(snippet) or is_diff(block) or is_labelled_or_fails(snippet, index)
 

@@ -1,7 +1,6 @@
 """The words by which docs say that an example is wrong, or outdated, on purpose."""
 
 import re
-from functools import lru_cache
 
 API_ERROR = r"(?:Attribute|Type|Import|ModuleNotFound|Syntax|Indentation)Error"
 """What misusing an API raises. Any other error comes from a call that the library accepted."""
@@ -54,7 +53,6 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s++(?=[A-Z*_])|\n\n")
 _MAX_LENGTH = 300
 
 
-@lru_cache(maxsize=1024)
 def names_a_guide(name: str) -> bool:
     """Whether a heading, or the name of a file or a folder, is that of an upgrade guide."""
     return bool(_GUIDE.search(_normal(re.sub(r"[-_]", " ", name[:_MAX_LENGTH]))))

@@ -1,16 +1,10 @@
 """Tell the code of a block that runs from its comments and strings."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-_STRING = r"""
-    ("{3}|'{3}).*?(?:\1|\Z) | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | `[^`]*+`
-"""
-_COMMENT = r"""
-    (?:^[ \t]*+(?:\#(?![!\[]|include|define|[\w-]++[ ]*+\{)|//|--[ ])|(?<=\s)(?:\#|//)[ ])[^\n]*+
-    | (?<![\w./*])/\*(?!/).{0,4000}?\*/ | <!--.{0,4000}?-->
-"""
-_TOKEN = re.compile(f"{_STRING}|(?P<comment>{_COMMENT})", re.VERBOSE | re.DOTALL | re.MULTILINE)
+from c7score.code.lexer import Dialect, Token, replace_tokens
+
 _PYTHON = frozenset({"python", "python3", "py", "pycon"})
 _ROOT_PROMPTS = frozenset({"console", "shell-session"})
 _CODE_MARK = re.compile(r"\w[(\[]|[={<]|\w\.\w|\s--?\w|^\s*+(?:import|from|\$)\s|^\w++ install ")
@@ -19,7 +13,7 @@ _SENTENCE = re.compile(r"^\s*+[A-Z][a-z]*+,? [a-z`]|(?:(?<!\S)[^\W\d_]++ ){5}")
 
 def is_code(quote: str) -> bool:
     """Whether it reads as code, and not as a sentence or a comment."""
-    rest = _TOKEN.sub(lambda token: "" if token["comment"] else '""', quote)
+    rest = replace_tokens(quote, Dialect.CAUTIOUS, lambda token: "" if token.is_comment else '""')
     return bool(_CODE_MARK.search(rest)) and not _SENTENCE.search(rest)
 
 
@@ -34,23 +28,18 @@ def replace_strings_and_comments(
     code: str, language: str, replace: Callable[[str, bool], str]
 ) -> str:
     """`replace` takes the text of each, and whether it is a comment."""
-    pieces, done = [], 0
-    for token in _tokens(code, language):
-        pieces += [code[done : token.start()], replace(token[0], bool(token["comment"]))]
-        done = token.end()
-    return "".join(pieces) + code[done:]
+    floor_divides = language.lower() in _PYTHON
+    has_root_prompts = language.lower() in _ROOT_PROMPTS and "$ " not in code
+
+    def replace_token(token: Token) -> str:
+        is_division = floor_divides and token.text.lstrip().startswith("//")
+        is_prompt = has_root_prompts and token.text.startswith("#")
+        return token.text if is_division or is_prompt else replace(token.text, token.is_comment)
+
+    return replace_tokens(code, Dialect.CAUTIOUS, replace_token)
 
 
 def is_live(code: str, language: str, start: int, end: int) -> bool:
     """Whether any of this part of the code is outside its comments and strings."""
     blanked = replace_strings_and_comments(code, language, lambda text, _: " " * len(text))
     return bool(blanked[start:end].strip())
-
-
-def _tokens(code: str, language: str) -> Iterator[re.Match[str]]:
-    language = language.lower()
-    for token in _TOKEN.finditer(code):
-        divides = language in _PYTHON and token[0].lstrip().startswith("//")
-        is_prompt = language in _ROOT_PROMPTS and token[0].startswith("#") and "$ " not in code
-        if not (divides or is_prompt):
-            yield token

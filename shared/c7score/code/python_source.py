@@ -4,18 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-UNREAD = "\0"
-"""Replaces the rest of the code from the point where strings can't be told from code."""
+from c7score.code.lexer import UNREAD, Dialect, Token, bare_lines, replace_tokens
+
+__all__ = ["OPENERS", "UNREAD", "Statement", "definition", "masked", "statements"]
+
 OPENERS = {")": "(", "]": "[", "}": "{"}
-# The fields of an f-string or t-string may hold line breaks and the string's own quotes.
-_FIELD = r"""\{(?:[^{}"']|"[^"\n]*+"|'[^'\n]*+'|\{[^{}]*+\})*+\}"""
-_TEXT = re.compile(
-    r"""(?=[\#"'`])(?: \#[^\n]*+ | (?P<long>"{3}|'{3})(?:\\.|.)*?(?:(?P=long)|\Z)
-    | (?i:(?<=\b[ft])|(?<=\b(?:r[ft]|[ft]r)))(?P<quote>["'])
-      (?:\\[^{]|\{\{|FIELD|(?!(?P=quote))[^{\n])*+(?P=quote)
-    | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | (?P<unknown>.++))""".replace("FIELD", _FIELD),
-    re.DOTALL | re.VERBOSE,
-)
 _MARK = re.compile(r"[][(){}:]")
 
 
@@ -32,33 +25,22 @@ class Statement:
         return self.line + self.text.count("\n", 0, offset)
 
 
-def bare_lines(code: str, text: re.Pattern[str] = _TEXT) -> list[str]:
-    """The code without its comments and with its strings emptied. Lines keep their numbers."""
-
-    def blank(token: re.Match[str]) -> str:
-        if token["unknown"]:
-            return UNREAD
-        breaks = "\\\n" * token[0].count("\n")
-        return breaks.replace("\\", "") if token[0][0] in "#/" else f'"{breaks}"'
-
-    return text.sub(blank, code).expandtabs(4).split("\n")
-
-
 def masked(code: str) -> str:
     """The code with the inside of its strings and comments blanked. Offsets stay as they are."""
 
-    def blank(token: re.Match[str]) -> str:
-        length, long = len(token[0]), token["long"]
-        if token["unknown"] or (long and not token[0].endswith(long, len(long))):
+    def blank(token: Token) -> str:
+        text = token.text
+        is_open = text[:3] in ('"""', "'''") and not text.endswith(text[:3], 3)
+        if token.is_unknown or is_open:
             return UNREAD
-        return " " * length if token[0][0] == "#" else f'"{"_" * (length - 2)}"'
+        return " " * len(text) if token.is_comment else f'"{"_" * (len(text) - 2)}"'
 
-    return _TEXT.sub(blank, code)
+    return replace_tokens(code, Dialect.PYTHON, blank)
 
 
 def statements(code: str) -> Iterator[Statement]:
     """Join the lines that a bracket, a string or a backslash continues."""
-    lines, current = bare_lines(code), None
+    lines, current = bare_lines(code, Dialect.PYTHON), None
     for number, line in enumerate(lines, 1):
         if current is None and not line.strip():
             continue

@@ -6,8 +6,7 @@ from functools import cached_property
 
 from c7score.code.comments import SWITCHABLE, comments_in, switched_off
 from c7score.code.intent import is_wrong, lead_in, wrong_lines
-from c7score.code.sessions import is_session, session_error
-from c7score.code.syntax.blocks import syntax_error
+from c7score.code.syntax.blocks import SyntaxCheck
 from c7score.code.syntax.mistakes import Mistake
 from c7score.languages.model import Example
 from c7score.readers.context7.fences import MARKDOWN
@@ -42,6 +41,7 @@ class DocExample:
     index: int
     """Of the block in the snippet."""
     _page: _Page = field(repr=False)
+    _syntax: SyntaxCheck = field(repr=False)
 
     @property
     def block(self) -> Block:
@@ -64,8 +64,7 @@ class DocExample:
         return rule in self._switched_off or line in self._wrong_lines
 
     def syntax_error(self) -> Mistake | None:
-        block = self.block
-        return session_error(block.code) if is_session(block) else syntax_error(block)
+        return self._syntax.error_in(self.block)
 
     @cached_property
     def _wrong_lines(self) -> frozenset[int]:
@@ -85,13 +84,14 @@ def examples_of(library: Library) -> list[DocExample]:
     """Every code block, in page order. Context7's snippets stand alone, so each is a page."""
     found = []
     pages: dict[str, _Page] = {}
+    syntax = SyntaxCheck([block for snippet in library.entries for block in snippet.blocks])
     for number, snippet in enumerate(library.entries):
         name = snippet.path if snippet.format is Format.DOCS else f"{snippet.path}#{number}"
         page = pages.get(name) or pages.setdefault(name, _Page())
         page.snippets.append(snippet)
         for index, block in enumerate(snippet.blocks):
             example = Example(block.code, block.language.lower(), name)
-            found.append(DocExample(example, snippet, index, page))
+            found.append(DocExample(example, snippet, index, page, syntax))
     return found
 
 

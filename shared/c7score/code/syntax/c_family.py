@@ -4,21 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from c7score.code.python_source import OPENERS, UNREAD, bare_lines
-from c7score.code.syntax.mistakes import (
-    DOUBLED_OPERATOR,
-    ESCAPED_LINE_BREAK,
-    ESCAPED_LINE_MESSAGE,
-    Mistake,
-)
+from c7score.code.lexer import UNREAD, Dialect, bare_lines
+from c7score.code.python_source import OPENERS
+from c7score.code.syntax.mistakes import ESCAPED_LINE_BREAK, ESCAPED_LINE_MESSAGE, Mistake
 
-# At `unknown` a regular expression, a nested template or a macro starts, and may hold anything.
-TEXT = re.compile(
-    r"""//[^\n]*+ | /\*.*?(?:\*/|\Z) | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+'
-    | `(?:[^`$\\]|\\[^`]|\$\{[^`{}]*+\}|\$(?!\{))*+`
-    | (?P<unknown>(?:["'`\#]|(?<![\w)\]][ ])/|/(?![ ])).*+)""",
-    re.DOTALL | re.VERBOSE,
-)
+_DOUBLED_OPERATOR = re.compile(r" (?<=[\w\])\"] )(?:==?|[-+*]) ==?(?= [\w\"(\[{])")
 _ELISION = re.compile(r"\.\.\.(?![\w\[(])|…|\{\{|\{%|(?<!\w)<[\w -]++>|^[-+] ", re.MULTILINE)
 _SCRIPT_STATEMENT = re.compile(
     r"\s*+(?:(?:const|let|var|export|import|throw) [\w{\[]|return\b(?!:))"
@@ -47,10 +37,10 @@ def _mistakes(code: str, script: bool) -> Iterator[Mistake]:
 
     It cannot cross them, or go on past the end of one that it never closes.
     """
-    lines = bare_lines(code, TEXT)
+    lines = bare_lines(code, Dialect.C_FAMILY)
     opened: list[_Bracket] = []
     for number, line in enumerate(lines, 1):
-        if DOUBLED_OPERATOR.search(line):
+        if _DOUBLED_OPERATOR.search(line):
             yield Mistake("two operators have no value between them", number)
         if ESCAPED_LINE_BREAK.search(line):
             yield Mistake(ESCAPED_LINE_MESSAGE, number)

@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 ELISION = re.compile(r"\.\.\.|…|\{\{|\{%|<[\w -]++>")
-DOUBLED_OPERATOR = re.compile(r" (?<=[\w\])\"] )(?:==?|[-+*]) ==?(?= [\w\"(\[{])")
 # The indentation after it sets it apart from a PHP namespace, and from printed output.
 ESCAPED_LINE_BREAK = re.compile(r"[{(\[:;,]\\n(?:  |\\t)")
 ESCAPED_LINE_MESSAGE = "a literal \\n stands in place of a line break"
@@ -13,7 +12,3 @@ ESCAPED_LINE_MESSAGE = "a literal \\n stands in place of a line break"
 class Mistake(NamedTuple):
     message: str
     line: int  # Within the block, from 1.
-    whole_block: bool = False
-
-    def __str__(self) -> str:
-        return self.message + ("" if self.whole_block else f" (line {self.line} of the block)")
