@@ -23,7 +23,7 @@ COMPILE = "$(PYTHON313)" -m compileall -q -f -j 0 --invalidation-mode unchecked-
 # boto3 comes with the runtime. The parsers are here because both ingest and qa read documentation.
 build-CoreLayer:
 	$(INSTALL) aws-lambda-powertools platformdirs pydantic pydantic-settings \
-		docutils lxml markdown-it-py pathspec pyyaml
+		beautifulsoup4 docutils lxml markdown-it-py pathspec pyyaml tomli
 	cp -R shared/c7score "$(SITE)/"
 	find "$(SITE)/c7score" -name __pycache__ -prune -exec rm -r {} +
 	$(COMPILE)

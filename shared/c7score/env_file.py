@@ -6,14 +6,13 @@ The file may come with someone else's repository, while the environment is the u
 import io
 import logging
 import os
-import re
+from collections import ChainMap
 from collections.abc import Sequence
 from pathlib import Path
 
 from c7score.errors import InputError
 from c7score.text.decoding import read_if_present
 
-_REFERENCE = re.compile(r"\$\{([^${}:]*+)(?::-([^{}]*+))?\}")
 _MAX_EXPANSION = 1_000_000
 
 
@@ -57,19 +56,26 @@ class EnvFile:
         return self.values.get(name, "").strip()
 
     def _expand(self, name: str, text: str) -> str:
-        def expand(reference: re.Match[str]) -> str:
-            other = reference[1]
-            value = self.values.get(other, os.environ.get(other, reference[2] or ""))
-            if other in self._borrowed or (other not in self.values and _exported(other)):
-                self._borrowed[name] = self._borrowed.get(other, other)
-            self._room -= len(value)
-            if self._room < 0:
-                raise InputError(
-                    f"{self.path}: its ${{...}} references grow too long. Write the values out."
-                )
-            return value
+        from dotenv.variables import Variable, parse_variables
 
-        return _REFERENCE.sub(expand, text)
+        # At worst, the search for references reads the rest of the text from each one.
+        self._use_room(text.count("${") * len(text))
+        known, pieces = ChainMap(self.values, os.environ), []
+        for part in parse_variables(text):
+            pieces.append(part.resolve(known))
+            if isinstance(part, Variable):
+                self._use_room(len(pieces[-1]))
+                other = part.name
+                if other in self._borrowed or (other not in self.values and _exported(other)):
+                    self._borrowed[name] = self._borrowed.get(other, other)
+        return "".join(pieces)
+
+    def _use_room(self, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            raise InputError(
+                f"{self.path}: its ${{...}} references grow too long. Write the values out."
+            )
 
 
 def _exported(name: str) -> str:
@@ -77,7 +83,8 @@ def _exported(name: str) -> str:
 
 
 def _parse(path: Path) -> dict[str, str]:
-    # Only dotenv's parser is used, because its expansion is unbounded in time and size.
+    # `dotenv_values` would expand without limit, and not say what came from the environment.
+    # The import is late because the Lambdas, which read no `.env`, lack the library.
     from dotenv.parser import parse_stream
 
     values = {}

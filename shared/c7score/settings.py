@@ -6,11 +6,11 @@ puts no bound on `${...}` expansion.
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
+import tomli
 from pydantic import AfterValidator, Field, PrivateAttr, SecretStr
 from pydantic.alias_generators import to_snake
 
@@ -45,8 +45,6 @@ KEY_VARIABLES = frozenset(
     if field.endswith(("_api_key", "_credentials"))
 )
 _PATHS = ("questions", "answers", "exchange", "questions_dir", "model_dir", "cache_dir")
-# tomllib takes quadratic time over the parts of a dotted key.
-_MAX_DOTS = 1000
 _TITLE = re.compile(r"(?:\s*+#.*+)*+\s*+([^=\[\n]++)(?:\n|\Z)")
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -221,11 +219,8 @@ def _find_toml(start: Path) -> tuple[Path, dict[str, Any]] | None:
 
 
 def _parse_toml(text: str, path: Path) -> dict[str, Any]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.count(".") > _MAX_DOTS:
-            raise InputError(f"{path}: line {number} has over {_MAX_DOTS:,} dots. Break it up.")
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)  # Unlike tomllib, it limits the parts of a dotted key.
     except (ValueError, RecursionError) as error:
         # A title is not skipped, since it may be a setting that lacks its "=".
         if title := _TITLE.match(text):

@@ -39,7 +39,7 @@ def test_bad_settings_name_the_file_and_the_cause(text, cause):
         ("c7score.toml", "tool = 1", "unknown key 'tool'"),
         ("c7score.toml", "tool.c7score = 1", "bad settings"),
         ("c7score.toml", "timeout = " + "9" * 5000, "not valid TOML"),
-        ("c7score.toml", "a." * 2000 + "a = 1", "line 1 has over 1,000 dots"),
+        ("c7score.toml", "a." * 2000 + "a = 1", "more than the allowed \\d+ parts"),
         (".env", "A0=x\n" + "".join(f"A{n + 1}=${{A{n}}}${{A{n}}}\n" for n in range(60)), "long"),
     ],
     ids=range(5),

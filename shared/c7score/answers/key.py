@@ -1,10 +1,10 @@
 """The answer key: for each question, a quote from the docs that answers it."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
+import tomli
 from pydantic import Field, field_validator, model_validator
 
 from c7score.errors import InputError
@@ -15,8 +15,6 @@ from c7score.questions.parsing import MAX_QUESTION_LENGTH, check_questions
 from c7score.text.decoding import decode
 
 _NAMED_LENGTH = 80
-# tomllib takes quadratic time over the parts of a dotted key.
-_LONG_DOTTED_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' -]++\.){500}""", re.MULTILINE)
 
 
 def has_words(quote: str) -> bool:
@@ -121,10 +119,8 @@ def read_answer_key(data: bytes, name: str, *, may_be_empty: bool = False) -> An
 
 
 def _parse_toml(text: str, name: str) -> dict[str, Any]:
-    if _LONG_DOTTED_KEY.search(text):
-        raise InputError(f"{name} is not an answer key: one of its names has hundreds of dots.")
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)  # Unlike tomllib, it limits the parts of a dotted key.
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{name} is not valid TOML: {error}. An answer key has an [[answers]] line for each "

@@ -24,11 +24,9 @@ def main() -> None:
 
 def _run() -> int:
     try:
-        from c7score.cli.app import run
+        from c7score.cli.app import run_as_program
 
-        run()
-    except SystemExit as stopped:
-        return int(stopped.code or 0)
+        return run_as_program()
     except Exception as error:  # noqa: BLE001
         # A broken installation. Python would exit 1, which means a failed gate.
         from c7score.cli.failures import report

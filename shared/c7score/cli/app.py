@@ -18,7 +18,7 @@ from c7score.cli.pin import pin
 from c7score.cli.questions import questions
 from c7score.cli.rules import rules
 from c7score.cli.score import compare, qa, score
-from c7score.cli.streams import guarded_streams
+from c7score.cli.streams import Guard
 from c7score.cli.submit import submit
 from c7score.errors import InputError
 from c7score.masking import mask
@@ -70,19 +70,29 @@ def run(arguments: list[str] | None = None) -> NoReturn:
     log.addHandler(handler)
     log.propagate = False
     try:
-        with guarded_streams() as errors:
-            status = _status(arguments)
-            sys.stdout.flush()
-            # A reader that leaves, as `head` does, has had all that it wants.
-            if errors and not isinstance(errors[0], BrokenPipeError):
-                error = InputError(f"standard output cannot be written: {errors[0].strerror}.")
-                status = status or error.exit_status
-                failures.report(error)
+        sys.exit(_status(arguments))
     finally:
         log.removeHandler(handler)
         log.setLevel(logging.NOTSET)
         log.propagate = True
-    sys.exit(status)
+
+
+def run_as_program() -> int:
+    """Run the process's own arguments. No failure to print may stop the work or hide a gate."""
+    output = Guard(sys.stdout)
+    sys.stdout, sys.stderr = output.as_text(), Guard(sys.stderr).as_text()
+    try:
+        run()
+    except SystemExit as stopped:
+        status = int(stopped.code or 0)
+    finally:
+        sys.stdout.flush()
+    # A reader that leaves, as `head` does, has had all that it wants.
+    if output.error and not isinstance(output.error, BrokenPipeError):
+        error = InputError(f"standard output cannot be written: {output.error.strerror}.")
+        failures.report(error)
+        return status or error.exit_status
+    return status
 
 
 def _status(arguments: list[str] | None) -> int:

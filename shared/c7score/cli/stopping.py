@@ -56,7 +56,7 @@ def _stop(number: int) -> NoReturn:
     EVERY_CHILD.end()
     status, folders = _SIGNALLED + number, close_folders()
     if folders and os.name == "posix":
-        # Other threads may still be writing there. Only a new program is rid of them.
+        # Other threads may still be writing there. Replacing the process ends them.
         with suppress(OSError):
             os.execv(
                 sys.executable, [sys.executable, "-I", "-S", "-c", _REMOVE, str(status), *folders]

@@ -4,19 +4,12 @@ import codecs
 import json
 import re
 import unicodedata
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from c7score.errors import InputError, cannot_read
 
-# UTF-32's little-endian byte order mark starts with UTF-16's, so it is tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SIGNATURES = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a zip archive or an Office file",
@@ -35,23 +28,26 @@ _COLOURED_MARKUP = re.compile(
     r"|(?:TITLE|DESCRIPTION|SOURCE|Source|LANGUAGE|CODE):)",
     re.MULTILINE,
 )
-_AFTER_SPACE = re.compile(r"\n(?<=[ \t]\n)")
+_TRAILING_SPACE = re.compile(r"[ \t](?<![ \t]{2})[ \t]*+$", re.MULTILINE)
 _ACCENT_RUN = re.compile(r"([^\x00-\x7f\w]{32})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _JSON_START = r'(?:\{\s*+["}]|\[\s*+(?:[{"\]]|\[\s*+[\[{"\]]))'
 _BEFORE_JSON = re.compile(rf"\s*+(?P<title>(?:[^\n]++\n\s*+){{0,3}}?)(?={_JSON_START})")
-_WINDOWS_1252 = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
-}
 
 
 def decode(data: bytes, name: str) -> str:
     """Read UTF-8, UTF-16, UTF-32 or Windows-1252, preserving line numbers."""
+    from bs4.dammit import UnicodeDammit  # Slow to import, and `--help` needs none of it.
+
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}, a binary format. Save it as plain text.")
-    text = _decode_bytes(data)
+    if data in _EMPTY:
+        return ""  # UnicodeDammit would log a warning.
+    # `detect_encoding` gives UTF-8, or UTF-16 with no byte order mark. Latin-1 reads any bytes.
+    encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     probe = text[:_PROBE]
     if len(_CONTROL.findall(probe)) > max(1, len(probe) * _MAX_CONTROL_SHARE) or "\0\0" in probe:
         raise InputError(f"{name} is a binary file, not text. Check that it is the right file.")
@@ -71,14 +67,9 @@ def read_if_present(path: Path) -> str | None:
 
 def tidy(text: str) -> str:
     """Normalize byte order marks, line ends, spaces and combining accents."""
-    if "\ufeff" in text:
-        text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\xa0", " ")
-    # A piece at a time: all of them, before and after, would be two more copies of the text.
-    ends = pairwise([-1, *(found.start() for found in _AFTER_SPACE.finditer(text)), len(text)])
-    text = "\n".join([text[last + 1 : end].rstrip(" \t") for last, end in ends])
+    text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = _TRAILING_SPACE.sub("", text.replace("\xa0", " "))
     if unicodedata.is_normalized("NFC", text):
         return text
     # Sorting a run of accents takes quadratic time, so one longer than any language's is cut up.
@@ -120,18 +111,3 @@ def parse_json(text: str, name: str) -> Any:
     except ValueError:
         raise InputError(f"{name} is JSON with a number too long to read.") from None
     return data
-
-
-def _decode_bytes(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    probe = data[:_PROBE]
-    for high, low, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-        if probe[high::2].count(0) > len(probe) / 4 > probe[low::2].count(0) * 10:
-            return data.decode(encoding, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Byte by byte, so that one stray byte does not garble the UTF-8 around it.
-        return data.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)
