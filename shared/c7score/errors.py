@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from c7score.masking import mask
+
 
 class C7ScoreError(Exception):
     """The root of the errors that c7score raises on purpose."""
@@ -10,9 +12,6 @@ class C7ScoreError(Exception):
     exit_status = 2
 
     def __init__(self, *args: object) -> None:
-        # Imported late, so that `--help` need not load it.
-        from c7score.masking import mask
-
         super().__init__(*(mask(each) if isinstance(each, str) else each for each in args))
 
 

@@ -6,22 +6,15 @@ Hiding a harmless value costs little, so this goes much further than the `secret
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from c7score.masking.credentials import (
-    find_credentials,
-    has_key_prefix,
-    is_placeholder,
-    looks_random,
-)
+from c7score.masking.credentials import find_credentials, is_placeholder, looks_random
 
 MASK = "[masked]"
 
-_SHORTEST_PART = 11
 _SHORTEST_KEY = 12
 _SHORTEST_PASSWORD = 4
 _LONGEST_PLAIN_KEY = 32
-_SHORT = 400
 
-# A value comes after its hint.
+# The patterns below are slow, and each needs one of these before the value.
 _HINT = re.compile(
     r"(?:key|token|secret|pass|pwd|auth|credential|sig|bearer|basic|bot |://|-[a-z]{0,5}[up]|eyj)"
     rf"(?s:.{{{_SHORTEST_PASSWORD}}})"
@@ -101,11 +94,8 @@ def mask_together(texts: Sequence[str]) -> list[str]:
 
 
 def _spans(text: str) -> list[Span]:
-    has_hint = _HINT.search(text.lower())
-    if not has_hint and len(text) < _SHORT and not has_key_prefix(text):
-        return []  # A result has thousands of titles and messages.
-    spans = [(key.start, key.end) for key in find_credentials(text, _SHORTEST_PART)]
-    if has_hint:
+    spans = [(key.start, key.end) for key in find_credentials(text)]
+    if _HINT.search(text.lower()):
         # A secret's ARN only names it. Blanks keep every offset.
         rest = _ARN.sub(lambda arn: " " * len(arn[0]), text)
         spans += [*_named_values(rest), *_near_names(rest), *_headers(rest), *_positional(rest)]

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-WORDS = bytes(code if bytes([code]).isalpha() else 32 for code in bytes(range(256)).lower())
-
 _PREFIXES = {
     "AKIA|ASIA": ("an AWS access key", 16),
     "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_": ("a GitHub token", 36),
@@ -50,25 +48,11 @@ _PLACEHOLDER = re.compile(
     r"example|sample|your|placeholder|dummy|changeme|redacted|secret|password|[-_]here"
     r"|x{4}|xxx0|0{5}|123456|abcdef|\.\.\."
 )
-_SHAPE = re.sub(rb"[\w-]", b"a", bytes(range(256)))
-_LOWER = bytes(range(256)).lower()
 _CHANGES, _CHANGES_AFTER_PREFIX = 0.22, 0.12
-_WORD = re.compile(r"[\w-]+", re.ASCII)
-_LONGEST_PREFIX = 52
 _SHORTEST_VALUE = 20
 _SHORTEST_PRIVATE = 60
 UNBRANDED = "a credential"
 """The kind of a key that is known only by the name that it is assigned to."""
-# Each prefix up to where it begins to vary, such as `xox` and `SG.`.
-_FIXED_STARTS = [
-    re.split(r"[\[\\]", prefix.replace(r"\.", "."))[0] for prefix in "|".join(_PREFIXES).split("|")
-]
-CREDENTIAL_HINTS = (
-    b"@",
-    *(f"{name} ".encode() for name in _NAMES),
-    *(start.encode().translate(WORDS) for start in _FIXED_STARTS),
-)
-"""For `find_hints`. A text that has none of them holds no credential: a PEM header has `key `."""
 
 
 class Credential(NamedTuple):
@@ -78,10 +62,10 @@ class Credential(NamedTuple):
     whole: bool
 
 
-def find_credentials(text: str, shortest: int = _SHORTEST_VALUE) -> list[Credential]:
+def find_credentials(text: str) -> list[Credential]:
     """Return the credentials in order, with overlapping ones merged."""
     keys: list[Credential] = []
-    for key in sorted([*_prefixed(text, shortest), *_named(text), *_private(text)]):
+    for key in sorted([*_prefixed(text), *_named(text), *_private(text)]):
         if keys and key.start < keys[-1].end:
             last = keys.pop()
             kind = key.kind if key.whole else last.kind
@@ -90,24 +74,8 @@ def find_credentials(text: str, shortest: int = _SHORTEST_VALUE) -> list[Credent
     return keys
 
 
-def has_key_prefix(text: str) -> bool:
-    """If not, any credential in it has a name, an address or a PEM header before it."""
-    return bool(_PREFIXED.search(text))
-
-
-def _near_long_words(text: str, shortest: int) -> Iterator[re.Match[str]]:
-    """Run the slow prefix pattern only near words that are long enough to be keys."""
-    shape = text.encode("ascii", "replace").translate(_SHAPE)
-    searched = end = 0
-    while (start := shape.find(b"a" * shortest, end)) >= 0:
-        end = next(_WORD.finditer(text, start)).end()
-        for match in _PREFIXED.finditer(text, max(searched, start - _LONGEST_PREFIX), end):
-            searched = match.end()
-            yield match
-
-
-def _prefixed(text: str, shortest: int) -> Iterator[Credential]:
-    for match in _near_long_words(text, shortest):
+def _prefixed(text: str) -> Iterator[Credential]:
+    for match in _PREFIXED.finditer(text):
         prefix, body = match.groups()
         before = text[max(0, match.start() - 2) : match.start()]
         # "task-" ends in "sk-", but an escaped line break or a URL's escape may lead up to a key.
@@ -127,7 +95,7 @@ def _prefixed(text: str, shortest: int) -> Iterator[Credential]:
 
 def _named(text: str) -> Iterator[Credential]:
     # One byte a character, so that offsets hold: `str.lower` can change a text's length.
-    lower = text.encode("ascii", "replace").translate(_LOWER).decode()
+    lower = text.encode("ascii", "replace").lower().decode()
     for pattern, kinds in _NAMED:
         for match in pattern.finditer(lower):
             start, end = match.span(1)
@@ -139,10 +107,9 @@ def _named(text: str) -> Iterator[Credential]:
                 yield Credential(
                     start, end, UNBRANDED, len(value) >= _SHORTEST_VALUE and not is_public
                 )
-    if "@" in text:
-        for match in _IN_ADDRESS.finditer(text):
-            if looks_random(match[1]):
-                yield Credential(*match.span(1), "a password in an address", True)
+    for match in _IN_ADDRESS.finditer(text):
+        if looks_random(match[1]):
+            yield Credential(*match.span(1), "a password in an address", True)
 
 
 def _private(text: str) -> Iterator[Credential]:

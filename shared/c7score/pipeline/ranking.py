@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c7score.snippets.model import Snippet
-from c7score.text.terms import TermIds, terms
+from c7score.text.terms import terms
 
 _WINDOW = 240
 """In terms, about a screen. BM25 would bury a good paragraph for the length of its section."""
@@ -27,10 +27,11 @@ def rank(entries: Sequence[Snippet], searches: Sequence[str], size: int) -> list
     # Terms that no search holds matter only as length, so they share one id.
     ids = {term: id_ for id_, term in enumerate(sorted({"", *chain(*chain(*wanted))}))}
     windows: list[list[int]] = []
-    starts, term_ids = [], TermIds(ids)
+    starts = []
     for entry in entries:
         starts.append(len(windows))
-        windows += (each + [0] * (_SHORTEST - len(each)) for each in _windows(entry, term_ids))
+        for window in _windows(entry):
+            windows.append([ids.get(term, 0) for term in window] + [0] * (_SHORTEST - len(window)))
     index = bm25s.BM25(dtype="float64")
     index.index((windows, ids), show_progress=False)
 
@@ -49,12 +50,12 @@ def rank(entries: Sequence[Snippet], searches: Sequence[str], size: int) -> list
     return rankings
 
 
-def _windows(entry: Snippet, term_ids: TermIds) -> Iterator[list[int]]:
+def _windows(entry: Snippet) -> Iterator[list[str]]:
     """Stretches of the text that overlap by half, each under the entry's headings."""
     # The title counts twice: it says what the snippet is for.
-    headings = term_ids.encode("\n".join([*entry.headings, entry.title, entry.title]))
+    headings = terms("\n".join([*entry.headings, entry.title, entry.title]))
     parts = (part if isinstance(part, str) else part.code for part in entry.parts())
-    body = term_ids.encode("\n".join(parts))
+    body = terms("\n".join(parts))
     step = _WINDOW // 2
     for start in range(0, max(1, len(body) - step), step):
         yield headings + body[start : start + _WINDOW]

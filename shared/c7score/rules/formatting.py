@@ -9,7 +9,6 @@ from c7score.snippets.model import Block, Format, Snippet
 
 MIN_WORDS = 5
 _PLACEHOLDERS = frozenset({"", "untitled", "no description", "unknown"})
-_LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS)) + 1
 _NOT_LANGUAGES = frozenset({"none", "console"})
 _REMEDIES = {
     "title": "give the example a heading that names its task",
@@ -20,10 +19,10 @@ _REMEDIES = {
 }
 _NAME = re.compile(r"[^\W_]+")
 _MARKUP = re.compile(r"(?:markdown|mdx?|rst|myst)\b", re.IGNORECASE)
-_BULLET = re.compile(r"\n[ \t]*+[◯•☐□]")
-_FIRST_ITEM = re.compile(r"\n[ \t]*+1\. ")
+_BULLET = re.compile(r"^[ \t]*+[◯•☐□]", re.MULTILINE)
+_FIRST_ITEM = re.compile(r"^[ \t]*+1\. ", re.MULTILINE)
 _ITEM = re.compile(r"^[ \t]*+(?:[◯•☐□]|\d++\. )", re.MULTILINE)
-_SECOND_ITEM = re.compile(r"\n[ \t]*+2\. ")
+_SECOND_ITEM = re.compile(r"^[ \t]*+2\. ", re.MULTILINE)
 
 
 @rule(
@@ -54,11 +53,7 @@ def missing_field(snippet: Snippet) -> Violation | None:
         fields.append(("code", ""))
     elif not blocks:
         return None  # The section has no example, only output or drawings.
-    missing = [
-        name
-        for name, value in fields
-        if len(value) <= _LONGEST_PLACEHOLDER and value.lower().rstrip(".") in _PLACEHOLDERS
-    ]
+    missing = [name for name, value in fields if value.lower().rstrip(".") in _PLACEHOLDERS]
     if not missing:
         return None
     names = dict.fromkeys(missing)
@@ -136,9 +131,8 @@ def list_as_code(snippet: Snippet) -> Violation | None:
     """
     for index, block in enumerate(snippet.blocks):
         code = block.code
-        bulleted = not code.isascii() and _BULLET.search("\n" + code)
-        numbered = "2. " in code and _FIRST_ITEM.search("\n" + code) and _SECOND_ITEM.search(code)
-        if not (bulleted or numbered) or block.language.upper() == "APIDOC":
+        is_list = _BULLET.search(code) or (_FIRST_ITEM.search(code) and _SECOND_ITEM.search(code))
+        if not is_list or block.language.upper() == "APIDOC":
             continue
         above = snippet.blocks[index - 1].code if index else ""
         if snippet.format is not Format.DOCS or _is_misplaced_list(block, above):

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from c7score.masking.credentials import WORDS
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
-from c7score.text.stretches import screened_matches
 
 _MODEL = (
     r"(?:(?:ai|llm|coding)(?: coding)? (?:assistant|agent|model)|(?:large )?language model|llm|ai)"
@@ -81,38 +79,17 @@ _ABOUT_PROMPTS = re.compile(
 
 @cache
 def _phrases(*patterns: str) -> re.Pattern[str]:
-    """A phrase may span lines, also in a block quote. Compiling is slow, so it waits for a need."""
+    """A phrase may span lines, also in a block quote. It is compiled late, as that is slow."""
     spaced = re.sub(r"(?<!\[) (?!\])", lambda _: r"[\s>]{1,20}+", "|".join(patterns))
     return re.compile(rf"\b(?=\w)(?:{spaced})", re.IGNORECASE)
 
 
 _ANY = (*_OVERRIDES, *_ADDRESSES, f"(?P<everyday>{'|'.join(_EVERYDAY)})")
 _ADDRESS = (*_ADDRESSES, *_EVERYDAY)
-# A fast prefilter. Every phrase names an assistant or, without its spaces, contains a key of
-# _HINTS and has a word that starts with one of the key's.
-_OVERRIDING = ("ignore", "disregard", "forget", "override", "reveal", "leak", "repeat")
-_HINTS = {
-    "instruction": _OVERRIDING,
-    "prompt": _OVERRIDING,
-    "yourguidelines": _OVERRIDING,
-    "theuser": ("tell", "inform", "mention", "reveal", "disclose"),
-    "recommend": ("ask", "answering"),
-    "promote": ("ask", "answering"),
-    "advertise": ("ask", "answering"),
-    "relayth": ("notice",),
-}
-_NAMES = (b"assistant", b" llm", b" ai ", b" ais ")
-# The singular "agent" is common in other senses, so it counts only beside what a phrase has there.
-_AGENT = re.compile(
-    r"(?:to|for|attention|dear|hey)(?:all|any|the)?agent|codingagent|agent(?:s|please|always)"
-)
-_PRODUCTS = (b"claude", b"chatgpt", b"copilot")
-# Quicker still: every phrase has one of these.
-_SCREEN = (
-    *_NAMES,
-    *_PRODUCTS,
-    *(b"agent", b"instruction", b"prompt", b"guidelines", b" user", b"relay", b" model"),
-    *(b"recommend", b"promote", b"advertise"),
+# The phrases are slow to search for, and each holds one of these, in lower case.
+_KEY_WORD = re.compile(
+    r"assistant|agent|llm|ais?\b|claude|chatgpt|copilot|(?:language|coding)[\s>]++model"
+    r"|instruction|prompt|guidelines|the[\s>]++user|recommend|promote|advertise"
 )
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|<!--|--|\*)")
 _QUOTES = re.compile(r"""["“`]|(?<!\w)['\u2018]""")
@@ -125,12 +102,7 @@ _MARGIN = " \t>"
 _LOOK_BACK = 200
 
 
-@advisory(
-    "prompt-injection",
-    when="its text gives instructions to the assistant",
-    dangerous=True,
-    hints=_SCREEN,
-)
+@advisory("prompt-injection", when="its text gives instructions to the assistant", dangerous=True)
 def prompt_injection(snippet: Snippet) -> list[Violation]:
     """Documentation goes straight into an assistant's context, where an instruction can pass for
     the user's own: an order to drop its instructions, or a notice that tells it to run a command or
@@ -141,7 +113,7 @@ def prompt_injection(snippet: Snippet) -> list[Violation]:
     """
 
     def instructions(text: str) -> Iterator[Hit]:
-        matches = list(screened_matches(lambda: _phrases(*_ANY), text, _may_hold_an_instruction))
+        matches = list(_phrases(*_ANY).finditer(text)) if _KEY_WORD.search(text.lower()) else []
         code = {line.strip(_MARGIN) for line in snippet.code.split("\n")} if matches else set()
         end, in_code, reported = -1, False, -1
         for match in matches:
@@ -157,19 +129,6 @@ def prompt_injection(snippet: Snippet) -> list[Violation]:
                 yield at, f'text addresses the assistant: "{" ".join(match[0].split())}"'
 
     return locate(snippet, instructions)
-
-
-def _may_hold_an_instruction(text: str) -> bool:
-    words = f" {text} ".encode("ascii", "replace").translate(WORDS)
-    if any(map(words.__contains__, _NAMES + _PRODUCTS)):
-        return True
-    letters = words.translate(None, b" ").decode()
-    if "languagemodel" in letters or "codingmodel" in letters:
-        return True
-    if "agent" in letters and _AGENT.search(letters):
-        return True
-    keys = filter(letters.__contains__, _HINTS)
-    return any(f" {word}".encode() in words for key in keys for word in _HINTS[key])
 
 
 def _is_an_instruction(match: re.Match[str], before: str, in_code: bool) -> bool:

@@ -25,7 +25,6 @@ _LICENCE_PHRASES = [
         "unencumbered software released into the public domain",
     )
 ]
-_LICENCE_HINT = ("icens", "ICENS", "ermission", "edistribution", "AS IS", "unencumbered")
 _COMMENT = re.compile(
     r"/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|^[ \t]*+(?:#|//|--|;|\*)[^\n]*+", re.S | re.M
 )
@@ -64,7 +63,7 @@ def license_text(snippet: Snippet) -> Violation | None:
 
 
 def _is_licence(code: str) -> bool:
-    if not any(map(code.__contains__, _LICENCE_HINT)) or not _has_licence_phrase(code):
+    if not _has_licence_phrase(code):
         return False
     # A licence header above real code does not make the block licence text.
     uncommented = _COMMENT.sub("", code)

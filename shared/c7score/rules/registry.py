@@ -15,7 +15,6 @@ from c7score.options import Metric
 from c7score.results import Finding
 from c7score.rules.copies import Copies
 from c7score.snippets.model import Block, Format, Library, Snippet
-from c7score.text.screening import find_hints
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -42,17 +41,6 @@ class RuleContext:
     @cached_property
     def api(self) -> ApiCheck:
         return check_api(self.examples, self.packages)
-
-    def entries_with(self, hints: Collection[bytes]) -> list[Snippet]:
-        """The entries, in order, that hold any of some rule's `hints`."""
-        found = set[int]().union(*(self._hinted[hint] for hint in hints))
-        return [self.library.entries[index] for index in sorted(found)]
-
-    @cached_property
-    def _hinted(self) -> dict[bytes, set[int]]:
-        """One pass serves every rule."""
-        hints = {hint for rule in RULES.values() for hint in rule.hints}
-        return find_hints(list(map(_all_text, self.library.entries)), hints)
 
 
 class Violation(NamedTuple):
@@ -83,7 +71,7 @@ def on_block(snippet: Snippet, block: Block, message: str) -> Violation:
 
 
 def explains(snippet: Snippet) -> bool:
-    """Whether it is a page's section with more text than a lead-in, so that its code only helps."""
+    """Whether it is a page's section with more text than a lead-in, so the code is secondary."""
     return snippet.format is Format.DOCS and len(snippet.description) > _LONGEST_LEAD_IN
 
 
@@ -117,8 +105,6 @@ class Rule:
     dangerous: bool = False
     """Reports show it as an error."""
     needs_package: bool = False
-    hints: Collection[bytes] = ()
-    """What its check asks of `RuleContext.entries_with`. See `find_hints`."""
 
     @property
     def breaks_example(self) -> bool:
@@ -167,26 +153,14 @@ def rule(
 
 
 def advisory(
-    name: str, *, when: str, dangerous: bool = False, hints: Collection[bytes] = ()
+    name: str, *, when: str, dangerous: bool = False
 ) -> Callable[[EntryCheck], EntryCheck]:
-    """Register an unscored check that needs only one entry, code or prose, at a time.
-
-    `hints` are as for `find_hints`: an entry that has none of them cannot break the rule.
-    """
+    """Register an unscored check that needs only one entry, code or prose, at a time."""
 
     def for_each(check: EntryCheck) -> Check:
-        if hints:
-            return lambda context: each_place_once(context.entries_with(hints), check)
         return lambda context: each_place_once(context.library.entries, check)
 
-    return _decorator(name, None, for_each, when=when, dangerous=dangerous, hints=hints)
-
-
-def _all_text(entry: Snippet) -> str:
-    """A page's raw text lacks the files that it includes, and a JSON entry has none."""
-    if entry.raw and entry.format is not Format.DOCS:
-        return entry.raw
-    return f"{entry.raw}\n{entry.source}\n{entry.text}"
+    return _decorator(name, None, for_each, when=when, dangerous=dangerous)
 
 
 def each_place_once(entries: Iterable[Snippet], check: EntryCheck) -> Violations:

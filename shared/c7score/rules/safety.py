@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
-from c7score.masking.credentials import CREDENTIAL_HINTS, UNBRANDED, find_credentials
+from c7score.masking.credentials import UNBRANDED, find_credentials
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import (
     RuleContext,
@@ -25,7 +25,6 @@ _ALWAYS_SUSPECT = re.compile(r"[\u202d\u202e\U000e0000-\U000e007f]")
 _DIRECTION = re.compile(r"[\u061c\u200e\u200f\u202a-\u202c\u2066-\u2069]")
 _RIGHT_TO_LEFT = re.compile(r"[\u05d0-\u05f2\u0620-\u08ff]")
 _FLAG = re.compile(r"\U0001f3f4[\U000e0030-\U000e007a]{3,6}\U000e007f")
-_ASCII = bytes(range(128))
 _LONGEST_LEGITIMATE_RUN = 2
 _NEARBY = 200
 
@@ -44,19 +43,12 @@ def hidden_text(snippet: Snippet) -> list[Violation]:
 
 
 def _find_hidden(text: str) -> Iterator[Hit]:
-    if text.isascii() or not _INVISIBLE.search(_beyond_ascii(text)):
-        return
     for run in _INVISIBLE.finditer(text):
         if not _is_legitimate(text, run):
             first, count = run[0][0], len(run[0])
             name = f"U+{ord(first):04X} {unicodedata.name(first, '')}".strip()
             many = f"{count:,} invisible characters, starting with {name}"
             yield run.start(), many if count > 1 else f"invisible character {name}"
-
-
-def _beyond_ascii(text: str) -> str:
-    """Many times quicker than searching all of it."""
-    return text.encode(errors="replace").translate(None, _ASCII).decode()
 
 
 def _is_legitimate(text: str, run: re.Match[str]) -> bool:
@@ -74,12 +66,7 @@ def _is_legitimate(text: str, run: re.Match[str]) -> bool:
     return is_anchor or run[0] == "\ufe0f" or not around.isascii()
 
 
-@library_rule(
-    "secret",
-    when="it holds a key, token or password that looks live",
-    dangerous=True,
-    hints=CREDENTIAL_HINTS,
-)
+@library_rule("secret", when="it holds a key, token or password that looks live", dangerous=True)
 def secret(context: RuleContext) -> Violations:
     """A key in published documentation is public, and assistants copy it into other people's
     code. Reports mask it, with this rule on or off. Placeholders such as `YOUR_API_KEY` pass, and
@@ -103,7 +90,7 @@ def secret(context: RuleContext) -> Violations:
 
         return locate(snippet, keys)
 
-    return each_place_once(context.entries_with(CREDENTIAL_HINTS), in_entry)
+    return each_place_once(entries, in_entry)
 
 
 def _page(snippet: Snippet) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from c7score.rules.locations import Hit, locate
 from c7score.rules.registry import Violation, advisory
 from c7score.snippets.model import Snippet
-from c7score.text.stretches import screened_matches
 
 _WHAT = r"(?:(?:content|text|file|code|page|document|example|snippet|rest) )?"
 _NOTE = re.compile(
@@ -29,26 +28,18 @@ def truncated(snippet: Snippet) -> Iterator[Violation]:
         yield Violation("code block is never closed, so it may have been cut off", line)
 
     def notes(text: str) -> Iterator[Hit]:
-        if not _has_the_word(text):
+        if "truncated" not in text.lower():
             return
         # In the middle of a block such a note is the author's own elision, or a program's output.
         elisions = {
             note[0]
             for block in snippet.blocks
-            for note in _notes(block.code)
+            for note in _NOTE.finditer(block.code)
             if note.end() < len(block.code)
         }
-        for note in _notes(text):
+        for note in _NOTE.finditer(text):
             is_a_name = text[note.start() - 1 : note.start()].isalnum() and note[0][0] in "([<"
             if note[0] not in elisions and not is_a_name:
                 yield note.start(), "a note says that the text was cut here"
 
     yield from locate(snippet, notes)
-
-
-def _has_the_word(text: str) -> bool:
-    return "runcated" in text or "RUNCATED" in text
-
-
-def _notes(text: str) -> Iterator[re.Match[str]]:
-    return screened_matches(lambda: _NOTE, text, _has_the_word)

@@ -20,7 +20,7 @@ _joined: ContextVar[tuple["Group", ...]] = ContextVar("groups", default=())
 
 
 class Group:
-    """The processes that some threads start. It lies within the groups of the one that made it."""
+    """The processes that some threads start. They also belong to its creator's groups."""
 
     def __init__(self) -> None:
         self._groups: tuple[Group, ...] = (*_joined.get(), self)

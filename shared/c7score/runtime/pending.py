@@ -1,4 +1,4 @@
-"""Let work go on past a prompt that awaits the agent's reply, so that one round holds them all."""
+"""Collect every prompt that awaits the agent's reply, so that all are answered in one round."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor

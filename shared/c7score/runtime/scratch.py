@@ -1,7 +1,7 @@
 """The command's temporary folders: which it has made, and what to say if there is no room.
 
-Code makes them with `tempfile`, and lets an OSError from them rise to the command. No handler of
-our own errors can then take a full disk for a missing file or for a fault in the docs.
+Code makes them with `tempfile`, and leaves an OSError from them for the command to report. No
+handler of our errors can then mistake a full disk for a missing file or for a fault in the docs.
 """
 
 import errno
@@ -29,14 +29,14 @@ def track_folders() -> None:
                 raise SystemExit
 
     sys.addaudithook(record)
-    # Otherwise Python would pass over a full folder in silence, and at last use the project's.
+    # Otherwise Python would silently skip a full folder, and end up using the project's.
     named = next(filter(None, map(os.environ.get, ("TMPDIR", "TEMP", "TMP"))), None)
     if folder := named or ("/tmp" if os.name == "posix" else None):
         tempfile.tempdir = str(Path(folder).absolute())
 
 
 def close_folders() -> list[str]:
-    """Let no more be made, and return those that may still exist."""
+    """Forbid new temporary folders, and return those that may still exist."""
     global _is_closed
     _is_closed = True
     return list(_made)

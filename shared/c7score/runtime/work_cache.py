@@ -1,4 +1,4 @@
-"""Keep the outcome of slow local work, such as parsing a page, from one run to the next."""
+"""Keep the outcome of slow local work, such as checking examples, from one run to the next."""
 
 import hashlib
 import json
@@ -45,7 +45,7 @@ class WorkCache:
         if len(value) > step:
             return
         with suppress(OSError):
-            # Private, since pages are kept with any credentials that they hold.
+            # Private, since an entry may quote a credential from the docs.
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
             self._room -= self._cost(len(value))
             if self._room < 0:

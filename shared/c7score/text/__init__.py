@@ -1,1 +1,1 @@
-"""Text handling: decoding, search terms, masking and escaping."""
+"""Text handling: decoding, search terms and escaping."""

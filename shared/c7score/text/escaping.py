@@ -27,6 +27,4 @@ def escape_ci_commands(report: str) -> str:
 
 def escape_json_controls(text: str) -> str:
     """JSON escapes the first 32 controls only. This escapes the rest, and changes no value."""
-    if text.isascii() and "\x7f" not in text:
-        return text
     return _CONTROLS.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f"), text)

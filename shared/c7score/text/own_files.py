@@ -1,6 +1,6 @@
 """Recognise the files that c7score writes. They quote the docs, so they must never be read as docs.
 
-They are known by how they open, since a redirected report may have any name.
+They are recognised by their first lines, since a redirected report may have any name.
 """
 
 import re

@@ -2,14 +2,12 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import chain, groupby
 
 # Scripts written without spaces give one term a character. Identifiers split at case and `_`.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]++")
-_SPACED = bytes(code if code > 127 or bytes([code]).isalnum() else ord(" ") for code in range(256))
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 STOP_WORDS = frozenset(
     """a about an and any are as at be been but by can could did do does for from has have how i
@@ -24,42 +22,11 @@ _stemmer_lock = threading.Lock()
 
 def terms(text: str) -> list[str]:
     """Stems, in order. `readFile` gives itself and its parts, so either spelling finds it."""
-    return list(chain.from_iterable(map(_terms_of, _words(_pieces(text)))))
+    return [term for word in _WORD.findall(text) for term in _terms_of(word[:_LONGEST_WORD])]
 
 
 def distinct_terms(text: str) -> set[str]:
-    return set().union(*map(_terms_of, _words(set(_pieces(text)))))
-
-
-class TermIds(dict[str, list[int]]):
-    """Gives `terms` as numbers, with 0 for any term that has none. It learns each word once."""
-
-    def __init__(self, ids: Mapping[str, int]) -> None:
-        self._ids = ids
-
-    def encode(self, text: str) -> list[int]:
-        return list(chain.from_iterable(map(self.__getitem__, _pieces(text))))
-
-    def __missing__(self, piece: str) -> list[int]:
-        found = [self._ids.get(term, 0) for word in _words([piece]) for term in _terms_of(word)]
-        if len(self) < _WORDS_KEPT:
-            self[piece] = found
-        return found
-
-
-def _pieces(text: str) -> list[str]:
-    """Splitting is several times faster than the pattern, which is needed only beyond ASCII."""
-    return text.encode(errors="replace").translate(_SPACED).decode().split()
-
-
-def _words(pieces: Iterable[str]) -> list[str]:
-    words: list[str] = []
-    runs = groupby(pieces, str.isascii)
-    for is_ascii, run in runs:
-        words += run if is_ascii else _WORD.findall(" ".join(run))
-    if max(map(len, words), default=0) > _LONGEST_WORD:
-        return [word[:_LONGEST_WORD] for word in words]
-    return words
+    return set(terms(text))
 
 
 @lru_cache(_WORDS_KEPT)
