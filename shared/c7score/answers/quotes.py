@@ -12,7 +12,7 @@ from c7score.errors import InputError
 from c7score.masking import MASK
 from c7score.readers.parts import Code, Text
 from c7score.snippets.model import Block, Format, Snippet
-from c7score.text.spacing import squeezed
+from c7score.text.terms import squeezed
 
 _PAGE_BREAK = "\0"
 _EMPHASIS = str.maketrans("", "", "`*")

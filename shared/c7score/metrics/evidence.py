@@ -9,7 +9,7 @@ from itertools import accumulate
 from c7score.masking import MASK, mask
 from c7score.results import Evidence, Part
 from c7score.snippets.model import Block, Snippet
-from c7score.text.spacing import squeezed
+from c7score.text.terms import squeezed
 
 WHOLE = 20_000
 """A deciding snippet of up to this many characters is kept whole."""

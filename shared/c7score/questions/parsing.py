@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from textwrap import dedent
 from typing import Any
 
 from c7score.errors import InputError, LimitError
@@ -10,7 +11,6 @@ from c7score.questions.columns import from_table
 from c7score.questions.drafts import check_edited
 from c7score.questions.lines import from_lines, reads_as_question
 from c7score.text.decoding import decode, find_json, parse_json, replace_surrogates, tidy
-from c7score.text.indentation import dedent
 from c7score.text.own_files import QUESTION_SET, own_kind
 
 MAX_QUESTION_LENGTH = 2000

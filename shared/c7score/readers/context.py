@@ -1,6 +1,7 @@
 """Read the context of one question: snippets in any format, or bare code or prose."""
 
 import re
+from textwrap import dedent
 
 from c7score.errors import InputError, LimitError
 from c7score.limits import check_size
@@ -10,7 +11,6 @@ from c7score.readers.formats import certain_format
 from c7score.readers.includes import NoIncludes
 from c7score.snippets.model import Snippet
 from c7score.text.decoding import replace_surrogates, tidy
-from c7score.text.indentation import dedent
 
 NAME = "the context"
 _PLAIN_WORD = re.compile(r"""[("']?[^\W\d_]+(?:['\u2019-][^\W\d_]+)*[)"']?[.,;:!?]?""")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from textwrap import dedent
 
 from c7score.readers.docstrings.repository import PageState
 from c7score.readers.includes import Includes, language_of
@@ -16,7 +17,6 @@ from c7score.readers.parts import (
     included_code,
     labelled,
 )
-from c7score.text.indentation import dedent
 
 Parse = Callable[[str, int, Includes], Iterator[Part]]
 """Reads text that starts at a given line, in the markup of the page."""

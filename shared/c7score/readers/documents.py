@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 from pathlib import PurePosixPath
+from textwrap import dedent
 
 from c7score.errors import InputError
 from c7score.limits import MAX_SNIPPETS, check_snippet_count
@@ -21,7 +22,6 @@ from c7score.readers.refusals import reject_page
 from c7score.readers.rst.reader import is_rst
 from c7score.readers.sections import sections
 from c7score.snippets.model import Format, Library
-from c7score.text.indentation import dedent
 
 _HEADING = re.compile(r"^#{1,6} ++\S", re.MULTILINE)
 _UNDERLINE = re.compile(r"\w[^\w\n]*+\n(?:={3,}+|-{3,31}+|~{3,}+|\^{3,}+|\*{3,}+|#{3,}+)$", re.M)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
+from textwrap import dedent
 from typing import Protocol
 
 from c7score.code.python_source import definition
 from c7score.readers.docstrings.repository import Origin, PythonSources
 from c7score.readers.regions import region
 from c7score.snippets.places import Excerpt, spans_of
-from c7score.text.indentation import dedent
 
 Selection = Mapping[str, str]
 _RANGE = re.compile(r"\s*+(\d{0,9})\s*+([-:]?)\s*+(\d{0,9})\s*+")

@@ -29,6 +29,11 @@ def distinct_terms(text: str) -> set[str]:
     return set(terms(text))
 
 
+def squeezed(text: str) -> str:
+    """For comparing a quote with the docs, whatever the white space in either."""
+    return "".join(text.split())
+
+
 @lru_cache(_WORDS_KEPT)
 def _terms_of(word: str) -> tuple[str, ...]:
     parts = _PART.findall(word) if word.isascii() else []

@@ -9,7 +9,7 @@ from c7score.judges.hosted.tasks import Item
 from c7score.judges.protocol import AnswerVerdict, Retrieval
 from c7score.masking import MASK
 from c7score.results import ANSWERED
-from c7score.text.spacing import squeezed
+from c7score.text.terms import squeezed
 
 MIN_QUOTE_LENGTH = 12
 """Without white space and masks. A shorter quote would be found after its answer was deleted."""

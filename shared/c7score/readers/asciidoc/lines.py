@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from textwrap import dedent
 from typing import NamedTuple
 
 from c7score.readers.asciidoc.attributes import REFERENCE, Attributes, attribute_list
@@ -10,7 +11,6 @@ from c7score.readers.asciidoc.targets import SUFFIXES, chosen_lines, component_o
 from c7score.readers.includes import Includes
 from c7score.readers.parts import MAX_DEPTH
 from c7score.snippets.places import Excerpt
-from c7score.text.indentation import dedent
 
 _DIRECTIVE = re.compile(r"(\\?)(include|ifdef|ifndef|ifeval|endif)::([^\[]*+)\[(.*)\]")
 _DAMAGED = re.compile(r"(?:include|ifdef|ifndef|ifeval|endif)::\S|include:[^\s:\[]++\[")

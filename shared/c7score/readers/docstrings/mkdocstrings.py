@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
+from textwrap import dedent
 
 from c7score.readers.docstrings.objects import Expansion, Members, is_public
 from c7score.readers.docstrings.settings import Options, handler_options, mkdocs_options, read_yaml
 from c7score.readers.includes import Includes
 from c7score.readers.parts import Part
-from c7score.text.indentation import dedent
 
 _DEFAULT_FILTERS = ["!^_[^_]"]
 _MAX_FILTERS, _MAX_FILTER = 50, 200

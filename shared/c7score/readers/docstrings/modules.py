@@ -7,10 +7,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from textwrap import dedent
 from typing import Literal, NamedTuple
 
 from c7score.code.python_source import UNREAD, masked
-from c7score.text.indentation import dedent
 
 Kind = Literal["module", "class", "function", "attribute"]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from textwrap import dedent
 
 from c7score.readers.docstrings.examples import code_ranges
 from c7score.readers.docstrings.modules import Docstring
@@ -10,7 +11,6 @@ from c7score.readers.includes import Includes
 from c7score.readers.markdown.reader import Markdown
 from c7score.readers.parts import ADDRESS, PLAIN, Code, Heading, Part, Text, code
 from c7score.readers.rst.reader import Rst, plain
-from c7score.text.indentation import dedent
 
 _LISTS = re.compile(
     r"(?:keyword |other )?(?:args|arguments|param(?:eter)?s)|attributes|methods|raises?|receives?"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from textwrap import dedent
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from c7score.readers.context7.fences import MARKDOWN
@@ -30,7 +31,6 @@ from c7score.readers.parts import (
     labelled,
 )
 from c7score.readers.rst import reader as rst
-from c7score.text.indentation import dedent
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from textwrap import dedent
 
 from c7score.readers.includes import language_of
 from c7score.readers.markdown.dialects.base import Ahead, Dialect, Fence, Page
 from c7score.readers.markdown.dialects.filling import any_file, code_file
 from c7score.readers.parts import PLAIN, Part, code
-from c7score.text.indentation import dedent
 
 _NAME = (
     r"(?:highlight|(?:[a-z]++[-_])?code(?:[-_]?(?:block|toggle|sample|snippet|example|file)|new)?"

@@ -6,13 +6,13 @@ Hexo's `codeblock` and the quoted includes of MkDocs plugins are written the sam
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from textwrap import dedent
 
 from c7score.readers.context7.fences import MARKDOWN
 from c7score.readers.includes import language_of
 from c7score.readers.markdown.dialects.base import Ahead, Dialect, Fence, Page
 from c7score.readers.markdown.dialects.filling import Target, any_file, expand, filled
 from c7score.readers.parts import PLAIN, Code, Part, Text, code
-from c7score.text.indentation import dedent
 
 _REST = r"((?:(?!-?%\}|\{%).){0,2000}+)-?%\}"
 _CODE = re.compile(rf"\{{%-? *+(end)?(highlight|codeblock)\b{_REST}")

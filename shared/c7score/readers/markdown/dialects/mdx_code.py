@@ -1,13 +1,13 @@
 """Turn what a code component is given into a block: an imported file, a string, or plain text."""
 
 import re
+from textwrap import dedent
 
 from c7score.readers.includes import language_of, relative
 from c7score.readers.markdown.dialects.base import Page
 from c7score.readers.markdown.dialects.jsx import Element, Value, literal
 from c7score.readers.markdown.dialects.mdx_modules import Names, raw_file
 from c7score.readers.parts import Part, code, included_code
-from c7score.text.indentation import dedent
 
 _CLASS = re.compile(r"\blanguage-([\w+#-]++)")
 _REFERENCE = re.compile(

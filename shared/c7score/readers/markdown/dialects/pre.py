@@ -3,11 +3,11 @@
 import html
 import re
 from collections.abc import Iterator
+from textwrap import dedent
 
 from c7score.readers.markdown.dialects.base import Ahead, Dialect, Page
 from c7score.readers.parts import PLAIN, Part, included_code
 from c7score.snippets.places import excerpt
-from c7score.text.indentation import dedent
 
 _TAG = re.compile(r"<(/?)pre(?:\s[^<>]*+)?>", re.IGNORECASE)
 _BEFORE = re.compile(r"(?:<(?!pre\b)[a-z]\w*+[^<>\n]*+> *+){0,6}+")
