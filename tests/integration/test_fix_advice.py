@@ -95,5 +95,5 @@ def test_an_unclear_finding_leaves_the_syntax_error_to_its_own_finding(cli):
     Path("a.md").write_text(f"# Baking bread\n\nKnead the dough.\n\n```python\n{code}\n```\n")
     findings = cli("score", "a.md", "--format", "json").json["findings"]
     messages = {each["rule"]: each["message"] for each in findings}
-    assert "expected ':'" in messages["invalid-syntax"]
+    assert "Expected `:`" in messages["invalid-syntax"]
     assert messages["unclear"].startswith("title and description seem")
