@@ -30,6 +30,9 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "real_data(name): reads the real files in ../shared/<name>")
+    config.addinivalue_line(
+        "markers", "end_to_end: starts the service, a browser or a site builder"
+    )
     clean_environment()
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from c7score.sources.folders import read_folder
+from c7score.sources.files import read_file
 
 FILES = {
     "examples/tide.py": "import tides\n\ntides.next('Brest')\n",
@@ -17,7 +17,7 @@ def read(tmp_path):
         for path, text in {**FILES, name: f"# Tides\n\n{page}{AFTER}", **(others or {})}.items():
             (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / path).write_text(text)
-        library = read_folder(tmp_path)
+        library = read_file(tmp_path)
         assert ("sh", "tides after") in [
             (block.language, block.code) for each in library.snippets for block in each.blocks
         ]

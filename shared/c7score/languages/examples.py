@@ -7,8 +7,7 @@ from functools import cached_property
 
 from c7score.code.comments import SWITCHABLE, comments_in, switched_off
 from c7score.code.intent import is_wrong, lead_in, wrong_lines
-from c7score.code.sessions import is_session, session_error
-from c7score.code.syntax.blocks import syntax_error
+from c7score.code.syntax.blocks import SyntaxCheck
 from c7score.code.syntax.mistakes import Mistake
 from c7score.code.tags import MARKDOWN
 from c7score.readers.markdown.reader import comments
@@ -43,7 +42,8 @@ class Example:
     """Of the block in the snippet."""
     page: str
     """The examples of one page come in order, and may build on each other."""
-    _page: _Page = field(default_factory=_Page, repr=False)
+    _page: _Page = field(repr=False)
+    _syntax: SyntaxCheck = field(repr=False)
 
     @property
     def block(self) -> Block:
@@ -81,8 +81,7 @@ class Example:
         return rule in self._switched_off or line in self._wrong_lines
 
     def syntax_error(self) -> Mistake | None:
-        block = self.block
-        return session_error(block.code) if is_session(block) else syntax_error(block)
+        return self._syntax.error_in(self.block)
 
     @cached_property
     def _wrong_lines(self) -> frozenset[int]:
@@ -102,11 +101,12 @@ def examples_of(library: Library) -> list[Example]:
     """Every code block, in page order. Context7's snippets stand alone, so each is a page."""
     found = []
     pages: dict[str, _Page] = defaultdict(_Page)
+    syntax = SyntaxCheck([block for snippet in library.entries for block in snippet.blocks])
     for number, snippet in enumerate(library.entries):
         name = snippet.path if snippet.format is Format.DOCS else f"{snippet.path}#{number}"
         page = pages[name]
         page.snippets.append(snippet)
-        found += [Example(snippet, index, name, page) for index in range(len(snippet.blocks))]
+        found += [Example(snippet, at, name, page, syntax) for at in range(len(snippet.blocks))]
     return found
 
 

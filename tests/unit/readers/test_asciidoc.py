@@ -2,8 +2,8 @@
 
 import pytest
 
-from c7score.sources.files import read_bytes
-from c7score.sources.folders import pack, read_folder, read_zip
+from c7score.sources.files import read_bytes, read_file
+from c7score.sources.folders import pack, read_zip
 
 PAGE = "modules/ROOT/pages/fire.adoc"
 TAGGED = """import kiln
@@ -32,7 +32,7 @@ def site(tmp_path):
         for name, content in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(content)
-        return read_folder(tmp_path)
+        return read_file(tmp_path)
 
     return read
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from c7score.sources.folders import read_folder
+from c7score.sources.files import read_file
 
 FILES = {
     "pyproject.toml": "",
@@ -20,7 +20,7 @@ def read(tmp_path):
         for path, content in {**FILES, f"docs/{name}": f"# Title\n\n{text}\n"}.items():
             (tmp_path / path).parent.mkdir(exist_ok=True)
             (tmp_path / path).write_text(content)
-        return read_folder(tmp_path / "docs")
+        return read_file(tmp_path / "docs")
 
     return read
 

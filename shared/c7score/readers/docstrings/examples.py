@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from c7score.readers.python.source import STRING_OR_COMMENT
+from c7score.code.lexer import Dialect, replace_tokens
 
 _MARKUP = re.compile(r"^ *+(?:```|~~~|>>>|\.\. )|::$")
 _STATEMENT = re.compile(
@@ -73,7 +73,7 @@ def _is_python(lines: list[str]) -> bool:
 
 
 def _without_text(code: str) -> str:
-    return STRING_OR_COMMENT.sub(lambda found: '""' if found["quote"] else "", code)
+    return replace_tokens(code, Dialect.PYTHON, lambda token: "" if token.is_comment else '""')
 
 
 def _indent(line: str) -> int:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from textwrap import dedent
 from typing import Any
 
 from c7score.readers.docstrings.members import Members, is_public
 from c7score.readers.includes import Includes
 from c7score.readers.markdown.reader import read_yaml
 from c7score.readers.parts import DocstringRequest
-from c7score.text.indentation import dedent
 
 Options = dict[str, Any]
 

@@ -6,6 +6,7 @@ griffe's parsers of these styles give no line numbers, which every block needs.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from textwrap import dedent
 
 from c7score.readers.docstrings.examples import code_ranges
 from c7score.readers.includes import Includes
@@ -14,7 +15,6 @@ from c7score.readers.parts import ADDRESS, PLAIN, Code, Documented, Heading, Par
 from c7score.readers.python.modules import Definition
 from c7score.readers.python.source import Docstring
 from c7score.readers.rst.reader import Rst, plain
-from c7score.text.indentation import dedent
 
 _LISTS = re.compile(
     r"(?:keyword |other )?(?:args|arguments|param(?:eter)?s)|attributes|methods|raises?|receives?"

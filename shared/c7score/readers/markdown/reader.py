@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from textwrap import dedent
 from typing import Any, TypeVar, cast
 
 import yaml
@@ -35,7 +36,6 @@ from c7score.readers.parts import (
     labelled,
 )
 from c7score.readers.rst import reader as rst
-from c7score.text.indentation import dedent
 
 T = TypeVar("T")
 

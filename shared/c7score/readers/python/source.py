@@ -3,16 +3,13 @@
 import ast
 import re
 import warnings
+from textwrap import dedent
 from typing import NamedTuple
 
+from c7score.code.lexer import Dialect, replace_tokens, tokens
 from c7score.code.python_versions import oldest_syntax
 from c7score.limits import MEGABYTE
-from c7score.text.indentation import dedent
 
-STRING_OR_COMMENT = re.compile(
-    r"""(?P<quote>"{3}|'{3}|["'])(?:[^\\"']++|\\.|(?!(?P=quote)).)*+(?P=quote)?|#[^\n]*+""",
-    re.DOTALL,
-)
 # Escapes that stand for a line break or a tab are left, so that lines keep their numbers.
 _ESCAPE = re.compile(r"""\\([\\'"])|\A\\(?=\n)|\\[bf]$""", re.MULTILINE)
 _OPENING, _CLOSING = re.compile(rb"\(\s*+\Z"), re.compile(rb"\s*+\)")
@@ -51,7 +48,9 @@ class Source:
     def between(self, start: int, end: int) -> str:
         """The code between two offsets, without its comments."""
         code = self._bytes[start:end].decode()
-        return STRING_OR_COMMENT.sub(lambda found: found[0] if found["quote"] else "", code)
+        return replace_tokens(
+            code, Dialect.PYTHON, lambda token: "" if token.is_comment else token.text
+        )
 
     def one_line(self, node: Located) -> str:
         return " ".join(self.between(self.start(node), self.end(node)).split())
@@ -83,12 +82,12 @@ class Source:
         rows = self.between(self.start(node), self.end(node)).split("\n")
         rows[1:-1] = self.lines[node.lineno : last_line(node) - 1]
         written = "\n".join(rows)
-        string = STRING_OR_COMMENT.fullmatch(written.lstrip("rRuU"))
-        if string is None:  # Several strings in a row.
-            text = node.value
+        string = written.lstrip("rRuU")
+        if [token.text for token in tokens(string, Dialect.PYTHON)] != [string]:
+            text = node.value  # Several strings in a row.
         else:
-            width = len(string["quote"])
-            text = string[0][width:-width]
+            width = 3 if string.startswith(('"""', "'''")) else 1
+            text = string[width:-width]
             if written[0] not in "rR":
                 text = _ESCAPE.sub(lambda escape: escape[1] or "", text)
         opening, _, rest = text.expandtabs().partition("\n")

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from textwrap import dedent
 
 from c7score.readers.includes import language_of, relative
 from c7score.readers.markdown.dialects.base import Page
@@ -16,7 +17,6 @@ from c7score.readers.markdown.dialects.mdx_imports import (
     raw_file,
 )
 from c7score.readers.parts import Part, code, included_code
-from c7score.text.indentation import dedent
 
 CODE_BLOCK = r"(?:[A-Z]\w{0,40}?)?(?:Code(?:[Bb]lock|Snippet|Sample|Example)|SyntaxHighlighter)\b"
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
