@@ -154,7 +154,7 @@ def lose_the_compiler(project):
 
 
 def lose_ty(project):
-    project.monkeypatch.setattr("c7score.languages.python.inference.find_ty_bin", lambda: "nowhere")
+    project.monkeypatch.setattr("ty.find_ty_bin", lambda: "nowhere")
     project.monkeypatch.setenv("C7SCORE_CACHE_DIR", ".another")
 
 

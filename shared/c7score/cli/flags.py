@@ -72,7 +72,7 @@ Package = Annotated[
 NoPackage = Annotated[bool, typer.Option("--no-package", help="Check no example against the API.")]
 Details = Annotated[bool, typer.Option("--details", help="List every question and finding.")]
 NoCache = Annotated[
-    bool, typer.Option("--no-cache", help="Neither use nor keep verdicts, pages or checks.")
+    bool, typer.Option("--no-cache", help="Neither use nor keep verdicts or checks.")
 ]
 
 

@@ -8,7 +8,6 @@ import pytest
 from c7score.errors import ServiceError
 from c7score.languages.checking import check_language
 from c7score.languages.model import Package
-from c7score.languages.python import inference
 from tests.checkers import example_of, violations
 
 LIBRARY = {
@@ -390,7 +389,7 @@ def test_nothing_is_run_and_no_settings_are_read(tmp_path, monkeypatch):
 def test_a_failure_of_ty_is_an_error_and_not_a_pass(tmp_path, monkeypatch, program, message):
     (ty := tmp_path / "ty").write_text(f"#!/bin/sh\n{program}\n")
     ty.chmod(0o755)
-    monkeypatch.setattr(inference, "find_ty_bin", lambda: str(ty))
-    monkeypatch.setattr(inference, "TIME_LIMIT", 0.1 if "sleep" in program else 60)
+    monkeypatch.setattr("ty.find_ty_bin", lambda: str(ty))
+    monkeypatch.setattr("c7score.code.ty_command.TIME_LIMIT", 0.1 if "sleep" in program else 60)
     with pytest.raises(ServiceError, match=message):
         check([OTHERS["untagged"]], [write_library(tmp_path)])
