@@ -28,16 +28,32 @@ settings.register_profile("quick", derandomize=True, max_examples=60, deadline=N
 settings.load_profile("quick")
 
 
+END_TO_END = (
+    "tests/e2e/",
+    "tests/integration/cloud/",
+    "tests/integration/benchmark/test_run.py",
+    "tests/integration/test_action.py",
+    "tests/integration/test_html_",
+    "tests/integration/test_local_stack.py",
+    "tests/integration/test_outputs.py",
+    "tests/integration/test_soak.py",
+    "tests/integration/test_stopping.py",
+)
+"""They run the service, a browser or the command in a process of its own."""
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "real_data(name): reads the real files in ../shared/<name>")
-    config.addinivalue_line(
-        "markers", "end_to_end: starts the service, a browser or a site builder"
-    )
+    config.addinivalue_line("markers", "end_to_end: left out of `make quick`")
     clean_environment()
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     items[:] = [test for test in items if not datasets.is_left_out(test)]
+    for test in items:
+        if test.nodeid.startswith(END_TO_END):
+            test.add_marker(pytest.mark.end_to_end)
 
 
 def clean_environment():

@@ -24,7 +24,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent):
             item.add_marker(pytest.mark.xdist_group("e2e"))
-            item.add_marker(pytest.mark.end_to_end)
 
 
 @pytest.hookimpl(wrapper=True)

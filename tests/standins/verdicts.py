@@ -101,10 +101,11 @@ def _verdict(item, fields, topics):
 def _citation(question, item):
     rating = _rating(question, re.sub(r"(?m)^Page: .*\n", "", item))
     verdict = {"reason": rating["explanation"], "page": "", "score": rating["score"]}
-    asked = set(terms(question))
+    asked, snippets = set(terms(question)), list(_all_inside("snippet", item))
+    shared = [len(asked & set(terms(snippet))) for snippet in snippets]
     lines = [
-        (len(asked & set(terms(snippet))), -number, _quotable(line, asked), line)
-        for number, snippet in enumerate(_all_inside("snippet", item), 1)
+        (shared[number - 1], -number, _quotable(line, asked), line)
+        for number, snippet in enumerate(snippets, 1)
         for line in snippet.split("\n")
         if line.strip() and not line.startswith(("Page: ", "Title: ", "```", "[cut for length]"))
     ]
