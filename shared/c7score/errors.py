@@ -19,6 +19,10 @@ class InputError(C7ScoreError):
     """A file, an argument or a setting is wrong. Trying again will not help."""
 
 
+class EncodingError(InputError):
+    """Text that cannot be read for certain. Skipping it would hide what it says."""
+
+
 class LimitError(InputError):
     """The input is past one of the limits in `c7score.limits`."""
 

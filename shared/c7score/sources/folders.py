@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from c7score.errors import InputError, LimitError
+from c7score.errors import EncodingError, InputError, LimitError
 from c7score.limits import MAX_FILES, check_file_count, check_snippet_count
 from c7score.readers.docstrings.pages import SUFFIX as PYTHON
 from c7score.readers.docstrings.pages import each_docstring_once
@@ -116,7 +116,7 @@ def read_pages(folder: Folder, name: str) -> Library:
             text, path = files.text(page), files.tree.shown(page)
             includes = PageIncludes(files, (page,))
             found[page] = read_dump(text, name, path) or read_page(text, path, source, includes)
-        except LimitError:
+        except (EncodingError, LimitError):
             raise
         except InputError as error:
             warnings.append(f"{error} It was skipped.")

@@ -7,9 +7,9 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from c7score.errors import InputError, cannot_read
+from c7score.errors import EncodingError, InputError, cannot_read
 
-_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SIGNATURES = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a zip archive or an Office file",
@@ -43,17 +43,34 @@ def decode(data: bytes, name: str) -> str:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}, a binary format. Save it as plain text.")
-    if data in _EMPTY:
+    if not data or data in _MARKS:
         return ""  # UnicodeDammit would log a warning.
     # `detect_encoding` gives UTF-8, or UTF-16 with no byte order mark. Latin-1 reads any bytes.
     encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    read = UnicodeDammit(data, user_encodings=encodings)
+    text = read.unicode_markup or ""
     probe = text[:_PROBE]
+    is_unicode = (read.original_encoding or "").startswith("utf")
+    if not is_unicode and data.startswith(_MARKS):
+        raise _damaged(name)
     if len(_CONTROL.findall(probe)) > max(1, len(probe) * _MAX_CONTROL_SHARE) or "\0\0" in probe:
         raise InputError(f"{name} is a binary file, not text. Check that it is the right file.")
+    if not is_unicode and _is_mostly_utf8(data):
+        raise _damaged(name)
     if "\x1b" in text and _COLOURED_MARKUP.search(text):
         text = _COLOUR.sub("", text)
     return tidy(text.removesuffix("\x1a"))
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    text = data.decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd")
+
+
+def _damaged(name: str) -> EncodingError:
+    return EncodingError(
+        f"{name} mixes two encodings, or is cut inside a character. Save it again as UTF-8."
+    )
 
 
 def read_if_present(path: Path) -> str | None:

@@ -31,8 +31,12 @@ _ACTION = re.compile(
 _OLD_PRINT = re.compile(r'print (?!(?:if|in|is|or|and|not)\b)[\w"].*[=(]')
 _NEIGHBOURS = re.compile(r'(\b\w++|[])}"])\s++(?=(\w++"?|"))')
 _KEYWORDS = {*keyword.kwlist, "match", "case", "type", "lazy"} - {"True", "False", "None"}
-# An elision, a placeholder, `f(a[, b])`, a call with its result, or `<Job 3>` as a value.
-_NOT_LITERAL = re.compile(rf"{ELISION.pattern}|\[ ?,|, ?\]\w|[$?→]|=>|[=(\[{{,:] ?<|^ *+<", re.M)
+_NOT_LITERAL = re.compile(
+    rf"{ELISION.pattern}|[$?]"  # An elision or a placeholder.
+    r"|\[ ?,|, ?\]\w|(?<![\w\])])\[\w++=(?!=)"  # Optional arguments: `f(a[, b])`, `f(a, [b=1])`.
+    r"|→|=>|[=(\[{,:] ?<|^ *+<|\A\w++=[\w.:/-]++\Z",  # Output: `<Job 3>`, `version=1.2.3`.
+    re.MULTILINE,
+)
 _CALL = re.compile(r"(?:\w++ = |class (?=.*:\Z))?[\w.]++(\(.*?):?", re.DOTALL)
 # An object as it is printed, or a signature such as `range(start=0, stop)`.
 _SHOWN_CALL = re.compile(r"[A-Z]\w*+\((?!\))|[\w.]++\([^=()]*+=[^()]*, \w++[,)]")
@@ -129,7 +133,8 @@ def _complete(run: list[Statement], lines: list[str], doubtful: int = 0) -> Iter
     if not last.unclosed and last.text.endswith(":"):
         ending = lines[last.line - 1].removesuffix(lines[last.line - 1].lstrip()) + " ...\n"
     elif not (last.stray or ends_head):
-        ending = "".join(_CLOSERS[mark] for mark, _ in reversed(last.unclosed))
+        ending = "more" if last.text.endswith("*,") else ""
+        ending += "".join(_CLOSERS[mark] for mark, _ in reversed(last.unclosed))
     above = ("if True:" if first.indent else "") + "\n" * first.line
     source = above + "\n".join([*lines[first.line - 1 : end], ending])
     yield _Run(run, source, doubtful - 1 if doubtful else end + bool(ends_head))

@@ -13,6 +13,7 @@ from pathlib import Path
 import griffe
 from griffe import Alias, Attribute, Class, Function, Module, Object
 
+from c7score.code.griffe_guard import NoInnerDecorators
 from c7score.code.python_versions import oldest_syntax
 from c7score.languages.model import Package
 from c7score.languages.python.units import parse
@@ -243,7 +244,8 @@ class LibraryIndex:
                 warnings.catch_warnings(action="ignore"),
                 griffe.logger.disable(),
             ):
-                return griffe.visit(last, file, code, extensions=griffe.Extensions(), parent=parent)
+                extensions = griffe.Extensions(NoInnerDecorators())
+                return griffe.visit(last, file, code, extensions=extensions, parent=parent)
         return None
 
 

@@ -14,6 +14,7 @@ from typing import Any, Literal
 
 import griffe
 
+from c7score.code.griffe_guard import NoInnerDecorators
 from c7score.readers.python.source import FUNCTIONS, Docstring, Source, last_line
 
 Kind = Literal["module", "class", "function", "attribute"]
@@ -60,7 +61,7 @@ class Module:
         self.stars: list[str] = []
         self.exported: list[str] | None = None
         """Its `__all__`."""
-        extensions = griffe.Extensions(_Outline(self, source))
+        extensions = griffe.Extensions(NoInnerDecorators(), _Outline(self, source))
         visitor = griffe.Visitor("module", Path("module.py"), "", extensions)
         try:
             with warnings.catch_warnings(action="ignore"), griffe.logger.disable():

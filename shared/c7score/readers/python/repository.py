@@ -89,7 +89,8 @@ class PythonSources:
         if module.unread_from:
             self._warnings.append(
                 f"{self.shown(path)}:{module.unread_from}: the Python from here on could not be "
-                "read, nor its docstrings. Check its syntax, or split the file if it is huge."
+                "read, nor its docstrings. Check its syntax, run c7score on a newer Python, or "
+                "split the file if it is huge."
             )
         return module
 
