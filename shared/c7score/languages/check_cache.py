@@ -46,6 +46,7 @@ def check_or_reuse(
         packages[0].language,
         [(each.code, each.tag, each.page) for each in examples],
         [(p.name, p.version, p.modules, p.removed_modules, p.is_project) for p in packages],
+        [(p.compiled_modules, p.version_modules) for p in packages],
         states,
     )
     if data := kept.get(key):

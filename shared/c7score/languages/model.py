@@ -35,6 +35,9 @@ class Package:
     """It is a folder that people work in, so what was built there may lag behind the sources."""
     removed_modules: tuple[str, ...] = ()
     """The names that it was imported by at a baseline revision, and has lost since."""
+    compiled_modules: tuple[str, ...] = ()
+    version_modules: tuple[str, ...] = ()
+    """Its build makes both kinds, so they may have no file in the project."""
     is_optional: bool = False
     """The user did not name it, so it is no error if no example uses it."""
     problems: tuple[str, ...] = ()

@@ -21,6 +21,8 @@ from c7score.languages.javascript.shapes import Shapes
 from c7score.languages.javascript.workspace import Workspace
 from c7score.languages.model import Outcome, Package, listed, unused_note
 
+_PLATFORMS = ("node", "browser")
+
 
 def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
     examples = list(filter(is_script, examples))
@@ -30,11 +32,26 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
         executable = find_compiler()
         with tempfile.TemporaryDirectory(prefix="c7score-") as scratch:
             workspace = Workspace(Path(scratch).resolve(), packages)
-            with start_compiler(executable, workspace.folder) as compiler:
-                return _check(compiler, workspace, examples)
+
+            def under(*conditions: str) -> Outcome:
+                with start_compiler(executable, workspace.folder) as compiler:
+                    return _check(compiler, workspace, examples, [*conditions])
+
+            outcome = under()
+            for platform in _PLATFORMS:
+                if outcome.broken() and any(e.has_condition(platform) for e in workspace.layouts):
+                    _clear_what_works(outcome, under(platform))
+            return outcome
     except C7ScoreError as error:
         cause = f"TypeScript and JavaScript examples cannot be checked: {error}"
         return _give_up(cause, examples, packages)
+
+
+def _clear_what_works(outcome: Outcome, elsewhere: Outcome) -> None:
+    """A package may export other names on each platform, and an example needs only one."""
+    for example in outcome.broken() & elsewhere.checked - elsewhere.broken():
+        del outcome.violations[example]
+        outcome.add(example, elsewhere.violations.get(example, ()))
 
 
 def _give_up(cause: str, examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
@@ -45,11 +62,13 @@ def _give_up(cause: str, examples: Sequence[Example], packages: Sequence[Package
     return Outcome(notes=[] if obstacles else [cause], obstacles=obstacles)
 
 
-def _check(compiler: Compiler, workspace: Workspace, examples: Sequence[Example]) -> Outcome:
+def _check(
+    compiler: Compiler, workspace: Workspace, examples: Sequence[Example], conditions: list[str]
+) -> Outcome:
     fragments = parse(compiler, examples)
     nodes = (node for fragment in fragments for node in fragment.nodes.values())
     imported = {node.text for node in nodes if names.is_module_name(node)}
-    exports = Exports(compiler, workspace, imported)
+    exports = Exports(compiler, workspace, imported, conditions)
     packages = [layout.package for layout in workspace.layouts]
     if not exports.typed:
         return _give_up(_untyped_note([each.name for each in packages]), examples, packages)

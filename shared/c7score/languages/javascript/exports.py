@@ -14,11 +14,13 @@ _ANY_MEANING = (1 << 20) - 1
 
 
 class Exports:
-    def __init__(self, compiler: Compiler, workspace: Workspace, imported: set[str]) -> None:
+    def __init__(
+        self, compiler: Compiler, workspace: Workspace, imported: set[str], conditions: list[str]
+    ) -> None:
         self._workspace = workspace
         public = [module for layout in workspace.layouts for module in layout.public_modules()]
         modules = list(dict.fromkeys([*public, *sorted(filter(workspace.provider, imported))]))
-        self.options = workspace.options(modules)
+        self.options = workspace.options(modules, conditions)
         lines = (f"import m{n} = require({json.dumps(name)});" for n, name in enumerate(modules))
         files = {_FILE: "\n".join(lines)} | workspace.ambient
         self._program = program = compiler.open("modules", files, self.options)

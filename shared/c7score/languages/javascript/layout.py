@@ -1,6 +1,7 @@
 """Read from a package's files which modules it has, and where their types are."""
 
 import glob
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from c7score.languages.manifests import is_file, read_json
+from c7score.languages.manifests import at, is_file, read_json
 from c7score.languages.model import Package
 
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
@@ -30,13 +31,17 @@ class Layout:
         self.package, self.name, self.root = package, package.name, package.root.absolute()
         self._manifest = read_json(self.root / "package.json")
         exports = self._manifest.get("exports")
-        by_path = isinstance(exports, dict) and all(key.startswith(".") for key in exports)
-        self._exports: dict[str, Any] = exports if by_path else {".": exports}  # type: ignore[assignment]
-        self._restricted = bool(exports)
+        # pnpm and yarn put these in place as they publish.
+        published = at(self._manifest, "publishConfig", "exports") if package.is_project else None
+        self._exports = _by_path(published) | _by_path(exports) or {".": None}
+        self._restricted = bool(exports or published)
         self.source = cache(self._source)
 
     def has(self, module: str) -> bool:
         return module == self.name or module.startswith(self.name + "/")
+
+    def has_condition(self, name: str) -> bool:
+        return f'"{name}": ' in json.dumps(self._exports)
 
     def public_modules(self) -> list[str]:
         paths = [key for key in self._exports if "*" not in key]
@@ -55,7 +60,7 @@ class Layout:
         stems = [_BUILD_FOLDERS.sub("", _SUFFIX.sub("", target)) for target in targets]
         stems += [module[len(self.name) + 1 :] or "index"] if targets else []
         folders = ("src/", "source/", "lib/", "")
-        files = (at + stem + end for stem in stems for at in folders for end in _SOURCE_ENDINGS)
+        files = (top + stem + end for stem in stems for top in folders for end in _SOURCE_ENDINGS)
         return next(filter(self._is_file, files), None)
 
     def promises_types(self, module: str) -> bool:
@@ -145,6 +150,12 @@ class Layout:
 
     def _is_file(self, path: str) -> bool:
         return ".." not in path.split("/") and is_file(f"{self.root}/{path}")
+
+
+def _by_path(exports: Any) -> dict[str, Any]:
+    if isinstance(exports, dict) and all(key.startswith(".") for key in exports):
+        return exports
+    return {".": exports} if exports else {}
 
 
 def _files(top: Path, suffix: re.Pattern[str]) -> Iterator[Path]:

@@ -51,7 +51,7 @@ def _modules(review: Review) -> Iterator[Violation]:
 def _export(review: Review, word: Node, name: str) -> Iterator[Violation]:
     statements = (each for each in word.ancestors() if each.kind in (Kind.IMPORT, Kind.EXPORT))
     module = next(statements, word).child(Kind.STRING)
-    if not module or not (layout := review.workspace.provider(module.text)):
+    if name == ELIDED or not module or not (layout := review.workspace.provider(module.text)):
         return
     if review.shapes.is_incomplete(review.program.symbol_at(module)):
         review.incomplete = True

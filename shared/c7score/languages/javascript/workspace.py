@@ -62,7 +62,7 @@ class Workspace:
         self._has_node = (self._installed / "@types" / "node").is_dir()
         self.ambient = {} if self._has_node else {"__events.d.ts": _EVENTS}
 
-    def options(self, modules: Iterable[str]) -> Json:
+    def options(self, modules: Iterable[str], conditions: Sequence[str]) -> Json:
         sources = {
             module: [f"./node_modules/{layout.name}/{source}"]
             for module in modules
@@ -70,7 +70,8 @@ class Workspace:
             and (layout := self.provider(module))
             and (source := layout.source(module))
         }
-        return _CHECKING | {"paths": sources, "types": ["node"] if self._has_node else []}
+        types = ["node"] if self._has_node else []
+        return _CHECKING | {"paths": sources, "types": types, "customConditions": [*conditions]}
 
     def provider(self, module: str) -> Layout | None:
         return next((layout for layout in self.layouts if layout.has(module)), None)

@@ -11,9 +11,11 @@ from c7score.languages.python.library import LibraryIndex
 _CHANGES_MODULE = re.compile(
     r"(?:globals|locals|vars)\(\)(?:\[.*\] *=|\.update|\.setdefault)|= *(?:globals|locals)\(\)$"
     r"|sys\.modules\[.*\](?:\.__class__)? *=|sys\.modules\.(?:update|setdefault)|sys\.meta_path"
-    r"|^\s*exec\(|setattr\(\s*(?:sys\.modules|\w*mod)|\(globals\(\)|, globals\(\)\)|global_enum",
+    r"|^\s*exec\(|setattr\(\s*(?:sys\.modules|\w*mod(?!el))"
+    r"|\(globals\(\)|, globals\(\)\)|global_enum",
     re.MULTILINE,
 )
+_NAMESPACE = re.compile(r"^(\w++) = (?:globals|locals)\(\)$", re.MULTILINE)
 _CHANGES_OBJECT = re.compile(
     r"""(?:setattr|__setattr__)\(\s*(?:self|cls), (?!["'])"""
     r"""|self\.__dict__(?:\.update| =|\[\w+\] =)"""
@@ -29,7 +31,14 @@ _KEEPS_SIGNATURE = {"classmethod", "staticmethod", "overload", "abstractmethod",
 
 def makes_names(library: LibraryIndex, module: Module) -> bool:
     """Whether a module may add names or submodules that its source does not spell out."""
-    return any(_CHANGES_MODULE.search(library.source(each)) for each in library.with_stars(module))
+    sources = map(library.source, library.with_stars(module))
+    return any(_CHANGES_MODULE.search(_NAMESPACE.sub(_unless_only_read, each)) for each in sources)
+
+
+def _unless_only_read(named: re.Match[str]) -> str:
+    """Drop `names = locals()` if the rest of the module only looks things up in it."""
+    other_use = rf"\b{named[1]}\b(?!\[\w++\](?! *=))"
+    return named[0] if re.search(other_use, named.string[named.end() :]) else ""
 
 
 def makes_attributes(library: LibraryIndex, classes: Iterable[Class]) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import site
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +16,7 @@ def project_sites(starts: Sequence[Path]) -> tuple[Path, ...]:
     names = (*filter(None, [os.environ.get("UV_PROJECT_ENVIRONMENT")]), *_VENV_NAMES)
     near = (folder / name for start in starts for folder in upward(start) for name in names)
     prefixes = [
-        *_variable("VIRTUAL_ENV"),
+        *(each for each in _variable("VIRTUAL_ENV") if not _is_the_hooks(each)),
         *(each for each in near if is_file(each / "pyvenv.cfg") or is_folder(each / "conda-meta")),
         # Conda's base is often active without being meant.
         *_variable("CONDA_PREFIX"),
@@ -35,6 +36,11 @@ def python_sites(starts: Sequence[Path]) -> tuple[Path, ...]:
 
 def sites_of(prefix: Path) -> tuple[Path, ...]:
     return existing([*sorted(prefix.glob("lib*/*/site-packages")), prefix / "Lib/site-packages"])
+
+
+def _is_the_hooks(prefix: Path) -> bool:
+    """pre-commit activates the environment that it made for c7score."""
+    return "PRE_COMMIT" in os.environ and prefix.resolve() == Path(sys.prefix).resolve()
 
 
 def _variable(name: str) -> list[Path]:

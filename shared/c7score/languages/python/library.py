@@ -59,6 +59,12 @@ class LibraryIndex:
     def exists(self, module: str) -> bool:
         return bool(self._find(module))
 
+    def is_built(self, module: str) -> bool:
+        """Whether the build will make it. A compiled one holds API, which only a stub can show."""
+        if any(module in each.compiled_modules for each in self.packages):
+            raise UnreadableError(module)
+        return any(module in each.version_modules for each in self.packages)
+
     def file(self, module: str) -> Path | None:
         """Its source, or else its stub."""
         places = self._find(module)

@@ -30,6 +30,9 @@ class Manifest:
     excluded: list[str] = field(default_factory=list)
     paths: list[str] = field(default_factory=list)
     """Packages and modules that are installed under the last part of their path."""
+    version_files: list[str] = field(default_factory=list)
+    compiled_modules: list[str] = field(default_factory=list)
+    """What the build makes, by its path or by its name."""
     members: list[str] = field(default_factory=list)
     excluded_members: list[str] = field(default_factory=list)
 
@@ -82,6 +85,12 @@ def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
     manifest.roots += texts(tool, "maturin", "python-source")
     manifest.names += [name.partition(".")[0] for name in texts(tool, "maturin", "module-name")]
     manifest.paths += texts(tool, "scikit-build", "wheel", "packages")
+
+    manifest.compiled_modules += texts(tool, "maturin", "module-name")
+    for table in (at(hatch, "targets", "wheel"), hatch):
+        manifest.version_files += texts(table, "hooks", "vcs", "version-file")
+    for key in ("version_file", "write_to"):
+        manifest.version_files += texts(tool, "setuptools_scm", key)
 
 
 def _module(pattern: str) -> str:

@@ -58,9 +58,17 @@ def read_project(folder: Path) -> list[Package]:
             tuple(modules),
             python_sites([folder]),
             shown(folder / manifest.file),
+            compiled_modules=tuple(manifest.compiled_modules),
+            version_modules=_version_modules(folder, manifest, root),
         )
         for root, modules in layout.items()
     ]
+
+
+def _version_modules(folder: Path, manifest: Manifest, root: Path) -> tuple[str, ...]:
+    files = (real(folder / name) for name in manifest.version_files if name.endswith(".py"))
+    inside = (each.relative_to(root) for each in files if each.is_relative_to(root))
+    return tuple(".".join(each.with_suffix("").parts) for each in inside)
 
 
 def read_workspace(folder: Path, problems: list[InputError]) -> list[Package]:

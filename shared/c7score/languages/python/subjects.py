@@ -73,11 +73,11 @@ class Subclasses:
 
     def may_supply(self, probe: Probe, value: ast.expr, owner: Class, name: str) -> bool:
         """Whether `value` may be of a subclass of `owner` that has the attribute."""
-        if not self._library.owns(owner.path) or self._is_exact(probe, value):
+        if not self._library.owns(owner.path) or self._is_exact(probe, value, owner):
             return False
         return any(name in self._library.names(each) for each in self._below(owner))
 
-    def _is_exact(self, probe: Probe, value: ast.expr) -> bool:
+    def _is_exact(self, probe: Probe, value: ast.expr, owner: Class) -> bool:
         """Whether it is the class itself, or comes straight from its constructor."""
         if probe.type.startswith("<class"):
             return True
@@ -85,8 +85,12 @@ class Subclasses:
         if source is None:
             # The page never defines it: it is an object that the rest of the docs construct.
             return isinstance(value, ast.Name) and value.id not in probe.unit.imports
-        return source in self._probes and (
-            isinstance(source, ast.Call) and self._probes[source].type.startswith("<class")
+        if not (isinstance(source, ast.Call) and source in self._probes):
+            return False
+        # A subclass's constructor gives the base's type, if it inherits a `__new__` that says so.
+        called = self._probes[source]
+        return called.type.startswith("<class") and (
+            subject(self._library, called, source.func) not in self._below(owner)
         )
 
     def _below(self, owner: Class) -> list[Class]:

@@ -73,6 +73,8 @@ class Verdicts:
         if name in library.names(module):
             yield from self._exported(probe, module, name, line)
             return
+        if library.is_built(f"{module.path}.{name}"):
+            return
         sources = [library.source(each) for each in library.with_stars(module)]
         if dynamic.warns_on_access(library, module, name):
             yield _deprecated(probe, line, f"{module.path}.{name}")
@@ -80,13 +82,14 @@ class Verdicts:
             return
         refused = _has(probe, "missing-module-member", "missing-attribute")
         is_dynamic = dynamic.makes_names(library, module)
+        is_written = any(re.search(rf"\b{name}\b", each) for each in sources)
         if "__getattr__" in module.members:
             is_listed = any(re.search(rf"""["']{name}["']|^{name}\b""", s, re.M) for s in sources)
             refused = not is_listed and (refused or dynamic.serves_listed_names(library, module))
             is_dynamic |= not (is_listed or refused)
         elif not (is_import or probe.type):
-            refused = not any(re.search(rf"\b{name}\b", each) for each in sources)
-        if is_dynamic:
+            refused = not is_written
+        if is_dynamic or not (refused or is_written):
             self.dynamic.add(probe.unit)
         elif refused:
             rule = "unknown-import" if is_import else "unknown-attribute"

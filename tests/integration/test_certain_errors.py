@@ -1,0 +1,137 @@
+"""What is right is no error, and what is wrong is an error or unchecked."""
+
+import json
+import sys
+
+import pytest
+
+import c7score
+from c7score.languages.python.environments import project_sites
+
+PROJECT = '[project]\nname = "oven"\nversion = "1"\n'
+
+
+@pytest.fixture
+def check(tmp_path):
+    """The rules that a block breaks, or None if it is unchecked."""
+
+    def run(files, tag, code):
+        for name, text in (files | {"docs/a.md": f"# A\n\n```{tag}\n{code}\n```\n"}).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text if isinstance(text, str) else json.dumps(text))
+        result = c7score.check_examples(tmp_path / "docs")
+        rules = [each.rule for each in result.findings]
+        return rules if rules or result.examples.checked else None
+
+    return run
+
+
+def python(module, settings=""):
+    return {"pyproject.toml": PROJECT + settings, "src/oven/__init__.py": module}
+
+
+def npm(files, **manifest):
+    return files | {"package.json": {"name": "oven", "version": "1.0.0"} | manifest}
+
+
+@pytest.mark.parametrize(
+    ("module", "expected"),
+    [
+        ("def tag(model, name):\n    setattr(model, name, 1)", ["unknown-attribute"]),
+        ("own = locals()\nfor n in ():\n    setattr(own[n], 'a', 1)", ["unknown-attribute"]),
+        ("own = globals()\nfor n in ():\n    own[n] = 1", None),
+        ("own = globals()\nown.update({})", None),
+        ("own = globals()\nfill(own)", None),
+        ("def fill(module, name):\n    setattr(module, name, 1)", None),
+        ("def lazy(): ...\n__getattr__, __dir__ = lazy()", None),
+    ],
+)
+def test_a_missing_name_is_never_a_pass(check, module, expected):
+    assert check(python(module), "python", "import oven\noven.melt()") == expected
+
+
+def test_a_name_that_a_lazy_loader_may_serve_is_unchecked(check):
+    module = "def lazy(): ...\n__getattr__, __dir__ = lazy()"
+    assert check(python(module), "python", "from oven import melt") is None
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ('[tool.hatch.build.hooks.vcs]\nversion-file = "src/oven/made.py"', []),
+        ('[tool.setuptools_scm]\nversion_file = "src/oven/made.py"', []),
+        ('[tool.maturin]\npython-source = "src"\nmodule-name = "oven.made"', None),
+    ],
+)
+def test_a_module_that_the_build_makes_is_no_error(check, settings, expected):
+    files = python("def bake(): ...", settings)
+    assert check(files, "python", "from oven.made import version") == expected
+    assert check(files, "python", "from oven import made") == expected
+    assert check(files, "python", "from oven.other import version") == ["unknown-import"]
+
+
+@pytest.mark.parametrize(
+    ("made", "used", "expected"),
+    [
+        ("Fan", "spin", []),
+        ("Fan", "melt", ["unknown-attribute"]),
+        ("Oven", "spin", ["unknown-attribute"]),
+    ],
+)
+def test_an_inherited_new_does_not_hide_the_subclass(check, made, used, expected):
+    module = (
+        'class Oven:\n    def __new__(cls) -> "Oven": ...\n'
+        "class Fan(Oven):\n    def spin(self): ...\n"
+    )
+    code = f"from oven import {made}\nmine = {made}()\nmine.{used}()"
+    assert check(python(module), "python", code) == expected
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"), [("…", []), ("...", []), ("melt, ...", ["unknown-import"])]
+)
+def test_dots_in_an_import_are_no_name(check, names, expected):
+    files = npm({"index.d.ts": "export declare function bake(): void;"}, types="index.d.ts")
+    assert check(files, "ts", f"import {{ {names} }} from 'oven';") == expected
+
+
+@pytest.mark.parametrize(
+    ("names", "is_error"),
+    [("onNode", False), ("onBrowser", False), ("onNode, onBrowser", True), ("melt", True)],
+)
+def test_an_example_needs_to_fit_one_platform(check, names, is_error):
+    platforms = ("node", "browser", "default")
+    files = {f"{e}.d.ts": f"export declare function on{e.title()}(): void;" for e in platforms}
+    exports = {each: {"types": f"./{each}.d.ts"} for each in platforms}
+    found = check(npm(files, exports=exports), "ts", f"import {{ {names} }} from 'oven';")
+    assert set(found) == ({"unknown-import"} if is_error else set())
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("{ rack } from 'oven/racks'", []),
+        ("{ melt } from 'oven/racks'", ["unknown-import"]),
+        ("{ rack } from 'oven/trays'", ["unknown-import"]),
+    ],
+)
+def test_the_paths_that_are_published_can_be_imported(check, line, expected):
+    files = npm(
+        {"src/index.ts": "export const heat = 1;", "src/racks.ts": "export const rack = 1;"},
+        exports={".": "./src/index.ts"},
+        publishConfig={"exports": {".": "./dist/index.js", "./racks": "./dist/racks.js"}},
+    )
+    assert check(files, "ts", f"import {line};") == expected
+
+
+def test_the_hooks_own_environment_does_not_hide_the_projects(tmp_path, monkeypatch):
+    sites = {name: tmp_path / name / "lib/python3.12/site-packages" for name in ("hook", ".venv")}
+    for site in sites.values():
+        site.mkdir(parents=True)
+    (tmp_path / ".venv" / "pyvenv.cfg").touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / "hook"))
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    monkeypatch.delenv("PRE_COMMIT", raising=False)
+    assert project_sites([tmp_path])[0] == sites["hook"]
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert project_sites([tmp_path])[0] == sites[".venv"]
