@@ -40,6 +40,9 @@ def npm(files, **manifest):
         ("def tag(model, name):\n    setattr(model, name, 1)", ["unknown-attribute"]),
         ("own = locals()\nfor n in ():\n    setattr(own[n], 'a', 1)", ["unknown-attribute"]),
         ("own = globals()\nfor n in ():\n    own[n] = 1", None),
+        ("def fill():\n    own['a'] = 1\nown = globals()\nfill()", None),
+        ("own = globals()\nown[n], z = 1, 2", None),
+        ("import sys\nmodels = sys.modules[__name__]\nsetattr(models, n, 1)", None),
         ("own = globals()\nown.update({})", None),
         ("own = globals()\nfill(own)", None),
         ("def fill(module, name):\n    setattr(module, name, 1)", None),
@@ -48,6 +51,25 @@ def npm(files, **manifest):
 )
 def test_a_missing_name_is_never_a_pass(check, module, expected):
     assert check(python(module), "python", "import oven\noven.melt()") == expected
+
+
+def test_a_name_that_the_stub_declares_is_checked(check):
+    files = python("def lazy(): ...\n__getattr__, __dir__ = lazy()")
+    files["src/oven/__init__.pyi"] = "def bake() -> None: ..."
+    assert check(files, "python", "import oven\noven.bake()") == []
+
+
+def test_a_platform_that_exports_nothing_clears_no_error(check):
+    files = {"none.d.ts": "export {};", "index.d.ts": "export declare function bake(): void;"}
+    files = npm(files, exports={"browser": "./none.d.ts", "default": "./index.d.ts"})
+    assert check(files, "ts", "import * as oven from 'oven';\noven.melt();")
+    assert check(files, "js", "const { melt } = require('oven');")
+
+
+def test_main_stays_the_entry_beside_published_exports(check):
+    files = {"src/main.ts": "export const heat = 1;", "src/index.ts": "export const other = 1;"}
+    files = npm(files, main="src/main.ts", publishConfig={"exports": {".": "./dist/oven.js"}})
+    assert check(files, "ts", "import { heat } from 'oven';") == []
 
 
 def test_a_name_that_a_lazy_loader_may_serve_is_unchecked(check):
@@ -75,6 +97,8 @@ def test_a_module_that_the_build_makes_is_no_error(check, settings, expected):
     [
         ("Fan", "spin", []),
         ("Fan", "melt", ["unknown-attribute"]),
+        ("Fan", "light", ["unknown-attribute"]),
+        ("Mine", "spin", []),
         ("Oven", "spin", ["unknown-attribute"]),
     ],
 )
@@ -82,8 +106,10 @@ def test_an_inherited_new_does_not_hide_the_subclass(check, made, used, expected
     module = (
         'class Oven:\n    def __new__(cls) -> "Oven": ...\n'
         "class Fan(Oven):\n    def spin(self): ...\n"
+        "class Gas(Oven):\n    def light(self): ...\n"
     )
-    code = f"from oven import {made}\nmine = {made}()\nmine.{used}()"
+    code = "from oven import Fan, Oven\nclass Mine(Fan):\n    size = 1\n"
+    code += f"mine = {made}()\nmine.{used}()"
     assert check(python(module), "python", code) == expected
 
 

@@ -39,19 +39,26 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
 
             outcome = under()
             for platform in _PLATFORMS:
-                if outcome.broken() and any(e.has_condition(platform) for e in workspace.layouts):
-                    _clear_what_works(outcome, under(platform))
+                is_offered = any(each.has_condition(platform) for each in workspace.layouts)
+                if is_offered and _with_unknown_import(outcome):
+                    _take_what_imports(outcome, under(platform))
             return outcome
     except C7ScoreError as error:
         cause = f"TypeScript and JavaScript examples cannot be checked: {error}"
         return _give_up(cause, examples, packages)
 
 
-def _clear_what_works(outcome: Outcome, elsewhere: Outcome) -> None:
-    """A package may export other names on each platform, and an example needs only one."""
-    for example in outcome.broken() & elsewhere.checked - elsewhere.broken():
+def _take_what_imports(outcome: Outcome, elsewhere: Outcome) -> None:
+    """Exports may differ by platform. An example's imports say which it is for."""
+    imported = elsewhere.checked - _with_unknown_import(elsewhere) if elsewhere.public else set()
+    for example in _with_unknown_import(outcome) & imported:
         del outcome.violations[example]
         outcome.add(example, elsewhere.violations.get(example, ()))
+
+
+def _with_unknown_import(outcome: Outcome) -> set[Example]:
+    found = outcome.violations.items()
+    return {example for example, its in found if any(v.rule == "unknown-import" for v in its)}
 
 
 def _give_up(cause: str, examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:

@@ -22,6 +22,7 @@ _COMMENT = re.compile(r"^[ \t]*+(?:/\*|\*|//).*+", re.MULTILINE)
 _BY_HAND = re.compile(
     r"""^(?:export (?:function|class|const|=) |declare module ["'][^.])""", re.MULTILINE
 )
+_ENTRY_FIELDS = ("types", "typings", "main", "module")
 _MAX_BYTES = 50_000_000
 _MAX_MODULES = 300
 
@@ -33,6 +34,8 @@ class Layout:
         exports = self._manifest.get("exports")
         # pnpm and yarn put these in place as they publish.
         published = at(self._manifest, "publishConfig", "exports") if package.is_project else None
+        self._fields = [*_strings([self._manifest.get(key) for key in _ENTRY_FIELDS])]
+        exports = exports or (published and self._fields)
         self._exports = _by_path(published) | _by_path(exports) or {".": None}
         self._restricted = bool(exports or published)
         self.source = cache(self._source)
@@ -123,8 +126,7 @@ class Layout:
         """The files that package.json names for a module, under any condition."""
         path = "." + module[len(self.name) :]
         if not self._restricted:
-            fields = [self._manifest.get(key) for key in ("types", "typings", "main", "module")]
-            return [*_strings(fields), "index"] if path == "." else [path[2:]]
+            return [*self._fields, "index"] if path == "." else [path[2:]]
         if path in self._exports:
             return list(_strings(self._exports[path]))
         for key in sorted(self._exports, key=len, reverse=True):

@@ -11,7 +11,8 @@ from c7score.languages.python.library import LibraryIndex
 _CHANGES_MODULE = re.compile(
     r"(?:globals|locals|vars)\(\)(?:\[.*\] *=|\.update|\.setdefault)|= *(?:globals|locals)\(\)$"
     r"|sys\.modules\[.*\](?:\.__class__)? *=|sys\.modules\.(?:update|setdefault)|sys\.meta_path"
-    r"|^\s*exec\(|setattr\(\s*(?:sys\.modules|\w*mod(?!el))"
+    r"|^\s*exec\(|setattr\(\s*(?:sys\.modules|\w*mod(?!els?\b))"
+    r"|^(\w++) = sys\.modules\[__name__\](?s:.*?)setattr\(\s*\1\b"
     r"|\(globals\(\)|, globals\(\)\)|global_enum",
     re.MULTILINE,
 )
@@ -37,8 +38,9 @@ def makes_names(library: LibraryIndex, module: Module) -> bool:
 
 def _unless_only_read(named: re.Match[str]) -> str:
     """Drop `names = locals()` if the rest of the module only looks things up in it."""
-    other_use = rf"\b{named[1]}\b(?!\[\w++\](?! *=))"
-    return named[0] if re.search(other_use, named.string[named.end() :]) else ""
+    other_use = rf"\b{named[1]}\b(?!\[\w++\](?!.*=))"
+    rest = named.string[: named.start()] + named.string[named.end() :]
+    return named[0] if re.search(other_use, rest) else ""
 
 
 def makes_attributes(library: LibraryIndex, classes: Iterable[Class]) -> bool:

@@ -27,7 +27,7 @@ def missing_module(library: LibraryIndex, probe: Probe, path: str) -> Violation 
         parent, _, name = parent.rpartition(".")
     if not library.owns(parent):
         raise UnreadableError(path)
-    if library.is_built(f"{parent}.{name}"):
+    if library.is_built(f"{parent}.{name}") and path == f"{parent}.{name}":
         return None
     owner = library.module(parent)
     if dynamic.makes_names(library, owner) or PLACEHOLDER.match(name):

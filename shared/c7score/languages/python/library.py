@@ -72,6 +72,10 @@ class LibraryIndex:
         files = [each for each in (*files, *places) if each.suffix in (".py", ".pyi")]
         return next((each for each in files if each.is_file()), None)
 
+    def stub(self, module: str) -> str:
+        files = (each / "__init__.pyi" if each.is_dir() else each for each in self._find(module))
+        return "".join(_read(each) for each in files if each.suffix == ".pyi")
+
     def submodules(self, module: str) -> list[str]:
         folders = [each for each in self._find(module) if each.is_dir()]
         paths = [path for folder in folders for path in folder.iterdir()]

@@ -73,11 +73,11 @@ class Subclasses:
 
     def may_supply(self, probe: Probe, value: ast.expr, owner: Class, name: str) -> bool:
         """Whether `value` may be of a subclass of `owner` that has the attribute."""
-        if not self._library.owns(owner.path) or self._is_exact(probe, value, owner):
+        if not self._library.owns(owner.path) or self._is_exact(probe, value):
             return False
         return any(name in self._library.names(each) for each in self._below(owner))
 
-    def _is_exact(self, probe: Probe, value: ast.expr, owner: Class) -> bool:
+    def _is_exact(self, probe: Probe, value: ast.expr) -> bool:
         """Whether it is the class itself, or comes straight from its constructor."""
         if probe.type.startswith("<class"):
             return True
@@ -85,13 +85,23 @@ class Subclasses:
         if source is None:
             # The page never defines it: it is an object that the rest of the docs construct.
             return isinstance(value, ast.Name) and value.id not in probe.unit.imports
-        if not (isinstance(source, ast.Call) and source in self._probes):
-            return False
-        # A subclass's constructor gives the base's type, if it inherits a `__new__` that says so.
-        called = self._probes[source]
-        return called.type.startswith("<class") and (
-            subject(self._library, called, source.func) not in self._below(owner)
-        )
+        return self._constructor_call(source) is not None
+
+    def constructed(self, probe: Probe, value: ast.expr, typed: Class) -> Class:
+        """The class that was called to make a value. An inherited `__new__` may name its base."""
+        if "__new__" not in typed.members:
+            return typed
+        source = _last_value(probe.unit, value) if isinstance(value, ast.Name) else value
+        call = self._constructor_call(source)
+        called = call and subject(self._library, self._probes[call], call.func)
+        if isinstance(called, Class) and typed in self._library.ancestors(called):
+            return called
+        return typed
+
+    def _constructor_call(self, node: ast.AST | None) -> ast.Call | None:
+        if isinstance(node, ast.Call) and node in self._probes:
+            return node if self._probes[node].type.startswith("<class") else None
+        return None
 
     def _below(self, owner: Class) -> list[Class]:
         found = [owner]

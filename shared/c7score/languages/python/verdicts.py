@@ -89,7 +89,8 @@ class Verdicts:
             is_dynamic |= not (is_listed or refused)
         elif not (is_import or probe.type):
             refused = not is_written
-        if is_dynamic or not (refused or is_written):
+        is_declared = is_written or re.search(rf"\b{name}\b", library.stub(module.path))
+        if is_dynamic or not (refused or is_declared):
             self.dynamic.add(probe.unit)
         elif refused:
             rule = "unknown-import" if is_import else "unknown-attribute"
@@ -114,6 +115,8 @@ class Verdicts:
         if isinstance(owner, Module) and library.owns(owner.path):
             self.touching.add(probe.unit)
             yield from self._in_module(probe, owner, name, line)
+        if isinstance(owner, Class):
+            owner = self._subclasses.constructed(probe, node.value, owner)
         if not isinstance(owner, Class) or (base := library_class(library, owner)) is None:
             return
         self._note(probe.unit, base)
