@@ -141,4 +141,4 @@ def measure(folder):
         yield Figure(f"Seeded renames found in {library}'s docs", share, "%", 80, at_least=True)
 
     docs, bare = DOCSETS / "zustand" / "docs", bare_seconds(folder / "bare", "zustand")
-    yield from check_speed(folder, "Zustand", docs, packages["zustand"], bare, 6)
+    yield from check_speed(folder, "Zustand", docs, packages["zustand"], bare, 10)

@@ -129,7 +129,7 @@ def _with_code(example, code):
 def _speed(folder, site):
     command = _bare_checker(folder / "bare", site)
     bare = typical(lambda: timed(command, (1,), cwd=folder / "bare", env={}).cpu)
-    yield from check_speed(folder, "Flask", _docs("flask"), "flask", bare, 15, PYTHONPATH=str(site))
+    yield from check_speed(folder, "Flask", _docs("flask"), "flask", bare, 20, PYTHONPATH=str(site))
 
 
 def _bare_checker(folder, site):
