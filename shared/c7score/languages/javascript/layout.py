@@ -30,11 +30,11 @@ _MAX_MODULES = 300
 class Layout:
     def __init__(self, package: Package) -> None:
         self.package, self.name, self.root = package, package.name, package.root.absolute()
-        self._manifest = read_json(self.root / "package.json")
-        exports = self._manifest.get("exports")
+        manifest = read_json(self.root / "package.json")
+        exports = manifest.get("exports")
         # pnpm and yarn put these in place as they publish.
-        published = at(self._manifest, "publishConfig", "exports") if package.is_project else None
-        self._fields = [*_strings([self._manifest.get(key) for key in _ENTRY_FIELDS])]
+        published = at(manifest, "publishConfig", "exports") if package.is_project else None
+        self._fields = [*_strings([manifest.get(key) for key in _ENTRY_FIELDS])]
         exports = exports or (published and self._fields)
         self._exports = _by_path(published) | _by_path(exports) or {".": None}
         self._restricted = bool(exports or published)

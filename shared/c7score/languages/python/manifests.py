@@ -73,6 +73,7 @@ def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
         manifest.roots += list(sources) if isinstance(sources, dict) else texts(sources)
         manifest.paths += texts(table, "packages")
         manifest.names += map(_module, texts(table, "only-include"))
+        manifest.version_files += texts(table, "hooks", "vcs", "version-file")
     poetry = at(tool, "poetry", "packages")
     for entry in poetry if isinstance(poetry, list) else ():
         manifest.roots += texts(entry, "from") or ["."]
@@ -83,12 +84,9 @@ def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
     manifest.roots += texts(tool, "uv", "build-backend", "module-root")
     manifest.names += texts(tool, "uv", "build-backend", "module-name")
     manifest.roots += texts(tool, "maturin", "python-source")
-    manifest.names += [name.partition(".")[0] for name in texts(tool, "maturin", "module-name")]
+    manifest.compiled_modules = texts(tool, "maturin", "module-name")
+    manifest.names += [name.partition(".")[0] for name in manifest.compiled_modules]
     manifest.paths += texts(tool, "scikit-build", "wheel", "packages")
-
-    manifest.compiled_modules += texts(tool, "maturin", "module-name")
-    for table in (at(hatch, "targets", "wheel"), hatch):
-        manifest.version_files += texts(table, "hooks", "vcs", "version-file")
     for key in ("version_file", "write_to"):
         manifest.version_files += texts(tool, "setuptools_scm", key)
 

@@ -82,15 +82,15 @@ class Verdicts:
             return
         refused = _has(probe, "missing-module-member", "missing-attribute")
         is_dynamic = dynamic.makes_names(library, module)
-        is_written = any(re.search(rf"\b{name}\b", each) for each in sources)
+        word = re.compile(rf"\b{name}\b")
+        is_written = any(map(word.search, sources))
         if "__getattr__" in module.members:
             is_listed = any(re.search(rf"""["']{name}["']|^{name}\b""", s, re.M) for s in sources)
             refused = not is_listed and (refused or dynamic.serves_listed_names(library, module))
             is_dynamic |= not (is_listed or refused)
         elif not (is_import or probe.type):
             refused = not is_written
-        is_declared = is_written or re.search(rf"\b{name}\b", library.stub(module.path))
-        if is_dynamic or not (refused or is_declared):
+        if is_dynamic or not (refused or is_written or word.search(library.stub(module.path))):
             self.dynamic.add(probe.unit)
         elif refused:
             rule = "unknown-import" if is_import else "unknown-attribute"
