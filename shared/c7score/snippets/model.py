@@ -18,6 +18,14 @@ class Format(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Setup:
+    """Code that examples assume, and that readers are not shown."""
+
+    language: str
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
     language: str
     code: str
@@ -33,6 +41,8 @@ class Block:
     """The comments addressed to c7score that stand just above it in the page's markup."""
     error: str = field(default="", compare=False)
     """The error that the page records as its output, outside any block."""
+    setup: tuple[Setup, ...] = field(default=(), compare=False)
+    """What the page hides between the block before and this one. It holds from here on."""
 
 
 class _HashSlot:
@@ -134,6 +144,8 @@ class Library:
     warnings: tuple[str, ...] = ()
     source: SourceKind = "file"
     skipped: tuple[Skipped, ...] = ()
+    setup: tuple[Setup, ...] = ()
+    """What every page assumes."""
 
     @property
     def snippets(self) -> list[Snippet]:
