@@ -133,9 +133,8 @@ def check_examples(
     project that the docs lie in is used, and with False, none.
     """
     settings, chosen = _settings(options)
-    settings = settings.model_copy(
-        update={"disabled_rules": chosen.disabled_rules, "cache": chosen.cache}
-    )
+    used = {name: getattr(chosen, name) for name in ("disabled_rules", "preamble", "cache")}
+    settings = settings.model_copy(update=used)
     with ExitStack() as stack:
         return check_source(source, package, settings, stack)[0]
 

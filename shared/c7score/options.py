@@ -125,6 +125,9 @@ class Options(StrictModel):
     )
     queries: bool = Field(default=True, description="Have a language model write search queries.")
     disabled_rules: list[str] = Field(default_factory=list)
+    preamble: dict[str, str] = Field(
+        default_factory=dict, description="By language, code that every example assumes."
+    )
     allow_different_products: bool = False
     cache: bool = True
 

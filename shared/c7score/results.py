@@ -15,10 +15,13 @@ SourceKind = Literal["file", "context7", "docs"]
 Status = Literal[
     "answered", "incomplete", "missing", "changed", "lost", "broken", "unjudged", "estimated"
 ]
+Level = Literal["error", "warning", "note"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 FAILED: tuple[Status, ...] = ("lost", "broken", "changed")
 """The statuses that are errors."""
 _OBSTACLES = "What kept examples from being checked, each with its remedy. No gate passes with any."
+_SPARED = "The blocks that the docs mean to go unchecked. They are not in `blocks`."
+_USES = "Null with no package, and in results of older releases."
 
 
 class Part(Model):
@@ -61,6 +64,7 @@ class Finding(Model):
     """One rule that one snippet breaks."""
 
     rule: str
+    level: Level | None = Field(default=None, description="Null in results of older releases.")
     metric: Metric | None
     title: str
     path: str
@@ -78,6 +82,7 @@ class Fix(Model):
     kind: Literal["question", "rule", "coverage"]
     subject: str = Field(description="The question, or the rule's name.")
     status: Status | None = Field(default=None, description="The question's.")
+    level: Level | None = Field(default=None, description="That of the rule's worst finding.")
     gain: float = Field(description="The most that the average could rise by.")
     count: int = 1
     remedy: str
@@ -109,6 +114,13 @@ class ExampleCounts(Model):
     unchecked: int = 0
 
 
+class UseCounts(Model):
+    """The imports, attributes and calls in examples that are, or may be, the library's."""
+
+    total: int = 0
+    resolved: int = Field(default=0, description="Those that were compared with the API.")
+
+
 class Coverage(Model):
     """The library's public classes and functions, and how many of them an example shows."""
 
@@ -126,6 +138,7 @@ class CodeBlock(Model):
     language: str
     code: str = Field(description="A hash of its code.")
     checked: bool
+    reason: str = Field(default="", description="Why it is unchecked.")
 
 
 class ExampleCheck(Model):
@@ -133,6 +146,7 @@ class ExampleCheck(Model):
 
     packages: list[str] = Field(default_factory=list)
     examples: ExampleCounts
+    uses: UseCounts | None = None
     coverage: Coverage = Field(default_factory=Coverage)
     broken: dict[str, list[int]] = Field(
         default_factory=dict, description="By a snippet's content hash, its broken blocks."
@@ -141,6 +155,7 @@ class ExampleCheck(Model):
     notes: list[str] = Field(default_factory=list)
     obstacles: list[str] = Field(default_factory=list, description=_OBSTACLES)
     blocks: list[CodeBlock] = Field(default_factory=list)
+    spared: list[CodeBlock] = Field(default_factory=list, description=_SPARED)
     fix: Fix | None = Field(default=None, description="For the API that has no example.")
 
 
@@ -248,9 +263,11 @@ class Result(Model):
     findings: list[Finding]
     packages: list[str] = Field(default_factory=list, description="Each with its version.")
     examples: ExampleCounts = Field(default_factory=ExampleCounts)
+    uses: UseCounts | None = Field(default=None, description=_USES)
     coverage: Coverage = Field(default_factory=Coverage)
     obstacles: list[str] = Field(default_factory=list, description=_OBSTACLES)
     blocks: list[CodeBlock] = Field(default_factory=list)
+    spared: list[CodeBlock] = Field(default_factory=list, description=_SPARED)
     method: Method
     usage: Usage
     warnings: list[str] = Field(default_factory=list)
@@ -268,9 +285,11 @@ class CheckResult(Model):
     skipped: list[Skipped] = Field(default_factory=list)
     packages: list[str] = Field(description="Each with its version.")
     examples: ExampleCounts
+    uses: UseCounts | None = Field(default=None, description=_USES)
     coverage: Coverage
     obstacles: list[str] = Field(default_factory=list, description=_OBSTACLES)
     blocks: list[CodeBlock] = Field(default_factory=list)
+    spared: list[CodeBlock] = Field(default_factory=list, description=_SPARED)
     findings: list[Finding]
     accepted: list[Finding] = Field(
         default_factory=list, description="The findings that the baseline has too."

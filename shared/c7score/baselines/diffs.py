@@ -14,7 +14,7 @@ from c7score.metrics.estimate import estimate_of, pin_command
 from c7score.model import Model, describe
 from c7score.options import Metric
 from c7score.results import Estimate, Finding, Result
-from c7score.rules import RULES
+from c7score.rules import is_misuse
 from c7score.text.decoding import decode, parse_json
 
 M = TypeVar("M", bound=Model)
@@ -77,10 +77,6 @@ def read_findings(data: bytes, name: str) -> list[Finding]:
     """From the result of a check, or of a score."""
     saved = _read(_SavedFindings, "check", data, name)
     return saved.findings + saved.accepted
-
-
-def breaks_example(finding: Finding) -> bool:
-    return finding.rule in RULES and RULES[finding.rule].breaks_example
 
 
 def split_known(
@@ -193,7 +189,7 @@ def _compare(old: Sequence[Finding], new: Sequence[Finding]) -> tuple[list[Findi
 
     def misuse(each: Finding) -> Hashable:
         """A misuse is known by its line of code, so fixing one never excuses another."""
-        return (each.rule, each.code) if breaks_example(each) else each.rule
+        return (each.rule, each.code) if is_misuse(each) else each.rule
 
     # Match by content, so that moving a section changes nothing. Then by title, so that an edit
     # does not count as one fixed finding and one new. Page order decides which of two copies is
@@ -202,7 +198,7 @@ def _compare(old: Sequence[Finding], new: Sequence[Finding]) -> tuple[list[Findi
     for key in (
         lambda each: (misuse(each), each.snippet),
         lambda each: (misuse(each), each.title),
-        lambda each: misuse(each) if breaks_example(each) or each.rule == "duplicate" else id(each),
+        lambda each: misuse(each) if is_misuse(each) or each.rule == "duplicate" else id(each),
     ):
         fixed, added = _unmatched(fixed, added, key), _unmatched(added, fixed, key)
     return fixed, added

@@ -2,11 +2,12 @@
 
 from pydantic import Field
 
-from c7score.baselines.diffs import Diff, breaks_example
+from c7score.baselines.diffs import Diff
 from c7score.baselines.unchecked import gate_obstacles
 from c7score.metrics.figures import fall, figure, place
 from c7score.model import Model
 from c7score.results import FAILED, Result
+from c7score.rules import breaks_example
 
 DEFAULT_TOLERANCE = 2.0
 DEFAULT_QUESTION_TOLERANCE = 10.0

@@ -46,16 +46,17 @@ class Revision:
         old = Path(os.path.realpath(self.checkout.copy / place))
         return old if old.is_relative_to(self.checkout.copy) and old.is_file() else None
 
-    def mark_removed(self, current: Sequence[Package]) -> list[Package]:
-        """Today's packages, each with the modules that it had then and none has today."""
+    def with_history(self, current: Sequence[Package]) -> list[Package]:
+        """Today's packages, each with what it was then, and the modules that none has today."""
         today = {(each.language, name) for each in current for name in each.modules}
         marked = list(current)
         for at, package in enumerate(current):
             # An old package that cannot be read is reported where it is needed.
             with suppress(InputError):
-                names = (name for old in self.packages([package]) for name in old.modules)
+                before = tuple(self.packages([package]))
+                names = (name for old in before for name in old.modules)
                 lost = tuple(name for name in names if (package.language, name) not in today)
-                marked[at] = replace(package, removed_modules=lost)
+                marked[at] = replace(package, before=before, removed_modules=lost)
         return marked
 
 

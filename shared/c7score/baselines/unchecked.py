@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from c7score.errors import InputError
 from c7score.model import Model, describe
-from c7score.results import CheckResult, CodeBlock, Result
+from c7score.results import CheckResult, CodeBlock, Result, UseCounts
 from c7score.text.decoding import decode, parse_json
 
 
@@ -15,14 +15,16 @@ class SavedBlocks(Model):
     """From the result of a check, or of a score."""
 
     blocks: list[CodeBlock] | None = None
-    """None in results of older releases, whose counts cannot tell a deleted block from others."""
+    """None in results of older releases, which lack them or counted more of them as checked."""
+    uses: UseCounts | None = None
 
 
 def read_blocks(data: bytes, name: str) -> SavedBlocks:
     try:
-        return SavedBlocks.model_validate(parse_json(decode(data, name), name))
+        saved = SavedBlocks.model_validate(parse_json(decode(data, name), name))
     except ValidationError as error:
         raise InputError(f"{name} is damaged ({describe(error)[:80]}). Save it again.") from None
+    return SavedBlocks() if saved.blocks and not saved.uses else saved
 
 
 def gate_obstacles(
@@ -32,7 +34,8 @@ def gate_obstacles(
     if result.obstacles or not (baseline and baseline.blocks):
         return list(result.obstacles)
     return [
-        f"{each.path}:{each.line}: this block was checked in the baseline, and now cannot be. "
+        f"{each.path}:{each.line}: this block was checked in the baseline, and now cannot be"
+        f"{each.reason and f', because {each.reason}'}. "
         "Restore its syntax, its language tag, its import or the library's definition of what it "
         "uses, or mark it with the comment `c7score: ignore`."
         for each in _newly_unchecked(baseline.blocks, result.blocks)

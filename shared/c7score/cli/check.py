@@ -22,7 +22,8 @@ def check(
     output: flags.Output = None,
     also: flags.Also = None,
     details: Annotated[
-        bool, typer.Option("--details", help="Also list accepted findings and all unshown names.")
+        bool,
+        typer.Option("--details", help="List unchecked blocks, accepted findings and more."),
     ] = False,
     baseline: Annotated[
         Path | None,
@@ -34,17 +35,19 @@ def check(
         str | None,
         typer.Option(metavar="REV", help="Accept the findings that there were at a git revision."),
     ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on warnings too.")] = False,
     no_cache: flags.NoCache = False,
 ) -> None:
-    """Find the examples that misuse the library's API, and exit 1 if there are any.
+    """Find the examples that misuse the library's API, and exit 1 if any certainly does.
 
     It exits 2 if it could not check them. It needs no questions and no model, and runs neither
     the examples nor the library.
     """
-    from c7score.baselines.diffs import breaks_example, read_findings
+    from c7score.baselines.diffs import read_findings
     from c7score.baselines.unchecked import gate_obstacles, read_blocks
     from c7score.cli.display import progress_display
     from c7score.pipeline.check import accept_known, check_library, check_source
+    from c7score.reports.advice import level
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
     choice = flags.package_choice(package, no_package)
@@ -57,18 +60,18 @@ def check(
         saved = gates.read_saved(baseline) if baseline else b""
         known = read_findings(saved, str(baseline)) if baseline else []
         blocks = read_blocks(saved, str(baseline)) if baseline else None
-        mark = revision.mark_removed if revision else list
+        mark = revision.with_history if revision else list
         result, packages = check_source(
             flags.read_source(source), choice, settings, stack, progress, mark
         )
         old = None
         if revision and (result.findings or result.examples.unchecked):
-            check_old = partial(check_library, disabled=settings.disabled_rules)
+            check_old = partial(check_library, options=settings)
             old = revisions.at_revision(revision, result, packages, check_old)
             known = old.findings if old else []
     if packages and blocks and blocks.blocks is None:
         logging.getLogger("c7score").warning(
-            "%s is from an older release, and does not say which blocks were checked. Renew it: %s",
+            "%s is from an older release, so a block that is newly unchecked passes. Renew it: %s",
             *(baseline, command("check", source, package=package, format="json", output=baseline)),
         )
     obstacles = gate_obstacles(result, old or blocks)
@@ -81,7 +84,8 @@ def check(
         for each in obstacles:
             report(InputError(each))
         raise typer.Exit(BAD_INPUT)
-    if any(map(breaks_example, result.findings)):
+    failing = ("error", "warning") if strict else ("error",)
+    if any(level(each) in failing for each in result.findings):
         if output:
             from c7score.reports.checks import headline
 

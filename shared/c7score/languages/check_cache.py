@@ -1,16 +1,19 @@
 """Check examples only if they, the package or what it can import have changed."""
 
 import hashlib
-import json
 import math
 import os
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from c7score.languages.examples import Example
-from c7score.languages.model import Outcome, Package
+from c7score.languages.model import Package
+from c7score.languages.outcomes import Outcome, Verdict
 from c7score.runtime.work_cache import WorkCache, checksum
 
 SETTLING_TIME = 5.0
@@ -44,7 +47,7 @@ def check_or_reuse(
     key = kept.key(
         "check",
         packages[0].language,
-        [(each.code, each.tag, each.page) for each in examples],
+        [(each.code, each.tag, each.page, each.index, each.role) for each in examples],
         [(p.name, p.version, p.modules, p.removed_modules, p.is_project) for p in packages],
         [(p.compiled_modules, p.version_modules) for p in packages],
         states,
@@ -56,25 +59,24 @@ def check_or_reuse(
     return outcome
 
 
+def _stored() -> TypeAdapter[tuple[dict[int, Verdict], list[str], set[str], dict[str, str]]]:
+    return TypeAdapter(tuple[dict[int, Verdict], list[str], set[str], dict[str, str]])
+
+
 def _dump(outcome: Outcome, examples: Sequence[Example]) -> bytes:
-    number = {each: at for at, each in enumerate(examples)}
-    checked = sorted(number[each] for each in outcome.checked)
-    # Lines count from the block's start, since the block may have moved by the next run.
-    violations = [
-        (number[example], [(v.rule, v.line_in_block, v.message, v.suggestion) for v in its])
-        for example, its in outcome.violations.items()
-    ]
-    names = sorted(outcome.public), sorted(outcome.shown)
-    obstacles = [(number[each], cause) for each, cause in outcome.obstacles.items()]
-    return json.dumps([checked, violations, outcome.notes, *names, obstacles]).encode()
+    verdicts = {at: outcome.verdicts[e] for at, e in enumerate(examples) if e in outcome.verdicts}
+    stored = verdicts, outcome.notes, outcome.public, outcome.declarations
+    return _stored().dump_json(stored)
 
 
 def _load(data: bytes, examples: Sequence[Example]) -> Outcome:
-    checked, violations, notes, public, shown, causes = json.loads(data)
-    found = {examples[at]: [examples[at].violation(*v) for v in its] for at, its in violations}
-    obstacles = {examples[at]: cause for at, cause in causes}
-    done = {examples[at] for at in checked}
-    return Outcome(done, found, notes, set(public), set(shown), obstacles)
+    verdicts, notes, public, declarations = _stored().validate_json(data)
+    outcome = Outcome(notes=notes, public=public, declarations=declarations)
+    for at, verdict in verdicts.items():
+        # The block may have moved since.
+        placed = [examples[at].placed(each) for each in verdict.violations]
+        outcome.verdicts[examples[at]] = replace(verdict, violations=placed)
+    return outcome
 
 
 def _state(root: Path, recent: float, affects_outcome: _EntryFilter) -> str | None:

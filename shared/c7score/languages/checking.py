@@ -1,14 +1,23 @@
 """Give a library's examples to the checker of each language that it has a package in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
 from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.check_cache import check_or_reuse
-from c7score.languages.examples import Example
-from c7score.languages.model import Checker, Outcome, Package
-from c7score.languages.table import language_named
+from c7score.languages.declarations import suggestions
+from c7score.languages.examples import Example, Role
+from c7score.languages.model import Package
+from c7score.languages.outcomes import (
+    DOES_NOT_PARSE,
+    Checker,
+    Outcome,
+    Verdict,
+    drop_mere_guesses,
+    mark_newly_broken,
+)
+from c7score.languages.table import LANGUAGES, language_named, languages
 from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Snippet
 from c7score.snippets.violations import Violation
@@ -18,40 +27,63 @@ from c7score.snippets.violations import Violation
 class ApiCheck:
     """The outcomes of all the checkers, less what is wrong on purpose or switched off."""
 
-    checked: set[Example] = field(default_factory=set)
+    verdicts: dict[Example, Verdict] = field(default_factory=dict)
     violations: list[tuple[Snippet, Violation]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)
     public: set[str] = field(default_factory=set)
     shown: set[str] = field(default_factory=set)
 
+    def why_unchecked(self, example: Example) -> str:
+        """Empty if it is checked."""
+        if verdict := self.verdicts.get(example):
+            return verdict.why_unchecked
+        return example.exemption or "it is not in the library's language"
+
 
 def check_api(
     examples: Sequence[Example], packages: Sequence[Package], cache: WorkCache | None = None
 ) -> ApiCheck:
-    names = sorted({each.language for each in packages})
-    outcomes = [check_language(name, examples, packages, cache) for name in names]
-    found = ApiCheck({example for outcome in outcomes for example in outcome.checked})
+    found = ApiCheck()
     causes = [problem for each in packages for problem in each.problems]
-    for outcome in outcomes:
-        for example, violations in outcome.violations.items():
-            if example.wrong_on_purpose:
-                found.checked.discard(example)
-                continue
-            kept = (
-                each for each in violations if not example.ignores(each.rule, each.line_in_block)
+    causes += (
+        f"The setting preamble.{each.tag[:60]} names no language that is checked. "
+        f"Use {' or '.join(LANGUAGES)}."
+        for each in examples
+        if each.role is Role.PREAMBLE
+        and not any(its.tags.fullmatch(each.tag) for its in languages())
+    )
+    advice: list[str] = []
+    for name in sorted({each.language for each in packages}):
+        outcome = check_language(name, examples, packages, cache)
+        kept = {}
+        for example, verdict in outcome.verdicts.items():
+            if example.role is Role.PREAMBLE:
+                causes += _preamble_faults(example, verdict)
+            elif not example.is_setup:
+                found.shown |= verdict.shown
+                if not example.exemption:
+                    kept[example] = verdict
+        for example, verdict in kept.items():
+            reported = (
+                v for v in verdict.violations if not example.ignores(v.rule, v.line_in_block)
             )
-            found.violations += ((example.snippet, each) for each in dict.fromkeys(kept))
-        causes += (why for each, why in outcome.obstacles.items() if not each.is_exempt)
+            found.violations += ((example.snippet, each) for each in dict.fromkeys(reported))
+            causes += filter(None, [verdict.obstacle])
+            # An untagged block may go to several checkers.
+            if found.why_unchecked(example):
+                found.verdicts[example] = verdict
         found.notes += outcome.notes
+        advice += suggestions(name, kept.values(), outcome.declarations)
         found.public |= outcome.public
-        found.shown |= outcome.shown
-    if not (found.checked or causes or all(each.is_optional for each in packages)):
+    is_any_checked = any(not each.why_unchecked for each in found.verdicts.values())
+    if not (is_any_checked or causes or all(each.is_optional for each in packages)):
         causes = [
             f"{cause} To check syntax alone, pass --no-package."
             for cause in found.notes or [_nothing_checked(examples, packages)]
         ]
         found.notes = []
+    found.notes += advice
     found.obstacles = list(dict.fromkeys(causes))
     return found
 
@@ -66,18 +98,33 @@ def check_language(
     examples = [e for e in examples if e.tag in NO_LANGUAGE or language.tags.fullmatch(e.tag)]
     packages = [each for each in packages if each.language == name]
 
-    def run() -> Outcome:
-        # Imported only now, so that a run that finds its outcome in the cache starts sooner.
-        checker: Checker = resolve_name(language.checker)
-        return checker(examples, packages)
+    def against(code: Sequence[Package]) -> Outcome:
+        def run() -> Outcome:
+            # Imported only now, so that a run that finds its outcome in the cache starts sooner.
+            checker: Checker = resolve_name(language.checker)
+            return checker(examples, code)
 
-    if cache and language.affects_outcome:
-        return check_or_reuse(run, examples, packages, cache, language.affects_outcome)
-    return run()
+        if cache and language.affects_outcome:
+            return check_or_reuse(run, examples, code, cache, language.affects_outcome)
+        return run()
+
+    outcome = against(packages)
+    before = {(old.name, old.root): old for each in packages for old in each.before}
+    is_doubted = any(each.is_inferred for its in outcome.violations.values() for each in its)
+    if is_doubted and {root for _, root in before} - {each.root for each in packages}:
+        mark_newly_broken(outcome, against(list(before.values())))
+    drop_mere_guesses(outcome)
+    return outcome
+
+
+def _preamble_faults(preamble: Example, verdict: Verdict) -> Iterator[str]:
+    faults = [f"on line {each.line_in_block}, {each.message}" for each in verdict.mistakes]
+    faults += [DOES_NOT_PARSE] * (verdict.reason == DOES_NOT_PARSE)
+    return (f"The setting preamble.{preamble.tag} is wrong: {each}. Fix it." for each in faults)
 
 
 def _nothing_checked(examples: Sequence[Example], packages: Sequence[Package]) -> str:
-    if not examples:
+    if all(each.is_setup for each in examples):
         return "The docs have no code block, so nothing is checked. Give the pages with examples."
     return (
         f"No example that uses {', '.join(each.name for each in packages)} could be checked. "

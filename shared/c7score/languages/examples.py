@@ -1,8 +1,9 @@
 """The code blocks of a library's docs, and what their surroundings say about checking them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 
 from c7score.code.comments import SWITCHABLE, comments_in, switched_off
@@ -12,8 +13,16 @@ from c7score.code.syntax.mistakes import Mistake
 from c7score.code.tags import MARKDOWN
 from c7score.readers.markdown.reader import comments
 from c7score.readers.parts import ADDRESS
-from c7score.snippets.model import Block, Format, Library, Snippet
+from c7score.snippets.model import Block, Format, Library, Setup, Snippet
 from c7score.snippets.violations import Violation, in_block
+
+EVERY_PAGE = ""
+
+
+class Role(StrEnum):
+    EXAMPLE = "example"
+    SETUP = "setup"
+    PREAMBLE = "preamble"
 
 
 @dataclass(eq=False)
@@ -44,6 +53,12 @@ class Example:
     """The examples of one page come in order, and may build on each other."""
     _page: _Page = field(repr=False)
     _syntax: SyntaxCheck = field(repr=False)
+    role: Role = Role.EXAMPLE
+
+    @property
+    def is_setup(self) -> bool:
+        """It only supplies names, and is neither counted nor reported."""
+        return self.role is not Role.EXAMPLE
 
     @property
     def block(self) -> Block:
@@ -59,22 +74,24 @@ class Example:
 
     def violation(self, rule: str, line: int, message: str, suggestion: str = "") -> Violation:
         """At a `line` of its code, counted from 1."""
-        found = in_block(self.snippet, self.block, message, line)
-        return found._replace(
-            suggestion=suggestion, rule=rule, block=self.index, line_in_block=line
-        )
+        return self.placed(Violation(message, suggestion=suggestion, rule=rule, line_in_block=line))
+
+    def placed(self, violation: Violation) -> Violation:
+        at = in_block(self.snippet, self.block, "", violation.line_in_block)
+        return violation._replace(line=at.line, path=at.path, code=at.code, block=self.index)
 
     @cached_property
     def wrong_on_purpose(self) -> bool:
         """The whole block is. Where only some lines are, `ignores` spares those."""
         return is_wrong(self.snippet, self.index)
 
-    @property
-    def is_exempt(self) -> bool:
-        """Whether the docs mean it to go unchecked."""
+    @cached_property
+    def exemption(self) -> str:
+        """Why the docs mean it to go unchecked, if they do."""
         off = self._switched_off
-        may_not_parse = "invalid-syntax" in off and self.syntax_error() is not None
-        return off == SWITCHABLE or may_not_parse or self.wrong_on_purpose
+        if off == SWITCHABLE or ("invalid-syntax" in off and self.syntax_error() is not None):
+            return "a comment switches the check off"
+        return "it is wrong on purpose" if self.wrong_on_purpose else ""
 
     def ignores(self, rule: str, line: int) -> bool:
         """Whether a comment switches the rule off, or this line of the block is meant to fail."""
@@ -108,6 +125,23 @@ def examples_of(library: Library) -> list[Example]:
         page.snippets.append(snippet)
         found += [Example(snippet, at, name, page, syntax) for at in range(len(snippet.blocks))]
     return found
+
+
+def with_setup(
+    examples: Sequence[Example], setup: Sequence[Setup], preamble: Mapping[str, str]
+) -> list[Example]:
+    """The examples, each after the code that it assumes."""
+    found = [_hidden(each, EVERY_PAGE, Role.SETUP) for each in setup]
+    found += (_hidden(Setup(*each), EVERY_PAGE, Role.PREAMBLE) for each in preamble.items())
+    for example in examples:
+        found += (_hidden(each, example.page, Role.SETUP) for each in example.block.setup)
+        found.append(example)
+    return found
+
+
+def _hidden(setup: Setup, page: str, role: Role) -> Example:
+    snippet = Snippet("", blocks=(Block(setup.language, setup.code),), format=Format.DOCS)
+    return Example(snippet, 0, page, _Page(), SyntaxCheck([]), role)
 
 
 def _code_comments(block: Block) -> list[str]:

@@ -1,16 +1,11 @@
 """What passes between finding a package, choosing its examples, and a language's checker."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from c7score.errors import InputError
-from c7score.snippets.violations import Violation
-
-if TYPE_CHECKING:  # It imports the Markdown reader, which finding a package does not need.
-    from c7score.languages.examples import Example
 
 _MAX_LISTED = 5
 
@@ -33,6 +28,8 @@ class Package:
     """Where it was found, for people."""
     is_project: bool = False
     """It is a folder that people work in, so what was built there may lag behind the sources."""
+    before: tuple["Package", ...] = ()
+    """What it was at a baseline revision."""
     removed_modules: tuple[str, ...] = ()
     """The names that it was imported by at a baseline revision, and has lost since."""
     compiled_modules: tuple[str, ...] = ()
@@ -52,33 +49,6 @@ class NoCodeError(InputError):
 
     parts: tuple[str, ...] = ()
     """Patterns of their file names, in lower case."""
-
-
-@dataclass
-class Outcome:
-    checked: set["Example"] = field(default_factory=set)
-    """Those that use the library, and were checked against its API."""
-    violations: dict["Example", list[Violation]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    """Why examples went unchecked, and what to do about it. One sentence or two for each cause."""
-    public: set[str] = field(default_factory=set)
-    """The public classes and functions, as in `flask.Flask`."""
-    shown: set[str] = field(default_factory=set)
-    """Those of them that an example uses."""
-    obstacles: dict["Example", str] = field(default_factory=dict)
-    """The cause and the remedy, where a fault in the checker or the library prevented a check."""
-
-    def add(self, example: "Example", violations: Iterable[Violation]) -> None:
-        for each in violations:
-            self.violations.setdefault(example, []).append(each)
-
-    def broken(self) -> set["Example"]:
-        found = self.violations.items()
-        return {example for example, its in found if any(v.rule != "deprecated-api" for v in its)}
-
-
-Checker = Callable[[Sequence["Example"], Sequence[Package]], Outcome]
-"""It gets the packages in its language, and the examples that may be in it."""
 
 
 def canonical(name: str) -> str:

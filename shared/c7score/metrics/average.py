@@ -148,6 +148,8 @@ def aggregate(header: ResultHeader, scores: Iterable[StepResult]) -> Result:
         questions=questions,
         findings=[each for each in merge_findings(parts) if each.rule not in disabled],
         packages=check.packages,
+        uses=check.uses,
+        spared=check.spared,
         examples=check.examples,
         coverage=check.coverage,
         obstacles=check.obstacles,

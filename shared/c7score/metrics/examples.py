@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from c7score.languages.examples import Example
 from c7score.metrics.llm import syntax_share
 from c7score.model import digest
 from c7score.options import Metric
@@ -15,6 +16,7 @@ from c7score.results import (
     Finding,
     Fix,
     StepResult,
+    UseCounts,
 )
 from c7score.rules import RuleContext, enabled
 from c7score.rules.judged import INVALID_SYNTAX
@@ -32,46 +34,50 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
     for rule in rules:
         for snippet, violation in rule.check(context) if rule.check else ():
             findings.append(rule.finding(snippet, violation))
-            if rule.breaks_example:
+            if rule.breaks_example and not violation.is_inferred:
                 broken[snippet.content_hash].add(violation.block)
                 broken_blocks.add((id(snippet), violation.block))
-    blocks = sum(len(snippet.blocks) for snippet in context.snippets)
-    check = ExampleCheck(examples=ExampleCounts(unchecked=blocks))
+    count = sum(len(snippet.blocks) for snippet in context.snippets)
+    check = ExampleCheck(examples=ExampleCounts(unchecked=count))
     if context.packages:
         api = context.api
-        missing, checked = sorted(api.public - api.shown), len(api.checked)
+        blocks = {each: _block(each, api.why_unchecked(each)) for each in context.examples}
+        missing = sorted(api.public - api.shown)
+        checked = sum(each.checked for each in blocks.values())
+        resolved = sum(len(each.resolved) for each in api.verdicts.values())
+        unresolved = sum(len(each.unresolved - each.resolved) for each in api.verdicts.values())
+        scored = sorted((each.name, each.revision) for each in rules if each.breaks_example)
         check = ExampleCheck(
             packages=[f"{each.name} {each.version}".strip() for each in context.packages],
             examples=ExampleCounts(
-                checked=checked, broken=len(broken_blocks), unchecked=blocks - checked
+                checked=checked, broken=len(broken_blocks), unchecked=count - checked
             ),
+            uses=UseCounts(total=resolved + unresolved, resolved=resolved),
             coverage=Coverage(
                 public=len(api.public), shown=len(api.public) - len(missing), missing=missing
             ),
             broken={key: sorted(indexes) for key, indexes in broken.items()},
-            rules=digest(
-                sorted((each.name, each.revision) for each in rules if each.breaks_example)
-            ),
+            rules=digest(scored, sorted(context.preamble.items())),
             notes=api.notes,
             obstacles=api.obstacles,
-            blocks=[
-                CodeBlock(
-                    path=each.snippet.path,
-                    line=each.snippet.line_of(each.block),
-                    title=each.snippet.title,
-                    language=each.tag,
-                    code=digest(each.code.split())[:12],
-                    checked=each in api.checked,
-                )
-                for each in context.examples
-                if not each.is_exempt
-            ],
+            blocks=[block for each, block in blocks.items() if not each.exemption],
+            spared=[block for each, block in blocks.items() if each.exemption],
             fix=_coverage_fix(missing, context.library.entries) if missing else None,
         )
-    # The llm metric counts syntax errors in its sample alone.
-    unscored = sum(finding.rule == INVALID_SYNTAX for finding in findings)
-    return StepResult(
-        metric=None, score=0, findings=findings, unscored={INVALID_SYNTAX: unscored}, check=check
+    # No warning costs points here: the llm metric counts syntax errors in its sample alone.
+    unscored = Counter(each.rule for each in findings if each.level == "warning")
+    return StepResult(metric=None, score=0, findings=findings, unscored=unscored, check=check)
+
+
+def _block(example: Example, why_unchecked: str) -> CodeBlock:
+    return CodeBlock(
+        path=example.snippet.path,
+        line=example.snippet.line_of(example.block),
+        title=example.snippet.title,
+        language=example.tag,
+        code=digest(example.code.split())[:12],
+        checked=not why_unchecked,
+        reason=why_unchecked,
     )
 
 

@@ -8,7 +8,7 @@ from c7score.metrics.names import names_page, page_name
 from c7score.options import Metric
 from c7score.readers.formats import page_suffixes, suffix_of
 from c7score.results import ANSWERED, FAILED, Finding, Fix, QuestionResult, Result, StepResult
-from c7score.rules import RULES
+from c7score.rules import breaks_example
 
 
 def rank_fixes(
@@ -137,7 +137,7 @@ def _causes(result: Result, parts: Sequence[StepResult]) -> dict[str, list[Findi
     """By question, the findings that break its pinned answer, or its best match."""
     causes = {}
     for question, code in (each for part in parts for each in part.broken_answers.items()):
-        found = [f for f in result.findings if f.snippet in code and RULES[f.rule].breaks_example]
+        found = [f for f in result.findings if f.snippet in code and breaks_example(f)]
         # The section's other blocks may be broken too.
         causes[question] = [f for f in found if f.code in code[f.snippet]] or found
     return causes
@@ -155,7 +155,8 @@ def _rule_fixes(
         for rule, points in part.stakes.items()
         if scored and part.metric
     }
-    first = {finding.rule: finding for finding in reversed(result.findings)}
+    errors_first = sorted(result.findings, key=lambda each: each.level != "error")
+    first = {finding.rule: finding for finding in reversed(errors_first)}
     found = Counter(finding.rule for part in parts for finding in part.findings)
     for rule, count in Counter(finding.rule for finding in result.findings).items():
         costly = found[rule] - sum(part.unscored.get(rule, 0) for part in parts)
@@ -167,6 +168,7 @@ def _rule_fixes(
         yield Fix(
             kind="rule",
             subject=rule,
+            level=first[rule].level,
             gain=gain_per_finding.get(rule, 0) * costly + answers,
             count=count,
             remedy=first[rule].remedy,

@@ -8,6 +8,7 @@ from c7score.baselines.diffs import split_known
 from c7score.languages.model import Package
 from c7score.metrics.examples import check_examples, merge_findings
 from c7score.metrics.masking import masked
+from c7score.options import Options
 from c7score.pipeline.opening import PackageChoice, Source, announce, find_packages, open_source
 from c7score.results import CheckResult, Finding
 from c7score.rules import RuleContext
@@ -39,7 +40,7 @@ def check_source(
     if library.on_context7:
         library = _sample(library.name, settings, progress)
     progress("Checking examples", 0, 0)
-    result = check_library(library, packages, settings.disabled_rules, cache)
+    result = check_library(library, packages, settings, cache)
     if not packages and choice is not False:
         result = result.model_copy(update={"obstacles": [_NO_PACKAGE]})
     for warning in result.warnings:
@@ -50,10 +51,12 @@ def check_source(
 def check_library(
     library: Library,
     packages: Sequence[Package],
-    disabled: Sequence[str],
+    options: Options,
     cache: WorkCache | None = None,
 ) -> CheckResult:
-    step = check_examples(RuleContext(library, packages, cache), disabled)
+    step = check_examples(
+        RuleContext(library, packages, cache, options.preamble), options.disabled_rules
+    )
     assert step.check is not None
     result = CheckResult(
         library=library.name,
@@ -62,9 +65,11 @@ def check_library(
         skipped=list(library.skipped),
         packages=step.check.packages,
         examples=step.check.examples,
+        uses=step.check.uses,
         coverage=step.check.coverage,
         obstacles=step.check.obstacles,
         blocks=step.check.blocks,
+        spared=step.check.spared,
         findings=merge_findings([step]),
         warnings=[*library.warnings, *step.check.notes],
     )

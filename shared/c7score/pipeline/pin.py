@@ -94,7 +94,9 @@ def pin(
         entries = search.entries(key, questions)
         found = find_packages(package, source, stack)
         context = RuleContext(
-            search.library, packages_to_score(found, package, search.library, key.packages)
+            search.library,
+            packages_to_score(found, package, search.library, key.packages),
+            preamble=options.preamble,
         )
         check = check_examples(context, options.disabled_rules).check if context.packages else None
         packages = key.packages if package is False else _packages(check, key, accept)

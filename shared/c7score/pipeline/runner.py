@@ -177,7 +177,7 @@ class Runner:
     def _packages(self, key: AnswerKey | None, source: Source, library: Library) -> list[Package]:
         packages = find_packages(self.package, source, self._stack)
         if self.baseline_revision:
-            packages = self.baseline_revision.mark_removed(packages)
+            packages = self.baseline_revision.with_history(packages)
         return packages_to_score(packages, self.package, library, key.packages if key else ())
 
     def _run(

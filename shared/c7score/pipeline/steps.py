@@ -114,7 +114,10 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
         # A comparison is fair only if both libraries are checked.
         either = next(filter(None, found), [])
         checked = [
-            check_examples(RuleContext(context.library, packages or either, run.cache), disabled)
+            check_examples(
+                RuleContext(context.library, packages or either, run.cache, run.options.preamble),
+                disabled,
+            )
             for context, packages in zip(run.contexts, found, strict=True)
         ]
     known, steps = zip(*map(partial(_apply_key, run.plan.key), run.contexts, checked), strict=True)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from c7score.baselines.diffs import breaks_example
 from c7score.metrics.estimate import questions_of
 from c7score.reports.summary import counted, place
 from c7score.results import (
@@ -13,7 +12,7 @@ from c7score.results import (
     Fix,
     Result,
 )
-from c7score.rules import RULES
+from c7score.rules import RULES, breaks_example
 
 _FIX_TITLES = {
     "answered": "Improve the answer",
@@ -37,7 +36,6 @@ def fix_title(fix: Fix) -> str:
 
 def ranked_fixes(result: Result) -> list[Fix]:
     """What is certain leads: errors, and then missing answers. Then the most points."""
-    errors = {rule for rule in {fix.subject for fix in result.fixes} if is_error(rule)}
     statuses = {each.question: each.status for each in questions_of(result)}
     fixes = [
         fix.model_copy(update={"status": statuses.get(fix.subject)})
@@ -48,7 +46,7 @@ def ranked_fixes(result: Result) -> list[Fix]:
     return sorted(
         fixes,
         key=lambda fix: (
-            fix.kind != "rule" or fix.subject not in errors,
+            fix.kind != "rule" or not is_error(fix),
             fix.status != "lost",
             fix.status != "broken",
             fix.status != "changed",
@@ -57,17 +55,16 @@ def ranked_fixes(result: Result) -> list[Fix]:
     )
 
 
-def is_error(rule: str) -> bool:
-    return rule in RULES and (RULES[rule].breaks_example or RULES[rule].dangerous)
+def is_error(fix: Fix) -> bool:
+    if fix.kind == "rule" and fix.subject in RULES:
+        return (fix.level or RULES[fix.subject].level) == "error"
+    return fix.status in FAILED
 
 
 def fix_order(result: Result) -> str:
     """How `ranked_fixes` are ordered, to follow "What to fix: "."""
     fixes = result.fixes
-    has_errors = any(
-        f.status in FAILED or (f.kind == "rule" and is_error(f.subject)) for f in fixes
-    )
-    order = ["errors"] * has_errors
+    order = ["errors"] * any(map(is_error, fixes))
     order += ["missing answers"] * any(fix.status == "missing" for fix in fixes)
     if result.partial:
         return "errors first" if order else ""
@@ -79,8 +76,7 @@ def gain(fix: Fix, result: Result | None = None) -> str:
     if result and result.partial:
         return ""
     if not fix.gain:
-        is_certain = fix.status in FAILED or (fix.kind == "rule" and is_error(fix.subject))
-        return "error" if is_certain else "advice"
+        return "error" if is_error(fix) else "advice"
     return f"+{fix.gain:.1f}" if fix.gain >= 0.05 else "<0.1"
 
 
@@ -90,9 +86,7 @@ def fix_line(fix: Fix, result: Result) -> str:
 
 
 def level(finding: Finding) -> str:
-    if is_error(finding.rule):
-        return "error"
-    return "warning" if finding.metric else "note"
+    return finding.level or (RULES[finding.rule].level if finding.rule in RULES else "note")
 
 
 def suggestion(finding: Finding) -> str:
@@ -142,7 +136,7 @@ def with_code(text: str, finding: Finding) -> list[str]:
 def findings_by_rule(result: Result | CheckResult) -> list[list[Finding]]:
     """Broken examples first, and then the commonest rule."""
     groups: dict[str, list[Finding]] = defaultdict(list)
-    for finding in result.findings:
+    for finding in sorted(result.findings, key=lambda each: level(each) != "error"):
         groups[finding.rule].append(finding)
     return sorted(
         groups.values(),

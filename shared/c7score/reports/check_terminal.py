@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from c7score.reports import advice, checks, summary
-from c7score.reports.console import LEVEL_COLOURS, heading, row, show_skipped
+from c7score.reports.console import LEVEL_COLOURS, heading, row, show_skipped, show_unchecked
 from c7score.results import CheckResult, Finding
 from c7score.text.escaping import escape_controls, one_line
 
@@ -31,8 +31,10 @@ def show(
             place = summary.place(each.path, each.line)
             row(console, one_line(f"{place}: {each.rule}: {advice.problem(each)}"), cut=False)
         console.print()
-    if details and result.skipped:
+    is_partial = bool(result.skipped or (result.packages and result.examples.unchecked))
+    if details and is_partial:
         show_skipped(result.skipped, console)
+        show_unchecked(result, console)
         console.print()
     console.print(Text(checks.headline(result), _TONES[checks.tone(result)]))
     for line in checks.facts(result):
@@ -41,7 +43,7 @@ def show(
     for line in coverage:
         _say(console, line, "dim")
     is_cut = coverage != checks.coverage(result, all_names=True)
-    if not details and (result.accepted or result.skipped or is_cut):
+    if not details and (result.accepted or is_partial or is_cut):
         _say(console, "Add --details for the full lists.", "dim")
     _warnings(result, console, notes)
     for obstacle in result.obstacles if notes else ():

@@ -4,7 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 from c7score.reports.advice import LEVELS, level
-from c7score.reports.summary import counted, coverage_note, examples_note, listed, pages_note
+from c7score.reports.summary import (
+    counted,
+    coverage_note,
+    examples_note,
+    listed,
+    pages_note,
+    uses_note,
+)
 from c7score.results import CheckResult, Finding
 
 _NAMES_SHOWN = 8
@@ -30,7 +37,7 @@ def headline(result: CheckResult) -> str:
 
 
 def facts(result: CheckResult) -> list[str]:
-    lines = [*pages_note(result), examples_note(result)]
+    lines = [*pages_note(result), examples_note(result), *uses_note(result)]
     if result.source == "context7":
         lines.append("These are a sample: the snippets that Context7 sent.")
     if result.accepted:

@@ -11,6 +11,7 @@ from c7score.baselines.gates import not_compared
 from c7score.metrics.figures import band
 from c7score.reports import guide, summary
 from c7score.results import (
+    CheckResult,
     Result,
     Skipped,
 )
@@ -45,6 +46,13 @@ def show_skipped(skipped: Sequence[Skipped], console: Console) -> None:
         heading(console, "Skipped")
     for each in skipped:
         row(console, one_line(summary.skipped_line(each)), cut=False)
+
+
+def show_unchecked(result: Result | CheckResult, console: Console) -> None:
+    if lines := summary.unchecked_lines(result):
+        heading(console, "Unchecked blocks")
+    for line in lines:
+        row(console, one_line(line), cut=False)
 
 
 def colour(score: float | None) -> str:

@@ -158,7 +158,7 @@ def _rule(finding: Finding) -> dict[str, Any]:
         "shortDescription": {"text": finding.rule.replace("-", " ").capitalize()},
         "fullDescription": {"text": rule.reason},
         "help": {"text": f"{rule.reason} {rule.remedy}"},
-        "defaultConfiguration": {"level": _level(finding)},
+        "defaultConfiguration": {"level": _level(finding.model_copy(update={"level": None}))},
         "properties": {"tags": [finding.metric or "advisory"]},
     }
 

@@ -61,7 +61,7 @@ def notes(*results: Result) -> list[str]:
         lines += [side + note for note in pages_note(result)]
         # With a key, silence would read as "no answer is broken".
         if result.packages or (result.method.answers and result.examples.unchecked):
-            lines.append(side + examples_note(result))
+            lines += (side + each for each in (examples_note(result), *uses_note(result)))
     lines += dict.fromkeys(each for result in results for each in result.obstacles)
     if any(result.source == "context7" for result in results):
         lines.append(
@@ -96,6 +96,23 @@ def examples_note(result: Result | CheckResult) -> str:
         return f"Examples: no package to check them against, so {unchecked}"
     checked = f"{examples.checked:,} checked against {listed(result.packages, 3)}"
     return f"Examples: {checked}, {examples.broken:,} of them broken; {unchecked}"
+
+
+def uses_note(result: Result | CheckResult) -> list[str]:
+    if not (result.uses and (total := result.uses.total)):
+        return []
+    resolved = result.uses.resolved
+    return [
+        f"Uses: {resolved:,} of {total:,} ({100 * resolved // total}%) were resolved against the "
+        "API. The rest have an owner of unknown type."
+        if resolved < total
+        else f"Uses: all {total:,} were resolved against the API."
+    ]
+
+
+def unchecked_lines(result: Result | CheckResult) -> list[str]:
+    blocks = sorted([*result.blocks, *result.spared], key=lambda each: (each.path, each.line))
+    return [f"{place(each.path, each.line)}: {each.reason}" for each in blocks if each.reason]
 
 
 def coverage_note(result: Result | CheckResult) -> str:

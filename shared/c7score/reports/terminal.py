@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from c7score.baselines.diffs import breaks_example
 from c7score.baselines.gates import Gate, not_compared
 from c7score.reports import advice, answers, guide, summary
 from c7score.reports.comparison_terminal import show_changes
@@ -21,6 +20,7 @@ from c7score.reports.console import (
     say,
     show_skipped,
     show_steps,
+    show_unchecked,
 )
 from c7score.results import (
     FAILED,
@@ -30,6 +30,7 @@ from c7score.results import (
     Result,
     rounded,
 )
+from c7score.rules import is_misuse
 from c7score.text.escaping import escape_controls, one_line
 
 _BAR_WIDTH = 10
@@ -60,6 +61,7 @@ def show(
             paragraph(console, result.explanations.llm, 2)
         _findings(result, console)
         show_skipped(result.skipped, console)
+        show_unchecked(result, console)
         notes(console, result)
     else:
         _brief_notes(result, console, len(result.fixes) - len(fixes) if hint else None)
@@ -108,9 +110,7 @@ def _brief_notes(result: Result, console: Console, hidden: int | None) -> None:
 def _first_fixes(result: Result) -> list[Fix]:
     """The errors, and then a few of the rest, so that questions do not crowd out the rules."""
     ranked = advice.ranked_fixes(result)
-    errors = [
-        f for f in ranked if f.status in FAILED or (f.kind == "rule" and advice.is_error(f.subject))
-    ]
+    errors = [f for f in ranked if advice.is_error(f)]
     coverage = [fix for fix in ranked if fix.kind == "coverage"]
     rest = [fix for fix in ranked[len(errors) :] if fix.kind != "coverage"]
     questions = [fix for fix in rest if fix.kind == "question"]
@@ -182,7 +182,7 @@ def _rule_fix(fix: Fix, finding: Finding, gain: tuple[str, str], console: Consol
     row(console, gain, name, one_line(summary.place(fix.path, fix.line)), cut=False)
     if finding.code:
         # A misused name may stand anywhere in the line.
-        row(console, ("  | ", "dim"), one_line(finding.code), cut=not breaks_example(finding))
+        row(console, ("  | ", "dim"), one_line(finding.code), cut=not is_misuse(finding))
     indented(console, advice.what_to_do(finding))
 
 

@@ -8,7 +8,8 @@ def _register(name: str, metric: Metric | None, *, when: str, reason: str, remed
     def check(context: RuleContext) -> Violations:
         return ((snippet, each) for snippet, each in context.api.violations if each.rule == name)
 
-    register(name, metric, when=when, reason=reason, remedy=remedy, check=check, needs_package=True)
+    texts = {"when": when, "reason": reason, "remedy": remedy}
+    register(name, metric, **texts, check=check, needs_package=True, revision=2)
 
 
 _register(

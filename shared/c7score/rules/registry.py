@@ -1,17 +1,17 @@
 """A rule is one function: its check, its message and, as its docstring, its explanation."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
 from c7score.errors import InputError
 from c7score.languages.checking import ApiCheck, check_api
-from c7score.languages.examples import Example, examples_of
+from c7score.languages.examples import Example, examples_of, with_setup
 from c7score.languages.model import Package
 from c7score.options import Metric
-from c7score.results import Finding
+from c7score.results import Finding, Level
 from c7score.rules.copies import Copies
 from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Block, Format, Library, Snippet
@@ -24,16 +24,25 @@ F = TypeVar("F", bound=Callable[..., object])
 # at the limit can have half a million findings, so they share one.
 _FINDING_FIELDS = set(Finding.model_fields)
 _LONGEST_LEAD_IN = 120
+_INFERRED = (
+    " This rests on a guess at what a name is. To settle that, define the name in the example or "
+    "in the `preamble` setting."
+)
 
 
 class RuleContext:
     """Everything that a rule may look at. A run's steps share one for each library."""
 
     def __init__(
-        self, library: Library, packages: Sequence[Package] = (), cache: WorkCache | None = None
+        self,
+        library: Library,
+        packages: Sequence[Package] = (),
+        cache: WorkCache | None = None,
+        preamble: Mapping[str, str] = {},
     ) -> None:
         self.library = library
         self.packages = packages
+        self.preamble = preamble
         self._cache = cache
         self.snippets = library.snippets
         self.copies = Copies(self.snippets)
@@ -44,7 +53,10 @@ class RuleContext:
 
     @cached_property
     def api(self) -> ApiCheck:
-        return check_api(self.examples, self.packages, self._cache) if self.packages else ApiCheck()
+        if not self.packages:
+            return ApiCheck()
+        examples = with_setup(self.examples, self.library.setup, self.preamble)
+        return check_api(examples, self.packages, self._cache)
 
 
 def on_block(snippet: Snippet, block: Block, message: str) -> Violation:
@@ -89,16 +101,25 @@ class Rule:
     def breaks_example(self) -> bool:
         return self.needs_package and self.metric is not None
 
+    @property
+    def level(self) -> Level:
+        """Of a finding that rests on no inferred name."""
+        if self.breaks_example or self.dangerous:
+            return "error"
+        return "warning" if self.metric else "note"
+
     def finding(self, snippet: Snippet, violation: Violation) -> Finding:
+        is_inferred = violation.is_inferred
         return Finding.model_construct(
             _FINDING_FIELDS,
             rule=self.name,
-            metric=self.metric,
+            level="warning" if is_inferred else self.level,
+            metric=None if is_inferred else self.metric,
             title=snippet.title,
             path=violation.path or snippet.path,
             line=violation.line or snippet.line,
             message=violation.message,
-            remedy=violation.remedy or self.remedy,
+            remedy=(violation.remedy or self.remedy) + _INFERRED * is_inferred,
             snippet=snippet.content_hash,
             code=violation.code,
             suggestion=violation.suggestion,
@@ -106,6 +127,14 @@ class Rule:
 
 
 RULES: dict[str, Rule] = {}
+
+
+def is_misuse(finding: Finding) -> bool:
+    return finding.rule in RULES and RULES[finding.rule].breaks_example
+
+
+def breaks_example(finding: Finding) -> bool:
+    return is_misuse(finding) and finding.level != "warning"
 
 
 def register(name: str, metric: Metric | None, **fields: Any) -> Rule:

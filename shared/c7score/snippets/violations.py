@@ -8,6 +8,13 @@ from c7score.snippets.model import Block, Snippet
 _LONGEST_CODE = 300
 
 
+class Use(NamedTuple):
+    """An import, an attribute or a call in a block."""
+
+    line: int
+    name: str
+
+
 class Violation(NamedTuple):
     message: str
     line: int = 0
@@ -23,6 +30,12 @@ class Violation(NamedTuple):
     """Set by a checker, since it serves several rules."""
     block: int = 0
     line_in_block: int = 0
+    use: Use = Use(0, "")
+    """What is misused. For an argument, that is the call."""
+    is_inferred: bool = False
+    """It is a mistake only if a name means what it was guessed to mean."""
+    has_second_sign: bool = False
+    """More speaks for a mistake than such a guess."""
 
 
 def in_block(snippet: Snippet, block: Block, message: str, line: int = 1) -> Violation:

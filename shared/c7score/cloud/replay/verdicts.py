@@ -7,6 +7,7 @@ from c7score.cloud.models.keys import Folder, event_key
 from c7score.cloud.service import Service
 from c7score.judge_table import NO_JUDGE
 from c7score.metrics.question import mean_score
+from c7score.model import digest
 from c7score.options import Metric, Options
 from c7score.pipeline.steps import Plan, Task
 from c7score.results import StepResult, Usage
@@ -43,7 +44,8 @@ def api_rules(event: JobEvent, options: Options) -> dict[str, int]:
     if not any(Folder.PACKAGE in source.attachments for source in event.sources):
         return {}
     rules = enabled(options.disabled_rules)
-    return {rule.name: rule.revision for rule in rules if rule.breaks_example}
+    found = {rule.name: rule.revision for rule in rules if rule.breaks_example}
+    return found | {f"preamble {digest(*each)}": 1 for each in options.preamble.items()}
 
 
 def _ancestors(service: Service, event: JobEvent) -> Iterator[str]:

@@ -19,7 +19,9 @@ from c7score.languages.javascript.pages import Unit, link
 from c7score.languages.javascript.review import Context, Review
 from c7score.languages.javascript.shapes import Shapes
 from c7score.languages.javascript.workspace import Workspace
-from c7score.languages.model import Outcome, Package, listed, unused_note
+from c7score.languages.model import Package, listed, unused_note
+from c7score.languages.outcomes import Outcome
+from c7score.snippets.violations import Use
 
 _PLATFORMS = ("node", "browser")
 
@@ -52,8 +54,7 @@ def _take_what_imports(outcome: Outcome, elsewhere: Outcome) -> None:
     """Exports may differ by platform. An example's imports say which it is for."""
     imported = elsewhere.checked - _with_unknown_import(elsewhere) if elsewhere.public else set()
     for example in _with_unknown_import(outcome) & imported:
-        del outcome.violations[example]
-        outcome.add(example, elsewhere.violations.get(example, ()))
+        outcome.verdicts[example] = elsewhere.verdicts[example]
 
 
 def _with_unknown_import(outcome: Outcome) -> set[Example]:
@@ -65,8 +66,12 @@ def _give_up(cause: str, examples: Sequence[Example], packages: Sequence[Package
     """If no example names the package, its package.json may be there only for tools."""
     modules = [name for each in packages for name in (*each.modules, *each.removed_modules)]
     named = re.compile(rf"""["'](?:npm:)?(?:{"|".join(map(re.escape, modules))})["'/]""")
-    obstacles = {each: cause for each in examples if named.search(each.code)}
-    return Outcome(notes=[] if obstacles else [cause], obstacles=obstacles)
+    outcome = Outcome()
+    for each in examples:
+        if named.search(each.code):
+            outcome.verdicts[each].obstacle = cause
+    outcome.notes = [] if outcome.verdicts else [cause]
+    return outcome
 
 
 def _check(
@@ -98,33 +103,32 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
     unparsed = context.workspace.unparsed(program)
     untyped: set[str] = set()
     incomplete: set[Example] = set()
-    unchecked: set[Example] = set()
     for unit in units:
         example, review = unit.fragment.example, Review(context, unit)
+        verdict = outcome.verdicts[example]
         if not unit.modules.isdisjoint(context.exports.typed):
-            outcome.checked.add(example)
+            verdict.resolved.add(Use(1, ""))
         try:
-            outcome.add(example, misused_names(review, errors[unit.file] + hints[unit.file]))
-            outcome.add(example, misused_calls(review, errors[unit.file]))
+            verdict.violations.extend(misused_names(review, errors[unit.file] + hints[unit.file]))
+            verdict.violations.extend(misused_calls(review, errors[unit.file]))
             if review.incomplete or (missing and context.shapes.uses_missing_type(review.nodes)):
                 incomplete.add(example)
+                verdict.reason = "a dependency is missing"
         except RefusedError as error:
-            if example in outcome.checked:
-                outcome.obstacles[example] = (
+            if verdict.resolved:
+                verdict.obstacle = (
                     f"An example in {example.page} cannot be checked: {error} "
                     "Simplify it, or mark it with the comment `c7score: ignore`."
                 )
         owners = map(context.workspace.provider, sorted(unit.modules))
         causes = [unparsed[each] for each in owners if each in unparsed]
         if modules := _untyped_modules(context, unit):
-            unchecked.add(example)
+            verdict.reason = "its module has no types"
             causes += (_untyped_note([name]) for name, of in modules if of.promises_types(name))
             untyped.update(name for name, of in modules if not of.promises_types(name))
-        outcome.obstacles.update((example, cause) for cause in causes[:1])
+        verdict.obstacle = next(iter(causes), verdict.obstacle)
         attributes = {node.text for node in review.nodes if names.is_attribute(node)}
-        outcome.shown.update(context.exports.shown(unit.imports, attributes))
-    outcome.checked -= {*unchecked, *incomplete, *outcome.obstacles}
-    outcome.checked |= outcome.broken()
+        verdict.shown.update(context.exports.shown(unit.imports, attributes))
     if untyped:
         outcome.notes.append(_untyped_note(untyped))
     if incomplete - outcome.checked:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from c7score.languages.examples import Example
-from c7score.languages.model import Outcome, Package, listed, unused_note
+from c7score.languages.model import Package, listed, unused_note
+from c7score.languages.outcomes import Outcome
 from c7score.languages.python.coverage import public_api
 from c7score.languages.python.inference import record_answers, run_ty
 from c7score.languages.python.library import LibraryIndex, UnreadableError
@@ -16,6 +17,7 @@ from c7score.languages.python.returns import write_annotated
 from c7score.languages.python.units import Unit
 from c7score.languages.python.unparsed import Unparsed
 from c7score.languages.python.verdicts import Verdicts
+from c7score.snippets.violations import Use
 
 
 def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
@@ -48,26 +50,26 @@ def _outcome(library: LibraryIndex, units: list[Unit], probes: list[Probe]) -> O
     for unit in units:
         verdicts.note_names(unit)
         if why := unparsed.in_imports(unit):
-            outcome.obstacles[unit.example] = why
+            outcome.verdicts[unit.example].obstacle = why
     undecided: set[Example] = set()
     missing: set[str] = set()
     for probe in probes:
         try:
-            outcome.add(probe.unit.example, verdicts.of(probe))
+            outcome.verdicts[probe.unit.example].violations.extend(verdicts.of(probe))
         except UnreadableError as error:
             if why := unparsed.behind(error.module):
-                outcome.obstacles[probe.unit.example] = why
+                outcome.verdicts[probe.unit.example].obstacle = why
             else:
                 undecided.add(probe.unit.example)
                 missing.add(error.module)
     for violations in outcome.violations.values():
         violations.sort(key=lambda each: each.line_in_block)
     resolved = {each.example for each in verdicts.touching - verdicts.dynamic if each.is_whole}
-    broken = outcome.broken()
-    undecided -= broken
-    outcome.checked = (resolved - undecided - outcome.obstacles.keys()) | broken
-    outcome.shown = {public[path] for path in verdicts.used & public.keys()}
-    is_used = verdicts.touching or outcome.violations or outcome.obstacles
+    for each in resolved - undecided:
+        outcome.verdicts[each].resolved.add(Use(1, ""))
+        outcome.verdicts[each].shown = {public[path] for path in verdicts.used & public.keys()}
+    undecided -= outcome.checked
+    is_used = verdicts.touching or any(v.mistakes or v.obstacle for v in outcome.verdicts.values())
     if undecided:
         outcome.notes.append(_note(library, missing, len(undecided)))
     elif not is_used and any(unit.is_tagged for unit in units):

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from c7score.baselines.diffs import breaks_example
 from c7score.reports import summary
 from c7score.reports.html.links import question_anchor
 from c7score.results import FAILED, Result
+from c7score.rules import breaks_example
 
 _STATUS_TONES = dict.fromkeys((*FAILED, "missing"), "poor") | {"incomplete": "fair"}
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from c7score.baselines.diffs import breaks_example
 from c7score.metrics.evidence import find_quote
 from c7score.reports.advice import level
 from c7score.reports.html.code import Span, highlighted, paragraphs
 from c7score.results import Evidence, Finding, Part
+from c7score.rules import is_misuse
 from c7score.rules.judged import INVALID_SYNTAX
 
 _SHORTEST_LINE = 8
@@ -69,7 +69,7 @@ def finding_code(finding: Finding) -> Markup:
     """Its line, with the name that the message is about marked."""
     span = _name_in(finding.code, finding)
     language = ""
-    if breaks_example(finding):
+    if is_misuse(finding):
         # Only these two are checked against an API.
         language = "typescript" if _JAVASCRIPT.search(finding.code) else "python"
     return highlighted(finding.code, language, [Span(*span, "mistake")] if span else [])
