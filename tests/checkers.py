@@ -5,8 +5,13 @@ from c7score.snippets.model import Block, Format, Library, Snippet
 
 
 def example_of(code, tag, page):
-    snippet = Snippet("Example", blocks=(Block(tag, code),), path=page, format=Format.DOCS)
-    return examples_of(Library("docs", (snippet,)))[0]
+    return section_of([code], tag, page)[0]
+
+
+def section_of(codes, tag, page):
+    blocks = tuple(Block(tag, code) for code in codes)
+    snippet = Snippet("Example", blocks=blocks, path=page, format=Format.DOCS)
+    return examples_of(Library("docs", (snippet,)))
 
 
 def violations(outcome):

@@ -86,7 +86,8 @@ def mark_inferred(
         return
     strict = check_strictly(pages | {EVERY_PAGE})
     for example, verdict in doubted.items():
-        certain = {(each.rule, each.use) for each in strict.verdicts[example].violations}
+        again = strict.verdicts[example].mistakes
+        certain = {(each.rule, each.use) for each in again if not each.is_inferred}
         verdict.violations = [
             each._replace(
                 is_inferred=each.rule != DEPRECATED and (each.rule, each.use) not in certain
@@ -116,6 +117,4 @@ def drop_mere_guesses(outcome: Outcome) -> None:
                 verdict.violations.remove(each)
                 verdict.resolved.discard(each.use)
                 verdict.unresolved.add(each.use)
-                verdict.reason = (
-                    f"`{each.use.name}` does not fit the type that was inferred, which may be wrong"
-                )
+                verdict.reason = f"its use of `{each.use.name}` could not be confirmed"

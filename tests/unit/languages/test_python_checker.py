@@ -8,7 +8,7 @@ import pytest
 from c7score.errors import ServiceError
 from c7score.languages.checking import check_language
 from c7score.languages.model import Package
-from tests.checkers import example_of, violations
+from tests.checkers import example_of, section_of, violations
 
 LIBRARY = {
     "kettle/__init__.py": """
@@ -197,10 +197,6 @@ PAGES = {
         hasattr(made, "lid") and made.lid
         made = ...
         made.pour()
-        try:
-            from kettle import Newer
-        except ImportError:
-            pass
     """,
     "a value that may be of a subclass": """
         from kettle.cups import Cup, any_cup
@@ -326,7 +322,9 @@ OTHERS = {
 @pytest.fixture(scope="module")
 def outcome(tmp_path_factory):
     examples = [
-        example_of(_MARK.sub("", code), "python", page) for page in PAGES for code in blocks(page)
+        each
+        for page in PAGES
+        for each in section_of([_MARK.sub("", code) for code in blocks(page)], "python", page)
     ]
     return check([*examples, *OTHERS.values()], [write_library(tmp_path_factory.mktemp("site"))])
 
@@ -356,9 +354,10 @@ def test_one_note_names_what_is_missing(outcome):
 
 
 def test_coverage_counts_use_and_not_a_namesake(outcome):
-    assert {"kettle.Kettle", "kettle.brew", "kettle.Remote"} <= outcome.shown
+    shown = {name for verdict in outcome.verdicts.values() for name in verdict.shown}
+    assert {"kettle.Kettle", "kettle.brew", "kettle.Remote"} <= shown
     missing = {"kettle.Path", "kettle.parts.Spout"}
-    assert missing <= outcome.public - outcome.shown
+    assert missing <= outcome.public - shown
     assert not {"kettle.session", "kettle.core.Kettle"} & outcome.public
 
 

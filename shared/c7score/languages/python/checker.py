@@ -3,11 +3,16 @@
 import ast
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from griffe import Class
+
+from c7score.languages.declarations import find_declarations
 from c7score.languages.examples import Example
 from c7score.languages.model import Package, listed, unused_note
-from c7score.languages.outcomes import Outcome
+from c7score.languages.outcomes import DOES_NOT_PARSE, Outcome, mark_inferred
 from c7score.languages.python.coverage import public_api
 from c7score.languages.python.inference import record_answers, run_ty
 from c7score.languages.python.library import LibraryIndex, UnreadableError
@@ -17,24 +22,32 @@ from c7score.languages.python.returns import write_annotated
 from c7score.languages.python.units import Unit
 from c7score.languages.python.unparsed import Unparsed
 from c7score.languages.python.verdicts import Verdicts
-from c7score.snippets.violations import Use
+
+_DECLARATION = "from {module} import {type}; {name}: {type}"
 
 
 def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="c7score-python-") as name:
         scratch = Path(name).resolve()
-        (folder := scratch / "examples").mkdir()
-        library = LibraryIndex(packages, folder)
-        units = read_units(examples, library)
-        probes: list[Probe] = []
-        modules = {unit.module: write_module(unit, probes) for unit in units}
-        for module, text in modules.items():
-            (folder / f"{module}.py").write_text(text, "utf-8", "replace")
-        (folder / f"{SUPPORT}.pyi").write_text(support_module(library.class_names), "utf-8")
-        (annotated := scratch / "annotated").mkdir()
-        write_annotated(library, _used_names(units), annotated)
-        record_answers(run_ty(scratch, folder, [annotated, *library.folders]), modules, probes)
-        return _outcome(library, units, probes)
+        (scratch / "examples").mkdir()
+        (scratch / "annotated").mkdir()
+        library = LibraryIndex(packages, scratch / "examples")
+        units = read_units(examples, library, infer=True)
+        write_annotated(library, _used_names(units), scratch / "annotated")
+        outcome = _check_units(library, units, scratch)
+
+        def check_strictly(pages: set[str]) -> Outcome:
+            chosen = [each for each in examples if each.page in pages]
+            strict = read_units(chosen, library, infer=False, first=len(units))
+            return _check_units(library, strict, scratch)
+
+        mark_inferred(outcome, {unit.example for unit in units if unit.is_guessing}, check_strictly)
+        public = public_api(library)
+        outcome.public = set(public.values())
+        for unit in units:
+            unit.verdict.shown = {public[path] for path in unit.definitions & public.keys()}
+        find_declarations(outcome, partial(_classes, library, public), _DECLARATION)
+        return outcome
 
 
 def _used_names(units: list[Unit]) -> set[str]:
@@ -44,37 +57,63 @@ def _used_names(units: list[Unit]) -> set[str]:
     return attributes.union(imported, *(unit.used for unit in units))
 
 
+def _classes(library: LibraryIndex, public: dict[str, str]) -> dict[str, set[str]]:
+    found = {}
+    for path, name in public.items():
+        with suppress(UnreadableError):
+            if isinstance(defined := library.resolve(path), Class):
+                found[name] = library.names(defined)
+    return found
+
+
+def _check_units(library: LibraryIndex, units: list[Unit], scratch: Path) -> Outcome:
+    folder = scratch / "examples"
+    for file in folder.glob("*.py"):
+        file.unlink()
+    probes: list[Probe] = []
+    modules = {unit.module: write_module(unit, probes) for unit in units}
+    for module, text in modules.items():
+        (folder / f"{module}.py").write_text(text, "utf-8", "replace")
+    (folder / f"{SUPPORT}.pyi").write_text(support_module(library.class_names), "utf-8")
+    home = Path(tempfile.mkdtemp(dir=scratch))
+    record_answers(run_ty(home, folder, [scratch / "annotated", *library.folders]), modules, probes)
+    return _outcome(library, units, probes)
+
+
 def _outcome(library: LibraryIndex, units: list[Unit], probes: list[Probe]) -> Outcome:
-    public, verdicts, unparsed = public_api(library), Verdicts(library, probes), Unparsed(library)
-    outcome = Outcome(public=set(public.values()))
+    verdicts, unparsed = Verdicts(library, probes), Unparsed(library)
     for unit in units:
         verdicts.note_names(unit)
-        if why := unparsed.in_imports(unit):
-            outcome.verdicts[unit.example].obstacle = why
-    undecided: set[Example] = set()
-    missing: set[str] = set()
+        unit.verdict.obstacle = unparsed.in_imports(unit)
+        unit.verdict.reason = "" if unit.is_whole else DOES_NOT_PARSE
+    missing: dict[Unit, str] = {}
     for probe in probes:
         try:
-            outcome.verdicts[probe.unit.example].violations.extend(verdicts.of(probe))
+            verdicts.judge(probe)
         except UnreadableError as error:
+            probe.unit.verdict.resolved.discard(probe.use)
+            probe.give_up(f"it needs `{error.module}`, which is missing or has no source")
             if why := unparsed.behind(error.module):
-                outcome.verdicts[probe.unit.example].obstacle = why
+                probe.unit.verdict.obstacle = why
             else:
-                undecided.add(probe.unit.example)
-                missing.add(error.module)
-    for violations in outcome.violations.values():
-        violations.sort(key=lambda each: each.line_in_block)
-    resolved = {each.example for each in verdicts.touching - verdicts.dynamic if each.is_whole}
-    for each in resolved - undecided:
-        outcome.verdicts[each].resolved.add(Use(1, ""))
-        outcome.verdicts[each].shown = {public[path] for path in verdicts.used & public.keys()}
-    undecided -= outcome.checked
-    is_used = verdicts.touching or any(v.mistakes or v.obstacle for v in outcome.verdicts.values())
-    if undecided:
-        outcome.notes.append(_note(library, missing, len(undecided)))
-    elif not is_used and any(unit.is_tagged for unit in units):
+                missing[probe.unit] = error.module
+    outcome = Outcome()
+    for unit in units:
+        verdict = unit.verdict
+        verdict.violations.sort(key=lambda each: each.line_in_block)
+        # Output and other languages often parse as Python.
+        if unit.is_tagged or verdict.resolved or verdict.obstacle or unit in missing:
+            outcome.verdicts[unit.example] = verdict
+    shown = [unit for unit in units if not unit.example.is_setup]
+    if undecided := [unit for unit in shown if unit in missing and unit.verdict.why_unchecked]:
+        outcome.notes.append(_note(library, {missing[each] for each in undecided}, len(undecided)))
+    elif any(unit.is_tagged for unit in shown) and not any(map(partial(_uses, library), shown)):
         outcome.notes.append(unused_note("Python", library.packages))
     return outcome
+
+
+def _uses(library: LibraryIndex, unit: Unit) -> bool:
+    return bool(unit.verdict.resolved) or any(map(library.owns, unit.imports.values()))
 
 
 def _note(library: LibraryIndex, modules: set[str], count: int) -> str:

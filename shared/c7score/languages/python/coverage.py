@@ -13,7 +13,7 @@ _NOT_API = {"tests", "test", "conftest", "setup", "vendor", "vendored", "migrati
 
 def exported_names(library: LibraryIndex, module: Module) -> list[str]:
     """The names in `__all__`, or else those that the module offers without an underscore."""
-    names = _listed(library, module)
+    names = listed_names(library, module)
     if names is None:
         # griffe keeps no member for `from . import submodule`.
         names = [
@@ -24,7 +24,7 @@ def exported_names(library: LibraryIndex, module: Module) -> list[str]:
         ]
         with suppress(UnreadableError):
             for each in library.with_stars(module):
-                names += _listed(library, each) or [
+                names += listed_names(library, each) or [
                     name
                     for name, member in each.members.items()
                     if not isinstance(member, Alias)
@@ -73,7 +73,7 @@ def public_api(library: LibraryIndex) -> dict[str, str]:
     return found
 
 
-def _listed(library: LibraryIndex, module: Module) -> list[str] | None:
+def listed_names(library: LibraryIndex, module: Module) -> list[str] | None:
     """`__all__`, if it is written out in full."""
     if module.exports is None or not all(isinstance(each, str) for each in module.exports):
         return None

@@ -1,59 +1,160 @@
-"""Names and arguments that the library provides only as it runs, and what it deprecates."""
+"""Whether the library may make a name as it runs, which its source does not define."""
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
-from griffe import Class, Function, Module, Object, Parameter, ParameterKind, Parameters
+from griffe import Class, Function, Module
 
-from c7score.languages.python.library import LibraryIndex
+from c7score.languages.python.coverage import listed_names
+from c7score.languages.python.library import STANDARD, LibraryIndex
+from c7score.languages.python.signatures import changing_decorators
+from c7score.languages.python.walking import bindings, scope
 
-_CHANGES_MODULE = re.compile(
-    r"(?:globals|locals|vars)\(\)(?:\[.*\] *=|\.update|\.setdefault)|= *(?:globals|locals)\(\)$"
-    r"|sys\.modules\[.*\](?:\.__class__)? *=|sys\.modules\.(?:update|setdefault)|sys\.meta_path"
-    r"|^\s*exec\(|setattr\(\s*(?:sys\.modules|\w*mod(?!els?\b))"
-    r"|^(\w++) = sys\.modules\[__name__\](?s:.*?)setattr\(\s*\1\b"
-    r"|\(globals\(\)|, globals\(\)\)|global_enum",
-    re.MULTILINE,
+_CHANGES_MODULES = re.compile(
+    r"sys\.modules(?:\[.*\](?:\.__class__)? *=[^=]|\.update|\.setdefault)|sys\.meta_path"
+    r"|global_enum|__path__"
 )
-_NAMESPACE = re.compile(r"^(\w++) = (?:globals|locals)\(\)$", re.MULTILINE)
+_READS = {"get", "keys", "items", "values", "copy", "getattr", "hasattr", "dir", "list", "sorted"}
 _CHANGES_OBJECT = re.compile(
     r"""(?:setattr|__setattr__)\(\s*(?:self|cls), (?!["'])"""
     r"""|self\.__dict__(?:\.update| =|\[\w+\] =)"""
     r"|vars\(self\)\.update|def __getattr(?:ibute)?__"
 )
-_DEPRECATED = re.compile(r"^\.\. deprecated::.*\n(?:\n? +.*)?", re.MULTILINE)
-_ABOUT_A_PART = re.compile(r"parameter|argument|passing|option|attribute|\*\w+\*|``", re.IGNORECASE)
+_SETS_BY_NAME = re.compile(r"""setattr\(\s*[\w.]++, (?!["'])""")
 _MODEL = "pydantic.main.BaseModel"
 _ALLOWS_EXTRA = re.compile(r"""["'.]allow\b|model_config.*= *(?!ConfigDict\()\w""")
-_NAMED_TUPLE = {"typing.NamedTuple", "typing_extensions.NamedTuple"}
-_KEEPS_SIGNATURE = {"classmethod", "staticmethod", "overload", "abstractmethod", "override"}
 
 
-def makes_names(library: LibraryIndex, module: Module) -> bool:
-    """Whether a module may add names or submodules that its source does not spell out."""
-    sources = map(library.source, library.with_stars(module))
-    return any(_CHANGES_MODULE.search(_NAMESPACE.sub(_unless_only_read, each)) for each in sources)
+def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
+    """Whether a module may gain this name.
+
+    Of one that lists what it offers, only a name that the library mentions is in doubt.
+    """
+    # A star takes only what `__all__` lists.
+    stars = (e for e in library.with_stars(module) if e is module or not listed_names(library, e))
+    is_changed = any(_changes_itself(library, each) for each in stars)
+    is_changed |= bool(re.search(rf"setattr\(\s*[\w.]*\b{module.name},", _text(library)))
+    if re.search(rf"\b{module.name}\.{name} = ", _text(library)):
+        return True
+    if not (is_changed or has_hook(library, module)):
+        return False
+    source = library.source(module)
+    if not is_changed and _serves_listed_names(library, module):
+        return bool(re.search(rf"""["']{name}["']""", source))
+    stub = library.stub(module.path)
+    is_listed = (
+        bool(listed_names(library, module))
+        or (stub not in ("", source) and "__getattr__" not in stub)
+        or any(each.is_alias and not each.runtime for each in module.members.values())
+    )
+    return not is_listed or is_mentioned(library, name)
 
 
-def _unless_only_read(named: re.Match[str]) -> str:
-    """Drop `names = locals()` if the rest of the module only looks things up in it."""
-    other_use = rf"\b{named[1]}\b(?!\[\w++\](?!.*=))"
-    rest = named.string[: named.start()] + named.string[named.end() :]
-    return named[0] if re.search(other_use, rest) else ""
+def has_hook(library: LibraryIndex, module: Module) -> bool:
+    nodes = scope(library.tree(module))
+    return any(name == "__getattr__" for node in nodes for name, _ in bindings(node))
 
 
-def makes_attributes(library: LibraryIndex, classes: Iterable[Class]) -> bool:
-    """Whether instances may have attributes that their classes do not spell out."""
+def may_make_module(library: LibraryIndex, package: Module, name: str) -> bool:
+    """`import` asks no `__getattr__`, and finds only what the import system was given."""
+    is_changed = _CHANGES_MODULES.search(library.source(package))
+    return bool(is_changed) or isinstance(library.member(package, name), Module)
+
+
+def may_make_attribute(
+    library: LibraryIndex, classes: Sequence[Class], name: str, strings: Collection[str]
+) -> bool:
+    """Whether instances may gain this attribute. `strings` are those in the page's examples."""
     sources = {each.path: library.source(each) for each in classes}
     # A pydantic model has only its fields, unless it allows others.
     is_model = not library.owns(_MODEL) and bool(sources.pop(_MODEL, ""))
     if is_model and any(map(_ALLOWS_EXTRA.search, sources.values())):
         return True
-    return any(map(_CHANGES_OBJECT.search, sources.values()))
+    if any(map(_CHANGES_OBJECT.search, sources.values())):
+        return True
+    if name in strings and _SETS_BY_NAME.search(_text(library)):
+        return True
+    makers = [path for each in classes if each.path in sources for path in _makers(each)]
+    for path in makers:
+        maker = library.resolve(path)
+        if not isinstance(maker, Class | Function) or not library.owns(maker.path):
+            return True
+        if _SETS_BY_NAME.search(library.source(maker)):
+            return True
+    return bool(makers) and is_mentioned(library, name)
 
 
-def serves_listed_names(library: LibraryIndex, module: Module) -> bool:
+def shapes_subclasses(owner: Class) -> bool:
+    """Whether classes that derive from it declare fields, of which an example may show some."""
+    return "__init_subclass__" in owner.members or any(_makers(owner))
+
+
+def is_mentioned(library: LibraryIndex, name: str) -> bool:
+    return bool(re.search(rf"{name}\b(?<!\w{name})", _text(library)))
+
+
+def is_member_anywhere(library: LibraryIndex, name: str) -> bool:
+    return bool(re.search(rf"(?:def |self\.){name}\b|\n +{name} ?[:=]", _text(library)))
+
+
+def is_set_from_outside(library: LibraryIndex, name: str) -> bool:
+    """Whether the library sets such an attribute on an object from outside its class."""
+    pattern = rf"""\.(?<!self\.){name} = |setattr\([\w.]+, ["']{name}\b"""
+    return bool(re.search(pattern, _text(library)))
+
+
+@lru_cache(1)
+def _text(library: LibraryIndex) -> str:
+    return "\n".join(library.texts.values())
+
+
+def _makers(owner: Class) -> Iterator[str]:
+    """The decorators and the metaclass that may add to a class."""
+    yield from (each.callable_path for each in changing_decorators(owner))
+    metaclass = getattr(owner.keywords.get("metaclass"), "canonical_path", "")
+    if metaclass and metaclass.partition(".")[0] not in STANDARD:
+        yield metaclass
+
+
+def _changes_itself(library: LibraryIndex, module: Module) -> bool:
+    """Whether it does more with its own namespace than read it."""
+    if _CHANGES_MODULES.search(library.source(module)):
+        return True
+    tree = library.tree(module)
+    top = set(scope(tree))
+    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+
+    for node in parents:
+        match node:
+            case ast.Call(ast.Name("locals" | "vars"), []) if node not in top:
+                pass
+            case ast.Call(ast.Name("globals" | "locals" | "vars"), []) | ast.Subscript(
+                ast.Attribute(_, "modules"), ast.Name("__name__")
+            ) if not _is_only_read(node, parents):
+                return True
+            case ast.Expr(ast.Call(called, arguments)) if node in top:
+                # As in `install_names(__name__)`.
+                if ast.unparse(called) == "exec" or "__name__" in map(ast.unparse, arguments):
+                    return True
+    return False
+
+
+def _is_only_read(node: ast.AST, parents: dict[ast.AST, ast.AST], is_named: bool = False) -> bool:
+    match parents[node]:
+        case ast.Assign([ast.Name(name)]) if not is_named:
+            names = (each for each in parents if isinstance(each, ast.Name) and each.id == name)
+            loads = (each for each in names if isinstance(each.ctx, ast.Load))
+            return all(_is_only_read(each, parents, is_named=True) for each in loads)
+        case ast.Attribute(_, name) | ast.Call(ast.Name(name)):
+            return name in _READS
+        case ast.Subscript(ctx=ast.Load()) | ast.Compare() | ast.comprehension() | ast.For():
+            return True
+    return False
+
+
+def _serves_listed_names(library: LibraryIndex, module: Module) -> bool:
     """Whether the module's `__getattr__` answers only to names that are written in its source."""
     hook = module.members.get("__getattr__")
     definition = library.definition(hook) if isinstance(hook, Function) else None
@@ -69,87 +170,6 @@ def serves_listed_names(library: LibraryIndex, module: Module) -> bool:
     }
 
     return _refuses_others(definition.body, name, tables)
-
-
-def keywords(library: LibraryIndex, function: Function, depth: int = 0) -> set[str] | None:
-    """The keywords that a function takes, or None if it may take any."""
-    signatures = [function, *(function.overloads or ())]
-    if isinstance(function.parent, Module | Class):
-        signatures += function.parent.overloads.get(function.name, [])
-    named = (ParameterKind.positional_or_keyword, ParameterKind.keyword_only)
-    found = {each.name for one in signatures for each in one.parameters if each.kind in named}
-    if not takes_any_keyword(function):
-        return found
-    target = _forwarded_to(library, function) if depth < 10 and is_plain(function) else None
-    further = None if target is None else keywords(library, target, depth + 1)
-    return None if target is None or further is None or not is_plain(target) else found | further
-
-
-def decorator_keywords(library: LibraryIndex, *called: Object) -> set[str]:
-    """The names that decorators spell out, and so may take, as `@renamed("old", "new")` does."""
-    found: set[str] = set()
-    decorated = (one for one in called if isinstance(one, Class | Function))
-    for each in (each for one in decorated for each in one.decorators):
-        if each.callable_path.rpartition(".")[2] in _KEEPS_SIGNATURE:
-            continue
-        found.update(re.findall(r"\w+", str(each.value).partition("(")[2]))
-        if library.owns(each.callable_path) and (decorator := library.resolve(each.callable_path)):
-            found.update(re.findall(r"""["'](\w+)["']""", library.source(decorator)))
-    return found
-
-
-def has_generated_constructor(owner: Class) -> bool:
-    bases = (each if isinstance(each, str) else each.canonical_path for each in owner.bases)
-    is_dataclass = any(each.callable_path == "dataclasses.dataclass" for each in owner.decorators)
-    return is_dataclass or not _NAMED_TUPLE.isdisjoint(bases)
-
-
-def generated_constructor(library: LibraryIndex, dataclass: Class) -> Function:
-    """That of a dataclass or a named tuple. Which parameters are required is left to ty."""
-    members = [member for each in library.ancestors(dataclass) for member in each.members.values()]
-    names = dict.fromkeys(each.name for each in members if not each.is_alias and each.is_attribute)
-    fields = [Parameter(name, kind=ParameterKind.keyword_only) for name in names]
-    return Function("__init__", parameters=Parameters(*fields), parent=dataclass)
-
-
-def takes_any_keyword(function: Function) -> bool:
-    return any(each.kind is ParameterKind.var_keyword for each in function.parameters)
-
-
-def is_plain(function: Function) -> bool:
-    """Whether no decorator could change what it takes."""
-    names = {each.callable_path.rpartition(".")[2] for each in function.decorators}
-    return names <= _KEEPS_SIGNATURE
-
-
-def is_deprecated(library: LibraryIndex, used: Object) -> bool:
-    """Whether its docstring says so of the whole, or it warns whenever it is called."""
-    notice = _DEPRECATED.search(used.docstring.value) if used.docstring else None
-    if notice and not _ABOUT_A_PART.search(notice[0].partition("Use ")[0]):
-        return True
-    if not (isinstance(used, Function) and used.lineno and "Deprecat" in library.source(used)):
-        return False
-    definition = library.definition(used)
-    for node in definition.body if definition else ():
-        if isinstance(node, ast.Expr) and re.match(r"[\w.]*warn\(.*Deprecat", ast.unparse(node)):
-            return True
-        if any(isinstance(each, ast.Return) for each in ast.walk(node)):
-            break
-    return False
-
-
-def warns_on_access(library: LibraryIndex, module: Module, name: str) -> bool:
-    """Whether the module's `__getattr__` serves this name with a deprecation warning."""
-    hook = module.members.get("__getattr__")
-    definition = library.definition(hook) if isinstance(hook, Function) else None
-    return any(
-        isinstance(node, ast.If)
-        and repr(name) in ast.unparse(node.test)
-        and any(
-            isinstance(each, ast.Expr) and "Deprecat" in ast.unparse(each) for each in node.body
-        )
-        for node in (ast.walk(definition) if definition else ())
-    )
 
 
 def _refuses_others(body: list[ast.stmt], name: str, tables: set[str]) -> bool:
@@ -173,22 +193,3 @@ def _is_written_out(node: ast.expr | None) -> bool:
         items = node.keys if isinstance(node, ast.Dict) else node.elts
         return bool(items) and all(isinstance(each, ast.Constant) for each in items)
     return isinstance(node, ast.Constant)
-
-
-def _forwarded_to(library: LibraryIndex, function: Function) -> Function | None:
-    """The base class's method, if handing `**kwargs` to it is all that is done with them."""
-    definition, owner = library.definition(function), function.parent
-    if not (definition and definition.args.kwarg and isinstance(owner, Class)):
-        return None
-    name = definition.args.kwarg.arg
-    nodes = [node for statement in definition.body for node in ast.walk(statement)]
-    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
-    bases = list(library.bases(owner))
-    for node in nodes if len(uses) == len(bases) == 1 else ():
-        match node:
-            case ast.Call(ast.Attribute(ast.Call(ast.Name("super")), method), _, [*_, last]) if (
-                last.arg is None and last.value is uses[0]
-            ):
-                found = library.member(bases[0], method)
-                return found if isinstance(found, Function) else None
-    return None

@@ -1,26 +1,90 @@
-"""Imports of modules that are not there."""
+"""Imports from the library, and the attributes of its modules."""
 
 import ast
 import re
 
 from griffe import Module
 
-from c7score.languages.python import dynamic
+from c7score.languages.python import deprecations, dynamic
+from c7score.languages.python.attributes import PLACEHOLDER, check_present
 from c7score.languages.python.coverage import exports
 from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.nearest import is_typo, nearest
-from c7score.languages.python.pages import dotted
 from c7score.languages.python.probes import Probe
-from c7score.snippets.violations import Violation
+from c7score.languages.python.walking import dotted, root_of
 
-PLACEHOLDER = re.compile(
-    r"(?:my|your|some)_|(?:My|Your|Some)[A-Z]|(?:foo|x{3}|xyz|(?:feature|module|plugin)_name)$"
-)
-"""A name that readers are meant to replace."""
 _SHORTEST_NAME = 4
 
 
-def missing_module(library: LibraryIndex, probe: Probe, path: str) -> Violation | None:
+def check_import(library: LibraryIndex, probe: Probe, node: ast.alias) -> None:
+    path = probe.module or node.name
+    if not library.owns(path):
+        if lost := _removed_module(library, probe, node) or _misspelt_module(library, probe, node):
+            _report_module(probe, *lost)
+    elif not library.exists(path):
+        _missing_module(library, probe, path)
+    elif probe.module and node.name != "*":
+        check_in_module(library, probe, library.module(path))
+    else:
+        probe.resolve()
+
+
+def check_in_module(library: LibraryIndex, probe: Probe, module: Module) -> None:
+    name = probe.use.name
+    if name in library.names(module):
+        _exported(library, probe, module, name)
+    elif library.is_built(f"{module.path}.{name}"):
+        probe.resolve()
+    elif deprecations.warns_on_access(library, module, name):
+        probe.report_deprecated(f"{module.path}.{name}")
+    elif name.startswith("__") or name in probe.unit.page.assigned or PLACEHOLDER.match(name):
+        pass
+    elif re.search(rf"\b{name}\b", library.stub(module.path)) and not _is_refused(probe):
+        probe.resolve()
+    elif _may_have(library, probe, module, name):
+        probe.give_up(f"`{module.path}` may get `{name}` at run time")
+    else:
+        owner = probe.node.value if isinstance(probe.node, ast.Attribute) else None
+        probe.report(
+            "unknown-attribute" if owner else "unknown-import",
+            f"`{module.path}` has no `{name}`",
+            nearest(name, {*exports(library, module), *library.submodules(module.path)}),
+            has_second_sign=not owner or ast.unparse(root_of(owner)) not in probe.unit.doubtful,
+        )
+
+
+def _is_refused(probe: Probe) -> bool:
+    return probe.has("missing-module-member", "missing-attribute")
+
+
+def _may_have(library: LibraryIndex, probe: Probe, module: Module, name: str) -> bool:
+    if dynamic.may_make_name(library, module, name):
+        return True
+    # ty knows more ways to bind a name than the index does, such as a standard module's star.
+    stars = list(library.with_stars(module))
+    is_bound = any(re.search(rf"\b{name}\b", library.source(each)) for each in stars) or any(
+        star.partition(".")[0] in STANDARD
+        for each in stars
+        for star in (getattr(member, "wildcard", None) for member in each.members.values())
+        if star
+    )
+    return is_bound and not _is_refused(probe) and not dynamic.has_hook(library, module)
+
+
+def _exported(library: LibraryIndex, probe: Probe, module: Module, name: str) -> None:
+    try:
+        check_present(library, probe, library.member(module, name), name)
+    except UnreadableError as error:
+        # The name is there even if the dependency that it leads to is not installed.
+        if library.owns(error.module):
+            raise
+        probe.resolve()
+    origin = module.imports.get(name, "").rpartition(".")[0]
+    if library.owns(origin) and not (library.exists(origin) or library.resolve(origin)):
+        raise UnreadableError(origin)
+
+
+def _missing_module(library: LibraryIndex, probe: Probe, path: str) -> None:
     """For the import of a module that lies under the library's name and has no file."""
     parent, _, name = path.rpartition(".")
     while parent and not library.exists(parent):
@@ -28,34 +92,40 @@ def missing_module(library: LibraryIndex, probe: Probe, path: str) -> Violation 
     if not library.owns(parent):
         raise UnreadableError(path)
     if library.is_built(f"{parent}.{name}") and path == f"{parent}.{name}":
-        return None
+        probe.resolve()
+        return
     owner = library.module(parent)
-    if dynamic.makes_names(library, owner) or PLACEHOLDER.match(name):
-        return None
+    if PLACEHOLDER.match(name):
+        return
     # A package may import a submodule that its build makes, or that another distribution adds.
     if any(each.startswith(f"{parent}.{name}.") for each in owner.imports.values()):
         raise UnreadableError(f"{parent}.{name}")
-    if isinstance(owner.filepath, list) or isinstance(library.member(owner, name), Module):
-        return None
-    near = nearest(name, library.submodules(parent))
-    message, suggestion = f"there is no module `{parent}.{name}`", near and f"{parent}.{near}"
-    return probe.violation("unknown-import", probe.line, message, suggestion)
+    if isinstance(owner.filepath, list) or dynamic.may_make_module(library, owner, name):
+        probe.give_up(f"`{parent}.{name}` may be made at run time, or by another distribution")
+    else:
+        near = nearest(name, library.submodules(parent))
+        _report_module(probe, f"{parent}.{name}", near and f"{parent}.{near}")
 
 
-def removed_module(library: LibraryIndex, probe: Probe, node: ast.alias) -> Violation | None:
-    """For the import of a module that the library had at the baseline, and nothing supplies."""
+def _report_module(probe: Probe, name: str, suggestion: str) -> None:
+    probe.report("unknown-import", f"there is no module `{name}`", suggestion, line=probe.line)
+
+
+def _removed_module(library: LibraryIndex, probe: Probe, node: ast.alias) -> tuple[str, str] | None:
+    """A module that the library had at the baseline and nothing supplies, and its successor."""
     path = f"{probe.module}.{node.name}." if probe.module else f"{node.name}."
     for package in library.packages:
         for name in package.removed_modules:
             if path.startswith(f"{name}.") and not library.exists(name):
                 near = nearest(name, package.modules) if package.modules[1:] else package.modules[0]
-                message = f"there is no module `{name}`"
-                return probe.violation("unknown-import", probe.line, message, near)
+                return name, near
     return None
 
 
-def misspelt_module(library: LibraryIndex, probe: Probe, node: ast.alias) -> Violation | None:
-    """For the import of a module that is nearly the library's, and is used as if it were."""
+def _misspelt_module(
+    library: LibraryIndex, probe: Probe, node: ast.alias
+) -> tuple[str, str] | None:
+    """A module that is nearly the library's and is used as if it were, and the right name."""
     top, _, rest = (probe.module or node.name).partition(".")
     names = (name for name in library.modules if len(name) >= _SHORTEST_NAME)
     meant = next((name for name in names if is_typo(top, name)), "")
@@ -67,9 +137,7 @@ def misspelt_module(library: LibraryIndex, probe: Probe, node: ast.alias) -> Vio
         is_certain = bool(probe.module) and node.name in offered
     else:
         is_certain = _is_used_as(library, probe, top, meant)
-    message = f"there is no module `{top}`"
-    violation = probe.violation("unknown-import", probe.line, message, meant)
-    return violation if is_certain else None
+    return (top, meant) if is_certain else None
 
 
 def _is_used_as(library: LibraryIndex, probe: Probe, written: str, meant: str) -> bool:
@@ -80,4 +148,4 @@ def _is_used_as(library: LibraryIndex, probe: Probe, written: str, meant: str) -
         return used <= exports(library, library.module(meant)).keys()
     # It is never used, while the library's name is, in a block that does not import it.
     later = (each for each in units if each.number >= probe.unit.number)
-    return any(meant in each.used - each.bound for each in later)
+    return any(meant in each.used - each.bound.keys() for each in later)

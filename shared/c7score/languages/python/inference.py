@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from c7score.code.ty_command import ty_messages
-from c7score.languages.python.probes import Probe
+from c7score.languages.python.probes import CANARY, Probe
 
 _PYTHON = "3.14"
 _MESSAGE = re.compile(r"^.*?(\w+)\.py:(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
@@ -32,7 +32,9 @@ def record_answers(output: str, modules: Mapping[str, str], probes: Sequence[Pro
         if not (asked := _PROBE.match(line)) or int(asked[2]) >= len(probes):
             continue
         probe = probes[int(asked[2])]
-        if not asked[1]:
+        if line.endswith(CANARY):
+            probe.is_open = False
+        elif not asked[1]:
             probe.errors.append((rule, message))
         elif found := _FOUND.search(message):
             probe.type = found[1]

@@ -25,7 +25,6 @@ sunau telnetlib uu xdrlib"""
 STANDARD = sys.stdlib_module_names | {*_NOT_IN_EVERY_PYTHON.split(), "typing_extensions"}
 """The modules that ty knows without their being installed."""
 _CLASS = re.compile(r"class (?<!\Sclass )([A-Za-z_]\w*)[(:\[]", re.ASCII)
-_ASSIGNED = re.compile(r"""\.(?<!self\.)(\w++) = |setattr\([\w.]+, ["'](\w+)""")
 _COMPILED = (".so", ".pyd", ".pyx", ".pyc")
 _MAX_ALIASES = 20
 
@@ -195,11 +194,6 @@ class LibraryIndex:
     @cached_property
     def class_names(self) -> set[str]:
         return {name for text in self.texts.values() for name in _CLASS.findall(text)} - {*kwlist}
-
-    @cached_property
-    def assigned_from_outside(self) -> set[str]:
-        """Attributes that the library sets on an object from outside its class."""
-        return {"".join(each) for text in self.texts.values() for each in _ASSIGNED.findall(text)}
 
     @cached_property
     def texts(self) -> dict[Path, str]:

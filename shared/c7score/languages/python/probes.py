@@ -5,20 +5,23 @@ Before the statement `app.run(port=80)` come, for its attribute and then for its
     _probe_1 = app            _probe_2 = app.run
     _describe(_probe_1)       _describe(_probe_2)
     _probe_1.run              _probe_2(port=_unknown)
+    _probe_1.c7score_canary
 
-So each of ty's messages belongs to one known use, and the arguments' types raise none.
+So each of ty's messages belongs to one known use, and the arguments' types raise none. If ty
+accepts the made-up attribute too, its silence on the real one proves nothing.
 """
 
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from c7score.languages.python.pages import bindings
+from c7score.languages.outcomes import DEPRECATED
 from c7score.languages.python.units import Unit
-from c7score.snippets.violations import Violation
+from c7score.languages.python.walking import bindings, root_of
+from c7score.snippets.violations import Use
 
 SUPPORT = "c7score_support"
-_EXPECTED = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"}
+CANARY = "c7score_canary"
 _COMMON_BUILTINS = {"print", "len", "str", "int", "dict", "list", "open", "range", "super"}
 _TESTS = {"isinstance", "hasattr", "issubclass", "callable"}
 
@@ -35,9 +38,45 @@ class Probe:
     """That of the attribute's owner or of what is called, as ty writes it."""
     errors: list[tuple[str, str]] = field(default_factory=list)
     """Each of ty's rules that the use breaks, and the message."""
+    is_open: bool = True
+    """ty takes any attribute of the owner: its type or a base is unknown, or it has a hook."""
 
-    def violation(self, rule: str, line: int, message: str, suggestion: str = "") -> Violation:
-        return self.unit.example.violation(rule, line, message, suggestion)
+    @property
+    def use(self) -> Use:
+        node = self.node.func if isinstance(self.node, ast.Call) else self.node
+        if isinstance(node, ast.alias):
+            return Use(node.lineno, node.name)
+        name = node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "this call")
+        return Use(node.end_lineno or node.lineno, name)
+
+    def has(self, *rules: str) -> bool:
+        return any(rule in rules for rule, _ in self.errors)
+
+    def resolve(self) -> None:
+        self.unit.verdict.resolved.add(self.use)
+
+    def give_up(self, reason: str) -> None:
+        self.unit.verdict.unresolved.add(self.use)
+        self.unit.verdict.reason = self.unit.verdict.reason or reason
+
+    def report(
+        self,
+        rule: str,
+        message: str,
+        suggestion: str = "",
+        *,
+        line: int = 0,
+        is_inferred: bool = False,
+        has_second_sign: bool = False,
+    ) -> None:
+        self.resolve()
+        found = self.unit.example.violation(rule, line or self.use.line, message, suggestion)
+        self.unit.verdict.violations.append(
+            found._replace(use=self.use, is_inferred=is_inferred, has_second_sign=has_second_sign)
+        )
+
+    def report_deprecated(self, name: str) -> None:
+        self.report(DEPRECATED, f"`{name}` is deprecated")
 
 
 def support_module(class_names: set[str]) -> str:
@@ -71,10 +110,10 @@ class _Writer:
     probes: list[Probe]
     builtins: set[str]
 
-    def rewrite(self, body: list[ast.stmt], depth: int = 0, ask: bool = True) -> list[ast.stmt]:
+    def rewrite(self, body: list[ast.stmt], depth: int = 0) -> list[ast.stmt]:
         written: list[ast.stmt] = []
         for statement in body:
-            if ask and (asked := f"\n{'    ' * depth}".join(self._ask(statement))):
+            if asked := f"\n{'    ' * depth}".join(self._ask(statement)):
                 written.append(_verbatim(asked))
             # ty is silent about whatever follows `raise` or a call such as `sys.exit()`.
             ends = depth == 0 and isinstance(statement, ast.Raise | ast.Return | ast.Assert)
@@ -85,12 +124,11 @@ class _Writer:
             if isinstance(statement, ast.While):
                 statement.test = ast.Name("_unknown")
             parts = [*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
-            inside = ask and not _expects_failure(statement)
             for part in (statement, *parts):
                 below = depth + (2 if isinstance(part, ast.match_case) else 1)
                 for name in ("body", "orelse", "finalbody"):
                     if inner := getattr(part, name, None):
-                        setattr(part, name, self.rewrite(inner, below, inside))
+                        setattr(part, name, self.rewrite(inner, below))
             if isinstance(statement, ast.If) and statement.orelse:
                 statement.orelse.append(ast.Pass())  # As `elif`, it would lose a level of depth.
             written.append(statement)
@@ -118,12 +156,12 @@ class _Writer:
     ) -> Iterator[str]:
         if isinstance(subject, ast.Name) and subject.id in self.builtins:
             return
-        root = subject
-        while isinstance(root, ast.Attribute | ast.Call | ast.Subscript | ast.Await):
-            root = root.func if isinstance(root, ast.Call) else root.value
+        root = root_of(subject)
         if isinstance(root, ast.Name) and root.id not in unsure:
             name = self._add(Probe(self.unit, node))
             yield from (f"{name} = {ast.unparse(subject)}", f"_describe({name})", name + use)
+            if isinstance(node, ast.Attribute):
+                yield f"{name}.{CANARY}"
 
     def _add(self, probe: Probe) -> str:
         self.probes.append(probe)
@@ -166,14 +204,3 @@ def _arguments(call: ast.Call) -> str:
 
 def _imports_future(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
-
-
-def _expects_failure(statement: ast.stmt) -> bool:
-    """Whether it catches the errors that a misuse raises, as code for several versions does."""
-    guards: list[ast.AST] = []
-    if isinstance(statement, ast.Try):
-        guards = [each.type for each in statement.handlers if each.type]
-    elif isinstance(statement, ast.With):
-        guards = [each.context_expr for each in statement.items]
-    names = (node for guard in guards for node in ast.walk(guard) if isinstance(node, ast.Name))
-    return any(name.id in _EXPECTED for name in names)

@@ -9,8 +9,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from c7score.languages.python.library import LibraryIndex
-from c7score.languages.python.pages import bindings, scope
 from c7score.languages.python.units import parse
+from c7score.languages.python.walking import bindings, scope
 
 _SELF = "_c7score_Self"
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)

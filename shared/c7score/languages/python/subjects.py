@@ -10,9 +10,9 @@ from functools import cache
 from griffe import Class, Function, Module, Object
 
 from c7score.languages.python.library import LibraryIndex, UnreadableError
-from c7score.languages.python.pages import bindings, dotted
 from c7score.languages.python.probes import Probe
 from c7score.languages.python.units import PREFIX, Unit
+from c7score.languages.python.walking import bindings, dotted
 
 _ONE_TYPE = re.compile(r"(?:<(?:class|module) '|type\[)?([\w.]+)(?:\[[^&]*\])?(?:'>|\])?")
 

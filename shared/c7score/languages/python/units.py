@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from keyword import iskeyword
@@ -12,6 +13,7 @@ from c7score.code.python_source import statements
 from c7score.code.python_versions import oldest_syntax
 from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.examples import Example
+from c7score.languages.outcomes import Verdict
 
 PREFIX = "c7score_block_"
 _PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:)(?: |$)")
@@ -38,6 +40,11 @@ class Page:
     """The attributes that its examples set on any object that may be the library's."""
     attributes: set[str] = field(default_factory=set)
     """All that they set, and what its classes define."""
+    strings: set[str] = field(default_factory=set)
+    meanings: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """All that its examples bind each name to, as in `Unit.bound`."""
+    sketches: set[str] = field(default_factory=set)
+    """The classes of which it may show only a part."""
     subclasses: dict[str, list["Unit"]] = field(default_factory=dict)
     """The blocks that define a class of each name, if it has a base."""
 
@@ -54,13 +61,21 @@ class Unit:
     is_whole: bool
     """Whether every statement could be read."""
     is_tagged: bool
-    bound: set[str] = field(default_factory=set)
-    """The names that it leaves for later blocks."""
+    verdict: Verdict = field(default_factory=Verdict)
+    bound: dict[str, str] = field(default_factory=dict)
+    """The names that it leaves for other blocks, each with the path that it imports, if any."""
+    starred: set[str] = field(default_factory=set)
+    """Those of them that a star imports from the library."""
     used: set[str] = field(default_factory=set)
     imports: dict[str, str] = field(default_factory=dict)
     """The dotted path of each name that is nothing but an import."""
     prelude: list[str] = field(default_factory=list)
     """The statements that supply the names that it uses and does not define."""
+    undefined: set[str] = field(default_factory=set)
+    is_guessing: bool = False
+    """One of those names is inferred, or comes from a block that is guessing."""
+    definitions: set[str] = field(default_factory=set)
+    """The paths of the library's definitions that it uses."""
     doubtful: set[str] = field(default_factory=set)
     """The supplied objects whose names the docs also give to other things."""
 

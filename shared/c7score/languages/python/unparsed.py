@@ -12,7 +12,7 @@ from functools import cache
 from importlib.util import resolve_name
 
 from c7score.code.python_versions import oldest_syntax
-from c7score.languages.python.dynamic import makes_names
+from c7score.languages.python.dynamic import may_make_name
 from c7score.languages.python.library import LibraryIndex, UnreadableError
 from c7score.languages.python.units import Unit
 
@@ -78,8 +78,8 @@ class Unparsed:
         with suppress(UnreadableError):
             module = library.module(owner)
             sources = map(library.source, library.with_stars(module))
-            is_written = any(re.search(rf"\b(?:{name}|__getattr__)\b", each) for each in sources)
-            return not (is_written or makes_names(library, module) or module.is_init_module)
+            is_written = any(re.search(rf"\b{name}\b", each) for each in sources)
+            return not (is_written or module.is_init_module or may_make_name(library, module, name))
         return False
 
 

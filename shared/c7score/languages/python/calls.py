@@ -1,0 +1,101 @@
+"""The arguments of calls to the library."""
+
+import ast
+import re
+
+from griffe import Class, Function, Object
+
+from c7score.languages.python import deprecations, signatures
+from c7score.languages.python.library import LibraryIndex
+from c7score.languages.python.nearest import nearest
+from c7score.languages.python.probes import Probe
+from c7score.languages.python.subjects import is_own, library_class, subject
+from c7score.languages.python.units import Unit
+from c7score.languages.python.walking import root_of
+
+_STRING = re.compile(r"""("{3}|'{3})(?s:.*?)\1|(["'])(?:\\.|(?!\2).)*+\2""")
+
+
+def check_call(library: LibraryIndex, probe: Probe, node: ast.Call, method: Probe | None) -> bool:
+    """False if what is called is not known to be the library's. `method` asks for its owner."""
+    called = subject(library, probe, node.func)
+    if isinstance(called, Class) and not probe.type.startswith(("<class", "type[")):
+        called = None
+    if called is None and isinstance(node.func, ast.Attribute) and method:
+        owner = subject(library, method, node.func.value)
+        if isinstance(owner, Class) and library_class(library, owner) is not None:
+            called = library.member(owner, node.func.attr)
+    function = _constructor(library, called) if isinstance(called, Class) else called
+    if called is None or not isinstance(function, Function) or not library.owns(function.path):
+        return False
+    if probe.type:
+        probe.resolve()
+        if not _report_unknown(library, probe, node, called, function):
+            _report_missing(probe, node, function)
+    if function is not called and deprecations.is_deprecated(library, function):
+        probe.report_deprecated(probe.use.name)
+    return True
+
+
+def _report_unknown(
+    library: LibraryIndex, probe: Probe, node: ast.Call, called: Object, function: Function
+) -> bool:
+    is_refused = probe.has("unknown-argument", "no-matching-overload")
+    if not (node.keywords and (is_refused or signatures.takes_any_keyword(function))):
+        return False
+    if (known := signatures.keywords(library, function)) is None:
+        return False
+    unknown = [(each.arg, each.lineno) for each in node.keywords if each.arg not in (None, *known)]
+    free = known - {each.arg for each in node.keywords} - {"self", "cls"}
+    for name, line in unknown:
+        if signatures.decorator_may_take(library, str(name), called, function):
+            probe.give_up(f"a decorator of `{probe.use.name}` may take `{name}`")
+            continue
+        near = nearest(str(name), free)
+        message = f"`{probe.use.name}()` takes no argument `{name}`"
+        is_likely = bool(near) or _is_named_twice(probe, node)
+        probe.report("unknown-argument", message, near, line=line, has_second_sign=is_likely)
+    return bool(unknown)
+
+
+def _report_missing(probe: Probe, node: ast.Call, function: Function) -> None:
+    said = "".join(message for rule, message in probe.errors if rule == "missing-argument")
+    missing = [each for each in function.parameters if f"`{each.name}`" in said.split(" of ")[0]]
+    names = [f"`{each.name}`" for each in missing if each.default is None]
+    is_unbound = bool({"`self`", "`cls`"} & set(names))
+    if not names or is_unbound or _is_elided(probe.unit, node):
+        return
+    if not signatures.is_plain(function):
+        probe.give_up(f"a decorator of `{probe.use.name}` may supply {names[0]}")
+        return
+    message = f"`{probe.use.name}()` needs the argument{'s' * (len(names) > 1)} {', '.join(names)}"
+    probe.report("missing-argument", message, has_second_sign=_is_named_twice(probe, node))
+
+
+def _is_named_twice(probe: Probe, call: ast.Call) -> bool:
+    """Whether both an owner and its member fit the library, so that a guess is likely right."""
+    root = root_of(call.func)
+    return isinstance(call.func, ast.Attribute) and ast.unparse(root) not in probe.unit.doubtful
+
+
+def _constructor(library: LibraryIndex, called: Class) -> Object | None:
+    if library_class(library, called) is None:
+        return None
+    for each in library.ancestors(called):
+        if "__init__" in each.members:
+            return library.member(each, "__init__")
+        if "__new__" in each.members or (each.decorators and is_own(each)):
+            break
+        if signatures.has_generated_constructor(each):
+            return signatures.generated_constructor(library, each)
+    return None
+
+
+def _is_elided(unit: Unit, call: ast.Call) -> bool:
+    """Whether `...` or a comment stands for some of the arguments."""
+    values = (*call.args, *(each.value for each in call.keywords))
+    if any(isinstance(each, ast.Constant) and each.value is ... for each in values):
+        return True
+    lines = unit.lines[(call.func.end_lineno or call.lineno) - 1 : call.end_lineno]
+    # A comment on the last line comes after the closing bracket.
+    return "#" in _STRING.sub("", "\n".join(lines)).rpartition("\n")[0]
