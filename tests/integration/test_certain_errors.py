@@ -49,6 +49,7 @@ def npm(files, **manifest):
         ("import oven\noven.melt = 1", None),
         ("def pack(size):\n    given = locals()\n    send(given)", ["unknown-attribute"]),
         ("locals().update({})", None),
+        ("import os\n__all__ = ['bake']\ndef __getattr__(n):\n    return getattr(os, n)", None),
         ("add_names(__name__)", None),
         ("__all__ = ['bake']\nglobals().update({})", ["unknown-attribute"]),
         ("__all__ = ['bake']\nglobals().update(melt=1)", None),

@@ -16,6 +16,7 @@ _CHANGES_MODULES = re.compile(
     r"sys\.modules(?:\[.*\](?:\.__class__)? *=[^=]|\.update|\.setdefault)|sys\.meta_path"
     r"|global_enum|__path__"
 )
+_COPIES_FROM = re.compile(r"\b(?:getattr|dir|vars)\((\w++)")
 _READS = {"get", "keys", "items", "values", "copy", "getattr", "hasattr", "dir", "list", "sorted"}
 _CHANGES_OBJECT = re.compile(
     r"""(?:setattr|__setattr__)\(\s*(?:self|cls), (?!["'])"""
@@ -47,9 +48,12 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
     is_listed = (
         bool(listed_names(library, module))
         or (stub not in ("", source) and "__getattr__" not in stub)
-        or any(each.is_alias and not each.runtime for each in module.members.values())
+        or (module.is_init_module and "TYPE_CHECKING:" in source)
     )
-    return not is_listed or is_mentioned(library, name)
+    copied = (module.imports.get(each) for each in _COPIES_FROM.findall(source))
+    if not is_listed or any(path and not library.owns(path) for path in copied):
+        return True
+    return is_mentioned(library, name)
 
 
 def has_hook(library: LibraryIndex, module: Module) -> bool:
