@@ -11,10 +11,21 @@ from textwrap import dedent
 from c7score.readers.docstrings.examples import code_ranges
 from c7score.readers.includes import Includes
 from c7score.readers.markdown.reader import Markdown
-from c7score.readers.parts import ADDRESS, PLAIN, Code, Documented, Heading, Part, Text, code
+from c7score.readers.parts import (
+    ADDRESS,
+    PLAIN,
+    Code,
+    Documented,
+    Heading,
+    Part,
+    Text,
+    code,
+    included,
+)
 from c7score.readers.python.modules import Definition
 from c7score.readers.python.source import Docstring
 from c7score.readers.rst.reader import Rst, plain
+from c7score.snippets.places import Excerpt
 
 _LISTS = re.compile(
     r"(?:keyword |other )?(?:args|arguments|param(?:eter)?s)|attributes|methods|raises?|receives?"
@@ -65,7 +76,8 @@ def _signature(name: str, definition: Definition) -> str:
 def _read_docstring(doc: Docstring, is_markdown: bool, includes: Includes) -> Iterator[Part]:
     """`is_markdown` is what the site expects. Clear signs of the other markup override it."""
     is_markdown = bool(_FENCE.search(doc.text)) or (is_markdown and not _RST.search(doc.text))
-    for part in _Style(is_markdown, includes).sections(doc.text.split("\n"), doc.line):
+    parts = _Style(is_markdown, includes).sections(doc.text.split("\n"), doc.line)
+    for part in included(parts, Excerpt(doc.text, doc.spans), doc.line) if doc.spans else parts:
         if isinstance(part, Heading):
             yield Text(part.title, part.line)
         elif isinstance(part, Code) and _is_untagged_session(part):

@@ -3,15 +3,18 @@
 import ast
 import re
 import warnings
+from itertools import accumulate
 from textwrap import dedent
 from typing import NamedTuple
 
 from c7score.code.lexer import Dialect, replace_tokens, tokens
 from c7score.code.python_versions import oldest_syntax
 from c7score.limits import MEGABYTE
+from c7score.snippets.places import Span, spans_of
 
 # Escapes that stand for a line break or a tab are left, so that lines keep their numbers.
 _ESCAPE = re.compile(r"""\\([\\'"])|\A\\(?=\n)|\\[bf]$""", re.MULTILINE)
+_JOIN = re.compile(r"(?<!\A)(?<!\\)((?:\\\\)*+)\\\n")
 _OPENING, _CLOSING = re.compile(rb"\(\s*+\Z"), re.compile(rb"\s*+\)")
 _INDENT = re.compile(rb"[ \t]*+")
 _COMMENT_ABOVE, _COMMENT_BESIDE = re.compile(r"\s*+#: ?(.*+)"), re.compile(rb"[ \t]*+#: ?(.*+)")
@@ -27,6 +30,8 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 class Docstring(NamedTuple):
     text: str
     line: int
+    spans: tuple[Span, ...] = ()
+    """Where a backslash joins lines: the file's true lines, for a text counted from `line`."""
 
 
 class Source:
@@ -83,16 +88,22 @@ class Source:
         rows[1:-1] = self.lines[node.lineno : last_line(node) - 1]
         written = "\n".join(rows)
         string = written.lstrip("rRuU")
+        spans: tuple[Span, ...] = ()
         if [token.text for token in tokens(string, Dialect.PYTHON)] != [string]:
             text = node.value  # Several strings in a row.
         else:
             width = 3 if string.startswith(('"""', "'''")) else 1
             text = string[width:-width]
             if written[0] not in "rR":
-                text = _ESCAPE.sub(lambda escape: escape[1] or "", text)
+                text = _JOIN.sub("\\1\0", text)
+                if "\0" in text:
+                    heights = (row.count("\0") + 1 for row in text.split("\n"))
+                    numbers = accumulate(heights, initial=node.lineno)
+                    spans = (Span("", 1, node.lineno - 1), *spans_of("", numbers))
+                text = _ESCAPE.sub(lambda escape: escape[1] or "", text.replace("\0", ""))
         opening, _, rest = text.expandtabs().partition("\n")
         text = f"{opening.strip()}\n{dedent(rest)}".rstrip()
-        return Docstring(text, node.lineno) if text else None
+        return Docstring(text, node.lineno, spans) if text else None
 
 
 def last_line(node: Located) -> int:
