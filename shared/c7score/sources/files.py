@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from dataclasses import replace
 from pathlib import Path
 
 from c7score.errors import InputError
@@ -13,6 +14,7 @@ from c7score.snippets.model import Library
 from c7score.sources.folders import documentation, open_folder, read_pages, read_zip
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.loading import load, shown
+from c7score.sources.sphinx_conf import global_setup
 from c7score.sources.trees import ZIP_MARKS, DiskTree
 from c7score.sources.unread_formats import ADVICE, unread_reason
 from c7score.text.decoding import decode
@@ -44,7 +46,10 @@ def _read_path(path: Path) -> tuple[Library, Files]:
     tree = DiskTree(path.parent)
     files = Files(tree, name, (), len(data))
     includes = PageIncludes(files, (posixpath.join(tree.start, path.name),))
-    return _read(data, name, name, includes, files.warnings), files
+    library = _read(data, name, name, includes, files.warnings)
+    if library.source == "docs" and not data.startswith(ZIP_MARKS):
+        library = replace(library, setup=global_setup(files, includes.chain))
+    return library, files
 
 
 def _read(data: bytes, name: str, path: str, includes: Includes, warnings: list[str]) -> Library:

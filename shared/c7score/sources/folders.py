@@ -20,6 +20,7 @@ from c7score.sources.including import Files, PageIncludes
 from c7score.sources.loading import shown
 from c7score.sources.omissions import Omission, omission_warnings, skipped, without_documented
 from c7score.sources.selection import PageFinder
+from c7score.sources.sphinx_conf import global_setup
 from c7score.sources.trees import DiskTree, Tree, ZipTree
 from c7score.text.decoding import parse_json
 
@@ -126,6 +127,7 @@ def read_pages(folder: Folder, name: str) -> Library:
         warnings += found[page].warnings
         count += len(found[page].entries)
         check_snippet_count(count, files.name)
+    setup = global_setup(files, found)
     fragments = _fragments(list(found), files)
     entries = [entry for page in found if page not in fragments for entry in found[page].entries]
     omissions += _unused(found, fragments, files)
@@ -147,7 +149,7 @@ def read_pages(folder: Folder, name: str) -> Library:
             "that .gitignore, context7.json and the default skips leave in. "
             f"{' '.join(causes)}".strip()
         )
-    return replace(documentation(name, entries, notes), skipped=left_out)
+    return replace(documentation(name, entries, notes), skipped=left_out, setup=setup)
 
 
 def _unused(found: dict[str, Library], fragments: set[str], files: Files) -> Iterator[Omission]:
