@@ -11,6 +11,7 @@ from c7score.readers.parts import (
     DocstringRequest,
     Failure,
     Part,
+    SphinxSetup,
     Text,
     code,
     included,
@@ -79,10 +80,17 @@ def read_directive(
     elif tag := _language(name, argument, body, language):
         if body.strip():
             yield code(tag, body, first, info=f"{argument} {settings}".strip())
-    elif name == "testoutput" and body.lstrip().startswith("Traceback"):
-        yield Failure(body.strip().rpartition("\n")[2], line)
-    elif name not in _NOT_TEXT:
+    elif name in _NOT_TEXT:
+        yield from _for_tests(name, body.strip(), line)
+    else:
         yield from _prose(name, argument, content, line, includes)
+
+
+def _for_tests(name: str, body: str, line: int) -> Iterator[Part]:
+    if name == "testsetup" and body:
+        yield SphinxSetup(body, line)
+    elif name == "testoutput" and body.startswith("Traceback"):
+        yield Failure(body.rpartition("\n")[2], line)
 
 
 def _language(name: str, argument: str, body: str, default: str) -> str:

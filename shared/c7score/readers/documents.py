@@ -17,6 +17,7 @@ from c7score.readers.formats import (
     page_suffixes,
     suffix_of,
 )
+from c7score.readers.hidden import with_hidden
 from c7score.readers.html import pages as html_pages
 from c7score.readers.includes import Includes
 from c7score.readers.refusals import reject_page
@@ -94,7 +95,8 @@ def read_page(text: str, path: str, source: str, includes: Includes) -> Library:
     is_named = suffix_of(source) in page_suffixes()
     title = re.sub(r"[-_]", " ", PurePosixPath(source).stem) if is_named else ""
     try:
-        return Library(path, tuple(sections(parts, text, path, source, title)), source="docs")
+        entries = sections(with_hidden(parts), text, path, source, title)
+        return Library(path, tuple(entries), source="docs")
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to read. Flatten it.") from None
 

@@ -33,9 +33,16 @@ class Text(NamedTuple):
 
 
 class Comment(NamedTuple):
-    """A comment in the markup that has `ADDRESS` in it. Readers drop the others."""
+    """A comment in the markup for which `hidden.is_read` holds. Readers drop the others."""
 
     text: str
+    line: int
+
+
+class SphinxSetup(NamedTuple):
+    """The body of a `testsetup` directive."""
+
+    code: str
     line: int
 
 
@@ -71,7 +78,7 @@ class Documented(NamedTuple):
     parts: "tuple[Part, ...]"
 
 
-Part = Heading | Code | Text | Comment | Failure | DocstringRequest | Documented
+Part = Heading | Code | Text | Comment | SphinxSetup | Failure | DocstringRequest | Documented
 
 
 def code(language: str, text: str, line: int, cut_off: bool = False, info: str = "") -> Code:

@@ -43,6 +43,8 @@ class Block:
     """The error that the page records as its output, outside any block."""
     setup: tuple[Setup, ...] = field(default=(), compare=False)
     """What the page hides between the block before and this one. It holds from here on."""
+    is_skipped: bool = field(default=False, compare=False)
+    """A comment in the page's markup tells another tool to skip it."""
 
 
 class _HashSlot:
@@ -78,6 +80,8 @@ class Snippet(_HashSlot):
     """The page's title and the headings above this one, outermost first."""
     comments: tuple[str, ...] = field(default=(), compare=False)
     """The comments addressed to c7score in a page's markup. Its first section has them all."""
+    page_has_versions: bool = field(default=False, compare=False)
+    """Some heading of its page names a version."""
 
     @property
     def code(self) -> str:

@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote
 from markdown_it.token import Token
 
+from c7score.readers.hidden import is_read
 from c7score.readers.markdown.dialects import dialects
 from c7score.readers.markdown.dialects.base import Ahead, Dialect
-from c7score.readers.parts import ADDRESS
 
 # Admonitions, tabs, definitions and lines of HTML or JSX tags. What they hold is often indented.
 _WRAPPER = re.compile(
@@ -140,7 +140,7 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         _warn(state, start, f"this {name} is never closed, so the text after it was not read.")
     elif mark in text[1:] and _FENCE.search(text):
         _warn(state, start, f"this {name} is not closed before the next one, and hides code.")
-    if ADDRESS in text and mark[1] != "s":
+    if is_read(text) and mark[1] != "s":
         _push(state, "comment", text, start, state.line)
     if closing and (rest := state.src[closing.end() : state.eMarks[last]].strip()):
         _push(state, "inline", rest, last, state.line)

@@ -15,6 +15,7 @@ from markdown_it.token import Token
 from c7score.code.tags import MARKDOWN
 from c7score.readers.directives import read_directive
 from c7score.readers.formats import PageFormat
+from c7score.readers.hidden import is_read
 from c7score.readers.includes import Includes, Selection
 from c7score.readers.markdown.blocks import parser
 from c7score.readers.markdown.dialects import dialects
@@ -23,7 +24,6 @@ from c7score.readers.markdown.dialects.filling import MARKDOWN_SUFFIXES
 from c7score.readers.markdown.dialects.unknown import warn_of_unknown
 from c7score.readers.markdown.labels import Labels
 from c7score.readers.parts import (
-    ADDRESS,
     MAX_DEPTH,
     PLAIN,
     Code,
@@ -63,7 +63,8 @@ _MARKUP = re.compile(
 )
 # Code spans are matched too, so that a comment that is only quoted is skipped.
 _COMMENT = re.compile(
-    r"`[^`\n]++`|(<!--.*?(?:-->|\Z)|\{/\*.*?(?:\*/\}|\Z)|^(?:%|\[[^][\n]++\]: (?:#|<>) )[^\n]*+)",
+    r"`[^`\n]++`|(<!--.*?(?:-->|\Z)|\{/\*.*?(?:\*/\}|\Z)"
+    r"|^% *+invisible-code-block[^\n]*+(?:\n%[^\n]*+)*+|^(?:%|\[[^][\n]++\]: (?:#|<>) )[^\n]*+)",
     re.DOTALL | re.MULTILINE,
 )
 _ESCAPE = re.compile(r"`[^`\n]++`|\\([!-/:-@\[-`{-~])")
@@ -286,7 +287,7 @@ def _comment_or_warning(token: Token, line: int, includes: Includes) -> Iterator
 
 
 def comments(text: str, line: int) -> Iterator[Comment]:
-    """Those addressed to c7score, in the syntax of HTML, MDX, MyST or an empty link."""
-    for found in _COMMENT.findall(text) if ADDRESS in text else ():
-        if ADDRESS in found:
+    """Those that are read, in the syntax of HTML, MDX, MyST or an empty link."""
+    for found in _COMMENT.findall(text):
+        if found and is_read(found):
             yield Comment(found, line)

@@ -14,6 +14,7 @@ from docutils.utils import new_document
 
 from c7score.readers.directives import read_directive
 from c7score.readers.formats import PageFormat
+from c7score.readers.hidden import is_read
 from c7score.readers.includes import Includes
 from c7score.readers.parts import ADDRESS, MAX_DEPTH, PLAIN, Comment, Heading, Part, Text, code
 
@@ -111,6 +112,8 @@ class Rst:
                 yield from read_directive(name, argument, body, at, includes, inner, self.language)
             elif ADDRESS in content:
                 yield (comment := Comment(content, at))
+            elif is_read(content):
+                yield Comment(content, at)
             elif mistyped := _MISTYPED.match(content):
                 remedy = f"Write `.. {mistyped[1]}:: `, with two colons and a space."
                 includes.warn(at, f"this is a comment, so it was not read. {remedy}")
