@@ -5,9 +5,10 @@ from difflib import SequenceMatcher
 from enum import StrEnum
 
 from c7score.answers.quotes import LETTER, Passage, Place
-from c7score.code.intent import in_a_guide, is_diff, is_labelled_or_fails, wrong_lines
+from c7score.code.intent import is_diff, is_labelled_or_fails, wrong_lines
 from c7score.code.kinds import is_command
 from c7score.code.live_code import is_live, replace_strings_and_comments
+from c7score.code.page_kinds import may_be_in_a_guide
 from c7score.code.tags import NOT_CODE
 from c7score.masking import mask
 from c7score.model import digest
@@ -50,7 +51,7 @@ def use_of(part: Passage) -> Use:
     is_marked = not wrong_lines(block.code).isdisjoint(range(first, last + 1))
     if is_marked or is_labelled_or_fails(part.snippet, part.block):
         return Use.MISTAKE
-    return Use.UPGRADE_GUIDE if in_a_guide(part.snippet) or is_diff(block) else Use.EXAMPLE
+    return Use.UPGRADE_GUIDE if may_be_in_a_guide(part.snippet) or is_diff(block) else Use.EXAMPLE
 
 
 def is_example(part: Passage) -> bool:

@@ -1,18 +1,20 @@
-"""Find the blocks, and the lines within a block, that are wrong on purpose."""
+"""Find the blocks, and the lines within a block, that are not meant to work."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from c7score.code.comments import CodeComment, comments_in
 from c7score.code.intent_words import (
     API_ERROR,
     introduces_a_mistake,
-    names_a_guide,
+    is_error_of,
     says_right,
     says_wrong,
 )
-from c7score.code.sessions import PROMPT
+from c7score.code.page_kinds import in_an_upgrade_guide, is_for_contributors
+from c7score.code.sessions import PROMPT, session_inputs
+from c7score.code.skip_marks import has_skip_option, skipped_lines
 from c7score.snippets.model import Block, Format, Snippet
 
 _DIFF = re.compile(r"(?:^|\s)(?:u?diff|patch)(?![\w.=])|\bdel=", re.IGNORECASE)
@@ -33,22 +35,27 @@ _EXPECTS = re.compile(
     rf"(?:\braises|\bassertRaises\w*+|\bsuppress)\(\(?[\w., ]{{0,80}}?\b{API_ERROR}\b"
     r"|\bwarns\(\w*DeprecationWarning|\bdeprecated_call\("
 )
-_CATCHES = re.compile(
-    r"except (?:TypeError|\(?[\w., ]{0,80}?\b(?:Attribute|Import|ModuleNotFound)Error)\b"
-)
+_CATCHES = re.compile(r"except \(?[\w., ]{0,80}?\b(?:Attribute|Import|ModuleNotFound)Error\b")
 _PREFIX = re.compile(r"[ \t]*+(?:>>>|\.\.\.)(?: |$)")
 _MAX_STATEMENT = 60
 
 
+def spared_because(snippet: Snippet, index: int) -> str:
+    """Why the block is not checked against the API. Empty if it is."""
+    if reason := _wrong_because(snippet, index):
+        return reason
+    if _is_skipped(snippet.blocks[index]):
+        return "it is marked to be skipped"
+    return "it is on a page for contributors" if is_for_contributors(snippet) else ""
+
+
 def is_wrong(snippet: Snippet, index: int) -> bool:
     """Whether the whole block is wrong on purpose."""
-    block = snippet.blocks[index]
-    return in_a_guide(snippet) or is_diff(block) or is_labelled_or_fails(snippet, index)
+    return bool(_wrong_because(snippet, index))
 
 
 def is_labelled_or_fails(snippet: Snippet, index: int) -> bool:
-    following = snippet.blocks[index + 1 : index + 2]
-    return _is_labelled(snippet, index) or _fails(snippet.blocks[index], following)
+    return _is_labelled(snippet, index) or _fails(snippet, index)
 
 
 def wrong_lines(code: str) -> frozenset[int]:
@@ -76,15 +83,25 @@ def lead_in(snippet: Snippet, index: int) -> str:
     return snippet.description[start:end]
 
 
-def in_a_guide(snippet: Snippet) -> bool:
-    # The source starts inside the docs: the name of a folder above them says nothing.
-    path = re.sub(r"\.[a-z]++$", "", snippet.source.partition("#")[0])
-    return any(map(names_a_guide, (*path.split("/")[-3:], *snippet.headings, snippet.title)))
-
-
 def is_diff(block: Block) -> bool:
     is_tagged = _DIFF.match(block.language) or _DIFF.search(_TITLE.sub("", block.info))
     return bool(is_tagged or (_REMOVED.search(block.code) and _ADDED.search(block.code)))
+
+
+def _wrong_because(snippet: Snippet, index: int) -> str:
+    if in_an_upgrade_guide(snippet):
+        return "it is in an upgrade guide"
+    if is_diff(snippet.blocks[index]):
+        return "it is a diff"
+    if _is_labelled(snippet, index):
+        return "it is labelled as wrong"
+    return "it is shown to fail" if _fails(snippet, index) else ""
+
+
+def _is_skipped(block: Block) -> bool:
+    lines = skipped_lines(block.code)
+    is_whole = bool(lines) and all(first in lines for first, _ in session_inputs(block.code))
+    return is_whole or block.is_skipped or has_skip_option(block.info)
 
 
 def _is_labelled(snippet: Snippet, index: int) -> bool:
@@ -111,16 +128,18 @@ def _is_labelled(snippet: Snippet, index: int) -> bool:
     )
 
 
-def _fails(block: Block, following: Sequence[Block]) -> bool:
+def _fails(snippet: Snippet, index: int) -> bool:
     """Whether an error is shown for it, with no sign of the line that raises it."""
+    block = snippet.blocks[index]
     if _ERROR_LINE.match(block.error) or (not block.error and "raises-exception" in block.info):
         return True
     if any(_FAILING_BLOCK.match(each.text) for each in comments_in(block.code)):
         return True
     return _is_traceback(block.code) or any(
         each.code.lstrip().startswith("Traceback") or _ERROR_LINE.match(each.code)
-        for each in following
+        for each in snippet.blocks[index + 1 : index + 2]
         if _is_traceback(each.code)
+        and is_error_of(block.code, each.code, lead_in(snippet, index + 1))
     )
 
 
@@ -140,13 +159,14 @@ def _marked(lines: list[str], comments: list[CodeComment]) -> Iterator[tuple[int
         is_label = says_wrong(text)
         if not (is_label or _FAILING_LINE.search(text)):
             continue
-        if not alone:
-            yield _statement_start(lines, line), _statement_end(lines, line)
-        elif not is_label:
+        if not (alone and is_label):
             # An error is noted under its statement as often as over it.
-            above = line > 1 and not text.startswith("@") and lines[line - 2].strip()
-            start = _statement_start(lines, line - 1) if above else line
-            yield start, _statement_end(lines, line + 1)
+            above = alone and line > 1 and not text.startswith("@") and lines[line - 2].strip()
+            start = _statement_start(lines, line - 1 if above else line)
+            end = _statement_end(lines, line + 1 if alone else line)
+            code = "\n".join(lines[start - 1 : end]).replace(text, "")
+            if is_label or text.startswith("@") or is_error_of(code, text, text):
+                yield start, end
         elif (at := bisect_right(rights, line)) < len(rights):
             yield line, rights[at] - 1
         else:

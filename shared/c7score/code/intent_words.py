@@ -5,16 +5,7 @@ import re
 API_ERROR = r"(?:Attribute|Type|Import|ModuleNotFound|Syntax|Indentation)Error"
 """What misusing an API raises. Any other error comes from a call that the library accepted."""
 
-_VERSION = r"(?:v|versions? )?\d[\d.x]*+"
-_MOVE = r"(?:upgrad(?:e|ing)|migrat(?:e|ing|ion))"
-# Databases migrate too, and connections are upgraded, so the word alone makes no guide.
-_GUIDE = re.compile(
-    rf"^(?!migrate$)(?:how to )?{_MOVE}$|\b{_MOVE} (?:guides?|notes|instructions)\b"
-    rf"|\b{_MOVE} (?:(?:to|from) (?:[\w.]++ ){{0,2}})?{_VERSION}\b"
-    rf"|\b(?:v\d[\d.x]*+|\d++\.[\d.x]++) {_MOVE}\b"
-    rf"|\b{_MOVE} (?:to|from|between) (?:\w++ ){{0,3}}(?:versions?|releases?)\b"
-    r"|^(?:upgrading|migrating) from\b|^(?:change ?log|release notes)$|\bbreaking changes\b"
-)
+VERSION = r"(?:v|versions? )?\d[\d.x]*+"
 _NOUN = r"(?:way|api|code|example|style|syntax|usage|version|approach|pattern|practice|form|import)"
 _END = r"\s*+(?:$|[:!(,\u2013\u2014]|[.-](?!\w))"
 _WRONG = re.compile(
@@ -22,12 +13,12 @@ _WRONG = re.compile(
     r"(?:before|previously|old|bad|wrong|incorrect|avoid|anti-?pattern|don'?t|do not|don'ts"
     r"|(?:don'?t|do not|never|avoid)(?: do| doing| write| use)? (?:this|that|it like this)"
     r"|what not to do|(?:does ?n[o']t|will not|won't|no longer) works?)"
-    rf"(?: {_NOUN}s?)?(?: \(?(?:in )?(?:[\w.]++ )?{_VERSION}\)?)?{_END}"
+    rf"(?: {_NOUN}s?)?(?: \(?(?:in )?(?:[\w.]++ )?{VERSION}\)?)?{_END}"
 )
 _RIGHT = re.compile(
     r"\W{0,4}?[✅✓✔👍]|.*[✅✓✔👍]\W*+$|\W*+(?:the |an? |this is (?:the |an? )?)?"
     r"(?:(?:after|now|new|good|better|right|correct|ok|fixed|safer?|prefer(?:red)?|recommended|do)"
-    rf"(?: {_NOUN}s?)?(?: \(?(?:in )?(?:[\w.]++ )?{_VERSION}\)?)?{_END}|do this|instead\b(?! of))"
+    rf"(?: {_NOUN}s?)?(?: \(?(?:in )?(?:[\w.]++ )?{VERSION}\)?)?{_END}|do this|instead\b(?! of))"
     r"|.*\binstead\W*+$"
 )
 _SHOWN = rf"(?:this|these|the following|the {_NOUN} below)(?: {_NOUN}s?| snippet)?"
@@ -43,19 +34,17 @@ _LEAD_IN = re.compile(
     rf"|\b{_SHOWN} (?:will |would )?(?:fails?|(?:raises?|throws?) an? \W?{API_ERROR.lower()})\W*+$"
     r"|\b(?:instead of|rather than)(?: (?:doing|writing|using))?(?: this)?:$"
     rf"|\b(?:you|we) used to (?:write|do)\b|\bthe old {_NOUN} (?:was|looked|is)\b"
-    rf"|^(?:previously|formerly|(?:before|prior to) (?:[\w.]++ )?{_VERSION}),"
-    rf"|^(?:in|with|until|up to|before|prior to) (?:[\w.]++ )?{_VERSION}(?: (?:and|or) \w++)?,? "
+    rf"|^(?:previously|formerly|(?:before|prior to) (?:[\w.]++ )?{VERSION}),"
+    rf"|^(?:in|with|until|up to|before|prior to) (?:[\w.]++ )?{VERSION}(?: (?:and|or) \w++)?,? "
     rf"{_PAST}|^(?:in|with) (?:an? )?(?:old(?:er)?|earlier|previous) (?:version|release)s?"
     rf"(?: of [\w.]++)?,? (?:{_PAST}|you would\b)"
 )
 _REMEDY = re.compile(r"\binstead\b(?! of)|\b(?:now|but|so)\b")
+_CONDITION = re.compile(r"\b(?:[Ii]f|[Uu]nless|When|Without)\b")
+_THIS_CODE = re.compile(r"\b(?:above|(?:run|execute|try|do) (?:it|this|that))\b")
+_MISSING = re.compile(r"(?:attribute|keyword argument|named?) '(\w++)|\b(\w++) is not a function")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s++(?=[A-Z*_])|\n\n")
 _MAX_LENGTH = 300
-
-
-def names_a_guide(name: str) -> bool:
-    """Whether a heading, or the name of a file or a folder, is that of an upgrade guide."""
-    return bool(_GUIDE.search(_normal(re.sub(r"[-_]", " ", name[:_MAX_LENGTH]))))
 
 
 def says_wrong(label: str) -> bool:
@@ -76,6 +65,14 @@ def introduces_a_mistake(prose: str) -> bool:
     leads_on = not sentence.endswith(".") or "following" in sentence or "below" in sentence
     is_label = says_wrong(sentence) and not re.match(r"\W*+\w++,", sentence)
     return is_label or (leads_on and bool(_LEAD_IN.search(sentence)))
+
+
+def is_error_of(code: str, error: str, prose: str) -> bool:
+    """Not if the code lacks the name that the error is about, or it comes only on a condition."""
+    missing = _MISSING.search(error)
+    if missing and (missing[1] or missing[2]) not in code:
+        return False
+    return not _CONDITION.search(prose) or bool(_THIS_CODE.search(prose))
 
 
 def _normal(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from c7score.code.page_kinds import names_a_version
 from c7score.limits import check_snippet_count
 from c7score.readers.parts import Code, Comment, Documented, Failure, Heading, Part, Text
 from c7score.snippets.model import Format, Snippet
@@ -110,7 +111,8 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
         made = snippets[last]
         snippets[last] = replace(made, raw="\n".join(lines[made.line - 1 - made.lead :]))
     check_snippet_count(len(snippets), path)
-    return snippets
+    is_versioned = any(names_a_version(section.heading.title) for section in found)
+    return [replace(each, page_has_versions=is_versioned) for each in snippets]
 
 
 def _object_snippet(

@@ -1,0 +1,52 @@
+"""Tell upgrade guides and pages for contributors by their paths and headings."""
+
+import re
+
+from c7score.code.intent_words import VERSION
+from c7score.snippets.model import Snippet
+
+_MOVE = r"(?:upgrad(?:e|ing)|migrat(?:e|ing|ion))"
+_BETWEEN_VERSIONS = re.compile(
+    rf"\b{_MOVE} (?:(?:to|from) (?:[\w.]++ ){{0,2}})?{VERSION}\b"
+    rf"|\b(?:v\d[\d.x]*+|\d++\.[\d.x]++) {_MOVE}\b"
+    rf"|\b{_MOVE} (?:to|from|between) (?:\w++ ){{0,3}}(?:versions?|releases?)\b"
+    r"|^(?:change ?log|release notes)$|\bbreaking changes\b"
+)
+_GUIDE = re.compile(rf"\b{_MOVE} (?:guides?|notes|instructions)\b")
+_FROM = re.compile(r"^(?:upgrading|migrating) from\b")
+_BARE = re.compile(rf"^(?!migrate$)(?:how to )?{_MOVE}$")
+_NUMBER = re.compile(r"\b(?:v|version )\d|(?<![\d.$€£])\d++\.[\dx]++(?! ?[%€])", re.IGNORECASE)
+_CONTRIBUTING = re.compile(r"^(?:how to )?contribut(?:e|ing)(?: to \S++)?$|^contribut\w++ guide")
+# A page named template.md may well be about templates, and _template.py is a module.
+_TEMPLATE = re.compile(r"(?:^|/)(?:_templates?(?:/|\.(?!py))|(?:[A-Z_]*_)?TEMPLATE\.)")
+_MAX_LENGTH = 300
+
+
+def names_a_version(text: str) -> bool:
+    return bool(_NUMBER.search(text[:_MAX_LENGTH]))
+
+
+def may_be_in_a_guide(snippet: Snippet) -> bool:
+    """Answer keys store this, so it must not change."""
+    return _is_named(snippet, _BETWEEN_VERSIONS, _GUIDE, _FROM, _BARE)
+
+
+def in_an_upgrade_guide(snippet: Snippet) -> bool:
+    """Plans are upgraded too, and users migrate from other libraries, so one word is not enough."""
+    if _is_named(snippet, _BETWEEN_VERSIONS):
+        return True
+    has_versions = snippet.page_has_versions or names_a_version(snippet.description)
+    names = (_GUIDE, _BARE) if has_versions else (_GUIDE,)
+    return _is_named(snippet, *names) and not _is_named(snippet, _FROM)
+
+
+def is_for_contributors(snippet: Snippet) -> bool:
+    return bool(_TEMPLATE.search(snippet.source)) or _is_named(snippet, _CONTRIBUTING)
+
+
+def _is_named(snippet: Snippet, *patterns: re.Pattern[str]) -> bool:
+    # The source starts inside the docs: the name of a folder above them says nothing.
+    path = re.sub(r"\.[a-z]++$", "", snippet.source.partition("#")[0])
+    names = (*path.split("/")[-3:], *snippet.headings, snippet.title)
+    words = (re.sub(r"[-_]", " ", name[:_MAX_LENGTH]).replace("*", "").lower() for name in names)
+    return any(each.search(" ".join(name.split())) for name in words for each in patterns)
