@@ -59,7 +59,6 @@ def test_a_spared_block_has_a_reason(text, reason):
         fence("python notest"),
         fence("ts ignore"),
         fence('ts title="a b.ts" ignore'),
-        fence('ts title="a.ts" no-transpile'),
         fence("{doctest}", ":options: +ELLIPSIS, +SKIP\n\n>>> tide.old()"),
         fence("pycon", ">>> tide.old()  # doctest: +SKIP\n1"),
     ],

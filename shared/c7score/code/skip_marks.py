@@ -15,7 +15,6 @@ _COMMENTS = (
 _OPTIONS = (
     r"""\btest=["']?skip\b""",  # pytest-examples
     r"(?<!\S)notest(?!\S)",  # pytest-markdown-docs
-    r"(?<!\S)no-transpile(?!\S)",  # remark-typescript-tools
     r"""^\w++ ++(?:[\w-]++=(?:"[^"]*+"|\S*+) ++)*+ignore(?!\S)""",  # Deno
     r":options: [^:]*?\+SKIP\b",  # Sphinx
 )

@@ -7,7 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from c7score.code.comments import SWITCHABLE, comments_in, switched_off
-from c7score.code.intent import is_wrong, lead_in, wrong_lines
+from c7score.code.intent import is_wrong, lead_in, spared_because, wrong_lines
+from c7score.code.skip_marks import skipped_lines
 from c7score.code.syntax.blocks import SyntaxCheck
 from c7score.code.syntax.mistakes import Mistake
 from c7score.code.tags import MARKDOWN
@@ -91,11 +92,12 @@ class Example:
         off = self._switched_off
         if off == SWITCHABLE or ("invalid-syntax" in off and self.syntax_error() is not None):
             return "a comment switches the check off"
-        return "it is wrong on purpose" if self.wrong_on_purpose else ""
+        return spared_because(self.snippet, self.index)
 
     def ignores(self, rule: str, line: int) -> bool:
         """Whether a comment switches the rule off, or this line of the block is meant to fail."""
-        return rule in self._switched_off or line in self._wrong_lines
+        is_skipped = rule != "invalid-syntax" and line in skipped_lines(self.code)
+        return is_skipped or rule in self._switched_off or line in self._wrong_lines
 
     def syntax_error(self) -> Mistake | None:
         return self._syntax.error_in(self.block)

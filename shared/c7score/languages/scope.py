@@ -14,7 +14,8 @@ class Code(Protocol):
     def example(self) -> Example: ...
 
     @property
-    def used(self) -> Collection[str]: ...
+    def used(self) -> Collection[str]:
+        """The names that it reads before it has bound them."""
 
     @property
     def bound(self) -> Mapping[str, Hashable]:
@@ -84,4 +85,4 @@ def _continues(code: Code, before: Example | None, names: set[str]) -> bool:
     if code.example.is_setup or code.example is before:
         return True
     is_same_section = before is not None and before.snippet is code.example.snippet
-    return is_same_section and any(name in names and name not in code.bound for name in code.used)
+    return is_same_section and not names.isdisjoint(code.used)

@@ -53,8 +53,8 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
 def _used_names(units: list[Unit]) -> set[str]:
     nodes = (node for unit in units for node in unit.nodes)
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    imported = {path.rpartition(".")[2] for unit in units for path in unit.imports.values()}
-    return attributes.union(imported, *(unit.used for unit in units))
+    paths = (path for unit in units for path in unit.imports.values())
+    return attributes | {path.rpartition(".")[2] for path in paths}
 
 
 def _classes(library: LibraryIndex, public: dict[str, str]) -> dict[str, set[str]]:

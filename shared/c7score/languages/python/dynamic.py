@@ -23,7 +23,7 @@ _CHANGES_OBJECT = re.compile(
     r"""|self\.__dict__(?:\.update| =|\[\w+\] =)"""
     r"|vars\(self\)\.update|def __getattr(?:ibute)?__"
 )
-_SETS_BY_NAME = re.compile(r"""setattr\(\s*[\w.]++, (?!["'])""")
+_SETS_BY_NAME = r"""setattr\(\s*+(?:\w++\.)*+(\w++), (?!["'])"""
 _MODEL = "pydantic.main.BaseModel"
 _ALLOWS_EXTRA = re.compile(r"""["'.]allow\b|model_config.*= *(?!ConfigDict\()\w""")
 
@@ -36,8 +36,8 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
     # A star takes only what `__all__` lists.
     stars = (e for e in library.with_stars(module) if e is module or not listed_names(library, e))
     is_changed = any(_changes_itself(library, each) for each in stars)
-    is_changed |= bool(re.search(rf"setattr\(\s*[\w.]*\b{module.name},", _text(library)))
-    if re.search(rf"\b{module.name}\.{name} = ", _text(library)):
+    is_changed |= module.name in _all_matches(library, _SETS_BY_NAME)
+    if f"{module.name}.{name}" in _all_matches(library, r"\b(\w++\.\w++) = "):
         return True
     if not (is_changed or has_hook(library, module)):
         return False
@@ -78,14 +78,14 @@ def may_make_attribute(
         return True
     if any(map(_CHANGES_OBJECT.search, sources.values())):
         return True
-    if name in strings and _SETS_BY_NAME.search(_text(library)):
+    if name in strings and _all_matches(library, _SETS_BY_NAME):
         return True
     makers = [path for each in classes if each.path in sources for path in _makers(each)]
     for path in makers:
         maker = library.resolve(path)
         if not isinstance(maker, Class | Function) or not library.owns(maker.path):
             return True
-        if _SETS_BY_NAME.search(library.source(maker)):
+        if re.search(_SETS_BY_NAME, library.source(maker)):
             return True
     return bool(makers) and is_mentioned(library, name)
 
@@ -96,22 +96,22 @@ def shapes_subclasses(owner: Class) -> bool:
 
 
 def is_mentioned(library: LibraryIndex, name: str) -> bool:
-    return bool(re.search(rf"{name}\b(?<!\w{name})", _text(library)))
+    return name in _all_matches(library, r"\w++")
 
 
 def is_member_anywhere(library: LibraryIndex, name: str) -> bool:
-    return bool(re.search(rf"(?:def |self\.){name}\b|\n +{name} ?[:=]", _text(library)))
+    return name in _all_matches(library, r"(?:def |self\.|\n ++(?=\w++ ?[:=]))(\w++)")
 
 
 def is_set_from_outside(library: LibraryIndex, name: str) -> bool:
     """Whether the library sets such an attribute on an object from outside its class."""
-    pattern = rf"""\.(?<!self\.){name} = |setattr\([\w.]+, ["']{name}\b"""
-    return bool(re.search(pattern, _text(library)))
+    assigned = _all_matches(library, r"\.(?<!self\.)(\w++) = ")
+    return name in assigned or name in _all_matches(library, r"""setattr\([\w.]++, ["'](\w++)""")
 
 
-@lru_cache(1)
-def _text(library: LibraryIndex) -> str:
-    return "\n".join(library.texts.values())
+@lru_cache(8)
+def _all_matches(library: LibraryIndex, pattern: str) -> set[str]:
+    return set(re.findall(pattern, "\n".join(library.texts.values())))
 
 
 def _makers(owner: Class) -> Iterator[str]:

@@ -149,7 +149,9 @@ class LibraryIndex:
 
     def bases(self, owner: Class) -> Iterator[Class]:
         for base in owner.bases:
-            found = self.resolve(base if isinstance(base, str) else base.canonical_path)
+            path = base if isinstance(base, str) else base.canonical_path
+            # griffe leaves a name bare if a star imports it.
+            found = self.resolve(path) if "." in path else self.member(owner.module, path)
             if isinstance(found, Class):
                 yield found
 

@@ -53,8 +53,7 @@ def _collect(unit: Unit) -> None:
     paths, members = defaultdict(set), set()
     for node in unit.nodes:
         match node:
-            case ast.Name(name, ast.Load()):
-                unit.used.add(name)
+            case ast.Name(_, ast.Load()):
                 continue
             case ast.Attribute(_, name, ast.Store()):
                 unit.page.attributes.add(name)
@@ -73,8 +72,11 @@ def _collect(unit: Unit) -> None:
     unit.imports = {
         name: min(all_) if len(all_) == 1 else NO_IMPORT for name, all_ in paths.items()
     }
-    bound = (name for node in scope(unit.tree) for name, _ in bindings(node))
-    unit.bound = {name: unit.imports.get(name, NO_IMPORT) for name in bound}
+    for statement in unit.tree.body:
+        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+        unit.used |= {each.id for each in names if isinstance(each.ctx, ast.Load)} - {*unit.bound}
+        bound = (name for node in scope(ast.Module([statement], [])) for name, _ in bindings(node))
+        unit.bound |= {name: unit.imports.get(name, NO_IMPORT) for name in bound}
 
 
 def _collect_class(unit: Unit, node: ast.ClassDef) -> list[ast.AST]:
@@ -99,6 +101,7 @@ def _expand_stars(unit: Unit, library: LibraryIndex) -> None:
                         if name not in unit.imports or name in unit.starred:
                             unit.bound[name] = unit.imports[name] = f"{module}.{name}"
                             unit.starred.add(name)
+                            unit.used.discard(name)
 
 
 def _assigned(page: Page) -> Iterator[str]:

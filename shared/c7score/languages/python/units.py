@@ -67,6 +67,7 @@ class Unit:
     starred: set[str] = field(default_factory=set)
     """Those of them that a star imports from the library."""
     used: set[str] = field(default_factory=set)
+    """The names that it reads before it has bound them."""
     imports: dict[str, str] = field(default_factory=dict)
     """The dotted path of each name that is nothing but an import."""
     prelude: list[str] = field(default_factory=list)

@@ -9,7 +9,7 @@ from griffe import Class, Module
 from c7score.languages.python.attributes import check_attribute
 from c7score.languages.python.calls import check_call
 from c7score.languages.python.imports import check_import, check_in_module
-from c7score.languages.python.library import LibraryIndex, UnreadableError
+from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.probes import Probe
 from c7score.languages.python.subjects import Subclasses, library_class, subject
 from c7score.languages.python.units import Unit
@@ -55,7 +55,8 @@ class Verdicts:
         """Count a use that was not traced to the library, unless it is plainly another's."""
         unit, root = probe.unit, root_of(owner)
         name = root.id if isinstance(root, ast.Name) else ""
-        if name in unit.imports and not self._library.owns(unit.imports[name]):
+        path = unit.imports.get(name, name if name in unit.undefined and name in STANDARD else None)
+        if path and not self._library.owns(path):
             return
         if isinstance(probe.node, ast.Attribute):
             is_ours = any(f"{each}." in probe.type for each in self._library.modules)
