@@ -17,6 +17,7 @@ from c7score.languages.scope import Origin, origins
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _BINDERS = (ast.Name, ast.arg, *_IMPORTS, *DEFINITIONS, ast.ExceptHandler, ast.MatchAs)
+_MILESTONE_DISTANCE = 32
 _GAP = re.compile(r"\s*+(?:#|\.\.\.\s*+$)")
 
 
@@ -53,8 +54,6 @@ def _collect(unit: Unit) -> None:
     paths, members = defaultdict(set), set()
     for node in unit.nodes:
         match node:
-            case ast.Name(_, ast.Load()):
-                continue
             case ast.Attribute(_, name, ast.Store()):
                 unit.page.attributes.add(name)
             case ast.Call(ast.Name("setattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
@@ -130,11 +129,20 @@ def _is_standard(base: ast.expr, unit: Unit) -> bool:
 
 def _link(unit: Unit, found: Mapping[str, Origin[Unit]]) -> None:
     unit.undefined = {name for name in unit.used - unit.imports.keys() if name not in found}
-    for name, (source, is_certain) in sorted(found.items()):
-        if not unit.bound.get(name):
-            unit.prelude.append(f"from {source.module} import {name}")
-            unit.imports.setdefault(name, source.bound[name])
-            unit.is_guessing |= source.is_guessing or not is_certain
+    found = {name: found[name] for name in sorted(found) if not unit.bound.get(name)}
+    # ty recurses along a chain of blocks, unless it is made to work out the earlier links first.
+    deepest = max((each.code for each in found.values()), key=lambda e: e.depth, default=None)
+    if deepest:
+        unit.depth, unit.milestone = deepest.depth + 1, deepest.milestone
+    if unit.milestone:
+        unit.prelude.append(f"from {unit.milestone} import _milestone")
+    for name, (source, is_certain) in found.items():
+        unit.prelude.append(f"from {source.module} import {name}")
+        unit.imports.setdefault(name, source.bound[name])
+        unit.is_guessing |= source.is_guessing or not is_certain
+    if found and unit.depth % _MILESTONE_DISTANCE == 0:
+        unit.prelude.append(f"_milestone = _unknown(_milestone, {', '.join(found)})")
+        unit.milestone = unit.module
 
 
 def _guess(

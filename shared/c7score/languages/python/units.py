@@ -75,6 +75,10 @@ class Unit:
     undefined: set[str] = field(default_factory=set)
     is_guessing: bool = False
     """One of those names is inferred, or comes from a block that is guessing."""
+    depth: int = 0
+    """The length of the longest chain of blocks that it builds on."""
+    milestone: str = ""
+    """The module of the last block on that chain that has ty work out those before it."""
     definitions: set[str] = field(default_factory=set)
     """The paths of the library's definitions that it uses."""
     doubtful: set[str] = field(default_factory=set)
