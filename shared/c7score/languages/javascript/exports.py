@@ -19,7 +19,7 @@ class Exports:
     ) -> None:
         self._workspace = workspace
         public = [module for layout in workspace.layouts for module in layout.public_modules()]
-        modules = list(dict.fromkeys([*public, *sorted(filter(workspace.provider, imported))]))
+        modules = list(filter(workspace.offers, dict.fromkeys([*public, *sorted(imported)])))
         self.options = workspace.options(modules, conditions)
         lines = (f"import m{n} = require({json.dumps(name)});" for n, name in enumerate(modules))
         files = {_FILE: "\n".join(lines)} | workspace.ambient

@@ -4,7 +4,7 @@ import glob
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ _BY_HAND = re.compile(
     r"""^(?:export (?:function|class|const|=) |declare module ["'][^.])""", re.MULTILINE
 )
 _ENTRY_FIELDS = ("types", "typings", "main", "module")
+_ANY_PLATFORM = ("source", "types", "import", "default")
 _MAX_BYTES = 50_000_000
 _MAX_MODULES = 300
 
@@ -36,7 +37,8 @@ class Layout:
         published = at(manifest, "publishConfig", "exports") if package.is_project else None
         self._fields = [*_strings([manifest.get(key) for key in _ENTRY_FIELDS])]
         exports = exports or (published and self._fields)
-        self._exports = _by_path(published) | _by_path(exports) or {".": None}
+        self._published = _by_path(published)
+        self._exports = self._published | _by_path(exports) or {".": None}
         self._restricted = bool(exports or published)
         self.source = cache(self._source)
 
@@ -46,6 +48,11 @@ class Layout:
     def has_condition(self, name: str) -> bool:
         return f'"{name}": ' in json.dumps(self._exports)
 
+    def is_unpublished(self, module: str) -> bool:
+        """Whether `publishConfig.exports` leaves it out."""
+        path = "." + module[len(self.name) :].partition("?")[0]
+        return bool(self._published) and path != "." and not _exported(self._published, path)
+
     def public_modules(self) -> list[str]:
         paths = [key for key in self._exports if "*" not in key]
         for key in (key for key in self._exports if "*" in key):
@@ -54,9 +61,9 @@ class Layout:
         names = {self.name + path[1:] for path in paths if not path.endswith((".json", "/index"))}
         return sorted(names | {self.name}, key=lambda name: (len(name), name))[:_MAX_MODULES]
 
-    def _source(self, module: str) -> str | None:
+    def _source(self, module: str, *conditions: str) -> str | None:
         """The TypeScript file that a module is built from. In a project, a build may be stale."""
-        targets = self._targets(module)
+        targets = self._targets(module, conditions)
         typed = (_SUFFIX.sub("", target) + end for target in targets for end in (".d.ts", ".d.mts"))
         if not self.package.is_project and any(map(self._is_file, typed)):
             return None
@@ -73,6 +80,8 @@ class Layout:
 
     def lacks(self, module: str) -> bool:
         """Whether importing it is sure to fail, given that the compiler found no types for it."""
+        if self.is_unpublished(module):
+            return True
         targets = self._targets(module.partition("?")[0])
         if module == self.name or (targets and "." + module[len(self.name) :] in self._exports):
             return False
@@ -122,20 +131,12 @@ class Layout:
                 room -= len(texts[-1])
         return _COMMENT.sub("", "\n".join(texts))
 
-    def _targets(self, module: str) -> list[str]:
+    def _targets(self, module: str, conditions: Collection[str] = ()) -> list[str]:
         """The files that package.json names for a module, under any condition."""
         path = "." + module[len(self.name) :]
         if not self._restricted:
             return [*self._fields, "index"] if path == "." else [path[2:]]
-        if path in self._exports:
-            return list(_strings(self._exports[path]))
-        for key in sorted(self._exports, key=len, reverse=True):
-            before, star, after = (key + "*" if key.endswith("/") else key).partition("*")
-            if star and path.startswith(before) and path.endswith(after):
-                stem = path[len(before) : len(path) - len(after)]
-                targets = _strings(self._exports[key])
-                return [each.replace("*", stem) if "*" in each else each + stem for each in targets]
-        return []
+        return _exported(self._exports, path, conditions)
 
     def _matches(self, target: str) -> Iterator[str]:
         unbuilt = "src/" + _BUILD_FOLDERS.sub("", _SUFFIX.sub(".ts", target))
@@ -160,6 +161,18 @@ def _by_path(exports: Any) -> dict[str, Any]:
     return {".": exports} if exports else {}
 
 
+def _exported(exports: dict[str, Any], path: str, conditions: Collection[str] = ()) -> list[str]:
+    if path in exports:
+        return list(_strings(exports[path], conditions))
+    for key in sorted(exports, key=len, reverse=True):
+        before, star, after = (key + "*" if key.endswith("/") else key).partition("*")
+        if star and path.startswith(before) and path.endswith(after):
+            stem = path[len(before) : len(path) - len(after)]
+            targets = _strings(exports[key], conditions)
+            return [each.replace("*", stem) if "*" in each else each + stem for each in targets]
+    return []
+
+
 def _files(top: Path, suffix: re.Pattern[str]) -> Iterator[Path]:
     for folder, folders, files in os.walk(top):
         folders[:] = sorted(name for name in folders if not _NOT_SHIPPED.fullmatch(name))
@@ -167,9 +180,13 @@ def _files(top: Path, suffix: re.Pattern[str]) -> Iterator[Path]:
         yield from (path for path in paths if os.access(path, os.R_OK) and path.is_file())
 
 
-def _strings(value: object) -> Iterator[str]:
+def _strings(value: object, conditions: Collection[str] = ()) -> Iterator[str]:
+    """Those for the given conditions come first, and those for other platforms last."""
+    if isinstance(value, dict):
+        keys = sorted(value, key=lambda k: (k not in conditions, not k.endswith(_ANY_PLATFORM)))
+        value = [value[key] for key in keys]
     if isinstance(value, str):
         yield value.removeprefix("./").lstrip("/")
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
+    elif isinstance(value, list):
+        for each in value:
+            yield from _strings(each, conditions)

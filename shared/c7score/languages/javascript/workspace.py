@@ -1,12 +1,12 @@
 """A scratch project in which the library and its dependencies are installed, as links."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from c7score.languages.javascript.compiler import Json, Program, file_of
 from c7score.languages.javascript.layout import Layout
+from c7score.languages.javascript.linking import install
 from c7score.languages.model import Package
 
 PARSING: Json = {
@@ -54,11 +54,7 @@ class Workspace:
     def __init__(self, folder: Path, packages: Sequence[Package]) -> None:
         self.folder, self._installed = folder, folder / "node_modules"
         self.layouts = [Layout(package) for package in packages if _NAME.fullmatch(package.name)]
-        for layout in self.layouts:
-            self._link(layout.name, layout.root)
-        for place in dict.fromkeys(each for package in packages for each in package.dependencies):
-            for path in (*place.glob("[!.@]*"), *place.glob("@*/*")):
-                self._link(path.relative_to(place).as_posix(), path.absolute())
+        install(self._installed, [layout.package for layout in self.layouts])
         self._has_node = (self._installed / "@types" / "node").is_dir()
         self.ambient = {} if self._has_node else {"__events.d.ts": _EVENTS}
 
@@ -68,13 +64,16 @@ class Workspace:
             for module in modules
             if "*" not in module
             and (layout := self.provider(module))
-            and (source := layout.source(module))
+            and (source := layout.source(module, *conditions))
         }
         types = ["node"] if self._has_node else []
         return _CHECKING | {"paths": sources, "types": types, "customConditions": [*conditions]}
 
     def provider(self, module: str) -> Layout | None:
         return next((layout for layout in self.layouts if layout.has(module)), None)
+
+    def offers(self, module: str) -> bool:
+        return bool((layout := self.provider(module)) and not layout.is_unpublished(module))
 
     def former_provider(self, module: str) -> Layout | None:
         """The package that had this name at the baseline, unless something else supplies it."""
@@ -125,9 +124,3 @@ class Workspace:
             cause = f"The library's {place} does not parse ({each['text'].rstrip('.')}). Fix it."
             found.setdefault(self.owner(file), cause)
         return found
-
-    def _link(self, name: str, target: Path) -> None:
-        link = self._installed / name
-        if not os.path.lexists(link):
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(target, target_is_directory=True)
