@@ -3,10 +3,23 @@
 import os
 import site
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from c7score.languages.manifests import existing, is_file, is_folder, upward
+from c7score.errors import InputError
+from c7score.languages.manifests import (
+    at,
+    existing,
+    is_file,
+    is_folder,
+    read_json,
+    read_text,
+    real,
+    text,
+    upward,
+)
 
 _VENV_NAMES = (".venv", "venv", "env", ".env", ".pixi/envs/default")
 
@@ -31,7 +44,39 @@ def own_sites() -> tuple[Path, ...]:
 
 
 def python_sites(starts: Sequence[Path]) -> tuple[Path, ...]:
-    return tuple(dict.fromkeys((*project_sites(starts), *own_sites())))
+    sites = dict.fromkeys((*project_sites(starts), *own_sites()))
+    return existing(folder for each in sites for folder in search_path(each))
+
+
+def search_path(packages: Path) -> tuple[Path, ...]:
+    """A site-packages folder, and those that its .pth files and editable installs add."""
+    added = path_lines(sorted(packages.glob("[!.]*.pth")))
+    for record in sorted(packages.glob("*.dist-info/direct_url.json")):
+        # Without a path line, an import hook leads to the project.
+        project = editable_folder(record.parent)
+        if project and not any(each.is_relative_to(project) for each in added):
+            added += (project / "src", project)
+    return existing([packages, *added])
+
+
+def path_lines(files: Iterable[Path]) -> tuple[Path, ...]:
+    """The folders that .pth files name. A comment or an `import` line names none."""
+    folders = []
+    for file in files:
+        with suppress(InputError):
+            lines = map(str.rstrip, read_text(file).splitlines())
+            folders += [file.parent / line for line in lines if line]
+    return existing(folders)
+
+
+def editable_folder(info: Path) -> Path | None:
+    with suppress(InputError, ValueError):
+        source = read_json(info / "direct_url.json")
+        if at(source, "dir_info", "editable") is True:
+            from urllib.request import url2pathname  # Slow to import.
+
+            return real(Path(url2pathname(urlsplit(text(source, "url")).path)))
+    return None
 
 
 def sites_of(prefix: Path) -> tuple[Path, ...]:

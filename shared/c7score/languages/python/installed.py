@@ -8,15 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import PathDistribution
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from c7score.errors import InputError
 from c7score.languages.manifests import (
-    at,
     children,
     is_file,
     is_folder,
-    read_json,
     read_text,
     real,
     shown,
@@ -24,7 +21,13 @@ from c7score.languages.manifests import (
     upward,
 )
 from c7score.languages.model import NoCodeError, Package, canonical
-from c7score.languages.python.environments import python_sites, sites_of
+from c7score.languages.python.environments import (
+    editable_folder,
+    path_lines,
+    python_sites,
+    search_path,
+    sites_of,
+)
 from c7score.languages.python.modules import (
     SOURCE_SUFFIXES,
     has_init,
@@ -84,9 +87,10 @@ def _distributions(site: Path) -> list[Distribution]:
 
 def find(name: str, sites: Iterable[Path]) -> list[Package]:
     """By the name of its distribution, or else by the name that it is imported by."""
-    for site in sites:
-        if found := _by_distribution(name, site) or _by_import(name, site):
-            return found
+    for folders in map(search_path, sites):
+        for site in folders:
+            if found := _by_distribution(name, site) or _by_import(name, site):
+                return [replace(each, dependencies=folders) for each in found]
     return []
 
 
@@ -181,6 +185,10 @@ def _by_distribution(name: str, site: Path) -> list[Package]:
         ]
     if modules := found.modules:
         return [found.package(modules)]
+    files = (site / each for each in re.findall(r"^[^/,\n]+\.pth", found.read_text("RECORD"), re.M))
+    for root in path_lines(files):
+        if modules := modules_in(root):
+            return [replace(found.package(modules), root=root, origin=shown(root))]
     parts = [package for part in found.parts for package in _by_distribution(part, site)]
     if parts and all(each.root == site for each in parts):
         return [found.package(sorted({module for each in parts for module in each.modules}))]
@@ -196,10 +204,5 @@ def _editable_by_import(name: str, site: Path) -> list[Package]:
 
 
 def _editable(distribution: Distribution) -> list[Package]:
-    source = read_json(distribution.info / "direct_url.json")
-    if at(source, "dir_info", "editable") is not True:
-        return []
-    from urllib.request import url2pathname  # Slow to import.
-
-    folder = real(Path(url2pathname(urlsplit(text(source, "url")).path)))
-    return read_project(folder)
+    folder = editable_folder(distribution.info)
+    return read_project(folder) if folder else []
