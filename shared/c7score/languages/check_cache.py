@@ -31,6 +31,7 @@ def check_or_reuse(
 ) -> Outcome:
     """All examples are one entry, since one page may rely on another's imports."""
     roots = [each.root for each in packages]
+    roots += [folder for each in packages for _, folder in each.renamed]
     sites = [path for each in packages for path in each.dependencies]
     # An archive is unpacked anew for each run, so its files' times say nothing.
     scratch = os.path.realpath(tempfile.gettempdir())
@@ -50,6 +51,7 @@ def check_or_reuse(
         [(each.code, each.tag, each.page, each.index, each.role) for each in examples],
         [(p.name, p.version, p.modules, p.removed_modules, p.is_project) for p in packages],
         [(p.compiled_modules, p.version_modules) for p in packages],
+        [(name, os.path.relpath(at, p.root)) for p in packages for name, at in p.renamed],
         states,
     )
     if data := kept.get(key):

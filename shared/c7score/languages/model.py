@@ -35,6 +35,8 @@ class Package:
     compiled_modules: tuple[str, ...] = ()
     version_modules: tuple[str, ...] = ()
     """Its build makes both kinds, so they may have no file in the project."""
+    renamed: tuple[tuple[str, Path], ...] = ()
+    """The modules whose folders have other names than they do, each with its folder."""
     is_optional: bool = False
     """The user did not name it, so it is no error if no example uses it."""
     problems: tuple[str, ...] = ()

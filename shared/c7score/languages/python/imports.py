@@ -80,7 +80,8 @@ def _exported(library: LibraryIndex, probe: Probe, module: Module, name: str) ->
             raise
         probe.resolve()
     origin = module.imports.get(name, "").rpartition(".")[0]
-    if library.owns(origin) and not (library.exists(origin) or library.resolve(origin)):
+    is_absent = library.owns(origin) and not (library.exists(origin) or library.resolve(origin))
+    if is_absent and library.member(module, name) is None:
         raise UnreadableError(origin)
 
 
@@ -100,8 +101,8 @@ def _missing_module(library: LibraryIndex, probe: Probe, path: str) -> None:
     # A package may import a submodule that its build makes, or that another distribution adds.
     if any(each.startswith(f"{parent}.{name}.") for each in owner.imports.values()):
         raise UnreadableError(f"{parent}.{name}")
-    if isinstance(owner.filepath, list) or dynamic.may_make_module(library, owner, name):
-        probe.give_up(f"`{parent}.{name}` may be made at run time, or by another distribution")
+    if dynamic.may_make_module(library, owner, name):
+        probe.give_up(f"`{parent}.{name}` may be made at run time")
     else:
         near = nearest(name, library.submodules(parent))
         _report_module(probe, f"{parent}.{name}", near and f"{parent}.{near}")

@@ -16,6 +16,7 @@ from griffe import Alias, Attribute, Class, Function, Module, Object
 from c7score.code.griffe_guard import NoInnerDecorators
 from c7score.code.python_versions import oldest_syntax
 from c7score.languages.model import Package
+from c7score.languages.python.modules import copy_renamed, extends_path
 from c7score.languages.python.units import parse
 
 # The standard modules that some supported Python has and another lacks.
@@ -25,7 +26,7 @@ sunau telnetlib uu xdrlib"""
 STANDARD = sys.stdlib_module_names | {*_NOT_IN_EVERY_PYTHON.split(), "typing_extensions"}
 """The modules that ty knows without their being installed."""
 _CLASS = re.compile(r"class (?<!\Sclass )([A-Za-z_]\w*)[(:\[]", re.ASCII)
-_COMPILED = (".so", ".pyd", ".pyx", ".pyc")
+_COMPILED = re.compile(r"\.(?:so|pyd|pyc|pyx(?:\.\w+)?)$")
 _MAX_ALIASES = 20
 
 
@@ -41,7 +42,11 @@ class LibraryIndex:
     def __init__(self, packages: Sequence[Package], examples: Path) -> None:
         self.packages = packages
         self.modules = [name for each in packages for name in each.modules]
-        folders = [each.root for each in packages]
+        installed = examples.with_name(f"{examples.name}-renamed")
+        for package in packages:
+            copy_renamed(package, installed)
+        folders = [installed] if installed.exists() else []
+        folders += [each.root for each in packages]
         folders += [folder for each in packages for folder in each.dependencies]
         self.folders = list(dict.fromkeys(folder.absolute() for folder in folders))
         self._prefixes = tuple(f"{name}." for name in self.modules)
@@ -50,7 +55,7 @@ class LibraryIndex:
         self._resolved: dict[str, Object | None] = {}
         self.tree = cache(self._parse)
         self._find = cache(self._search)
-        self._sources: dict[str, str] = {}
+        self._sources: dict[Module, str] = {}
 
     def owns(self, path: str) -> bool:
         return f"{path}.".startswith(self._prefixes)
@@ -59,10 +64,21 @@ class LibraryIndex:
         return bool(self._find(module))
 
     def is_built(self, module: str) -> bool:
-        """Whether the build will make it. A compiled one holds API, which only a stub can show."""
-        if any(module in each.compiled_modules for each in self.packages):
+        """Whether the build will write it. Raises if it may be compiled, or another project's."""
+        if any(module in each.version_modules for each in self.packages):
+            return True
+        parent, _, name = module.rpartition(".")
+        is_compiled = any({module, name} & {*each.compiled_modules} for each in self.packages)
+        if is_compiled or self._is_namespace(parent):
             raise UnreadableError(module)
-        return any(module in each.version_modules for each in self.packages)
+        return False
+
+    def _is_namespace(self, name: str) -> bool:
+        places = self._find(name)
+        if any(each.is_file() or (each / "__init__.py").exists() for each in places):
+            return any(map(extends_path, places))
+        # An empty __init__.pyi is there only for type checkers.
+        return not self.module(name).members
 
     def file(self, module: str) -> Path | None:
         """Its source, or else its stub."""
@@ -112,6 +128,21 @@ class LibraryIndex:
         return found
 
     def member(self, owner: Object, name: str, depth: int = 0) -> Object | None:
+        """What a module's source does not lead to, its stub may describe."""
+        stub = self._stub_beside(owner)
+        try:
+            found = self._member(owner, name, depth)
+        except UnreadableError:
+            if stub is None or (found := self._member(stub, name, depth)) is None:
+                raise
+        return self._member(stub, name, depth) if found is None and stub is not None else found
+
+    def _stub_beside(self, owner: Object) -> Module | None:
+        file = owner.filepath if isinstance(owner, Module) else None
+        is_source = isinstance(file, Path) and file.suffix == ".py"
+        return self._loaded(owner.path, ".pyi") if is_source else None
+
+    def _member(self, owner: Object, name: str, depth: int) -> Object | None:
         if isinstance(owner, Class):
             holders: Iterator[Object] = self.ancestors(owner)
         elif isinstance(owner, Module):
@@ -161,7 +192,9 @@ class LibraryIndex:
         for each in list(module.members.values()):
             source = each.wildcard if isinstance(each, Alias) else None
             if source and source not in seen and source.partition(".")[0] not in STANDARD:
-                yield from self.with_stars(self.module(source), (*seen, module.path))
+                found = self._stub_beside(module) if self._loaded(source) is None else None
+                found = self.module(source) if found is None else found
+                yield from self.with_stars(found, (*seen, module.path))
 
     def names(self, owner: Object) -> set[str]:
         """What a module or class offers, as far as can be read."""
@@ -174,7 +207,7 @@ class LibraryIndex:
         return found
 
     def source(self, owner: Object) -> str:
-        text = self._sources.get(owner.module.path, "")
+        text = self._sources.get(owner.module, "")
         if isinstance(owner, Module):
             return text
         return "\n".join(text.split("\n")[(owner.lineno or 1) - 1 : owner.endlineno])
@@ -228,14 +261,17 @@ class LibraryIndex:
                 found = [each for each in found if each.suffix or each.is_dir()]
                 if not found and name.isidentifier():
                     compiled = folder.glob(f"{name}.*")
-                    found = [each for each in compiled if each.suffix in _COMPILED]
+                    found = [each for each in compiled if _COMPILED.search(each.name)]
                 places += found
-                if any(each.is_file() or (each / "__init__.py").exists() for each in found):
+                is_whole = any(each.is_file() or (each / "__init__.py").exists() for each in found)
+                if is_whole and not any(map(extends_path, places)):
                     break
         return places
 
-    def _load(self, name: str) -> Module | None:
+    def _load(self, name: str, suffix: str = "") -> Module | None:
         places, file = self._find(name), self.file(name)
+        if file and suffix and not (file := file.with_suffix(suffix)).is_file():
+            return None
         *above, last = name.split(".")
         parent = None
         for part in above:
@@ -244,14 +280,16 @@ class LibraryIndex:
             is_namespace = places and all(each.is_dir() for each in places)
             return Module(last, filepath=places, parent=parent) if is_namespace else None
         for rewrite in (str, oldest_syntax):
-            code = self._sources[name] = rewrite(_read(file))
+            code = rewrite(_read(file))
             with (
                 suppress(SyntaxError, ValueError, RecursionError, griffe.GriffeError),
                 warnings.catch_warnings(action="ignore"),
                 griffe.logger.disable(),
             ):
                 extensions = griffe.Extensions(NoInnerDecorators())
-                return griffe.visit(last, file, code, extensions=extensions, parent=parent)
+                module = griffe.visit(last, file, code, extensions=extensions, parent=parent)
+                self._sources[module] = code
+                return module
         return None
 
 

@@ -11,7 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from c7score.errors import InputError
-from c7score.languages.manifests import at, is_file, read_text, read_toml, shown, text, texts
+from c7score.languages.manifests import at, is_file, read_text, read_toml, real, shown, text, texts
+
+BUILD_SCRIPTS = ("meson.build", "CMakeLists.txt")
+_SUBFOLDER = re.compile(r"""subdir(?:ectory)?\s*\(\s*["']?(?:\$\{\w+\}/)?(\w[\w./-]*)""", re.I)
 
 
 @dataclass
@@ -30,9 +33,11 @@ class Manifest:
     excluded: list[str] = field(default_factory=list)
     paths: list[str] = field(default_factory=list)
     """Packages and modules that are installed under the last part of their path."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """The folder of each package that is installed under another name."""
     version_files: list[str] = field(default_factory=list)
     compiled_modules: list[str] = field(default_factory=list)
-    """What the build makes, by its path or by its name."""
+    """What the build makes, by its path, its name or the last part of its name."""
     members: list[str] = field(default_factory=list)
     excluded_members: list[str] = field(default_factory=list)
 
@@ -44,7 +49,7 @@ class Manifest:
 
 def read_manifest(folder: Path) -> Manifest:
     manifest = Manifest()
-    _read_pyproject(manifest, read_toml(folder / "pyproject.toml"))
+    _read_pyproject(manifest, data := read_toml(folder / "pyproject.toml"))
     for file, read in (("setup.cfg", _setup_cfg), ("setup.py", _setup_py)):
         if is_file(folder / file):
             settings = read(folder / file)
@@ -52,7 +57,22 @@ def read_manifest(folder: Path) -> Manifest:
             _read_setuptools(manifest, settings)
     if not manifest.file and is_file(folder / "setup.py"):
         manifest.file = "setup.py"  # Its name is worked out when it runs.
+    cmake = text(data, "tool", "scikit-build", "cmake", "source-dir")
+    for script in dict.fromkeys([*BUILD_SCRIPTS, posixpath.join(cmake, BUILD_SCRIPTS[1])]):
+        manifest.compiled_modules += _words(folder / script) if manifest.file else ()
     return manifest
+
+
+def _words(script: Path) -> list[str]:
+    """Loops and macros name the targets of meson and CMake, so any word may be a module's name."""
+    words, scripts = set(), [real(script)]
+    for each in scripts:
+        with suppress(InputError):
+            code = re.sub(r"(?<!\S)#.*", "", read_text(each))
+            words.update(re.findall(r"\w+", code))
+            below = {real(each.parent / name / script.name) for name in _SUBFOLDER.findall(code)}
+            scripts += below.difference(scripts)
+    return sorted(words)
 
 
 def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
@@ -70,7 +90,8 @@ def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
     hatch = at(tool, "hatch", "build")
     for table in (at(hatch, "targets", "wheel"), hatch):
         sources = at(table, "sources")
-        manifest.roots += list(sources) if isinstance(sources, dict) else texts(sources)
+        for path in sources if isinstance(sources, dict) else texts(sources):
+            _place(manifest, text(sources, path).strip("./").replace("/", "."), path)
         manifest.paths += texts(table, "packages")
         manifest.names += map(_module, texts(table, "only-include"))
         manifest.version_files += texts(table, "hooks", "vcs", "version-file")
@@ -84,8 +105,12 @@ def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
     manifest.roots += texts(tool, "uv", "build-backend", "module-root")
     manifest.names += texts(tool, "uv", "build-backend", "module-name")
     manifest.roots += texts(tool, "maturin", "python-source")
-    manifest.compiled_modules = texts(tool, "maturin", "module-name")
-    manifest.names += [name.partition(".")[0] for name in manifest.compiled_modules]
+    manifest.compiled_modules += (built := texts(tool, "maturin", "module-name"))
+    manifest.names += [name.partition(".")[0] for name in built]
+    for backend, key in (("setuptools", "name"), ("setuptools-rust", "target")):
+        tables = at(tool, backend, "ext-modules")
+        for table in tables if isinstance(tables, list) else ():
+            manifest.compiled_modules += texts(table, key)
     manifest.paths += texts(tool, "scikit-build", "wheel", "packages")
     for key in ("version_file", "write_to"):
         manifest.version_files += texts(tool, "setuptools_scm", key)
@@ -97,16 +122,23 @@ def _module(pattern: str) -> str:
     return path.removesuffix(".py").replace("/", ".")
 
 
+def _place(manifest: Manifest, name: str, folder: str) -> None:
+    """The folder is installed as the package `name`, or at the top if that is empty."""
+    path = posixpath.normpath(folder)
+    if not name:
+        manifest.roots.append(path)
+    elif "." not in name and posixpath.basename(path) == name:
+        manifest.roots.append(posixpath.dirname(path) or ".")
+        manifest.names.append(name)
+    elif all(map(str.isidentifier, name.split("."))):
+        manifest.renamed[name] = path
+
+
 def _read_setuptools(manifest: Manifest, settings: object) -> None:
     folders = at(settings, "package-dir")
     for name in folders if isinstance(folders, dict) else ():
-        path = posixpath.normpath(text(folders, name))
-        tail = "/" + str(name).replace(".", "/")
-        if not name:
-            manifest.roots.append(path)
-        elif f"/{path}".endswith(tail):
-            manifest.roots.append(f"./{path}".removesuffix(tail))
-            manifest.names.append(name)
+        _place(manifest, str(name or ""), text(folders, name))
+    manifest.compiled_modules += texts(settings, "extensions")
     find = at(settings, "packages", "find")
     manifest.roots += texts(find, "where")
     manifest.names += texts(settings, "packages") + texts(find, "include")
@@ -165,6 +197,7 @@ def _setup_py(path: Path) -> dict[str, object]:
         return None
 
     settings: dict[str, object] = {}
+    extensions: list[object] = []
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
         called = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
         keywords = {
@@ -175,4 +208,6 @@ def _setup_py(path: Path) -> dict[str, object]:
         elif called in ("find_packages", "find_namespace_packages"):
             positional = zip(("where", "exclude", "include"), map(value, call.args), strict=False)
             settings["packages"] = {"find": dict(positional) | keywords}
-    return settings
+        elif str(called).endswith("Extension"):
+            extensions += [*map(value, call.args[:1]), keywords.get("name")]
+    return settings | {"extensions": extensions}

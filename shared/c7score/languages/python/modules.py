@@ -4,14 +4,18 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from c7score.languages.manifests import children, is_file, is_folder
+from c7score.errors import InputError
+from c7score.languages.manifests import children, is_file, is_folder, read_text, real
+from c7score.languages.model import Package
 
 SOURCE_SUFFIXES = (".py", ".pyi")
 COMPILED_SUFFIXES = (".so", ".pyd")
 _SUFFIXES = SOURCE_SUFFIXES + COMPILED_SUFFIXES
-_IMPORTABLE = (*_SUFFIXES, ".pyx", ".pyc", ".pth", "py.typed")
+_IMPORTABLE = (*_SUFFIXES, ".pyc", ".pth", "py.typed")
+_EXTENDS_PATH = re.compile(r"^[^#\n]*\b(?:extend_path|declare_namespace)\(", re.MULTILINE)
 _MAX_NAMESPACE_DEPTH = 4
 # Projects keep these beside the library, and some ship them by mistake.
 _NOT_LIBRARY = re.compile(
@@ -59,9 +63,40 @@ def has_init(folder: Path) -> bool:
     return any(is_file(folder / f"__init__{suffix}") for suffix in SOURCE_SUFFIXES)
 
 
+def is_within(module: str, package: str) -> bool:
+    return f"{module}.".startswith(f"{package}.")
+
+
+def extends_path(folder: Path) -> bool:
+    """Whether it is a namespace package of the older kind, which has an __init__.py."""
+    with suppress(InputError):
+        return bool(_EXTENDS_PATH.search(read_text(folder / "__init__.py")))
+    return False
+
+
+def copy_renamed(package: Package, target: Path) -> None:
+    """Lay out its renamed folders, and the packages around them, as an install would."""
+    around = (top for top in package.modules if any(is_within(n, top) for n, _ in package.renamed))
+    places = [(name, package.root / name.replace(".", "/")) for name in around]
+    for name, folder in (*places, *package.renamed):
+        _copy(folder, target / name.replace(".", "/"))
+
+
+def _copy(folder: Path, target: Path) -> None:
+    if not is_folder(folder) or is_file(folder / "pyvenv.cfg"):
+        return
+    target.mkdir(parents=True, exist_ok=True)
+    for each in children(folder):
+        if is_file(each) and os.access(each, os.R_OK):
+            is_source = each.suffix in SOURCE_SUFFIXES
+            (target / each.name).write_bytes(each.read_bytes() if is_source else b"")
+        elif each.name.isidentifier() and not any(real(up) == real(each) for up in each.parents):
+            _copy(each, target / each.name)
+
+
 def may_be_imported(entry: os.DirEntry[str], is_top: bool) -> bool:
     if not entry.is_dir():
-        return entry.name.endswith(_IMPORTABLE)
+        return entry.name.endswith(_IMPORTABLE) or ".pyx" in entry.name
     if entry.name in ("__pycache__", "node_modules"):
         return False
     return not is_top or entry.name.removesuffix("-stubs").isidentifier()

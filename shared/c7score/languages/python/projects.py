@@ -1,7 +1,7 @@
 """The modules of a Python project, in its own folder."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +23,13 @@ from c7score.languages.manifests import (
 from c7score.languages.model import Package, canonical
 from c7score.languages.python.environments import python_sites
 from c7score.languages.python.manifests import Manifest, read_manifest
-from c7score.languages.python.modules import has_init, is_library, modules_in
+from c7score.languages.python.modules import (
+    extends_path,
+    has_init,
+    is_library,
+    is_within,
+    modules_in,
+)
 
 _USUAL_ROOTS = ("src", ".", "python", "lib", "src/python")
 _VERSION_FILES = (
@@ -48,7 +54,13 @@ def read_project(folder: Path) -> list[Package]:
     if not manifest.file:
         return []
     top = upward(folder)[-1]
+    renamed = {
+        name: place
+        for name, path in sorted(manifest.renamed.items())
+        for place in _roots(folder, [path], top)
+    }
     layout = _declared(folder, manifest, top) or _usual(folder, manifest, top)
+    layout = _with_renamed(layout, renamed, folder, manifest)
     return [
         Package(
             "python",
@@ -59,22 +71,57 @@ def read_project(folder: Path) -> list[Package]:
             python_sites([folder]),
             shown(folder / manifest.file),
             compiled_modules=tuple(manifest.compiled_modules),
-            version_modules=_version_modules(folder, manifest, root),
+            version_modules=_version_modules(folder, manifest, {"": root} | renamed),
+            renamed=tuple(
+                (name, place)
+                for name, place in renamed.items()
+                if any(is_within(name, each) or is_within(each, name) for each in modules)
+            ),
         )
         for root, modules in layout.items()
     ]
 
 
-def _version_modules(folder: Path, manifest: Manifest, root: Path) -> tuple[str, ...]:
+def _with_renamed(
+    layout: _Layout, renamed: dict[str, Path], folder: Path, manifest: Manifest
+) -> _Layout:
+    """What lies in a renamed folder is imported by the new name alone."""
+    found: _Layout = defaultdict(list)
+    for root, name in ((root, name) for root, names in layout.items() for name in names):
+        if not any(map(root.joinpath(*name.split(".")).is_relative_to, renamed.values())):
+            found[root].append(name)
+    for name in _outermost(list(renamed), manifest):
+        if not any(is_within(name, each) for names in found.values() for each in names):
+            found[folder].append(name)
+    return found
+
+
+def _version_modules(folder: Path, manifest: Manifest, places: dict[str, Path]) -> tuple[str, ...]:
     files = (real(folder / name) for name in manifest.version_files if name.endswith(".py"))
-    inside = (each.relative_to(root) for each in files if each.is_relative_to(root))
+    pairs = product(files, places.items())
+    inside = (name / each.relative_to(at) for each, (name, at) in pairs if each.is_relative_to(at))
     return tuple(".".join(each.with_suffix("").parts) for each in inside)
 
 
 def read_workspace(folder: Path, problems: list[InputError]) -> list[Package]:
     manifest = read_manifest(folder)
     inside = members(folder, manifest.members, manifest.excluded_members)
-    return read_each([folder, *inside], read_project, problems)
+    found = read_each([folder, *inside], read_project, problems)
+    if not (any(map(_namespace, found)) if found else (folder / ".git").exists()):
+        return found
+    # Projects that share a namespace are one library, whether or not a workspace lists them.
+    named = (each for each in _roots(folder, manifest.members, folder) if each != folder)
+    nearby = {*members(folder, ["*", "*/*"], []), *named}.difference(inside)
+    others = read_each(sorted(nearby), read_project, [])
+    count = Counter(filter(None, map(_namespace, [*found, *others])))
+    return found + [each for each in others if count[_namespace(each)] > 1]
+
+
+def _namespace(package: Package) -> str:
+    """The one that it is named after. Unrelated services may each have a bare `app` folder."""
+    top = canonical(package.name).partition("_")[0]
+    is_shared = extends_path(package.root / top)
+    return top if is_shared or any(m.startswith(f"{top}.") for m in package.modules) else ""
 
 
 def find_bare_roots(package: Package, top: Path, files: Iterable[Path]) -> list[Path]:
@@ -93,7 +140,8 @@ def read_bare_root(package: Package, root: Path) -> list[Package]:
     modules = tuple(each for name in package.modules for each in modules_in(root, name))
     if not modules:
         return []
-    return [replace(package, root=root, modules=modules, version=written_version(root, modules[0]))]
+    version = written_version(root, modules[0])
+    return [replace(package, root=root, modules=modules, version=version, renamed=())]
 
 
 def written_version(root: Path, module: str) -> str:

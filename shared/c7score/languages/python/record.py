@@ -4,6 +4,7 @@ import re
 
 from c7score.languages.python import installed, modules, projects
 from c7score.languages.python.environments import own_sites, project_sites, python_sites
+from c7score.languages.python.manifests import BUILD_SCRIPTS
 from c7score.languages.record import Language
 
 PYTHON = Language(
@@ -13,7 +14,7 @@ PYTHON = Language(
     checker="c7score.languages.python.checker:check",
     manifests=("pyproject.toml", "setup.cfg", "setup.py"),
     rare_manifests=("setup.cfg",),
-    suffixes=(*modules.SOURCE_SUFFIXES, "/py.typed", "/METADATA"),
+    suffixes=(*modules.SOURCE_SUFFIXES, "/py.typed", "/METADATA", *BUILD_SCRIPTS),
     read_project=projects.read_project,
     read_workspace=projects.read_workspace,
     read_bare_code=installed.read_bare_code,
@@ -24,7 +25,7 @@ PYTHON = Language(
     archive_name="a wheel",
     archive_advice="a .whl file",
     archive_suffixes=(".whl", ".tar.gz", ".zip"),
-    compiled_suffixes=modules.COMPILED_SUFFIXES,
+    compiled_suffixes=(*modules.COMPILED_SUFFIXES, ".pyx"),
     read_build=installed.read_wheel,
     install_folders=("site-packages", "dist-packages"),
     lock_files=re.compile(

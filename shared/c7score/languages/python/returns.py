@@ -21,14 +21,15 @@ _PLAIN_RETURN = re.compile(r"return (?:self\b(?!\.)|cls\(|[A-Z]\w*\()")
 
 
 def write_annotated(library: LibraryIndex, used: Collection[str], folder: Path) -> None:
-    """Only the functions named in `used` are annotated. Nothing is written if there are none."""
+    """Only the functions named in `used` are annotated."""
     wanted = {*used, *_IMPLICIT}
     changed = {
         file: annotated
         for file, text in library.texts.items()
         if (annotated := _annotated(text, wanted))
     }
-    for file, text in (library.texts | changed).items() if changed else ():
+    # ty looks no further than the first `__init__.pyi` of a namespace that packages share.
+    for file, text in (library.texts | changed).items() if changed or library.packages[1:] else ():
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / file).write_text(text, "utf-8", "replace")
 
