@@ -18,6 +18,8 @@ Source: https://example.org/gauges.md
 Opens a gauge and reads its level.
 
 ```python
+import tidewatch
+
 gauge = tidewatch.open("dover")
 print(gauge.level(unit="m"), gauge.name)
 ```

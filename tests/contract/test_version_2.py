@@ -73,5 +73,5 @@ def test_saved_key_and_check_result_still_gate(cli, tmp_path):
     shutil.copytree(V2 / "command", tmp_path, dirs_exist_ok=True)
     assert cli("score", "docs.txt", "--answers", "answers.toml").status == 0
     Path("tide.whl").write_bytes(wheel("1.0", "open_gauge"))
-    check = ("check", "docs.txt", "--package", "tide.whl")
+    check = ("check", "docs.txt", "--package", "tide.whl", "--strict")
     assert (cli(*check).status, cli(*check, "--baseline", "check.json").status) == (1, 0)

@@ -169,3 +169,35 @@ def test_the_hooks_own_environment_does_not_hide_the_projects(tmp_path, monkeypa
     assert project_sites([tmp_path])[0] == sites["hook"]
     monkeypatch.setenv("PRE_COMMIT", "1")
     assert project_sites([tmp_path])[0] == sites[".venv"]
+
+
+WRAPS = "def wrap(f):\n    def inner(*a, retries=0, **k): ...\n    return inner\n"
+KEEPS_TYPE = WRAPS.replace("def wrap(f):", "def wrap[F](f: F) -> F:")
+
+
+@pytest.mark.parametrize(
+    ("module", "code", "expected"),
+    [
+        (KEEPS_TYPE + "@wrap\ndef bake(session, tray): ...", "oven.bake(tray=1)", None),
+        (KEEPS_TYPE + "@wrap\ndef bake(): ...", "oven.bake(retries=1)", None),
+        (KEEPS_TYPE + "@wrap\ndef bake(): ...", "oven.bake(heat=1)", ["unknown-argument"]),
+        ("def bake(session, tray): ...", "oven.bake(tray=1)", ["missing-argument"]),
+        ("def add(c):\n    setattr(c, n, 1)\n@add\nclass Fan: ...", "oven.Fan().spin()", None),
+        ("from gone import add\n@add\nclass Fan: ...", "oven.Fan().spin()", None),
+        ("def tag(c): ...\n@tag\nclass Fan: ...", "oven.Fan().spin()", ["unknown-attribute"]),
+        ("class Fan(make_base()): ...", "oven.Fan().spin()", None),
+        ("class Fan(dict): ...", "oven.Fan().keys()", []),
+        ("class Row: ...\ndef get(n) -> Row:\n    setattr(r, n, 1)", "oven.get('a').a", None),
+        ("class Row: ...\ndef get(n) -> Row: ...", "oven.get('a').a", ["unknown-attribute"]),
+        ("def bake(): ...", "try: oven.bake(a=1)\nexcept TypeError: ...", ["unknown-argument"]),
+        ("def bake(): ...", "try:\n    oven.melt\nexcept AttributeError: ...", []),
+    ],
+)
+def test_what_a_decorator_or_an_unknown_base_may_change_is_unchecked(check, module, code, expected):
+    assert check(python(module), "python", f"import oven\n{code}") == expected
+
+
+def test_a_star_takes_no_doubt_from_a_module_that_lists_its_names(check):
+    files = python("from .made import *")
+    files["src/oven/made.py"] = "__all__ = ['bake']\nglobals().update({})"
+    assert check(files, "python", "import oven\noven.melt()") == ["unknown-attribute"]

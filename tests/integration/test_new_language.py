@@ -10,9 +10,11 @@ from pathlib import Path
 import pytest
 
 from c7score.languages.manifests import read_text
-from c7score.languages.model import Outcome, Package
+from c7score.languages.model import Package
+from c7score.languages.outcomes import Outcome
 from c7score.languages.record import Language
 from c7score.languages.table import LANGUAGES
+from c7score.snippets.violations import Use
 from tests.integration.test_gates import git
 from tests.integration.test_old_packages import write
 
@@ -25,14 +27,16 @@ def read_project(folder):
 def check(examples, packages):
     """Each line of an example is a name, and so is each line of the library."""
     public = set((packages[0].root / "names.toy").read_text().split())
-    outcome = Outcome(checked=set(examples), public=public)
+    outcome = Outcome(public=public)
     for example in examples:
+        verdict = outcome.verdicts[example]
         for line, name in enumerate(example.code.splitlines(), 1):
+            verdict.resolved.add(Use(line, name))
             if name in public:
-                outcome.shown.add(name)
+                verdict.shown.add(name)
             else:
                 violation = example.violation("unknown-attribute", line, f"there is no `{name}`")
-                outcome.add(example, [violation])
+                verdict.violations.append(violation)
     return outcome
 
 

@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 import pytest_socket
 
-from c7score.languages.model import Outcome
+from c7score.languages.outcomes import Outcome
 from c7score.sources.files import read_file
 from tests.soak.checks import Checks
 from tests.soak.clock import START, Clock

@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from c7score.languages import check_cache
-from c7score.languages.model import Outcome, Package
+from c7score.languages.model import Package
+from c7score.languages.outcomes import Outcome, Verdict
 from c7score.languages.python.modules import may_be_imported
 from c7score.pipeline.check import check_library
 from c7score.runtime.work_cache import WorkCache
+from c7score.snippets.violations import Use
 from c7score.sources.files import read_file
 from tests.checkers import example_of
 from tests.datasets import ROOT
@@ -70,8 +72,10 @@ def test_examples_are_checked_again_only_after_a_change(
     package = Package("python", "tides", "1", root, ("tides",), (site,), is_project=True)
 
     def outcome(examples):
-        found = {examples[0]: [examples[0].violation("unknown-import", 1, "no", "yes")]}
-        return Outcome({*examples}, found, ["A note."], {"a", "b"}, {"a"})
+        use = Use(1, "tides")
+        found = examples[0].violation("unknown-import", 1, "no", "yes")
+        verdict = Verdict([found._replace(use=use, is_inferred=True)], {use}, set(), {"x": {"y"}})
+        return Outcome({examples[0]: verdict}, ["A note."], {"a", "b"}, {"x": "x: X"})
 
     def is_checked(code="import tides"):
         before, examples = len(runs), [example_of(code, "python", "a.md")]

@@ -48,7 +48,7 @@ def check_or_reuse(
     key = kept.key(
         "check",
         packages[0].language,
-        [(each.code, each.tag, each.page, each.index, each.role) for each in examples],
+        [(e.code, e.tag, e.page, e.index, e.role, e.may_show_others) for e in examples],
         [(p.name, p.version, p.modules, p.removed_modules, p.is_project) for p in packages],
         [(p.compiled_modules, p.version_modules) for p in packages],
         [(name, os.path.relpath(at, p.root)) for p in packages for name, at in p.renamed],

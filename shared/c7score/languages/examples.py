@@ -8,6 +8,7 @@ from functools import cached_property
 
 from c7score.code.comments import SWITCHABLE, comments_in, switched_off
 from c7score.code.intent import is_wrong, lead_in, spared_because, wrong_lines
+from c7score.code.page_kinds import may_be_in_a_guide
 from c7score.code.skip_marks import skipped_lines
 from c7score.code.syntax.blocks import SyntaxCheck
 from c7score.code.syntax.mistakes import Mistake
@@ -85,6 +86,11 @@ class Example:
     def wrong_on_purpose(self) -> bool:
         """The whole block is. Where only some lines are, `ignores` spares those."""
         return is_wrong(self.snippet, self.index)
+
+    @cached_property
+    def may_show_others(self) -> bool:
+        """Whether it may show another library's use of a name, as a guide to moving over does."""
+        return may_be_in_a_guide(self.snippet)
 
     @cached_property
     def exemption(self) -> str:

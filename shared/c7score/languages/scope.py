@@ -54,15 +54,14 @@ def _on_page(codes: list[C], declared: dict[str, C]) -> Iterator[tuple[C, dict[s
         found = {}
         for name in code.used:
             last, setup = latest.get(name), declared.get(name)
-            if last and (name in continued or name in imports or last.example.is_setup):
+            is_imported = name in imports and not code.example.may_show_others
+            if last and (name in continued or is_imported or last.example.is_setup):
                 found[name] = Origin(last, True)
-            elif name in imports and name not in code.bound:
-                found[name] = Origin(imports[name], True)
             # A variable that is declared for all pages outranks one from another section.
             elif setup and not (last and (setup.bound[name] or last.bound[name])):
                 found[name] = Origin(setup, True)
-            elif last:
-                found[name] = Origin(last, False)
+            elif source := last or (name not in code.bound and imports.get(name)):
+                found[name] = Origin(source, False)
         yield code, found
         latest |= dict.fromkeys(code.bound, code)
         if not code.example.is_setup:

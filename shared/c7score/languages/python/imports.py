@@ -61,12 +61,10 @@ def _may_have(library: LibraryIndex, probe: Probe, module: Module, name: str) ->
     if dynamic.may_make_name(library, module, name):
         return True
     # ty knows more ways to bind a name than the index does, such as a standard module's star.
-    stars = list(library.with_stars(module))
-    is_bound = any(re.search(rf"\b{name}\b", library.source(each)) for each in stars) or any(
-        star.partition(".")[0] in STANDARD
-        for each in stars
-        for star in (getattr(member, "wildcard", None) for member in each.members.values())
-        if star
+    is_bound = any(
+        re.search(rf"\b{name}\b", library.source(each))
+        or any(star.partition(".")[0] in STANDARD for star in library.stars(each))
+        for each in library.with_stars(module)
     )
     return is_bound and not _is_refused(probe) and not dynamic.has_hook(library, module)
 

@@ -56,6 +56,9 @@ class LibraryIndex:
         self.tree = cache(self._parse)
         self._find = cache(self._search)
         self._sources: dict[Module, str] = {}
+        self._lines = cache(lambda module: self._sources.get(module, "").split("\n"))
+        self._bases: dict[Class, list[Class]] = {}
+        self.stars = cache(_stars)
 
     def owns(self, path: str) -> bool:
         return f"{path}.".startswith(self._prefixes)
@@ -179,19 +182,24 @@ class LibraryIndex:
             raise missing
 
     def bases(self, owner: Class) -> Iterator[Class]:
+        if owner in self._bases:
+            yield from self._bases[owner]
+            return
+        known = []
         for base in owner.bases:
             path = base if isinstance(base, str) else base.canonical_path
             # griffe leaves a name bare if a star imports it.
             found = self.resolve(path) if "." in path else self.member(owner.module, path)
             if isinstance(found, Class):
+                known.append(found)
                 yield found
+        self._bases[owner] = known
 
     def with_stars(self, module: Module, seen: tuple[str, ...] = ()) -> Iterator[Module]:
         """The module, then those from which it imports everything."""
         yield module
-        for each in list(module.members.values()):
-            source = each.wildcard if isinstance(each, Alias) else None
-            if source and source not in seen and source.partition(".")[0] not in STANDARD:
+        for source in self.stars(module):
+            if source not in seen and source.partition(".")[0] not in STANDARD:
                 found = self._stub_beside(module) if self._loaded(source) is None else None
                 found = self.module(source) if found is None else found
                 yield from self.with_stars(found, (*seen, module.path))
@@ -207,10 +215,9 @@ class LibraryIndex:
         return found
 
     def source(self, owner: Object) -> str:
-        text = self._sources.get(owner.module, "")
         if isinstance(owner, Module):
-            return text
-        return "\n".join(text.split("\n")[(owner.lineno or 1) - 1 : owner.endlineno])
+            return self._sources.get(owner, "")
+        return "\n".join(self._lines(owner.module)[(owner.lineno or 1) - 1 : owner.endlineno])
 
     def _parse(self, module: Module) -> ast.Module:
         with suppress(SyntaxError):
@@ -291,6 +298,12 @@ class LibraryIndex:
                 self._sources[module] = code
                 return module
         return None
+
+
+def _stars(module: Module) -> list[str]:
+    """The modules from which it imports everything."""
+    aliases = (each for each in module.members.values() if isinstance(each, Alias))
+    return [each.wildcard for each in aliases if each.wildcard]
 
 
 def _read(file: Path) -> str:

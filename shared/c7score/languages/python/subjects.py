@@ -73,9 +73,9 @@ class Subclasses:
 
     def may_supply(self, probe: Probe, value: ast.expr, owner: Class, name: str) -> bool:
         """Whether `value` may be of a subclass of `owner` that has the attribute."""
-        if not self._library.owns(owner.path) or self._is_exact(probe, value):
-            return False
-        return any(name in self._library.names(each) for each in self._below(owner))
+        below = self._below(owner) if self._library.owns(owner.path) else []
+        is_offered = any(name in self._library.names(each) for each in below)
+        return is_offered and not self._is_exact(probe, value)
 
     def _is_exact(self, probe: Probe, value: ast.expr) -> bool:
         """Whether it is the class itself, or comes straight from its constructor."""
