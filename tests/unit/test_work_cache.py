@@ -9,6 +9,7 @@ from c7score.languages import check_cache
 from c7score.languages.model import Package
 from c7score.languages.outcomes import Outcome, Verdict
 from c7score.languages.python.modules import may_be_imported
+from c7score.options import Options
 from c7score.pipeline.check import check_library
 from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.violations import Use
@@ -113,13 +114,15 @@ def test_a_rename_in_the_package_breaks_examples_that_had_passed(tmp_path, cache
     root = shutil.copytree(EXAMPLES / "tidewatch-package" / "src", tmp_path / "src")
     packages = [Package("python", "tidewatch", "1", root, ("tidewatch",))]
     library = read_file(EXAMPLES / "tidewatch-docs")
-    before = check_library(library, packages, [], cache)
-    assert check_library(library, packages, [], cache) == before
+    before = check_library(library, packages, Options(), cache)
+    assert check_library(library, packages, Options(), cache) == before
     for module in root.rglob("*.py"):
         module.write_text(module.read_text().replace("def ", "def new_"))
-    after = check_library(library, packages, [], cache)
+    after = check_library(library, packages, Options(), cache)
     assert after.examples.broken > before.examples.broken
-    assert check_library(library, packages, [], cache) == check_library(library, packages, [])
+    assert check_library(library, packages, Options(), cache) == check_library(
+        library, packages, []
+    )
 
 
 def test_a_cached_finding_follows_its_block_down_the_page(tmp_path, cache):
@@ -128,6 +131,6 @@ def test_a_cached_finding_follows_its_block_down_the_page(tmp_path, cache):
     lines = []
     for prose in ("", "More.\n\n"):
         write(tmp_path / "a.md", f"# Tides\n\n{prose}```python\nfrom tides import b\n```\n")
-        result = check_library(read_file(tmp_path / "a.md"), packages, [], cache)
+        result = check_library(read_file(tmp_path / "a.md"), packages, Options(), cache)
         lines += [each.line for each in result.findings]
     assert lines == [4, 6]

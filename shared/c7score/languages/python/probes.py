@@ -84,12 +84,13 @@ def support_module(class_names: set[str]) -> str:
 
     `_describe` takes only dummy classes that are named like the library's. So every call of it is
     an error, whose message gives the argument's type with the full path of each library class.
+    They are final, or a class with an unknown base would pass for one of them.
     """
     names = sorted(class_names | {"_First", "_Second"})
     return "\n".join(
         [
             "import typing as _typing",
-            *(f"class {name}: ..." for name in names),
+            *(f"@_typing.final\nclass {name}: ..." for name in names),
             "_unknown: _typing.Any",
             f"def _describe(value: _typing.Union[{', '.join(names)}]) -> None: ...",
         ]
