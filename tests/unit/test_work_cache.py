@@ -119,7 +119,7 @@ def test_a_rename_in_the_package_breaks_examples_that_had_passed(tmp_path, cache
     for module in root.rglob("*.py"):
         module.write_text(module.read_text().replace("def ", "def new_"))
     after = check_library(library, packages, Options(), cache)
-    assert after.examples.broken > before.examples.broken
+    assert len(after.findings) > len(before.findings)
     assert check_library(library, packages, Options(), cache) == check_library(
         library, packages, []
     )
