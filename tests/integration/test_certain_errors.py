@@ -182,8 +182,8 @@ KEEPS_TYPE = WRAPS.replace("def wrap(f):", "def wrap[F](f: F) -> F:")
         (KEEPS_TYPE + "@wrap\ndef bake(): ...", "oven.bake(retries=1)", None),
         (KEEPS_TYPE + "@wrap\ndef bake(): ...", "oven.bake(heat=1)", ["unknown-argument"]),
         ("def bake(session, tray): ...", "oven.bake(tray=1)", ["missing-argument"]),
-        ("def add(c):\n    setattr(c, n, 1)\n@add\nclass Fan: ...", "oven.Fan().spin()", None),
-        ("from gone import add\n@add\nclass Fan: ...", "oven.Fan().spin()", None),
+        ("def add(c):\n    setattr(c, n, 1)\n@add\nclass Fan: ...", "oven.Fan().size", None),
+        ("from gone import add\n@add\nclass Fan: ...", "oven.Fan().size", None),
         ("def tag(c): ...\n@tag\nclass Fan: ...", "oven.Fan().spin()", ["unknown-attribute"]),
         ("class Fan(make_base()): ...", "oven.Fan().spin()", None),
         ("class Fan(dict): ...", "oven.Fan().keys()", []),
@@ -201,3 +201,14 @@ def test_a_star_takes_no_doubt_from_a_module_that_lists_its_names(check):
     files = python("from .made import *")
     files["src/oven/made.py"] = "__all__ = ['bake']\nglobals().update({})"
     assert check(files, "python", "import oven\noven.melt()") == ["unknown-attribute"]
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"), [("update(self)", ["warning"]), ("__init_subclass__(cls)", ["error"])]
+)
+def test_a_setattr_hides_no_method_that_the_library_never_mentions(check, method, expected):
+    owner = method.partition("(")[2][:-1]
+    module = f"class Fan:\n    def {method}:\n        setattr({owner}, name, 1)"
+    check(python(module), "python", "import oven\noven.Fan().spin()\noven.Fan().name()")
+    found = c7score.check_examples("docs").findings
+    assert [each.level for each in found if "spin" in each.code] == expected

@@ -121,7 +121,7 @@ def test_a_rename_in_the_package_breaks_examples_that_had_passed(tmp_path, cache
     after = check_library(library, packages, Options(), cache)
     assert len(after.findings) > len(before.findings)
     assert check_library(library, packages, Options(), cache) == check_library(
-        library, packages, []
+        library, packages, Options()
     )
 
 

@@ -41,10 +41,12 @@ def check_attribute(
         or subclasses.may_supply(probe, node.value, owner, name)
     ):
         probe.unit.verdict.unresolved.add(probe.use)
-    elif probe.is_open or dynamic.may_make_attribute(library, classes, name, page.strings):
+    elif not (probe.is_open or dynamic.may_make_attribute(library, classes, name, page.strings)):
+        _report_missing(library, probe, node, base, own)
+    elif probe.is_open or name in page.strings or dynamic.is_mentioned(library, name):
         probe.give_up(f"`{base.name}` may get `{name}` at run time, or from an unknown base class")
     else:
-        _report_missing(library, probe, node, base, own)
+        _report_missing(library, probe, node, base, own, may_be_data=True)
 
 
 def check_present(library: LibraryIndex, probe: Probe, used: Object | None, label: str) -> None:
@@ -56,8 +58,14 @@ def check_present(library: LibraryIndex, probe: Probe, used: Object | None, labe
 
 
 def _report_missing(
-    library: LibraryIndex, probe: Probe, node: ast.Attribute, base: Class, own: list[Class]
+    library: LibraryIndex,
+    probe: Probe,
+    node: ast.Attribute,
+    base: Class,
+    own: list[Class],
+    may_be_data: bool = False,
 ) -> None:
+    """With `may_be_data` the class sets attributes by name, which are seldom methods."""
     name, unit, members = node.attr, probe.unit, library.names(base)
     # An example may show only a part of its own class.
     is_partial = bool(own) and (
@@ -69,10 +77,13 @@ def _report_missing(
     is_unheard_of = not dynamic.is_member_anywhere(library, name) and name not in _COMMON
     is_near = bool(nearest(name, members, _CLOSE_LIKENESS))
     is_doubtful = is_partial or ast.unparse(node.value) in unit.doubtful
+    is_called = any(isinstance(each, ast.Call) and each.func is node for each in unit.nodes)
     probe.report(
         "unknown-attribute",
         f"`{base.name}` has no attribute `{name}`",
         nearest(name, members),
-        is_inferred=is_partial,
-        has_second_sign=is_unheard_of and (is_near or not is_doubtful),
+        is_inferred=is_partial or may_be_data,
+        has_second_sign=is_unheard_of
+        and (is_near or not is_doubtful)
+        and (is_called or not may_be_data),
     )

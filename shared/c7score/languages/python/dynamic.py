@@ -72,6 +72,8 @@ def may_make_attribute(
 ) -> bool:
     """Whether instances may gain this attribute. `strings` are those in the page's examples."""
     sources = {each.path: library.source(each) for each in classes}
+    if isinstance(hook := classes[0].members.get("__init_subclass__"), Function):
+        sources[classes[0].path] = sources[classes[0].path].replace(library.source(hook), "")
     # A pydantic model has only its fields, unless it allows others.
     is_model = not library.owns(_MODEL) and bool(sources.pop(_MODEL, ""))
     if is_model and any(map(_ALLOWS_EXTRA.search, sources.values())):
