@@ -19,7 +19,7 @@ SAM = printf '{"lastVersionCheck": %s}' "$$(date +%s)" > $(TOOLS)/sam/metadata.j
 	python313="$$(sh infra/find_python.sh)" && PATH="$$(dirname "$$python313"):$$PATH" \
 	__SAM_CLI_APP_DIR="$(CURDIR)/$(TOOLS)/sam" $(TOOLS)/sam/bin/sam
 
-.PHONY: setup test quick test-live load soak validate build build-check deploy bench cost lint format demo lock clean
+.PHONY: setup test quick test-live load soak validate build build-check deploy bench primer cost lint format demo lock clean
 
 setup: $(VENV)/installed  ## Install the pinned tools, and download the model and the TypeScript compiler
 	$(BIN)/c7score model
@@ -63,6 +63,9 @@ cost: setup  ## Count what one score asks of AWS, for docs/operations.md
 
 bench: setup  ## Measure speed, as ratios within one run
 	$(BIN)/python -m tests.benchmarks
+
+primer: setup  ## Run check over real projects and compare with their labels, with options in ARGS
+	$(BIN)/python -m tests.primer $(ARGS)
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

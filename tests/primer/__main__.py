@@ -1,0 +1,81 @@
+"""Run `check` over real projects, and compare its findings with their labels."""
+
+import argparse
+import os
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+from subprocess import CalledProcessError
+
+from platformdirs import user_cache_path
+
+from tests.primer import report
+from tests.primer.checkouts import GITHUB, check_out
+from tests.primer.labels import pair_up, read_labels, write_labels
+from tests.primer.projects import read_projects
+from tests.primer.runs import NoReportError, run_check
+
+HERE = Path(__file__).resolve().parent
+TREE = HERE.parent.parent
+
+
+def parse(arguments):
+    parser = argparse.ArgumentParser("python -m tests.primer", description=__doc__)
+    add = parser.add_argument
+    folder = os.environ.get("PRIMER_FOLDER") or user_cache_path("c7score-primer")
+    source = os.environ.get("PRIMER_SOURCE") or GITHUB
+    add("chosen", nargs="*", metavar="NAME", help="projects or rounds; all by default")
+    add("--update", action="store_true", help="record the findings in the labels")
+    add("--against", type=_checker, metavar="PATH", help="another source tree or command to time")
+    add("--verbose", action="store_true", help="print every finding, note and missed rename")
+    add("--folder", type=Path, default=folder, help="where checkouts are kept (PRIMER_FOLDER)")
+    add("--source", default=source, help="a git address with {owner} and {name} (PRIMER_SOURCE)")
+    add("--projects", type=Path, default=HERE / "projects.toml", help="labels/ lies beside it")
+    return parser.parse_args(arguments)
+
+
+def _checker(text):
+    if Path(text, "shared", "c7score").is_dir():
+        return Path(text).resolve()
+    if command := shutil.which(text):
+        return Path(command).absolute()
+    raise argparse.ArgumentTypeError(f"{text} is neither a source tree of c7score nor a command")
+
+
+def compare(project, root, options):
+    run = run_check(TREE, project, root)
+    counts = report.counts_of(run, options.against and run_check(options.against, project, root))
+    labels = options.projects.with_name("labels") / f"{project.name}.jsonl"
+    pairs = pair_up(read_labels(labels), run.findings)
+    report.print_counts(project.name, counts)
+    report.print_changes(run, pairs, options.verbose)
+    if options.update:
+        write_labels(labels, pairs)
+    return counts, pairs
+
+
+def main(arguments=None):
+    options = parse(arguments)
+    totals, pairs, failed = Counter(), [], []
+    for project in read_projects(options.projects, options.chosen):
+        try:
+            root = check_out(project, options.folder.resolve(), options.source)
+            counts, found = compare(project, root, options)
+            totals.update(counts)
+            pairs += found
+        except (CalledProcessError, NoReportError) as error:
+            print(f"{project.name}: failed: {error}")
+            failed.append(project.name)
+        sys.stdout.flush()
+    print()
+    report.print_counts("total", totals)
+    report.print_precision(pairs)
+    if failed:
+        print(f"Failed, and left out of these figures: {', '.join(failed)}")
+        return 2
+    return int(any(pair.is_worse for pair in pairs))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
