@@ -14,6 +14,7 @@ from tests.primer import report
 from tests.primer.checkouts import GITHUB, check_out
 from tests.primer.labels import pair_up, read_labels, write_labels
 from tests.primer.projects import read_projects
+from tests.primer.renames import seed_renames
 from tests.primer.runs import NoReportError, run_check
 
 HERE = Path(__file__).resolve().parent
@@ -27,6 +28,7 @@ def parse(arguments):
     source = os.environ.get("PRIMER_SOURCE") or GITHUB
     add("chosen", nargs="*", metavar="NAME", help="projects or rounds; all by default")
     add("--update", action="store_true", help="record the findings in the labels")
+    add("--renames", action="store_true", help="count the seeded renames that are errors")
     add("--against", type=_checker, metavar="PATH", help="another source tree or command to time")
     add("--verbose", action="store_true", help="print every finding, note and missed rename")
     add("--folder", type=Path, default=folder, help="where checkouts are kept (PRIMER_FOLDER)")
@@ -57,20 +59,28 @@ def compare(project, root, options):
 
 def main(arguments=None):
     options = parse(arguments)
-    totals, pairs, failed = Counter(), [], []
+    totals, pairs, renames, failed = Counter(), [], [], []
     for project in read_projects(options.projects, options.chosen):
         try:
             root = check_out(project, options.folder.resolve(), options.source)
-            counts, found = compare(project, root, options)
-            totals.update(counts)
-            pairs += found
+            if options.renames:
+                seeded = list(seed_renames(TREE, project, root))
+                report.print_renames(project.name, seeded, options.verbose)
+                renames += seeded
+            else:
+                counts, found = compare(project, root, options)
+                totals.update(counts)
+                pairs += found
         except (CalledProcessError, NoReportError) as error:
             print(f"{project.name}: failed: {error}")
             failed.append(project.name)
         sys.stdout.flush()
     print()
-    report.print_counts("total", totals)
-    report.print_precision(pairs)
+    if options.renames:
+        report.print_renames("total", renames)
+    else:
+        report.print_counts("total", totals)
+        report.print_precision(pairs)
     if failed:
         print(f"Failed, and left out of these figures: {', '.join(failed)}")
         return 2

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from tests.primer.renames import KINDS
+
 VERDICTS = {True: "true", False: "false", None: "unlabelled"}
 
 
@@ -57,3 +59,13 @@ def _print_share(title, rows):
     verdicts = Counter(row["true"] for row in rows)
     unlabelled = f", and {verdicts[None]} unlabelled" if verdicts[None] else ""
     print(f"{title}: {share(verdicts[True], verdicts[True] + verdicts[False])} true{unlabelled}")
+
+
+def print_renames(name, renames, verbose=False):
+    parts = [share(sum(hit for _, hit in renames), len(renames)) + " renames are errors"]
+    for kind in KINDS:
+        if hits := [hit for site, hit in renames if site.kind == kind]:
+            parts.append(f"{kind} {share(sum(hits), len(hits))}")
+    print(f"{name}: {', '.join(parts)}")
+    for site in (site for site, hit in renames if verbose and not hit):
+        print(f"  missed {site.kind} {site.name}: {site.path}:{site.line} {site.code}")
