@@ -5,7 +5,7 @@ import re
 
 NAME = r"[A-Za-z_$][\w$]*"
 TEXT = r"""//.*|/\*(?s:.*?)\*/|'(?:\\.|[^'\n])*'|"(?:\\.|[^"\n])*"|`[^`]*`"""
-GENERICS = r"\s*(?:<[^()]*>)?\s*"
+GENERICS = r"\s*(?:<(?:[^<>()]|<(?:[^<>()]|<[^<>()]*>)*>)*>\s*)?"
 
 
 class JavaScriptLibrary:
@@ -81,9 +81,7 @@ class JavaScriptLibrary:
     def _takes_options(self, callee, position, keys):
         """The keys of other objects, such as a schema or a state, are the user's to choose."""
         name = re.escape(callee)
-        heads = (
-            rf"function (?i:{name}){GENERICS}\(|class {name}\b(?s:(?!\bclass\b).)*?constructor\("
-        )
+        heads = rf"function (?i:{name})\b[^(]*\(|class {name}\b(?s:(?!\bclass\b).)*?constructor\("
         signatures = [_items(self.text, head.end()) for head in re.finditer(heads, self.text)]
         if not signatures:
             return keys <= self.optional
