@@ -90,7 +90,6 @@ INFERRED = [
     ["IMPORT\nMAKE", "PAGE", "NEWKiln().USE()"],
     ["IMPORT", "PAGE", "MAKE", "big.USE()"],
     ["NEWKiln().USE()", "## Later", "IMPORT"],
-    ["IMPORT", "## Migrating from Oven", "NEWKiln().USE()"],
 ]
 
 
@@ -109,6 +108,16 @@ def test_another_classes_member_only_leaves_an_inferred_name_unchecked(check, pa
     assert (outcome.status, levels(outcome)) == (0, [])
     reasons = [each["reason"] for each in outcome.json["blocks"]]
     assert "its use of `load` could not be confirmed" in reasons
+
+
+def test_a_guide_from_another_library_may_show_that_ones_use_of_a_name(check):
+    parts = ("IMPORT", "## Migrating from Oven", "NEWKiln().melt()", "IMPORT\nNEWKiln().burn()")
+    assert [each["code"][-6:] for each in check(*parts).json["findings"]] == ["burn()"]
+
+
+def test_docs_whose_only_example_is_spared_pass_and_say_that_none_was_checked(check):
+    outcome = check("<!-- c7score: ignore -->", "IMPORT")
+    assert (outcome.status, outcome.json["examples"]["checked"]) == (0, 0)
 
 
 @pytest.mark.parametrize("command", ["check", "score"])

@@ -54,6 +54,7 @@ def check_api(
         and not any(its.tags.fullmatch(each.tag) for its in languages())
     )
     advice: list[str] = []
+    has_looked = False
     for name in sorted({each.language for each in packages}):
         outcome = check_language(name, examples, packages, cache)
         kept = {}
@@ -62,6 +63,9 @@ def check_api(
                 causes += _preamble_faults(example, verdict)
             elif not example.is_setup:
                 found.shown |= verdict.shown
+                # A note names what to install, and a name made at run time has no remedy.
+                is_lost = bool(outcome.notes) or verdict.reason == DOES_NOT_PARSE
+                has_looked |= not verdict.why_unchecked or (bool(verdict.resolved) and not is_lost)
                 if not example.exemption:
                     kept[example] = verdict
         for example, verdict in kept.items():
@@ -76,8 +80,7 @@ def check_api(
         found.notes += outcome.notes
         advice += suggestions(name, kept.values(), outcome.declarations)
         found.public |= outcome.public
-    is_any_checked = any(not each.why_unchecked for each in found.verdicts.values())
-    if not (is_any_checked or causes or all(each.is_optional for each in packages)):
+    if not (has_looked or causes or all(each.is_optional for each in packages)):
         causes = [
             f"{cause} To check syntax alone, pass --no-package."
             for cause in found.notes or [_nothing_checked(examples, packages)]

@@ -111,9 +111,9 @@ def mark_newly_broken(outcome: Outcome, before: Outcome) -> None:
 
 def drop_mere_guesses(outcome: Outcome) -> None:
     """With no second sign, a mistake on an inferred name may as well show a wrong inference."""
-    for verdict in outcome.verdicts.values():
+    for example, verdict in outcome.verdicts.items():
         for each in verdict.mistakes:
-            if each.is_inferred and not each.has_second_sign:
+            if each.is_inferred and (example.may_show_others or not each.has_second_sign):
                 verdict.violations.remove(each)
                 verdict.resolved.discard(each.use)
                 verdict.unresolved.add(each.use)

@@ -16,7 +16,7 @@ _CHANGES_MODULES = re.compile(
     r"sys\.modules(?:\[.*\](?:\.__class__)? *=[^=]|\.update|\.setdefault)|sys\.meta_path"
     r"|global_enum|__path__"
 )
-_COPIES_FROM = re.compile(r"\b(?:getattr|dir|vars)\((\w++)")
+_COPIES_FROM = re.compile(r"\b(?:getattr|dir|vars)\((\w++)[,)]")
 _READS = {"get", "keys", "items", "values", "copy", "getattr", "hasattr", "dir", "list", "sorted"}
 _CHANGES_OBJECT = re.compile(
     r"""(?:setattr|__setattr__)\(\s*(?:self|cls), (?!["'])"""
