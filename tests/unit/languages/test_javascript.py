@@ -217,7 +217,7 @@ def test_package_without_declarations_is_unchecked(tmp_path, packages):
     bare = package(tmp_path, "tides", {"package.json": {}, "index.js": ""})
     outcome = check([UNTAGGED], [bare])
     assert (outcome.checked, violations(outcome)) == (set(), [])
-    assert "No type declarations were found for tides" in outcome.obstacles[UNTAGGED]
+    assert "No type declarations were found for tides" in outcome.verdicts[UNTAGGED].obstacle
 
 
 def test_declarations_may_come_from_a_types_package(tmp_path, packages):
@@ -258,7 +258,7 @@ def test_without_the_compiler_the_obstacle_says_what_to_install(tmp_path, monkey
     monkeypatch.setenv(download.VARIABLE, str(tmp_path))
     outcome = check([UNTAGGED], packages)
     assert not outcome.checked
-    assert re.search(r"@typescript/typescript-\S+@7\.1\.2", outcome.obstacles[UNTAGGED])
+    assert re.search(r"@typescript/typescript-\S+@7\.1\.2", outcome.verdicts[UNTAGGED].obstacle)
 
 
 def program(path, body):
@@ -270,7 +270,7 @@ def test_compiler_is_stopped_at_the_time_limit(tmp_path, monkeypatch, packages):
     program(tmp_path / "tsc", "import time; time.sleep(60)")
     monkeypatch.setenv(download.VARIABLE, str(tmp_path))
     monkeypatch.setattr(compiler, "SECONDS", 0.1)
-    assert "took over 0.1 s" in check([UNTAGGED], packages).obstacles[UNTAGGED]
+    assert "took over 0.1 s" in check([UNTAGGED], packages).verdicts[UNTAGGED].obstacle
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from c7score.languages.javascript.compiler import Json, file_of
 from c7score.languages.javascript.fragments import ELIDED
 from c7score.languages.javascript.review import Review, label_of, nearest
+from c7score.languages.javascript.shapes import is_generic
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.snippets.violations import Violation
 
@@ -13,10 +14,10 @@ from c7score.snippets.violations import Violation
 _WRONG_COUNT = {2554, 2555}
 _WRONG_ARGUMENT = {2322, 2345, 2353, 2559, 2561, 2739, 2740, 2741, 2769}
 
-_CALLS = (Kind.CALL, Kind.NEW, Kind.JSX_OPENING, Kind.JSX_SELF_CLOSING)
+CALLS = (Kind.CALL, Kind.NEW, Kind.TAGGED_TEMPLATE, Kind.JSX_OPENING, Kind.JSX_SELF_CLOSING)
 _KEYED = (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD, Kind.JSX_ATTRIBUTE)
 _ANY_COMPONENT_TAKES = re.compile(r"key|ref|children|css|sx|.*-.*")
-_MAY_BE_LEFT_OUT = re.compile(r"(?::|\|) *(?:any|null|unknown|undefined|void)(?: *\|.*)?$")
+_HAS_REST = 1
 _MAX_DEPTH = 20
 
 
@@ -26,7 +27,7 @@ def misused_calls(review: Review, diagnostics: list[Json]) -> Iterator[Violation
             yield from _count(review, each)
     places = [each["pos"] for each in diagnostics if each["code"] in _WRONG_ARGUMENT]
     for call in review.nodes if places else ():
-        if call.kind in _CALLS and any(call.start <= at < call.end for at in places):
+        if call.kind in CALLS and any(call.start <= at < call.end for at in places):
             yield from _arguments(review, call)
 
 
@@ -43,13 +44,13 @@ def _arguments(review: Review, call: Node) -> Iterator[Violation]:
         types = [
             review.program.ask("getParameterType", signature=each["id"], index=index)
             for each in signatures
-            if index < len(each.get("parameters", ())) or each.get("flags", 0) & 1
+            if index < len(each.get("parameters", ())) or each.get("flags", 0) & _HAS_REST
         ]
-        yield from _keys(review, literal, types, label_of(call.children[0]))
+        yield from _keys(review, literal, types, call.children[0])
 
 
 def _keys(
-    review: Review, literal: Node, expected: list[Json], function: str, path: tuple[str, ...] = ()
+    review: Review, literal: Node, expected: list[Json], function: Node, path: tuple[str, ...] = ()
 ) -> Iterator[Violation]:
     """The compiler names only the first unknown key, and only for one overload."""
     types = [each for type_ in expected for each in review.shapes.alternatives(type_)]
@@ -75,9 +76,15 @@ def _keys(
         if key.text in ("", ELIDED) or (is_jsx and _ANY_COMPONENT_TAKES.fullmatch(key.text)):
             continue
         if all(review.lacks(shape, key.text) for shape in shapes):
+            is_filled_in = any("target" in each for each in review.shapes.overloads(function))
+            if is_filled_in and any(map(review.is_only_bound, shapes)):
+                continue
             what = f"{'prop' if is_jsx else 'option'} `{'.'.join((*path, key.text))}`"
             near = nearest(key.text, (name for shape in shapes for name in shape.members))
-            yield review.at(key.end, "unknown-argument", f"`{function}` has no {what}", near)
+            is_known = any(shape.owner and shape.owner.declares(key.text) for shape in shapes)
+            message = f"`{label_of(function)}` has no {what}"
+            sign = function.kind == Kind.ACCESS or not is_known
+            yield review.at(function, "unknown-argument", message, near, sign=sign, place=key.end)
         elif item.children[-1].kind in (Kind.OBJECT, Kind.ARRAY):
             members = [shape.members[key.text] for shape in shapes if key.text in shape.members]
             inner = [
@@ -112,18 +119,28 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
         is_callback = node.kind == Kind.PARAMETER
         if is_callback or node.child(Kind.ARROW, Kind.FUNCTION_EXPRESSION):
             return
-    if is_sketch or label.partition(".")[0] in review.unit.guessed:
+    # Type arguments may choose the signature, or fill it in, and examples often leave them out.
+    is_made = not review.workspace.definer(symbol) and is_generic(review.program.type_at(function))
+    is_spread = any("target" in each and each.get("flags", 0) & _HAS_REST for each in signatures)
+    if is_sketch or is_made or is_spread:
         return
+    # That an object has the method speaks for its being what it was taken for.
+    sign = function.kind == Kind.ACCESS
     if absent:
-        line = absent["sourceLines"][0]["text"].rstrip()
-        parameter = line[absent["startPosition"]["character"] :][: absent["end"] - absent["pos"]]
-        if not _MAY_BE_LEFT_OUT.search(parameter):
-            name = re.match(r"[\w$]+", parameter)
+        index = len(call.items)
+        types = (
+            review.program.ask("getParameterType", signature=each["id"], index=index)
+            for each in signatures
+            if index < len(each.get("parameters", ()))
+        )
+        if not any(map(review.shapes.may_be_empty, types)):
+            line = absent["sourceLines"][0]["text"]
+            name = re.match(r"[\w$]+", line[absent["startPosition"]["character"] :])
             what = f"the argument `{name[0]}`" if name else "another argument"
-            yield review.at(function.end, "missing-argument", f"`{label}` needs {what}")
+            yield review.at(function, "missing-argument", f"`{label}` needs {what}", sign=sign)
         return
     layout = review.workspace.owner(file_of(signatures[0]["declaration"]))
     if layout and not layout.by_hand:
         most = max(len(each.get("parameters", ())) for each in signatures)
         message = f"`{label}` takes at most {most} argument{'s' * (most != 1)}"
-        yield review.at(diagnostic["pos"], "unknown-argument", message)
+        yield review.at(function, "unknown-argument", message, sign=sign, place=diagnostic["pos"])

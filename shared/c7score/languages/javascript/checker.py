@@ -3,25 +3,28 @@
 import re
 import tempfile
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from c7score.errors import C7ScoreError
 from c7score.languages.examples import Example
 from c7score.languages.javascript import names
 from c7score.languages.javascript.calls import misused_calls
-from c7score.languages.javascript.compiler import Compiler, RefusedError, start_compiler
+from c7score.languages.javascript.compiler import Compiler, Json, RefusedError, start_compiler
 from c7score.languages.javascript.download import find_compiler
 from c7score.languages.javascript.exports import Exports
 from c7score.languages.javascript.fragments import is_script, parse
+from c7score.languages.javascript.guesses import Guesses
 from c7score.languages.javascript.layout import Layout
 from c7score.languages.javascript.misuses import misused_names
 from c7score.languages.javascript.pages import Unit, link
-from c7score.languages.javascript.review import Context, Review
+from c7score.languages.javascript.preamble import suggest_declarations
+from c7score.languages.javascript.review import INCOMPLETE, Context, Review
 from c7score.languages.javascript.shapes import Shapes
+from c7score.languages.javascript.uses import count_uses
 from c7score.languages.javascript.workspace import Workspace
 from c7score.languages.model import Package, listed, unused_note
-from c7score.languages.outcomes import Outcome
-from c7score.snippets.violations import Use
+from c7score.languages.outcomes import DOES_NOT_PARSE, Outcome, mark_inferred
 
 _PLATFORMS = ("node", "browser")
 
@@ -84,12 +87,30 @@ def _check(
     packages = [layout.package for layout in workspace.layouts]
     if not exports.typed:
         return _give_up(_untyped_note([each.name for each in packages]), examples, packages)
-    units = link(fragments, exports)
-    outcome = Outcome(public=set(exports.public.values()))
-    if units:
+
+    def open_program(name: str, units: list[Unit]) -> Context:
         files = {unit.file: unit.text for unit in units}
-        program = compiler.open("examples", files | workspace.ambient, exports.options)
-        _review(Context(program, workspace, exports, Shapes(program, workspace)), units, outcome)
+        program = compiler.open(name, files | workspace.ambient, exports.options)
+        return Context(program, workspace, exports, Shapes(program, workspace))
+
+    def check_strictly(pages: set[str]) -> Outcome:
+        strict = link([each for each in fragments if each.example.page in pages], exports, None)
+        doubted = [each for each in strict if each.example in guessing]
+        wrong = [each for each in doubted if outcome.verdicts[each.example].mistakes]
+        return _review_strictly(open_program("strict", strict), wrong)
+
+    units = link(fragments, exports, Guesses(fragments, exports))
+    outcome = Outcome(public=set(exports.public.values()))
+    guessing = {unit.example for unit in units if unit.is_guessing}
+    if units:
+        _review(open_program("examples", units), units, outcome)
+        mark_inferred(outcome, guessing, check_strictly)
+    for example in set(examples) - {each.example for each in fragments}:
+        outcome.verdicts[example].reason = "it is too long"
+    for fragment in fragments:
+        if not fragment.parses:
+            outcome.verdicts[fragment.example].reason = DOES_NOT_PARSE
+    suggest_declarations(exports, workspace, outcome)
     modules = imported.union(*(unit.modules for unit in units))
     if not (outcome.violations or any(map(workspace.provider, modules))):
         outcome.notes.append(unused_note("TypeScript or JavaScript", packages))
@@ -102,20 +123,14 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
     missing = context.workspace.missing_dependencies(program)
     unparsed = context.workspace.unparsed(program)
     untyped: set[str] = set()
-    incomplete: set[Example] = set()
     for unit in units:
-        example, review = unit.fragment.example, Review(context, unit)
-        verdict = outcome.verdicts[example]
-        if not unit.modules.isdisjoint(context.exports.typed):
-            verdict.resolved.add(Use(1, ""))
+        example, verdict = unit.example, outcome.verdicts[unit.example]
+        review = Review(context, unit, verdict)
         try:
-            verdict.violations.extend(misused_names(review, errors[unit.file] + hints[unit.file]))
-            verdict.violations.extend(misused_calls(review, errors[unit.file]))
-            if review.incomplete or (missing and context.shapes.uses_missing_type(review.nodes)):
-                incomplete.add(example)
-                verdict.reason = "a dependency is missing"
+            _find_mistakes(review, errors[unit.file] + hints[unit.file])
+            count_uses(review, errors[unit.file], lacks_dependencies=bool(missing))
         except RefusedError as error:
-            if verdict.resolved:
+            if not unit.modules.isdisjoint(context.exports.typed):
                 verdict.obstacle = (
                     f"An example in {example.page} cannot be checked: {error} "
                     "Simplify it, or mark it with the comment `c7score: ignore`."
@@ -131,12 +146,26 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
         verdict.shown.update(context.exports.shown(unit.imports, attributes))
     if untyped:
         outcome.notes.append(_untyped_note(untyped))
-    if incomplete - outcome.checked:
+    if any(each.why_unchecked == INCOMPLETE for each in outcome.verdicts.values()):
         outcome.notes.append(
             "Some examples are unchecked, because the library's types need "
             f"{listed(missing) or 'files that were not found'}. Install its dependencies, "
             "and give the project's folder or the installed package as --package."
         )
+
+
+def _review_strictly(context: Context, units: list[Unit]) -> Outcome:
+    outcome = Outcome()
+    errors = context.program.diagnostics("Semantic", [unit.file for unit in units])
+    for unit in units:
+        with suppress(RefusedError):
+            _find_mistakes(Review(context, unit, outcome.verdicts[unit.example]), errors[unit.file])
+    return outcome
+
+
+def _find_mistakes(review: Review, diagnostics: list[Json]) -> None:
+    review.verdict.violations.extend(misused_names(review, diagnostics))
+    review.verdict.violations.extend(misused_calls(review, diagnostics))
 
 
 def _untyped_modules(context: Context, unit: Unit) -> list[tuple[str, Layout]]:

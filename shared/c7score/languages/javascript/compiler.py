@@ -48,6 +48,7 @@ class Compiler:
     def open(self, name: str, files: dict[str, str], options: Json) -> "Program":
         """Make a program of these files, with these settings and no others."""
         for file, text in files.items():
+            (self.folder / file).parent.mkdir(exist_ok=True)
             (self.folder / file).write_bytes(text.encode(errors="replace"))
         settings = self.folder / f"{name}.json"
         settings.write_text(json.dumps({"compilerOptions": options, "files": list(files)}))
@@ -60,6 +61,7 @@ class Program:
     def __init__(self, compiler: Compiler, scope: Json) -> None:
         self._compiler, self._scope = compiler, scope
         self._trees: dict[str, dict[int, Node]] = {}
+        self._types: dict[Node, Json] = {}
 
     def ask(self, method: str, **params: object) -> Any:
         return self._compiler.ask(method, **self._scope, **params)
@@ -86,13 +88,23 @@ class Program:
     def diagnostics(self, kind: str, files: Iterable[str]) -> dict[str, list[Json]]:
         """Of the kind Syntactic, Semantic or Suggestion, for each file."""
         found: dict[str, list[Json]] = {file: [] for file in files}
+        by_name = {file.rpartition("/")[2]: its for file, its in found.items()}
         if found:
             for each in self.each(f"get{kind}Diagnostics", files=list(map(self.path, found))):
-                found.get(each.get("fileName", "").rpartition("/")[2], []).append(each)
+                by_name.get(each.get("fileName", "").rpartition("/")[2], []).append(each)
         return found
 
+    def at_each(self, method: str, nodes: list[Node]) -> dict[Node, Json]:
+        found = self.ask(method, locations=[node.handle for node in nodes]) if nodes else []
+        return {node: each for node, each in zip(nodes, found, strict=True) if each}
+
+    def load_types(self, nodes: list[Node]) -> None:
+        self._types |= self.at_each("getTypeAtLocations", nodes)
+
     def type_at(self, node: Node) -> Json:
-        return self.ask("getTypeAtLocation", location=node.handle) or {"id": 0, "flags": 1}
+        if node not in self._types:
+            self.load_types([node])
+        return self._types.get(node, {"id": 0, "flags": 1})
 
     def symbol_at(self, node: Node) -> Json:
         return self.ask("getSymbolAtLocation", location=node.handle) or {}

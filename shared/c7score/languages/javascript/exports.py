@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from c7score.languages.javascript.compiler import Compiler, Json
-from c7score.languages.javascript.names import REQUIRED, WHOLE, Import
+from c7score.languages.javascript.names import REQUIRED, WHOLE, Import, is_local
 from c7score.languages.javascript.workspace import Workspace
 
 _FILE = "__modules.ts"
@@ -23,7 +23,7 @@ class Exports:
         self.options = workspace.options(modules, conditions)
         lines = (f"import m{n} = require({json.dumps(name)});" for n, name in enumerate(modules))
         files = {_FILE: "\n".join(lines)} | workspace.ambient
-        self._program = program = compiler.open("modules", files, self.options)
+        self.program = program = compiler.open("modules", files, self.options)
         self.typed: dict[str, dict[str, Json]] = {}
         """The exports of each module that has types."""
         self.public: dict[Import, str] = {}
@@ -50,7 +50,10 @@ class Exports:
         return next(iter(found.values())) if len(found) == 1 else None
 
     def is_global(self, name: str) -> bool:
-        return bool(self._program.ask("resolveName", name=name, meaning=_ANY_MEANING))
+        return bool(self.program.ask("resolveName", name=name, meaning=_ANY_MEANING))
+
+    def is_foreign(self, module: str) -> bool:
+        return bool(module) and not is_local(module) and not self._workspace.provider(module)
 
     def shown(self, imports: Iterable[Import], attributes: set[str]) -> Iterator[str]:
         for each in imports:
@@ -77,5 +80,5 @@ class Exports:
             return False
         if not symbol["flags"] & _VARIABLE:
             return bool(symbol["flags"] & (_FUNCTION | _CLASS))
-        type_ = self._program.ask("getTypeOfSymbol", symbol=symbol["reference"])["id"]
-        return any(self._program.ask("getSignaturesOfType", type=type_, kind=n) for n in (0, 1))
+        type_ = self.program.ask("getTypeOfSymbol", symbol=symbol["reference"])["id"]
+        return any(self.program.ask("getSignaturesOfType", type=type_, kind=n) for n in (0, 1))

@@ -1,8 +1,9 @@
 """Turn code blocks into text that parses, with every line where it was."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.examples import Example
@@ -11,6 +12,11 @@ from c7score.languages.javascript.tree import Node
 from c7score.languages.javascript.workspace import PARSING
 
 ELIDED = "__"
+STEM = "__example"
+# Twoslash and remark-typescript-tools start a file within a block so.
+_FILE = re.compile(r"^// ?(?:@filename|file): *(\S+\.\w+)(?: \w+)* *$", re.MULTILINE)
+_SCRIPT = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
+_RELATIVE = re.compile(r"""((?:from |import\(|require\()['"])(\.[^'"\n]*)""")
 _SIGNS = re.compile(
     r"""\bfrom ['"]|\brequire\(['"]|^(?:> )?(?:export )?(?:const|let|var) [\w{\[]""", re.MULTILINE
 )
@@ -29,11 +35,18 @@ _MAX_LENGTH = 100_000
 
 @dataclass(eq=False)
 class Fragment:
+    """A block, or one of the files in it."""
+
     example: Example
+    stem: str
     code: str
-    suffix: str
-    nodes: dict[int, Node]
-    parses: bool
+    suffix: str = ""
+    nodes: dict[int, Node] = field(default_factory=dict)
+    parses: bool = False
+
+    @property
+    def statements(self) -> list[Node]:
+        return self.nodes[1].items
 
 
 def is_script(example: Example) -> bool:
@@ -42,31 +55,56 @@ def is_script(example: Example) -> bool:
 
 def parse(compiler: Compiler, examples: Sequence[Example]) -> list[Fragment]:
     """Read each block in the first way that parses, or else as far as the compiler can."""
-    codes = {each: _tidy(each.code) for each in examples if len(each.code) <= _MAX_LENGTH}
-    fragments: dict[Example, Fragment] = {}
-    for name, readings in (("written", _as_written), ("completed", _completed)):
-        failed = [each for each in codes if each not in fragments or not fragments[each].parses]
-        for fragment in _try(compiler, name, {each: codes[each] for each in failed}, readings):
-            known = fragments.get(fragment.example)
-            if not known or (fragment.parses and not known.parses):
-                fragments[fragment.example] = fragment
-    return list(fragments.values())
+    short = (each for each in examples if len(each.code) <= _MAX_LENGTH)
+    files = [file for n, each in enumerate(short) for file in _files(each, f"{STEM}{n}")]
+    read = {each.stem: each for each in _try(compiler, "written", files, _as_written)}
+    failed = [each for each in files if not read[each.stem].parses]
+    for fragment in _try(compiler, "completed", failed, _completed):
+        if not read[fragment.stem].parses:
+            read[fragment.stem] = fragment
+    return list(read.values())
+
+
+def _files(example: Example, stem: str) -> Iterator[Fragment]:
+    first, *rest = _FILE.split(_tidy(example.code))
+    paths = ["index.ts", *rest[::2]]
+    stems = {_module(path): f"{stem}f{n}" for n, path in enumerate(paths) if n}
+    lines = 0
+    for number, (path, code) in enumerate(zip(paths, (first, *rest[1::2]), strict=True)):
+        if _SCRIPT.search(path):
+            yield Fragment(example, f"{stem}f{number}", "\n" * lines + _linked(code, path, stems))
+        lines += code.count("\n")
+
+
+def _linked(code: str, path: str, stems: dict[str, str]) -> str:
+    """Point the imports of the block's other files to the names that they are written under."""
+
+    def linked(found: re.Match[str]) -> str:
+        stem = stems.get(_module(f"{path}/../{found[2]}"))
+        return f"{found[1]}./{stem}" if stem else found[0]
+
+    return _RELATIVE.sub(linked, code)
+
+
+def _module(path: str) -> str:
+    return posixpath.normpath(_SCRIPT.sub("", f"/./{path}").removesuffix("/index"))
 
 
 def _try(
     compiler: Compiler,
     name: str,
-    codes: dict[Example, str],
+    fragments: list[Fragment],
     readings: Callable[[str], list[tuple[str, str]]],
 ) -> Iterator[Fragment]:
-    tries = [(example, *reading) for example, code in codes.items() for reading in readings(code)]
+    tries = [(each, *reading) for each in fragments for reading in readings(each.code)]
     files = {f"__{name}{n}{suffix}": code for n, (_, code, suffix) in enumerate(tries)}
     if files:
         program = compiler.open(name, files, PARSING | {"noLib": True, "noResolve": True})
         errors = program.diagnostics("Syntactic", files)
-        for file, (example, code, suffix) in zip(files, tries, strict=True):
-            if not errors[file] or readings is _as_written:
-                yield Fragment(example, code, suffix, program.tree(file), not errors[file])
+        for file, (each, code, suffix) in zip(files, tries, strict=True):
+            if (parses := not errors[file]) or readings is _as_written:
+                nodes = program.tree(file)
+                yield replace(each, code=code, suffix=suffix, nodes=nodes, parses=parses)
 
 
 def _as_written(code: str) -> list[tuple[str, str]]:

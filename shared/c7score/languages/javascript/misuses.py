@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from c7score.languages.javascript import names
 from c7score.languages.javascript.compiler import Json
 from c7score.languages.javascript.fragments import ELIDED
-from c7score.languages.javascript.review import Review, label_of, nearest
+from c7score.languages.javascript.review import INCOMPLETE, Review, label_of, nearest
+from c7score.languages.javascript.shapes import is_any
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.snippets.violations import Violation
 
@@ -18,6 +19,7 @@ _ADDS = re.compile(
     r"(?:decorate|define|assign|extend|mixin|register|provide|macro|method|add(?!\w*Listener)|set$)"
     r"(?![a-df-rt-z])"
 )
+_TAKES_PLUGIN = ("use", "register", "extend", "plugin", "addPlugin", "mixin")
 _COLLECTIONS = (Kind.OBJECT, Kind.ARRAY, Kind.PROPERTY)
 
 
@@ -25,6 +27,8 @@ def misused_names(review: Review, diagnostics: list[Json]) -> Iterator[Violation
     yield from _modules(review)
     for each in diagnostics:
         code, word = each["code"], review.words.get(each["end"])
+        if word and code in _NO_EXPORT | _NO_DEFAULT | _NO_MEMBER:
+            review.spared.add(review.use(word))
         if each.get("reportsDeprecated"):
             yield from _deprecated(review, each, word)
         elif word and word.parent.kind in (Kind.IMPORT_SPECIFIER, Kind.EXPORT_SPECIFIER):
@@ -42,10 +46,10 @@ def _modules(review: Review) -> Iterator[Violation]:
             message = f"{layout.name} has no module `{node.text}`"
             paths = (each[len(layout.name) :] for each in typed if layout.has(each))
             near = nearest(node.text[len(layout.name) :], paths)
-            yield review.at(node.end, "unknown-import", message, near and layout.name + near)
+            yield review.at(node, "unknown-import", message, near and layout.name + near)
         elif not layout and (renamed := review.workspace.former_provider(node.text)):
             message = f"there is no module `{node.text}`"
-            yield review.at(node.end, "unknown-import", message, renamed.name)
+            yield review.at(node, "unknown-import", message, renamed.name)
 
 
 def _export(review: Review, word: Node, name: str) -> Iterator[Violation]:
@@ -54,15 +58,15 @@ def _export(review: Review, word: Node, name: str) -> Iterator[Violation]:
     if name == ELIDED or not module or not (layout := review.workspace.provider(module.text)):
         return
     if review.shapes.is_incomplete(review.program.symbol_at(module)):
-        review.incomplete = True
+        review.verdict.reason = INCOMPLETE
     elif not (layout.may_have_default() if name == "default" else layout.may_have(name)):
         what = "default export" if name == "default" else f"export `{name}`"
         near = nearest(word.text, review.exports.typed.get(module.text, ()))
-        yield review.at(word.end, "unknown-import", f"`{module.text}` has no {what}", near)
+        yield review.at(word, "unknown-import", f"`{module.text}` has no {what}", near)
 
 
 def _member(review: Review, word: Node) -> Iterator[Violation]:
-    name, parent, page = word.text, word.parent, review.unit.page
+    name, parent = word.text, word.parent
     outer = next(each for each in word.ancestors() if each.kind != Kind.QUALIFIED_NAME)
     if parent.kind == Kind.QUALIFIED_NAME and outer.kind != Kind.TYPE_QUERY:
         yield from _type_name(review, word)
@@ -83,15 +87,15 @@ def _member(review: Review, word: Node) -> Iterator[Violation]:
             return
     near = nearest(name, shape.members)
     if module:
-        yield review.at(word.end, "unknown-import", f"`{module}` has no export `{name}`", near)
+        yield review.at(word, "unknown-import", f"`{module}` has no export `{name}`", near)
+    elif _is_added(review, name) or (not near and _has_plugin(review)):
+        review.verdict.reason = f"`{name}` may be added at run time"
     # What a generic type has depends on type arguments, which examples often leave out.
-    elif not (
-        _is_added(review, name)
-        or (page.has_plugins and not near)
-        or (shape.generic and shape.owner.declares(name))
-    ):
+    elif not ((shape.generic and shape.owner.declares(name)) or review.is_only_bound(shape)):
         message = f"`{shape.name or label_of(receiver)}` has no attribute `{name}`"
-        yield review.at(word.end, "unknown-attribute", message, near)
+        # An intersection is often put together from the arguments of one example.
+        sign = not shape.owner.declares(name) and len(shape.parts) == 1
+        yield review.at(word, "unknown-attribute", message, near, sign=sign)
 
 
 def _type_name(review: Review, word: Node) -> Iterator[Violation]:
@@ -105,7 +109,8 @@ def _type_name(review: Review, word: Node) -> Iterator[Violation]:
         ]
         if found and word.text not in {*found, *review.unit.page.declared}:
             message = f"`{label_of(left)}` has no member `{word.text}`"
-            yield review.at(word.end, "unknown-attribute", message, nearest(word.text, found))
+            near, sign = nearest(word.text, found), not layout.declares(word.text)
+            yield review.at(word, "unknown-attribute", message, near, sign=sign)
 
 
 def _deprecated(review: Review, diagnostic: Json, word: Node | None) -> Iterator[Violation]:
@@ -119,18 +124,18 @@ def _deprecated(review: Review, diagnostic: Json, word: Node | None) -> Iterator
         )
         if word.parent.kind != Kind.IMPORT_SPECIFIER:
             message = f"{what} is deprecated" + (f": {advice}" if advice else "")
-            yield review.at(word.end, "deprecated-api", message)
+            yield review.at(word, "deprecated-api", message)
 
 
 def _is_added(review: Review, name: str) -> bool:
     """Whether the page assigns it, or names it to a function that may add it.
 
-    Such are `app.decorate("name")`, and the library's own `create({ levels: { name: 1 } })`.
+    Such are `app.decorate("name")`, and the library's own `create({ levels: { name: 1 } })` and
+    `schema.static("name", () => {})`.
     """
-    page = review.unit.page
-    if name in page.invented:
+    if name in review.unit.page.invented:
         return True
-    nodes = [node for unit in page.units for node in review.program.tree(unit.file).values()]
+    nodes = [node for _, node in review.page_nodes()]
     pending = [node for node in nodes if node.text == name and names.is_key_or_string(node)]
     followed: set[str] = set()
     for start in pending:
@@ -140,13 +145,33 @@ def _is_added(review: Review, name: str) -> bool:
                 function = outer.children[0]
                 if _ADDS.match(label_of(function).rpartition(".")[2]):
                     return True
-                if not is_bare and review.shapes.overloads(function):
+                has_body = outer.items[-1].kind in (Kind.ARROW, Kind.FUNCTION_EXPRESSION)
+                if (has_body or not is_bare) and review.shapes.overloads(function):
                     return True
             elif outer.kind in (Kind.VARIABLE, Kind.FUNCTION):
                 holder = outer.child(Kind.IDENTIFIER)
                 if holder and holder.text not in followed:
                     followed.add(holder.text)
                     pending += [n for n in nodes if n.text == holder.text and names.is_reference(n)]
+    return False
+
+
+def _has_plugin(review: Review) -> bool:
+    """Whether the page gives the library a plugin whose code it does not show."""
+    program, shapes = review.program, review.shapes
+    for unit, call in review.page_nodes():
+        if call.kind != Kind.CALL or not call.items:
+            continue
+        function, plugin = call.children[0], call.items[0]
+        if function.kind != Kind.ACCESS or function.children[-1].text not in _TAKES_PLUGIN:
+            continue
+        is_unknown = is_any(program.type_at(function))
+        if shapes.overloads(function) or (
+            is_unknown and not unit.is_foreign(function, review.exports)
+        ):
+            is_imported = unit.is_foreign(plugin, review.exports) or names.required(plugin)
+            if is_imported or is_any(type_ := program.type_at(plugin)) or shapes.is_ours(type_):
+                return True
     return False
 
 

@@ -1,5 +1,6 @@
 """The names that a block defines, imports and uses."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ REQUIRED = "="
 _PATTERNS = (Kind.OBJECT_PATTERN, Kind.ARRAY_PATTERN)
 _NAMED = (Kind.FUNCTION, Kind.CLASS, Kind.INTERFACE, Kind.TYPE_ALIAS, Kind.ENUM)
 _MEMBERS = (*_NAMED, Kind.VARIABLE, Kind.PROPERTY_SIGNATURE, Kind.METHOD_SIGNATURE)
+_CHAINED = (Kind.ACCESS, Kind.ELEMENT_ACCESS, Kind.CALL, Kind.NEW, Kind.AWAIT, Kind.PARENTHESES)
 _KEYED = (Kind.PROPERTY, Kind.METHOD, Kind.JSX_ATTRIBUTE, Kind.PARAMETER)
 
 
@@ -18,6 +20,23 @@ class Import(NamedTuple):
     name: str
     """An export, or WHOLE for `import * as`, or REQUIRED for what `require` returns."""
 
+    @property
+    def meaning(self) -> "Import":
+        """The same for each way to import a whole module, since docs mix them."""
+        return self._replace(name=WHOLE) if self.name in (REQUIRED, "default") else self
+
+    def statement(self, name: str) -> str:
+        module = json.dumps(self.module)
+        if self.name == REQUIRED:
+            return f"import {name} = require({module})"
+        if self.name == WHOLE:
+            return f"import * as {name} from {module}"
+        return f"import {{ {json.dumps(self.name)} as {name} }} from {module}"
+
+
+UNKNOWN = Import("./__unknown", "default")
+"""No such file exists, so the name may be any value or type, and hides a global."""
+
 
 def defined(statement: Node) -> Iterator[tuple[str, Import | None]]:
     """Each name that a statement adds to its scope, and what it imports under that name."""
@@ -25,13 +44,37 @@ def defined(statement: Node) -> Iterator[tuple[str, Import | None]]:
         yield from _imported(statement)
     elif statement.kind == Kind.VARIABLE_STATEMENT:
         for variable in statement.children[0].items:
-            yield from _bound(variable.children[0], required(variable.children[-1]))
+            yield from bound(variable.children[0], required(variable.children[-1]))
     elif name := statement.child(Kind.IDENTIFIER):
         if statement.kind in _NAMED:
             yield name.text, None
         elif statement.kind == Kind.IMPORT_EQUALS:
             reference = statement.child(Kind.MODULE_REFERENCE)
             yield name.text, Import(reference.children[0].text, REQUIRED) if reference else None
+
+
+def reassigned(statement: Node) -> Node | None:
+    """The name in `name = value`, unless the value is made from it."""
+    if statement.kind != Kind.EXPRESSION_STATEMENT:
+        return None
+    sides = statement.children[0].children
+    is_set = sides and sides[0].kind == Kind.IDENTIFIER and is_assigned(sides[0])
+    return sides[0] if is_set and root(sides[-1]).text != sides[0].text else None
+
+
+def set_variables(nodes: Iterable[Node]) -> Iterator[str]:
+    return (node.text for node in nodes if node.kind == Kind.IDENTIFIER and is_assigned(node))
+
+
+def root(value: Node) -> Node:
+    """What a chain of attributes and calls starts from."""
+    while value.kind in _CHAINED and not required(value):
+        value = value.children[0]
+    return value
+
+
+def is_local(module: str) -> bool:
+    return module.startswith((".", "@/", "~/"))
 
 
 def required(node: Node) -> str:
@@ -55,9 +98,18 @@ def is_attribute(node: Node) -> bool:
     return parent.kind in (Kind.ACCESS, Kind.QUALIFIED_NAME) and parent.children[-1] is node
 
 
-def is_assigned(attribute: Node) -> bool:
-    sides = attribute.parent.parent.children
-    return len(sides) > 1 and sides[0] is attribute.parent and sides[1].kind == Kind.EQUALS
+def owner(word: Node) -> Node | None:
+    """What it is an attribute of, as in `owner.word` or `const { word } = owner`."""
+    parent = word.parent
+    is_key = parent.kind == Kind.BINDING and parent.children[0] is word
+    if is_key and parent.parent.kind == Kind.OBJECT_PATTERN:
+        return parent.parent
+    return parent.children[0] if is_attribute(word) else None
+
+
+def is_assigned(target: Node) -> bool:
+    sides = target.parent.children
+    return len(sides) > 1 and sides[0] is target and sides[1].kind == Kind.EQUALS
 
 
 def is_reference(node: Node) -> bool:
@@ -78,7 +130,7 @@ def assigned(nodes: Iterable[Node]) -> Iterator[str]:
     """The attributes that an example sets, as `a.name = 1` and `a["name"] = 1` do."""
     for node in nodes:
         is_index = node.kind == Kind.STRING and node.parent.kind == Kind.ELEMENT_ACCESS
-        if (is_index or is_attribute(node)) and is_assigned(node):
+        if (is_index or is_attribute(node)) and is_assigned(node.parent):
             yield node.text
 
 
@@ -102,9 +154,7 @@ def _imported(statement: Node) -> Iterator[tuple[str, Import]]:
             yield each.children[-1].text, Import(module.text, each.children[0].text)
 
 
-def _bound(
-    target: Node, module: str, export: str = REQUIRED
-) -> Iterator[tuple[str, Import | None]]:
+def bound(target: Node, module: str, export: str = REQUIRED) -> Iterator[tuple[str, Import | None]]:
     if target.kind == Kind.IDENTIFIER:
         yield target.text, Import(module, export) if module else None
     for element in target.items if target.kind in _PATTERNS else ():
@@ -113,4 +163,4 @@ def _bound(
         if element.parts & 4:
             exported = export == REQUIRED and not has_rest
             name = element.children[has_rest + has_key]
-            yield from _bound(name, module if exported else "", element.children[0].text)
+            yield from bound(name, module if exported else "", element.children[0].text)

@@ -8,184 +8,180 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
+from c7score.languages.examples import EVERY_PAGE, Example
 from c7score.languages.javascript import names
 from c7score.languages.javascript.exports import Exports
-from c7score.languages.javascript.fragments import Fragment
-from c7score.languages.javascript.names import Import
+from c7score.languages.javascript.fragments import STEM, Fragment
+from c7score.languages.javascript.guesses import Guesses
+from c7score.languages.javascript.names import UNKNOWN, Import
 from c7score.languages.javascript.tree import Kind, Node
+from c7score.languages.scope import Origin, origins
 
-_USUAL_SHARE = 0.9
-_MERGING = (Kind.FUNCTION, Kind.INTERFACE)
-_PLUGIN = re.compile(
-    r"\.(?:use|register|extend|plugin|addPlugin|mixin)\(\s*+(?:[\w$]+[,)]|require|import)"
-)
+_MERGING = (Kind.FUNCTION, Kind.INTERFACE, Kind.TYPE_ALIAS)
 
 
 @dataclass
 class Page:
-    scope: dict[str, "Import | Unit | None"] = field(default_factory=dict)
-    """Where each name was last defined. None if that was in a block that does not parse."""
+    """What holds for all the blocks of a page. The preamble counts as one of them."""
+
     units: list["Unit"] = field(default_factory=list)
+    variables: set[str] = field(default_factory=set)
     invented: set[str] = field(default_factory=set)
     """The attributes that it assigns, and the keys and strings of blocks that do not parse."""
     declared: set[str] = field(default_factory=set)
-    has_plugins: bool = False
 
 
 @dataclass(eq=False)
 class Unit:
-    """A block, or a part of one that ends where a name is defined again."""
+    """A file of a block, or a part of one that ends where a name is defined again."""
 
     fragment: Fragment
     page: Page
-    stem: str
+    file: str
     code: str
+    nodes: list[Node]
+    own: dict[str, Import | None]
     additions: list[str] = field(default_factory=list)
     imports: set[Import] = field(default_factory=set)
     """Those that its code uses."""
     modules: set[str] = field(default_factory=set)
     """Those that it names, or that its names come from, through earlier blocks too."""
-    guessed: set[str] = field(default_factory=set)
-    """Names taken for the library's, though the page never imports them."""
+    foreign: set[str] = field(default_factory=set)
+    """Its names for other packages' things."""
+    is_guessing: bool = False
+    """It rests on an inferred name, itself or through an earlier block."""
 
-    @property
-    def file(self) -> str:
-        return self.stem + self.fragment.suffix
+    def __post_init__(self) -> None:
+        self.example: Example = self.fragment.example
+        self.used = dict.fromkeys(node.text for node in self.nodes if names.is_reference(node))
+        self.bound = {name: source and source.meaning for name, source in self.own.items()}
 
     @property
     def text(self) -> str:
         return "\n;".join([self.code, *dict.fromkeys(self.additions)])
 
+    def is_foreign(self, value: Node, exports: Exports) -> bool:
+        root = names.root(value)
+        return root.text in self.foreign or exports.is_foreign(names.required(root))
 
-def link(fragments: Sequence[Fragment], exports: Exports) -> list[Unit]:
+
+@dataclass
+class _Part:
+    start: int
+    end: int
+    code: str = ""
+    own: dict[str, Import | None] = field(default_factory=dict)
+
+
+def link(fragments: Sequence[Fragment], exports: Exports, guesses: Guesses | None) -> list[Unit]:
+    """Without `guesses`, every inferred name is left unknown."""
     pages: dict[str, Page] = defaultdict(Page)
-    guesses = _Guesses(fragments, exports)
-    units: list[Unit] = []
-    for fragment in fragments:
-        page, nodes = pages[fragment.example.page], fragment.nodes.values()
-        page.invented.update(names.assigned(nodes))
-        if not fragment.parses:
-            page.invented.update(node.text for node in nodes if names.is_key_or_string(node))
-        page.declared.update(names.declared(nodes))
-        page.has_plugins |= bool(_PLUGIN.search(fragment.code))
-        continued = _continued(fragment, page)
-        text = _without(fragment.code, continued)
-        statements = [each for each in fragment.nodes[1].items if each not in continued]
-        for start, end, own in _parts(statements, len(text)):
-            unit = None
-            if fragment.parses:
-                code = "\n" * text.count("\n", 0, start) + text[start:end]
-                unit = Unit(fragment, page, f"__example{len(units)}", code)
-                _supply(unit, [node for node in nodes if start < node.end <= end], own, guesses)
-                units.append(unit)
-                page.units.append(unit)
-            page.scope.update({name: source or unit for name, source in own.items()})
-    return units
+    folder = "guessed" if guesses else "strict"
+    units = [unit for each in fragments for unit in _cut(each, pages[each.example.page], folder)]
+    everywhere = pages.pop(EVERY_PAGE, Page())
+    for page in pages.values():
+        page.units[:0] = everywhere.units
+        page.invented |= everywhere.invented
+        page.declared |= everywhere.declared
+    for unit, found in origins(units):
+        if unit.fragment.parses:
+            _supply(unit, found, exports, guesses)
+    return [unit for unit in units if unit.fragment.parses]
 
 
-class _Guesses:
-    """What a name means on a page that never defines it."""
-
-    def __init__(self, fragments: Sequence[Fragment], exports: Exports) -> None:
-        self.exports = exports
-        self._meanings: dict[str, list[Import | None]] = defaultdict(list)
-        self.guess = cache(self._guess)
-        for fragment in fragments:
-            for statement in fragment.nodes[1].items if fragment.parses else ():
-                for name, source in names.defined(statement):
-                    self._meanings[name].append(source)
-
-    def _guess(self, name: str) -> Import | None:
-        meanings = self._meanings[name]
-        ours = sorted(each for each in meanings if each and each.module in self.exports.typed)
-        # The package's own name is safe even where the docs also use it for an instance.
-        if len(ours) < _USUAL_SHARE * len(meanings) and name not in self.exports.typed:
-            return None
-        found = self.exports.find(name) or (ours[0] if len({m for m, _ in ours}) == 1 else None)
-        return None if found and self.exports.is_global(name) else found
+def _cut(fragment: Fragment, page: Page, folder: str) -> Iterator[Unit]:
+    nodes = fragment.nodes.values()
+    page.invented.update(names.assigned(nodes))
+    page.declared.update(names.declared(nodes))
+    if not fragment.parses:
+        page.invented.update(node.text for node in nodes if names.is_key_or_string(node))
+    parts = _parts(fragment, page)
+    for part in parts:
+        # The other files of the block import the last part.
+        stem = fragment.stem if part is parts[-1] else f"{fragment.stem}_{part.start}"
+        code = "\n" * fragment.code.count("\n", 0, part.start) + part.code
+        inside = [node for node in nodes if part.start < node.end <= part.end]
+        unit = Unit(fragment, page, f"{folder}/{stem}{fragment.suffix}", code, inside, part.own)
+        page.units += [unit] * fragment.parses
+        yield unit
 
 
-def _continued(fragment: Fragment, page: Page) -> list[Node]:
-    """Imports from the reader's own files of names that earlier blocks define."""
-    return [
-        statement
-        for statement in fragment.nodes[1].items
-        if (found := list(names.defined(statement)))
-        and all(
-            source
-            and source.module.startswith((".", "@/", "~/"))
-            and source.name == name
-            and isinstance(page.scope.get(name), Unit)
-            for name, source in found
-        )
-    ]
-
-
-def _without(code: str, statements: list[Node]) -> str:
-    for each in statements:
-        blank = re.sub(r".", " ", code[each.start : each.end])
-        code = code[: each.start] + blank + code[each.end :]
-    return code
-
-
-def _parts(statements: list[Node], end: int) -> Iterator[tuple[int, int, dict[str, Import | None]]]:
-    start = 0
-    own: dict[str, Import | None] = {}
-    variables: set[str] = set()
-    for statement in statements:
+def _parts(fragment: Fragment, page: Page) -> list[_Part]:
+    parts, variables = [_Part(0, 0)], set[str]()
+    declared = {name for each in fragment.statements for name, _ in names.defined(each)}
+    for statement in fragment.statements:
+        code = fragment.code[parts[-1].end : statement.end]
         new = {name: source for name, source in names.defined(statement) if name}
-        if statement.kind not in (*_MERGING, Kind.TYPE_ALIAS):
+        if new and all(_is_from_above(name, source, page) for name, source in new.items()):
+            code, new = re.sub(r".", " ", code), {}
+        elif (target := names.reassigned(statement)) and target.text not in declared:
+            at = target.end - len(target.text) - parts[-1].end
+            code, new = f"{code[:at]}var {code[at:]}", {target.text: None}
+        if statement.kind not in _MERGING:
             if variables & new.keys():
-                yield start, statement.start, own
-                start, own, variables = statement.start, {}, set()
+                parts.append(_Part(parts[-1].end, parts[-1].end))
+                variables = set()
             variables |= new.keys()
-        own |= new
-    yield start, end, own
+        parts[-1].end, parts[-1].code = statement.end, parts[-1].code + code
+        parts[-1].own |= new
+        page.variables.update(name for name, source in new.items() if not source)
+    return parts
+
+
+def _is_from_above(name: str, source: Import | None, page: Page) -> bool:
+    """Whether it comes from a file of the reader's, and an earlier block defines it."""
+    if not source or source.name != name or STEM in source.module:
+        return False
+    return names.is_local(source.module) and name in page.variables
 
 
 def _supply(
-    unit: Unit, nodes: list[Node], own: dict[str, Import | None], guesses: _Guesses
+    unit: Unit, found: dict[str, Origin[Unit]], exports: Exports, guesses: Guesses | None
 ) -> None:
-    used = dict.fromkeys(node.text for node in nodes if names.is_reference(node))
-    unit.modules.update(node.text for node in nodes if names.is_module_name(node))
-    for name in used:
-        source: Import | Unit | None
-        if name in own:
-            source = own[name]
-        elif name in unit.page.scope:
-            source = unit.page.scope[name]
-        elif source := guesses.guess(name):
-            unit.guessed.add(name)
-        if isinstance(source, Unit):
-            unit.modules |= source.modules
-            source.additions.append(f"export {{ {name} as __{name} }}")
-            unit.additions.append(f'import {{ __{name} as {name} }} from "./{source.stem}"')
-        elif source:
+    unit.modules.update(node.text for node in unit.nodes if names.is_module_name(node))
+    unit.is_guessing = any(STEM in module for module in unit.modules)
+    assigned = set(names.set_variables(unit.nodes))
+    for name in unit.used:
+        source = unit.own.get(name)
+        if name in unit.own:
+            pass
+        elif origin := found.get(name):
+            unit.is_guessing |= not origin.is_certain
+            source = origin.code.own[name] if origin.is_certain or guesses else UNKNOWN
+            source = source or _share(name, origin.code, unit)
+        elif guesses and name not in assigned and (source := guesses.guess(name)):
+            unit.is_guessing = True
+        if source:
             unit.imports.add(source)
             unit.modules.add(source.module)
-            unit.additions += [] if name in own else [_import(name, source)]
-    if "require" in used and "require" not in own:
-        _type_require(unit, nodes, guesses.exports)
+            unit.additions += [] if name in unit.own else [source.statement(name)]
+            if exports.is_foreign(source.module):
+                unit.foreign.add(name)
+    for node in unit.nodes:
+        if node.kind == Kind.VARIABLE and unit.is_foreign(node.children[-1], exports):
+            unit.foreign.update(name for name, _ in names.bound(node.children[0], ""))
+    if "require" in unit.used and "require" not in unit.own:
+        _type_require(unit, exports)
 
 
-def _type_require(unit: Unit, nodes: list[Node], exports: Exports) -> None:
+def _share(name: str, origin: Unit, unit: Unit) -> Import:
+    if not origin.fragment.parses:
+        return UNKNOWN
+    unit.modules |= origin.modules
+    unit.foreign |= origin.foreign & {name}
+    unit.is_guessing |= origin.is_guessing
+    origin.additions.append(f"export {{ {name} as __{name} }}")
+    return Import(f"../{origin.file}", f"__{name}")
+
+
+def _type_require(unit: Unit, exports: Exports) -> None:
     """The compiler follows `require` only in JavaScript files, where it lets unknown names pass."""
     unit.additions = [each for each in unit.additions if " as require }" not in each]
-    for node in filter(names.is_module_name, nodes):
-        if node.parent.kind == Kind.CALL and node.text in exports.typed:
+    for node in filter(names.is_module_name, unit.nodes):
+        if node.parent.kind == Kind.CALL and (node.text in exports.typed or STEM in node.text):
             module = json.dumps(node.text)
             unit.additions.append(f"declare function require(_: {module}): typeof import({module})")
             if node.parent.parent.kind != Kind.VARIABLE:
                 unit.imports.add(Import(node.text, names.REQUIRED))
     unit.additions.append("declare function require(_: any): any")
-
-
-def _import(name: str, source: Import) -> str:
-    module = json.dumps(source.module)
-    if source.name == names.REQUIRED:
-        return f"import {name} = require({module})"
-    if source.name == names.WHOLE:
-        return f"import * as {name} from {module}"
-    return f"import {{ {json.dumps(source.name)} as {name} }} from {module}"

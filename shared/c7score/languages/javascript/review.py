@@ -1,7 +1,7 @@
 """What the checks of names and of calls share."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from c7score.languages.javascript import names
@@ -11,7 +11,10 @@ from c7score.languages.javascript.pages import Unit
 from c7score.languages.javascript.shapes import Shape, Shapes
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.languages.javascript.workspace import Workspace
-from c7score.snippets.violations import Violation
+from c7score.languages.outcomes import Verdict
+from c7score.snippets.violations import Use, Violation
+
+INCOMPLETE = "a base class or a dependency of the library is missing"
 
 
 @dataclass
@@ -25,26 +28,54 @@ class Context:
 class Review:
     """One unit, and what is needed to judge the compiler's complaints about it."""
 
-    def __init__(self, context: Context, unit: Unit) -> None:
+    def __init__(self, context: Context, unit: Unit, verdict: Verdict) -> None:
         self.program, self.workspace = context.program, context.workspace
         self.exports, self.shapes, self.unit = context.exports, context.shapes, unit
         tree = self.program.tree(unit.file)
         self.nodes = [node for node in tree.values() if node.end <= len(unit.code)]
         self.words = {node.end: node for node in self.nodes if node.text}
-        self.incomplete = False
-        """A missing dependency prevented a verdict."""
+        self.verdict = verdict
+        self.spared: set[Use] = set()
+        """The names that the library's types lack, and that may be right all the same."""
+
+    def page_nodes(self) -> Iterator[tuple[Unit, Node]]:
+        for unit in self.unit.page.units:
+            yield from ((unit, node) for node in self.program.tree(unit.file).values())
 
     def lacks(self, shape: Shape, name: str) -> bool:
         if name in shape.members or name in self.unit.page.declared:
             return False
         if shape.owner and shape.owner.may_have(name):
             return False
-        self.incomplete |= shape.incomplete
+        if shape.incomplete:
+            self.verdict.reason = INCOMPLETE
         return not shape.incomplete
 
-    def at(self, position: int, rule: str, message: str, suggestion: str = "") -> Violation:
-        line = self.unit.code.count("\n", 0, position) + 1
-        return self.unit.fragment.example.violation(rule, line, message, suggestion)
+    def is_only_bound(self, shape: Shape) -> bool:
+        calls = (node for _, node in self.page_nodes() if node.kind in (Kind.CALL, Kind.NEW))
+        return any(self.shapes.is_only_bound(shape, call) for call in calls)
+
+    def use(self, node: Node) -> Use:
+        """Of a name, or of what is called."""
+        while not node.text and node.children:
+            node = node.children[-1 if node.kind == Kind.ACCESS else 0]
+        return Use(self._line(node.end), node.text)
+
+    def at(
+        self,
+        node: Node,
+        rule: str,
+        message: str,
+        near: str = "",
+        *,
+        sign: bool = False,
+        place: int = 0,
+    ) -> Violation:
+        found = self.unit.example.violation(rule, self._line(place or node.end), message, near)
+        return found._replace(use=self.use(node), has_second_sign=sign)
+
+    def _line(self, position: int) -> int:
+        return self.unit.code.count("\n", 0, position) + 1
 
 
 def label_of(node: Node) -> str:

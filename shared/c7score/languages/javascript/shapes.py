@@ -1,18 +1,18 @@
 """Ask whether a type is the library's, and whether all of its members are known."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from c7score.languages.javascript.compiler import Json, Program, RefusedError, file_of
+from c7score.languages.javascript.compiler import Json, Program, file_of
 from c7score.languages.javascript.layout import Layout
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.languages.javascript.workspace import Workspace
 
-_ANY, _OBJECT, _UNION, _INTERSECTION = 1, 1 << 20, 1 << 27, 1 << 28
+_ANY, _UNKNOWN, _OBJECT, _UNION, _INTERSECTION = 1, 2, 1 << 20, 1 << 27, 1 << 28
 _PRIMITIVE = ((1 << 17) - 4) | 1 << 18 | 1 << 22 | 1 << 23
-_MAPPED = 32
-_ENUM = 128 | 256
+_NULLISH = 4 | 8 | 16
+_MAPPED, _INSTANTIATED = 32, 64
+_ENUM, _NAMED, _TYPE_PARAMETER = 128 | 256, 32 | 64, 1 << 18
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Shape:
     incomplete: bool = False
     """Some of it comes from a dependency that is missing."""
     generic: bool = False
+    parts: set[int] = field(default_factory=set)
 
 
 class Shapes:
@@ -33,6 +34,9 @@ class Shapes:
         self._program, self._workspace = program, workspace
         self._shapes: dict[int, Shape] = {}
         self._incomplete: dict[str, bool] = {}
+        self._overloads: dict[int, list[Json]] = {}
+        self._ours: dict[int, bool] = {}
+        self._bounds: dict[Node, list[Json]] = {}
 
     def alternatives(self, type_: Json) -> list[Json]:
         """The members of a union, other than strings, numbers, `undefined` and their like."""
@@ -56,22 +60,55 @@ class Shapes:
 
     def overloads(self, function: Node) -> list[Json]:
         """The signatures of what is called, if all are the library's."""
-        types = self.alternatives(self._program.type_at(function))
-        found = self.signatures(types[0]) if len(types) == 1 else []
-        files = (file_of(each["declaration"]) if "declaration" in each else "" for each in found)
-        return found if all(map(self._workspace.owner, files)) else []
+        type_ = self._program.type_at(function)
+        if type_["id"] not in self._overloads:
+            types = [] if is_any(type_) else self.alternatives(type_)
+            found = self.signatures(types[0]) if len(types) == 1 else []
+            files = (
+                file_of(each["declaration"]) if "declaration" in each else "" for each in found
+            )
+            self._overloads[type_["id"]] = found if all(map(self._workspace.owner, files)) else []
+        return self._overloads[type_["id"]]
 
-    def uses_missing_type(self, nodes: Iterable[Node]) -> bool:
-        """Whether one is a value that the library gets from a missing package."""
-        program, definer = self._program, self._workspace.definer
-        for node in nodes:
-            is_used = node.parent.kind in (Kind.VARIABLE, Kind.ACCESS)
-            if is_used and node.kind in (Kind.CALL, Kind.ACCESS):
-                source = node.children[0] if node.kind == Kind.CALL else node
-                with suppress(RefusedError):
-                    if definer(program.symbol_at(source)) and is_unresolved(program.type_at(node)):
-                        return True
-        return False
+    def is_ours(self, type_: Json) -> bool:
+        """Whether the library declares it, or a part of it. This is cheaper than its shape."""
+        if type_["id"] not in self._ours:
+            parts = (
+                p for each in self.alternatives(type_) for p in self._split(each, _INTERSECTION)
+            )
+            symbols = (symbol for part in parts for symbol in self._symbols(part))
+            self._ours[type_["id"]] = any(map(self._is_declared_here, symbols))
+        return self._ours[type_["id"]]
+
+    def may_be_empty(self, type_: Json) -> bool:
+        return any(is_any(each) or each["flags"] & _NULLISH for each in self._split(type_, _UNION))
+
+    def is_only_bound(self, shape: Shape, call: Node) -> bool:
+        """Whether the call left a type parameter at its constraint, and the shape comes from that.
+
+        The compiler does so when nothing says what the type is, as is usual in plain JavaScript.
+        """
+        if call not in self._bounds:
+            self._bounds[call] = list(self._fallbacks(call))
+        mine = _places(shape)
+        return any(
+            each["id"] in shape.parts or (mine and mine <= _places(self.of(each)))
+            for each in self._bounds[call]
+        )
+
+    def _fallbacks(self, call: Node) -> Iterator[Json]:
+        program = self._program
+        if not any("typeParameters" in each for each in self.overloads(call.children[0])):
+            return
+        signature = program.ask("getResolvedSignature", location=call.handle) or {}
+        if "target" in signature:
+            generic = program.ask("getTargetOfSignature", objectId=signature["id"])
+            declared = program.each("getTypeParametersOfSignature", objectId=generic["id"])
+            given = program.each("getTypeArgumentsForResolvedSignature", objectId=signature["id"])
+            for parameter, argument in zip(declared, given, strict=False):
+                bound = program.ask("getConstraintOfTypeParameter", objectId=parameter["id"])
+                if bound and bound["id"] == argument["id"]:
+                    yield from self.alternatives(argument)
 
     def element(self, type_: Json) -> Json | None:
         """What an array holds."""
@@ -110,26 +147,33 @@ class Shapes:
         members = program.each("getPropertiesOfType", type=type_["id"])
         symbols = [symbol for part in parts for symbol in self._symbols(part)]
         shape = Shape(members={member["name"]: member for member in members})
+        shape.parts = {part["id"] for part in parts}
         callable_ = bool(self.signatures(type_))
         # An enum has an index, which takes only its numbers.
         is_enum = any(symbol["flags"] & _ENUM for symbol in symbols)
         shape.open = (
             any(map(workspace.is_from_example, (*symbols, *members)))
+            or any(symbol["flags"] & _TYPE_PARAMETER for symbol in symbols)
             or not (members or callable_)
             or (not is_enum and bool(program.each("getIndexInfosOfType", type=type_["id"])))
         )
         owners = map(workspace.definer, [*members, *symbols] if callable_ else members)
-        shape.owner = None if shape.open else next(filter(None, owners), None)
+        # The library may add to a type of someone else's, such as `Window`.
+        is_foreign = all(s["flags"] & _NAMED and not self._is_declared_here(s) for s in symbols)
+        if not shape.open and not (symbols and is_foreign):
+            shape.owner = next(filter(None, owners), None)
         if shape.owner:
             alias = type_.get("aliasSymbol") and program.ask(
                 "getAliasSymbolOfType", objectId=type_["id"]
             )
             named = filter(workspace.definer, [alias or {}, *symbols])
             shape.name = next((each["name"] for each in named if each["name"][0].isalpha()), "")
-            shape.generic = len(parts) > 1 or "aliasTypeArguments" in type_
-            shape.generic |= type_.get("target", type_["id"]) != type_["id"]
+            shape.generic = len(parts) > 1 or is_generic(type_)
         shape.incomplete = any(map(self.is_incomplete, symbols))
         return shape
+
+    def _is_declared_here(self, symbol: Json) -> bool:
+        return any(self._workspace.owner(file_of(at)) for at in symbol.get("declarations", ())[:1])
 
     def _symbols(self, type_: Json) -> Iterator[Json]:
         """Of a type, and of what it is mapped from, as `Omit<Options, "key">` is."""
@@ -144,6 +188,19 @@ class Shapes:
         if type_["flags"] & flag:
             return self._program.each("getTypesOfType", objectId=type_["id"])
         return [type_]
+
+
+def _places(shape: Shape) -> set[str]:
+    return {at for member in shape.members.values() for at in member.get("declarations", ())}
+
+
+def is_generic(type_: Json) -> bool:
+    is_filled_in = type_.get("objectFlags", 0) & _INSTANTIATED or "aliasTypeArguments" in type_
+    return bool(is_filled_in or type_.get("target", type_["id"]) != type_["id"])
+
+
+def is_any(type_: Json) -> bool:
+    return bool(type_["flags"] & (_ANY | _UNKNOWN))
 
 
 def is_unresolved(type_: Json) -> bool:
