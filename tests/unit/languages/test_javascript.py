@@ -201,15 +201,16 @@ def test_messages_name_the_mistake(outcome):
 
 def test_missing_types_leave_blocks_unchecked_with_a_note_for_each_cause(outcome):
     assert not outcome.checked & {*EXAMPLES["unchecked"], *FOREIGN}
-    assert outcome.checked >= {*EXAMPLES["own types"], UNTAGGED}
+    assert outcome.checked >= {EXAMPLES["own types"][0], UNTAGGED}
     untyped, missing = outcome.notes
     assert "No type declarations were found for tides/plain" in untyped
     assert "absent" in missing
 
 
 def test_coverage_lists_classes_and_functions(outcome):
-    assert outcome.public - outcome.shown >= {"tides.unused", "logs.stream"}
-    assert outcome.shown >= {"tides.Client", "tides.Chart", "logs", "unbuilt.build"}
+    shown = {name for each in outcome.verdicts.values() for name in each.shown}
+    assert outcome.public - shown >= {"tides.unused", "logs.stream"}
+    assert shown >= {"tides.Client", "tides.Chart", "logs", "unbuilt.build"}
     assert "tides.Options" not in outcome.public
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from c7score.errors import C7ScoreError
-from c7score.languages.examples import Example
+from c7score.languages.examples import EVERY_PAGE, Example
 from c7score.languages.javascript import names
 from c7score.languages.javascript.calls import misused_calls
 from c7score.languages.javascript.compiler import Compiler, Json, RefusedError, start_compiler
@@ -38,15 +38,15 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
         with tempfile.TemporaryDirectory(prefix="c7score-") as scratch:
             workspace = Workspace(Path(scratch).resolve(), packages)
 
-            def under(*conditions: str) -> Outcome:
+            def under(conditions: list[str], pages: set[str]) -> Outcome:
                 with start_compiler(executable, workspace.folder) as compiler:
-                    return _check(compiler, workspace, examples, [*conditions])
+                    return _check(compiler, workspace, examples, conditions, pages)
 
-            outcome = under()
+            outcome = under([], {each.page for each in examples})
             for platform in _PLATFORMS:
                 is_offered = any(each.has_condition(platform) for each in workspace.layouts)
-                if is_offered and _with_unknown_import(outcome):
-                    _take_what_imports(outcome, under(platform))
+                if is_offered and (pages := {e.page for e in _with_unknown_import(outcome)}):
+                    _take_what_imports(outcome, under([platform], pages | {EVERY_PAGE}))
             return outcome
     except C7ScoreError as error:
         cause = f"TypeScript and JavaScript examples cannot be checked: {error}"
@@ -78,7 +78,11 @@ def _give_up(cause: str, examples: Sequence[Example], packages: Sequence[Package
 
 
 def _check(
-    compiler: Compiler, workspace: Workspace, examples: Sequence[Example], conditions: list[str]
+    compiler: Compiler,
+    workspace: Workspace,
+    examples: Sequence[Example],
+    conditions: list[str],
+    pages: set[str],
 ) -> Outcome:
     fragments = parse(compiler, examples)
     nodes = (node for fragment in fragments for node in fragment.nodes.values())
@@ -93,13 +97,15 @@ def _check(
         program = compiler.open(name, files | workspace.ambient, exports.options)
         return Context(program, workspace, exports, Shapes(program, workspace))
 
-    def check_strictly(pages: set[str]) -> Outcome:
-        strict = link([each for each in fragments if each.example.page in pages], exports, None)
-        doubted = [each for each in strict if each.example in guessing]
-        wrong = [each for each in doubted if outcome.verdicts[each.example].mistakes]
+    def check_strictly(doubted: set[str]) -> Outcome:
+        strict = link([each for each in fragments if each.example.page in doubted], exports, None)
+        wrong = [
+            e for e in strict if e.example in guessing and outcome.verdicts[e.example].mistakes
+        ]
         return _review_strictly(open_program("strict", strict), wrong)
 
-    units = link(fragments, exports, Guesses(fragments, exports))
+    guesses = Guesses(fragments, exports)
+    units = link([each for each in fragments if each.example.page in pages], exports, guesses)
     outcome = Outcome(public=set(exports.public.values()))
     guessing = {unit.example for unit in units if unit.is_guessing}
     if units:

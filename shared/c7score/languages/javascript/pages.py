@@ -141,16 +141,14 @@ def _supply(
 ) -> None:
     unit.modules.update(node.text for node in unit.nodes if names.is_module_name(node))
     unit.is_guessing = any(STEM in module for module in unit.modules)
-    assigned = set(names.set_variables(unit.nodes))
+    bound = {*unit.own, *names.set_variables(unit.nodes)}
     for name in unit.used:
         source = unit.own.get(name)
-        if name in unit.own:
-            pass
-        elif origin := found.get(name):
+        if name not in unit.own and (origin := found.get(name)):
             unit.is_guessing |= not origin.is_certain
             source = origin.code.own[name] if origin.is_certain or guesses else UNKNOWN
             source = source or _share(name, origin.code, unit)
-        elif guesses and name not in assigned and (source := guesses.guess(name)):
+        elif guesses and name not in bound and (source := guesses.guess(name)):
             unit.is_guessing = True
         if source:
             unit.imports.add(source)
