@@ -88,10 +88,12 @@ def _member(review: Review, word: Node) -> Iterator[Violation]:
     near = nearest(name, shape.members)
     if module:
         yield review.at(word, "unknown-import", f"`{module}` has no export `{name}`", near)
+    # What a generic type has depends on type arguments, which examples often leave out.
+    elif (shape.generic and shape.owner.declares(name)) or review.is_only_bound(shape):
+        return
     elif _is_added(review, name) or (not near and _has_plugin(review)):
         review.verdict.reason = f"`{name}` may be added at run time"
-    # What a generic type has depends on type arguments, which examples often leave out.
-    elif not ((shape.generic and shape.owner.declares(name)) or review.is_only_bound(shape)):
+    else:
         message = f"`{shape.name or label_of(receiver)}` has no attribute `{name}`"
         # An intersection is often put together from the arguments of one example.
         sign = not shape.owner.declares(name) and len(shape.parts) == 1

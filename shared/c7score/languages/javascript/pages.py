@@ -14,7 +14,7 @@ from c7score.languages.javascript import names
 from c7score.languages.javascript.exports import Exports
 from c7score.languages.javascript.fragments import STEM, Fragment
 from c7score.languages.javascript.guesses import Guesses
-from c7score.languages.javascript.names import UNKNOWN, Import
+from c7score.languages.javascript.names import REQUIRED, UNKNOWN, Import
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.languages.scope import Origin, origins
 
@@ -179,7 +179,11 @@ def _type_require(unit: Unit, exports: Exports) -> None:
     for node in filter(names.is_module_name, unit.nodes):
         if node.parent.kind == Kind.CALL and (node.text in exports.typed or STEM in node.text):
             module = json.dumps(node.text)
-            unit.additions.append(f"declare function require(_: {module}): typeof import({module})")
+            whole = f"typeof import({module})"
+            # Many packages set `module.exports` to their default export, and declare only that.
+            if Import(node.text, "default") in exports.public:
+                whole += f" & {whole}.default" * (Import(node.text, REQUIRED) not in exports.public)
+            unit.additions.append(f"declare function require(_: {module}): {whole}")
             if node.parent.parent.kind != Kind.VARIABLE:
-                unit.imports.add(Import(node.text, names.REQUIRED))
+                unit.imports.add(Import(node.text, REQUIRED))
     unit.additions.append("declare function require(_: any): any")

@@ -10,7 +10,7 @@ from c7score.languages.javascript.workspace import Workspace
 
 _ANY, _UNKNOWN, _OBJECT, _UNION, _INTERSECTION = 1, 2, 1 << 20, 1 << 27, 1 << 28
 _PRIMITIVE = ((1 << 17) - 4) | 1 << 18 | 1 << 22 | 1 << 23
-_NULLISH = 4 | 8 | 16
+_NULLISH, _VARIABLE = 4 | 8 | 16, 1 << 19
 _MAPPED, _INSTANTIATED = 32, 64
 _ENUM, _NAMED, _TYPE_PARAMETER = 128 | 256, 32 | 64, 1 << 18
 
@@ -109,6 +109,13 @@ class Shapes:
                 bound = program.ask("getConstraintOfTypeParameter", objectId=parameter["id"])
                 if bound and bound["id"] == argument["id"]:
                     yield from self.alternatives(argument)
+
+    def as_options(self, type_: Json) -> Json:
+        """`T extends Options` lets a result depend on the options, and adds none to them."""
+        if not type_["flags"] & _VARIABLE:
+            return type_
+        bound = self._program.ask("getConstraintOfTypeParameter", objectId=type_["id"])
+        return bound if bound and self.of(bound).name.endswith("Options") else type_
 
     def element(self, type_: Json) -> Json | None:
         """What an array holds."""
