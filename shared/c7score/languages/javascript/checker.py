@@ -116,7 +116,8 @@ def _check(
     for fragment in fragments:
         if not fragment.parses:
             outcome.verdicts[fragment.example].reason = DOES_NOT_PARSE
-    suggest_declarations(exports, workspace, outcome)
+    with suppress(RefusedError):
+        suggest_declarations(exports, workspace, outcome)
     modules = imported.union(*(unit.modules for unit in units))
     if not (outcome.violations or any(map(workspace.provider, modules))):
         outcome.notes.append(unused_note("TypeScript or JavaScript", packages))

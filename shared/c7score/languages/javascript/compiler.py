@@ -95,7 +95,12 @@ class Program:
         return found
 
     def at_each(self, method: str, nodes: list[Node]) -> dict[Node, Json]:
-        found = self.ask(method, locations=[node.handle for node in nodes]) if nodes else []
+        """The compiler fails on some odd nodes, which then get no answer."""
+        try:
+            found = self.ask(method, locations=[node.handle for node in nodes]) if nodes else []
+        except RefusedError:
+            singly = (self.at_each(method, [node]) for node in nodes if len(nodes) > 1)
+            return {node: each for its in singly for node, each in its.items()}
         return {node: each for node, each in zip(nodes, found, strict=True) if each}
 
     def load_types(self, nodes: list[Node]) -> None:

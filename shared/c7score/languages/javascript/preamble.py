@@ -34,7 +34,8 @@ def suggest_declarations(exports: Exports, workspace: Workspace, outcome: Outcom
         return {each["name"] for each in found if has_methods}
 
     find_declarations(outcome, lambda: {each: members(each) for each in symbols}, "{module}.{type}")
-    for name, path in outcome.declarations.items():
+    for name in list(outcome.declarations):
+        path = outcome.declarations.pop(name)
         module, _, export = path.rpartition(".")
         alias = name[0].upper() + name[1:] + "Type" if export in ("default", name) else export
         imported = export if alias == export else f"{export} as {alias}"
