@@ -32,6 +32,7 @@ export declare function rack<T extends { id: string }>(options?: { order?: (a: T
 export declare function crate<T extends Pot>(first?: T): { add(item: T): void; top(): T }
 interface GlazeOptions { shine?: boolean }
 export declare function glaze<T extends GlazeOptions>(options?: T): T
+export declare function glaze(words: TemplateStringsArray): void
 export declare function label(pot: Pot): void
 type Trigger<H> = H extends (event: infer E) => any
   ? E extends { data: infer D } ? (data: D) => void : () => void : never

@@ -10,9 +10,9 @@ from c7score.languages.javascript.workspace import Workspace
 
 _ANY, _UNKNOWN, _OBJECT, _UNION, _INTERSECTION = 1, 2, 1 << 20, 1 << 27, 1 << 28
 _PRIMITIVE = ((1 << 17) - 4) | 1 << 18 | 1 << 22 | 1 << 23
-_NULLISH, _VARIABLE = 4 | 8 | 16, 1 << 19
+_NULLISH, _NUMBER, _VARIABLE = 4 | 8 | 16, 64, 1 << 19
 _MAPPED, _INSTANTIATED = 32, 64
-_ENUM, _NAMED, _TYPE_PARAMETER = 128 | 256, 32 | 64, 1 << 18
+_NAMED, _TYPE_PARAMETER = 32 | 64, 1 << 18
 
 
 @dataclass
@@ -156,13 +156,12 @@ class Shapes:
         shape = Shape(members={member["name"]: member for member in members})
         shape.parts = {part["id"] for part in parts}
         callable_ = bool(self.signatures(type_))
-        # An enum has an index, which takes only its numbers.
-        is_enum = any(symbol["flags"] & _ENUM for symbol in symbols)
+        indexes = program.each("getIndexInfosOfType", type=type_["id"])
         shape.open = (
             any(map(workspace.is_from_example, (*symbols, *members)))
             or any(symbol["flags"] & _TYPE_PARAMETER for symbol in symbols)
             or not (members or callable_)
-            or (not is_enum and bool(program.each("getIndexInfosOfType", type=type_["id"])))
+            or any(not each["keyType"]["flags"] & _NUMBER for each in indexes)
         )
         owners = map(workspace.definer, [*members, *symbols] if callable_ else members)
         # The library may add to a type of someone else's, such as `Window`.
