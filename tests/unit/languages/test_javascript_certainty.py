@@ -30,7 +30,7 @@ export declare function rack<T extends { id: string }>(options?: { order?: (a: T
   add(item: T): void; change(part: { to: Partial<T> }): void; all(): T[]; size(o: { cm: 1 }): 1
 }
 export declare function crate<T extends Pot>(first?: T): { add(item: T): void; top(): T }
-interface GlazeOptions { shine?: boolean }
+type GlazeOptions = { shine?: boolean } | { matt?: boolean }
 export declare function glaze<T extends GlazeOptions>(options?: T): T
 export declare function glaze(words: TemplateStringsArray): void
 export declare function label(pot: Pot): void

@@ -53,8 +53,8 @@ def _keys(
     review: Review, literal: Node, expected: list[Json], function: Node, path: tuple[str, ...] = ()
 ) -> Iterator[Violation]:
     """The compiler names only the first unknown key, and only for one overload."""
-    alternatives, as_options = review.shapes.alternatives, review.shapes.as_options
-    types = [as_options(each) for type_ in expected for each in alternatives(type_)]
+    types = [each for type_ in expected for each in review.shapes.alternatives(type_)]
+    types = [each for type_ in types for each in review.shapes.as_options(type_)]
     if (
         not types
         or len(path) > _MAX_DEPTH

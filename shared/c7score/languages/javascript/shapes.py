@@ -110,12 +110,14 @@ class Shapes:
                 if bound and bound["id"] == argument["id"]:
                     yield from self.alternatives(argument)
 
-    def as_options(self, type_: Json) -> Json:
+    def as_options(self, type_: Json) -> list[Json]:
         """`T extends Options` lets a result depend on the options, and adds none to them."""
-        if not type_["flags"] & _VARIABLE:
-            return type_
-        bound = self._program.ask("getConstraintOfTypeParameter", objectId=type_["id"])
-        return bound if bound and self.of(bound).name.endswith("Options") else type_
+        ask = self._program.ask
+        if type_["flags"] & _VARIABLE:
+            bound = ask("getConstraintOfTypeParameter", objectId=type_["id"])
+            if bound and ask("typeToString", type=bound["id"]).endswith("Options"):
+                return self.alternatives(bound)
+        return [type_]
 
     def element(self, type_: Json) -> Json | None:
         """What an array holds."""
