@@ -73,6 +73,7 @@ def levels(outcome):
         ["IMPORT\nMAKE", "big.fire()", "big.melt()"],
         ["IMPORT\nMAKE", "## Later", "big.fire()\nNEWKiln().melt()"],
         ["IMPORT\nMAKE", "big.load()"],
+        ["NEWKiln().melt()", "## Later", "IMPORT"],
     ],
 )
 def test_a_mistake_on_a_certain_name_is_an_error(check, parts):
@@ -89,7 +90,6 @@ INFERRED = [
     ["IMPORT\nMAKE", "unrelated()", "big.USE()"],
     ["IMPORT\nMAKE", "PAGE", "NEWKiln().USE()"],
     ["IMPORT", "PAGE", "MAKE", "big.USE()"],
-    ["NEWKiln().USE()", "## Later", "IMPORT"],
 ]
 
 
@@ -178,7 +178,7 @@ def test_the_suggested_line_gets_the_blocks_checked(check):
 
 
 def test_details_give_each_unchecked_block_with_its_reason(check, cli):
-    check("IMPORT", "total = 1 + 1", "rack.find()", "<!-- c7score: ignore -->", "MAKE", "f( ) (")
+    check("IMPORT", "total = 1 + 1", "rack.find()", "<!-- c7score: ignore -->", "MAKE", "f( ) ) (")
     listed = cli("check", "docs", "--details").out.partition("Unchecked blocks\n")[2]
     assert [line.strip() for line in listed.split("\n")[:4]] == [
         "docs/0.md:8: it has no use of the library",

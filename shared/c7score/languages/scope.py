@@ -61,7 +61,7 @@ def _on_page(codes: list[C], declared: dict[str, C]) -> Iterator[tuple[C, dict[s
             elif setup and not (last and (setup.bound[name] or last.bound[name])):
                 found[name] = Origin(setup, True)
             elif source := last or (name not in code.bound and imports.get(name)):
-                found[name] = Origin(source, False)
+                found[name] = Origin(source, is_imported)
         yield code, found
         latest |= dict.fromkeys(code.bound, code)
         if not code.example.is_setup:

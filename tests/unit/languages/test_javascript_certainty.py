@@ -202,7 +202,7 @@ def test_unchecked_blocks_say_why(kiln):
     assert [each.why_unchecked for each in verdicts(kiln, *reasons)] == list(reasons.values())
 
 
-@pytest.mark.parametrize(("name", "call"), [("shelf", "find({})"), ("oven", "fire('')")])
+@pytest.mark.parametrize(("name", "call"), [("shelf", "find({})"), ("kiln", "fire('')")])
 def test_the_suggested_preamble_works(kiln, name, call):
     codes = [f"{name}.{call}"] * 3
     line = check_language("javascript", read({"a": codes}), [kiln]).declarations[name]

@@ -54,7 +54,8 @@ class Unit:
 
     def __post_init__(self) -> None:
         self.example: Example = self.fragment.example
-        self.used = dict.fromkeys(node.text for node in self.nodes if names.is_reference(node))
+        self.references = dict.fromkeys(n.text for n in self.nodes if names.is_reference(n))
+        self.used = self.references.keys() - self.own
         self.bound = {name: source and source.meaning for name, source in self.own.items()}
 
     @property
@@ -142,7 +143,7 @@ def _supply(
     unit.modules.update(node.text for node in unit.nodes if names.is_module_name(node))
     unit.is_guessing = any(STEM in module for module in unit.modules)
     bound = {*unit.own, *names.set_variables(unit.nodes)}
-    for name in unit.used:
+    for name in unit.references:
         source = unit.own.get(name)
         if name not in unit.own and (origin := found.get(name)):
             unit.is_guessing |= not origin.is_certain
@@ -159,7 +160,7 @@ def _supply(
     for node in unit.nodes:
         if node.kind == Kind.VARIABLE and unit.is_foreign(node.children[-1], exports):
             unit.foreign.update(name for name, _ in names.bound(node.children[0], ""))
-    if "require" in unit.used and "require" not in unit.own:
+    if "require" in unit.used:
         _type_require(unit, exports)
 
 

@@ -49,9 +49,9 @@ def _imports(review: Review) -> Iterator[tuple[Node, bool]]:
                 if module.parent.start < node.end <= module.start
                 and node.kind in (Kind.IMPORT_CLAUSE, Kind.IMPORT_SPECIFIER, Kind.EXPORT_SPECIFIER)
             ]
-            words = [each for each in imported if each.text] or [module]
+            words = [each for each in imported if each.text not in ("", ELIDED)] or [module]
             is_typed = module.text in review.exports.typed
-            yield from ((each, is_typed) for each in words if each.text != ELIDED)
+            yield from ((each, is_typed) for each in words)
 
 
 def _attributes(
