@@ -212,3 +212,24 @@ def test_a_setattr_hides_no_method_that_the_library_never_mentions(check, method
     check(python(module), "python", "import oven\noven.Fan().spin()\noven.Fan().name()")
     found = c7score.check_examples("docs").findings
     assert [each.level for each in found if "spin" in each.code] == expected
+
+
+def test_a_star_takes_a_packages_submodules(check):
+    files = python("from .old import *\nfrom .parts import *\ndef __getattr__(n):\n    raise E")
+    files["src/oven/old/__init__.py"] = files["src/oven/old/fans.py"] = ""
+    files["src/oven/parts/__init__.py"] = "from oven.parts import fans"
+    files["src/oven/parts/fans.py"] = "def spin(): ..."
+    assert check(files, "python", "import oven\noven.fans.spin()") == []
+    assert check(files, "python", "import oven\noven.fans.melt()") == ["unknown-attribute"]
+    assert check(files, "python", "import oven\noven.grills") == ["unknown-attribute"]
+
+
+def test_a_classes_decorator_may_undo_that_of_a_method(check):
+    files = python("class Field: ...\ndef field(f) -> Field: ...\ndef model(c): ...")
+    code = "import oven\n@oven.model\nclass A:\n    @oven.field\n    def b(self): ...\nA().b.title"
+    assert check(files, "python", code) == []
+    assert check(files, "python", code.replace("@oven.model\n", "")) == ["unknown-attribute"]
+
+
+def test_a_list_of_files_is_not_read_as_code(check):
+    assert check(python("def bake(): ..."), "text", "site/\n    oven.cfg\n    pages/") is None

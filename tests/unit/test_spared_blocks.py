@@ -107,6 +107,8 @@ def test_a_doctest_flag_skips_only_its_statement():
         ("migration.md", "# Moving on\n\n## From v1\n\n### Tables", ""),
         ("upgrade.md", "# Upgrade\n\nVersion 2 renames the tables.", ""),
         ("a.md", "# Migration guide", ""),
+        ("release/a.md", "# Tide 0.9", ""),
+        ("a.md", "# Version 1.9", ""),
         ("a.md", "# Migrating from Tide 7", ""),
         ("a.md", "# V5 migration guide\n\n## Migrating from callbacks", ""),
     ],
@@ -124,6 +126,8 @@ def test_a_guide_between_versions_is_spared(path, above, below):
         ("migration.md", "# Migrating from Waves\n\n## How Tide 2.0 differs"),
         ("a.md", "# Migration guide\n\n## Migrating from Waves"),
         ("migration.md", "# Migration\n\n## Add a column"),
+        ("history.md", "# History\n\n## Undo a change"),
+        ("a.md", "# OAuth 2.0"),
     ],
 )
 def test_a_paid_plan_or_another_library_makes_no_upgrade_guide(path, above):

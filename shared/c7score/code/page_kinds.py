@@ -15,6 +15,8 @@ _BETWEEN_VERSIONS = re.compile(
 _GUIDE = re.compile(rf"\b{_MOVE} (?:guides?|notes|instructions)\b")
 _FROM = re.compile(r"^(?:upgrading|migrating) from\b")
 _BARE = re.compile(rf"^(?!migrate$)(?:how to )?{_MOVE}$")
+_RELEASE = re.compile(r"^(?:version|release) \d++\.\d|\bapi changes\b")
+_NEWS = re.compile(r"^(?:releases?|news|changes|history|what.?s ?new\b.*+)$")
 _NUMBER = re.compile(r"\b(?:v|version )\d|(?<![\d.$€£])\d++\.[\dx]++(?! ?[%€])", re.IGNORECASE)
 _CONTRIBUTING = re.compile(r"^(?:how to )?contribut(?:e|ing)(?: to \S++)?$|^contribut\w++ guide")
 # A page named template.md may well be about templates, and _template.py is a module.
@@ -33,10 +35,10 @@ def may_be_in_a_guide(snippet: Snippet) -> bool:
 
 def in_an_upgrade_guide(snippet: Snippet) -> bool:
     """Plans are upgraded too, and users migrate from other libraries, so one word is not enough."""
-    if _is_named(snippet, _BETWEEN_VERSIONS):
+    if _is_named(snippet, _BETWEEN_VERSIONS, _RELEASE):
         return True
     has_versions = snippet.page_has_versions or names_a_version(snippet.description)
-    names = (_GUIDE, _BARE) if has_versions else (_GUIDE,)
+    names = (_GUIDE, _BARE, _NEWS) if has_versions else (_GUIDE,)
     return _is_named(snippet, *names) and not _is_named(snippet, _FROM)
 
 

@@ -202,9 +202,11 @@ def test_unchecked_blocks_say_why(kiln):
     assert [each.why_unchecked for each in verdicts(kiln, *reasons)] == list(reasons.values())
 
 
-@pytest.mark.parametrize(("name", "call"), [("shelf", "find({})"), ("kiln", "fire('')")])
-def test_the_suggested_preamble_works(kiln, name, call):
-    codes = [f"{name}.{call}"] * 3
+@pytest.mark.parametrize(
+    ("name", "calls"), [("shelf", ["find({})"] * 3), ("oven", ["fire('')", "use", "command"])]
+)
+def test_the_suggested_preamble_works(kiln, name, calls):
+    codes = [f"{name}.{call}" for call in calls]
     line = check_language("javascript", read({"a": codes}), [kiln]).declarations[name]
     preamble, right, wrong = verdicts(kiln, codes[0], f"{name}.cool()", preamble={"js": line})
     assert "'" not in line

@@ -1,6 +1,7 @@
 """Whether the library may make a name as it runs, which its source does not define."""
 
 import ast
+import builtins
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
@@ -17,7 +18,7 @@ _CHANGES_MODULES = re.compile(
     r"|global_enum|__path__"
 )
 _COPIES_FROM = re.compile(r"\b(?:getattr|dir|vars)\((\w++)[,)]")
-_READS = {"get", "keys", "items", "values", "copy", "getattr", "hasattr", "dir", "list", "sorted"}
+_READS = {"get", "keys", "items", "values", "copy", *dir(builtins)} - {"exec", "setattr", "vars"}
 _CHANGES_OBJECT = re.compile(
     r"""(?:setattr|__setattr__)\(\s*(?:self|cls), (?!["'])"""
     r"""|self\.__dict__(?:\.update| =|\[\w+\] =)"""
@@ -39,7 +40,7 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
     is_changed |= module.name in _all_matches(library, _SETS_BY_NAME)
     if f"{module.name}.{name}" in _all_matches(library, r"\b(\w++\.\w++) = "):
         return True
-    if not (is_changed or has_hook(library, module)):
+    if not (is_changed or _has_hook(library, module)):
         return False
     source = library.source(module)
     if not is_changed and _serves_listed_names(library, module):
@@ -56,7 +57,7 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
     return is_mentioned(library, name)
 
 
-def has_hook(library: LibraryIndex, module: Module) -> bool:
+def _has_hook(library: LibraryIndex, module: Module) -> bool:
     nodes = scope(library.tree(module))
     return any(name == "__getattr__" for node in nodes for name, _ in bindings(node))
 

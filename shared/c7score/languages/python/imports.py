@@ -66,7 +66,7 @@ def _may_have(library: LibraryIndex, probe: Probe, module: Module, name: str) ->
         or any(star.partition(".")[0] in STANDARD for star in library.stars(each))
         for each in library.with_stars(module)
     )
-    return is_bound and not _is_refused(probe) and not dynamic.has_hook(library, module)
+    return is_bound and not _is_refused(probe)
 
 
 def _exported(library: LibraryIndex, probe: Probe, module: Module, name: str) -> None:

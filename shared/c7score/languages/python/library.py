@@ -59,6 +59,8 @@ class LibraryIndex:
         self._lines = cache(lambda module: self._sources.get(module, "").split("\n"))
         self._bases: dict[Class, list[Class]] = {}
         self.stars = cache(_stars)
+        self.names = cache(self._names)
+        self._members: dict[tuple[Object, str], Object] = {}
 
     def owns(self, path: str) -> bool:
         return f"{path}.".startswith(self._prefixes)
@@ -132,13 +134,17 @@ class LibraryIndex:
 
     def member(self, owner: Object, name: str, depth: int = 0) -> Object | None:
         """What a module's source does not lead to, its stub may describe."""
+        if (known := self._members.get((owner, name))) is not None:
+            return known
         stub = self._stub_beside(owner)
         try:
             found = self._member(owner, name, depth)
         except UnreadableError:
             if stub is None or (found := self._member(stub, name, depth)) is None:
                 raise
-        return self._member(stub, name, depth) if found is None and stub is not None else found
+        if found is None and stub is not None:
+            found = self._member(stub, name, depth)
+        return found if found is None else self._members.setdefault((owner, name), found)
 
     def _stub_beside(self, owner: Object) -> Module | None:
         file = owner.filepath if isinstance(owner, Module) else None
@@ -153,7 +159,7 @@ class LibraryIndex:
         else:
             return None
         path = f"{owner.path}.{name}"
-        for holder in holders:
+        for holder in _offering_first(holders, name):
             found = holder.members.get(name)
             if isinstance(found, Alias) and found.target_path != path:
                 return self.resolve(found.target_path, depth + 1)
@@ -163,7 +169,12 @@ class LibraryIndex:
                 return found
             if isinstance(holder, Module | Class) and holder.overloads.get(name):
                 return holder.overloads[name][0]
-        return self.module(path) if isinstance(owner, Module) and self.exists(path) else None
+        # A star takes a package's submodules too.
+        paths = (
+            f"{each.path}.{name}" for each in _offering_first(self.with_stars(owner.module), name)
+        )
+        place = next(filter(self.exists, paths), "") if isinstance(owner, Module) else ""
+        return self.module(place) if place else None
 
     def ancestors(self, start: Class, below: tuple[str, ...] = ()) -> Iterator[Class]:
         """The class, then its bases. A missing base is an error only once it is reached."""
@@ -204,14 +215,16 @@ class LibraryIndex:
                 found = self.module(source) if found is None else found
                 yield from self.with_stars(found, (*seen, module.path))
 
-    def names(self, owner: Object) -> set[str]:
+    def _names(self, owner: Object) -> set[str]:
         """What a module or class offers, as far as can be read."""
-        found = set(self.submodules(owner.path)) if isinstance(owner, Module) else set()
+        found: set[str] = set()
         with suppress(UnreadableError):
             for each in (
                 self.ancestors(owner) if isinstance(owner, Class) else self.with_stars(owner.module)
             ):
                 found |= {*each.members, *(name for name, all_ in each.overloads.items() if all_)}
+                if each is owner or not each.exports:
+                    found.update(self.submodules(each.path) if isinstance(each, Module) else ())
         return found
 
     def source(self, owner: Object) -> str:
@@ -300,9 +313,21 @@ class LibraryIndex:
         return None
 
 
+def _offering_first(holders: Iterator[Object], name: str) -> Iterator[Object]:
+    """A star takes only what `__all__` lists, but that may be longer than can be read."""
+    yield next(holders)
+    unlisted = []
+    for each in holders:
+        if each.exports and name not in each.exports:
+            unlisted.append(each)
+        else:
+            yield each
+    yield from unlisted
+
+
 def _stars(module: Module) -> list[str]:
-    """The modules from which it imports everything."""
-    aliases = (each for each in module.members.values() if isinstance(each, Alias))
+    """The modules from which it imports everything. The last import wins, so it comes first."""
+    aliases = (each for each in reversed(module.members.values()) if isinstance(each, Alias))
     return [each.wildcard for each in aliases if each.wildcard]
 
 

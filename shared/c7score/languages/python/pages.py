@@ -38,7 +38,8 @@ def read_units(
     imports, instances = conventions(units, library) if infer else ({}, {})
     for unit, found in origins(units):
         _link(unit, {name: each for name, each in found.items() if infer or each.is_certain})
-        _guess(unit, library, imports, instances)
+        if unit.is_tagged or unit.is_whole:  # A list of files may have a line like `kiln.cfg`.
+            _guess(unit, library, imports, instances)
         unit.imports = {name: path for name, path in unit.imports.items() if path}
     for page in pages.values():
         page.assigned.update(_assigned(page))

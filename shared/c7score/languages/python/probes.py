@@ -132,6 +132,8 @@ class _Writer:
                         setattr(part, name, self.rewrite(inner, below))
             if isinstance(statement, ast.If) and statement.orelse:
                 statement.orelse.append(ast.Pass())  # As `elif`, it would lose a level of depth.
+            if isinstance(statement, ast.ClassDef) and statement.decorator_list:
+                _forget_decorated(statement)
             written.append(statement)
         return written
 
@@ -167,6 +169,13 @@ class _Writer:
     def _add(self, probe: Probe) -> str:
         self.probes.append(probe)
         return f"_probe_{len(self.probes) - 1}"
+
+
+def _forget_decorated(owner: ast.ClassDef) -> None:
+    """A class's decorator may replace what the decorators of its methods left there."""
+    for each in owner.body:
+        if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef) and each.decorator_list:
+            each.decorator_list.insert(0, ast.Name("_unknown"))
 
 
 def _verbatim(text: str) -> ast.stmt:

@@ -19,7 +19,7 @@ PREFIX = "c7score_block_"
 _PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:)(?: |$)")
 _CONTINUATION = re.compile(r"\s*\.{3,}:?(?: |$)")
 _SHELL = re.compile(r"^([ \t]*)(?:[%!]{1,2}[a-z]|\$ |pip3? install |uv (?:add|pip) ).*", re.M)
-_SCRIPT = re.compile(r"^\s*(?://|(?:const|let|var|func|export) )|;\s*$|=>", re.MULTILINE)
+_SCRIPT = re.compile(r"^\s*(?://|(?:const|let|var|func|export) [\w{[])|;\s*$|=>", re.MULTILINE)
 _ELISION = re.compile(r"\.\.\.|…")
 _ELIDED_ARGUMENT = re.compile(r"(?<=[,(])(\s*)(?:\.\.\.|…)(?=\s*[,)])|^([ \t]+)\.\.\.(?=,?$)", re.M)
 _BINDING = re.compile(

@@ -16,6 +16,7 @@ class NameResolver:
     def __init__(self, sources: PythonSources, page: str) -> None:
         self._sources, self._near = sources, posixpath.dirname(page)
         self._open: set[tuple[Definition, str]] = set()
+        self._stars: dict[tuple[Module, str], Definition | None] = {}
         self._steps = 0
 
     def find(self, name: str) -> Definition | None:
@@ -107,8 +108,9 @@ class NameResolver:
                 yield target if target and target.kind != "attribute" else None
             yield own
         if owner.kind == "module":
-            for origin in module.stars:
-                source = self._imported(module, origin)
+            for origin in reversed(module.stars):
+                source = self._stars.get((module, origin)) or self._imported(module, origin)
+                self._stars[module, origin] = source
                 yield source and self._member(source, name)
         for base in self._direct_bases(owner):
             yield self._member(base, name)
