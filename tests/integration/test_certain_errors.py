@@ -172,6 +172,12 @@ def test_the_hooks_own_environment_does_not_hide_the_projects(tmp_path, monkeypa
 
 
 WRAPS = "def wrap(f):\n    def inner(*a, retries=0, **k): ...\n    return inner\n"
+FAN = "class Fan:\n    def spin(self, speed=0): ..."
+SUBCLASS = "class Mine(oven.Fan):\n    def spin(self):\n        "
+SINGLETON = (
+    "class One(type):\n    def __call__(cls, fresh=0): ...\n"
+    "class Fan(metaclass=One):\n    def __init__(self): ..."
+)
 KEEPS_TYPE = WRAPS.replace("def wrap(f):", "def wrap[F](f: F) -> F:")
 
 
@@ -186,6 +192,16 @@ KEEPS_TYPE = WRAPS.replace("def wrap(f):", "def wrap[F](f: F) -> F:")
         ("from gone import add\n@add\nclass Fan: ...", "oven.Fan().size", None),
         ("def tag(c): ...\n@tag\nclass Fan: ...", "oven.Fan().spin()", ["unknown-attribute"]),
         ("class Fan(make_base()): ...", "oven.Fan().spin()", None),
+        ("class Fan: ...\nFan.A, Fan.B=1, 2", "oven.Fan.A", None),
+        ("class Fan: ...\nsend(Fan.A, b=1)", "oven.Fan.A", ["unknown-attribute"]),
+        ("class Fan: ...\nfor n in ['on']:\n    setattr(Fan, n, f)", "oven.Fan().on()", None),
+        ("class Fan: ...", "oven.Fan(speed=1)", ["unknown-argument"]),
+        ("class Fan:\n    def __new__(cls, a): ...", "oven.Fan(b=1)", ["unknown-argument"]),
+        (SINGLETON, "oven.Fan(fresh=1)", []),
+        (FAN, SUBCLASS + "super().stop()", ["unknown-attribute"]),
+        (FAN, SUBCLASS + "super().spin(sped=1)", ["unknown-argument"]),
+        (FAN, SUBCLASS + "super().spin(speed=1)", []),
+        (FAN, SUBCLASS.replace("Fan)", "Fan, Other)") + "super().stop()", []),
         ("class Fan(dict): ...", "oven.Fan().keys()", []),
         ("class Row: ...\ndef get(n) -> Row:\n    setattr(r, n, 1)", "oven.get('a').a", None),
         ("class Row: ...\ndef get(n) -> Row: ...", "oven.get('a').a", ["unknown-attribute"]),
@@ -232,4 +248,22 @@ def test_a_classes_decorator_may_undo_that_of_a_method(check):
 
 
 def test_a_list_of_files_is_not_read_as_code(check):
-    assert check(python("def bake(): ..."), "text", "site/\n    oven.cfg\n    pages/") is None
+    code = "import oven\n```\n\n```text\nsite/\n    oven.cfg\n    pages/"
+    assert check(python("def bake(): ..."), "python", code) == []
+
+
+NODE = npm({"index.d.ts": "export declare class Node { a(): void }"}, types="index.d.ts")
+
+
+def test_a_global_is_not_taken_for_another_sections_import(check):
+    code = "import { Node } from 'oven'\n```\n\nHEADING\n\n```ts\nNode.TEXT_NODE"
+    assert check(NODE, "ts", code.replace("HEADING", "## B")) == []
+    assert check(NODE, "ts", code) == ["unknown-attribute"]
+
+
+@pytest.mark.parametrize(
+    ("plugin", "expected"), [("oven-retry", None), ("x", ["unknown-attribute"])]
+)
+def test_a_plugin_may_be_imported_for_its_effect(check, plugin, expected):
+    code = f"import '{plugin}'\nimport {{ Node }} from 'oven'\nnew Node().retry()"
+    assert check(NODE, "ts", code) == expected

@@ -150,7 +150,11 @@ def test_the_preamble_gives_a_name_its_type_in_every_example(check, language):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("Kiln", "Oven", "`Oven`"), (";", " ) (", "it does not parse")],
+    [
+        ("Kiln", "Oven", "`Oven`"),
+        (";", " ) (", "it does not parse"),
+        (": Kiln", ": Klin", "`Klin` is not"),
+    ],
 )
 def test_a_wrong_preamble_is_an_obstacle(check, language, old, new, cause):
     declare(language, DECLARED[language].replace(old, new))

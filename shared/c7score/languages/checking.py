@@ -122,6 +122,7 @@ def check_language(
 
 def _preamble_faults(preamble: Example, verdict: Verdict) -> Iterator[str]:
     faults = [f"on line {each.line_in_block}, {each.message}" for each in verdict.mistakes]
+    faults += (f"`{name}` is not defined" for name in sorted(verdict.undefined))
     faults += [DOES_NOT_PARSE] * (verdict.reason == DOES_NOT_PARSE)
     return (f"The setting preamble.{preamble.tag} is wrong: {each}. Fix it." for each in faults)
 

@@ -159,9 +159,13 @@ def _is_added(review: Review, name: str) -> bool:
 
 
 def _has_plugin(review: Review) -> bool:
-    """Whether the page gives the library a plugin whose code it does not show."""
+    """Whether the page gives the library a plugin whose code it does not show, or imports one."""
     program, shapes = review.program, review.shapes
     for unit, call in review.page_nodes():
+        if call.kind == Kind.IMPORT and len(call.children) == 1:
+            libraries = (each.name.rpartition("/")[2] for each in review.workspace.layouts)
+            if any(name in call.children[0].text for name in libraries):
+                return True
         if call.kind != Kind.CALL or not call.items:
             continue
         function, plugin = call.children[0], call.items[0]

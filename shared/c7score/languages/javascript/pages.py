@@ -149,7 +149,14 @@ def _supply(
             unit.is_guessing |= not origin.is_certain
             source = origin.code.own[name] if origin.is_certain or guesses else UNKNOWN
             source = source or _share(name, origin.code, unit)
-        elif guesses and name not in bound and (source := guesses.guess(name)):
+            if _may_be_global(name, origin.code, unit, exports):
+                source = UNKNOWN
+        elif (
+            guesses
+            and not unit.example.is_setup
+            and name not in bound
+            and (source := guesses.guess(name))
+        ):
             unit.is_guessing = True
         if source:
             unit.imports.add(source)
@@ -162,6 +169,14 @@ def _supply(
             unit.foreign.update(name for name, _ in names.bound(node.children[0], ""))
     if "require" in unit.used:
         _type_require(unit, exports)
+
+
+def _may_be_global(name: str, origin: Unit, unit: Unit, exports: Exports) -> bool:
+    """As when one section imports the library's `Node`, and another uses the DOM's."""
+    is_elsewhere = (
+        not origin.example.is_setup and origin.example.snippet is not unit.example.snippet
+    )
+    return is_elsewhere and exports.is_global(name)
 
 
 def _share(name: str, origin: Unit, unit: Unit) -> Import:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from c7score.languages.examples import Role
 from c7score.languages.javascript import names
 from c7score.languages.javascript.calls import CALLS
 from c7score.languages.javascript.compiler import Json
@@ -32,9 +33,12 @@ def count_uses(review: Review, diagnostics: list[Json], *, lacks_dependencies: b
         )
     verdict.resolved.update(each.use for each in verdict.mistakes)
     verdict.unresolved -= verdict.resolved
+    owners = {each.parent for each in attributes}
     for each in diagnostics:
         word = review.words.get(each["end"])
-        if word and each["code"] in _UNDEFINED and word.parent in (a.parent for a in attributes):
+        if not word or each["code"] not in _UNDEFINED:
+            continue
+        if review.unit.example.role is Role.PREAMBLE or word.parent in owners:
             verdict.undefined.setdefault(word.text, set()).add(word.parent.children[-1].text)
     if lacks_dependencies and _uses_missing_type(review):
         verdict.reason = INCOMPLETE

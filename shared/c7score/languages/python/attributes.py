@@ -35,11 +35,7 @@ def check_attribute(
         return
     if not (probe.is_open or probe.has("missing-attribute")):
         probe.resolve()  # A base in the standard library has it, or a stub.
-    elif (
-        name.startswith("_")
-        or dynamic.is_set_from_outside(library, name)
-        or subclasses.may_supply(probe, node.value, owner, name)
-    ):
+    elif name.startswith("_") or subclasses.may_supply(probe, node.value, owner, name):
         probe.unit.verdict.unresolved.add(probe.use)
     elif not (probe.is_open or dynamic.may_make_attribute(library, classes, name, page.strings)):
         _report_missing(library, probe, node, base, own)

@@ -81,14 +81,22 @@ def _is_named_twice(probe: Probe, call: ast.Call) -> bool:
 def _constructor(library: LibraryIndex, called: Class) -> Object | None:
     if library_class(library, called) is None:
         return None
+    classes = []
     for each in library.ancestors(called):
-        if "__init__" in each.members:
-            return library.member(each, "__init__")
-        if "__new__" in each.members or (each.decorators and is_own(each)):
-            break
+        metaclass = library.resolve(getattr(each.keywords.get("metaclass"), "canonical_path", ""))
+        if isinstance(metaclass, Class) and library.member(metaclass, "__call__"):
+            return None
+        for name in ("__init__", "__new__"):
+            if name in each.members:
+                return library.member(each, name)
+        if each.decorators and is_own(each):
+            return None
         if signatures.has_generated_constructor(each):
             return signatures.generated_constructor(library, each)
-    return None
+        classes.append(each)
+    is_bare = all(len(each.bases) == len([*library.bases(each)]) for each in classes)
+    is_bare &= not any(each.decorators or each.keywords for each in classes)
+    return Function("__init__", parent=classes[-1]) if is_bare else None
 
 
 def _is_elided(unit: Unit, call: ast.Call) -> bool:

@@ -20,11 +20,12 @@ _CHANGES_MODULES = re.compile(
 _COPIES_FROM = re.compile(r"\b(?:getattr|dir|vars)\((\w++)[,)]")
 _READS = {"get", "keys", "items", "values", "copy", *dir(builtins)} - {"exec", "setattr", "vars"}
 _CHANGES_OBJECT = re.compile(
-    r"""(?:setattr|__setattr__)\(\s*(?:self|cls), (?!["'])"""
+    r"""(?:setattr|__setattr__)\(\s*(?:self|cls),\s*+(?!["'])"""
     r"""|self\.__dict__(?:\.update| =|\[\w+\] =)"""
     r"|vars\(self\)\.update|def __getattr(?:ibute)?__"
 )
-_SETS_BY_NAME = r"""setattr\(\s*+(?:\w++\.)*+(\w++), (?!["'])"""
+_SETS_BY_NAME = r"""setattr\(\s*+(?:\w++\.)*+(\w++),\s*+(?!["'])"""
+_TARGETS = r"(?m)^(?:(?:[\w.,\[\] \t]|\([^()\n]*+\))++(?::[^=\n]++)?=(?!=))++"
 _MODEL = "pydantic.main.BaseModel"
 _ALLOWS_EXTRA = re.compile(r"""["'.]allow\b|model_config.*= *(?!ConfigDict\()\w""")
 
@@ -38,7 +39,7 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
     stars = (e for e in library.with_stars(module) if e is module or not listed_names(library, e))
     is_changed = any(_changes_itself(library, each) for each in stars)
     is_changed |= module.name in _all_matches(library, _SETS_BY_NAME)
-    if f"{module.name}.{name}" in _all_matches(library, r"\b(\w++\.\w++) = "):
+    if (module.name, name) in _assigned(library):
         return True
     if not (is_changed or _has_hook(library, module)):
         return False
@@ -72,6 +73,8 @@ def may_make_attribute(
     library: LibraryIndex, classes: Sequence[Class], name: str, strings: Collection[str]
 ) -> bool:
     """Whether instances may gain this attribute. `strings` are those in the page's examples."""
+    if _is_set_from_outside(library, name):
+        return True
     sources = {each.path: library.source(each) for each in classes}
     if isinstance(hook := classes[0].members.get("__init_subclass__"), Function):
         sources[classes[0].path] = sources[classes[0].path].replace(library.source(hook), "")
@@ -81,7 +84,8 @@ def may_make_attribute(
         return True
     if any(map(_CHANGES_OBJECT.search, sources.values())):
         return True
-    if name in strings and _all_matches(library, _SETS_BY_NAME):
+    set_by_name = _all_matches(library, _SETS_BY_NAME)
+    if (name in strings and set_by_name) or any(each.name in set_by_name for each in classes):
         return True
     makers = [path for each in classes if each.path in sources for path in _makers(each)]
     for path in makers:
@@ -106,10 +110,17 @@ def is_member_anywhere(library: LibraryIndex, name: str) -> bool:
     return name in _all_matches(library, r"(?:def |self\.|\n ++(?=\w++ ?[:=]))(\w++)")
 
 
-def is_set_from_outside(library: LibraryIndex, name: str) -> bool:
+def _is_set_from_outside(library: LibraryIndex, name: str) -> bool:
     """Whether the library sets such an attribute on an object from outside its class."""
-    assigned = _all_matches(library, r"\.(?<!self\.)(\w++) = ")
-    return name in assigned or name in _all_matches(library, r"""setattr\([\w.]++, ["'](\w++)""")
+    by_string = _all_matches(library, r"""setattr\(\s*+[\w.]++,\s*+["'](\w++)""")
+    return name in by_string or any(each[1] == name for each in _assigned(library))
+
+
+@lru_cache(1)
+def _assigned(library: LibraryIndex) -> set[tuple[str, str]]:
+    """The owner and the attribute of each target, but for those of `self`."""
+    targets = " ".join(_all_matches(library, _TARGETS))
+    return set(re.findall(r"([\w)\]]++)(?<!self)\.(\w++)\s*+[,:=]", targets))
 
 
 @lru_cache(8)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from c7score.languages.examples import Example
+from c7score.languages.examples import Example, Role
 from c7score.languages.python.conventions import conventions
 from c7score.languages.python.coverage import exported_names
 from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
@@ -37,8 +37,12 @@ def read_units(
                 unit.page.meanings[name].add(path)
     imports, instances = conventions(units, library) if infer else ({}, {})
     for unit, found in origins(units):
-        _link(unit, {name: each for name, each in found.items() if infer or each.is_certain})
-        if unit.is_tagged or unit.is_whole:  # A list of files may have a line like `kiln.cfg`.
+        # A list of files may have a line like `kiln.cfg`.
+        if unit.is_tagged or unit.is_whole:
+            _link(unit, {name: each for name, each in found.items() if infer or each.is_certain})
+        if unit.example.role is Role.PREAMBLE:
+            unit.verdict.undefined = {name: set() for name in unit.undefined - {*dir(builtins)}}
+        else:
             _guess(unit, library, imports, instances)
         unit.imports = {name: path for name, path in unit.imports.items() if path}
     for page in pages.values():

@@ -23,6 +23,10 @@ def subject(library: LibraryIndex, probe: Probe, node: ast.expr) -> Object | Non
         found = library.resolve(path)
         if isinstance(found, Module | Class | Function):
             return found
+    if probe.type.startswith("<super"):
+        own = _enclosing_class(library, probe.unit, node)
+        is_single = isinstance(own, Class) and len(own.bases) == 1
+        return next(library.bases(own), None) if isinstance(own, Class) and is_single else None
     if probe.type.startswith("Self@"):
         return _enclosing_class(library, probe.unit, node)
     if not (single := _ONE_TYPE.fullmatch(probe.type)) or _is_union(probe.type):
