@@ -267,3 +267,39 @@ def test_a_global_is_not_taken_for_another_sections_import(check):
 def test_a_plugin_may_be_imported_for_its_effect(check, plugin, expected):
     code = f"import '{plugin}'\nimport {{ Node }} from 'oven'\nnew Node().retry()"
     assert check(NODE, "ts", code) == expected
+
+
+ENTRIES = npm(
+    {
+        "a.d.ts": "declare global { interface Window { oven: 1 } }\n"
+        "export declare function bake(a: 1, options?: { heat?: 1 }): 1\n"
+        "export declare function cool(a: 1): 1\nexport declare function use(a: 1): 1",
+        "b.d.ts": "export declare function grill(): 1",
+    },
+    exports={".": {"types": "./a.d.ts"}, "./mini": {"types": "./b.d.ts"}},
+)
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("o.grill()", ["unknown-attribute"]),
+        ("```\n\n```ts\no.grill()", []),
+        ("```\n\n```ts\no.melt()", ["unknown-attribute"]),
+        ("o.use(plugin)\no.melt()", ["unknown-attribute"]),
+        ("o.bake()\no.cool()\no.use()", []),
+        ("o.bake()\no.cool(1)", ["missing-argument"]),
+        ("o.bake(1, { fan: 1 })", ["unknown-argument"]),
+        ("const hook = (raw) => delete raw.fan\no.bake(1, { fan: 1 })", []),
+        ("window.mine", []),
+    ],
+)
+def test_what_a_block_may_mean_otherwise_is_no_error(check, code, expected):
+    assert check(ENTRIES, "ts", f"import * as o from 'oven'\n{code}") == expected
+
+
+@pytest.mark.parametrize(("title", "count"), [("Oven 0.9", 0), ("Oven 1", 1), ("OAuth 0.9", 1)])
+def test_a_page_about_an_older_release_is_spared(check, tmp_path, title, count):
+    files = python("def bake(): ...")
+    files["docs/b.md"] = f"# {title}\n\n## Use\n\n```python\nfrom oven import melt\n```\n"
+    assert len(check(files, "python", "import oven")) == count

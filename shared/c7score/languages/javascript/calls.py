@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from c7score.languages.javascript.compiler import Json, file_of
 from c7score.languages.javascript.fragments import ELIDED
+from c7score.languages.javascript.names import is_attribute
 from c7score.languages.javascript.review import Review, label_of, nearest
-from c7score.languages.javascript.shapes import is_generic
+from c7score.languages.javascript.shapes import Shape, is_generic
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.snippets.violations import Violation
 
@@ -19,6 +20,7 @@ _KEYED = (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD, Kind.JSX_ATTRIBUTE)
 _ANY_COMPONENT_TAKES = re.compile(r"key|ref|children|css|sx|.*-.*")
 _HAS_REST = 1
 _MAX_DEPTH = 20
+_A_LIST = 3
 
 
 def misused_calls(review: Review, diagnostics: list[Json]) -> Iterator[Violation]:
@@ -77,8 +79,7 @@ def _keys(
         if key.text in ("", ELIDED) or (is_jsx and _ANY_COMPONENT_TAKES.fullmatch(key.text)):
             continue
         if all(review.lacks(shape, key.text) for shape in shapes):
-            is_filled_in = any("target" in each for each in review.shapes.overloads(function))
-            if is_filled_in and any(map(review.is_only_bound, shapes)):
+            if _may_be_the_examples(review, key.text, function, shapes):
                 continue
             what = f"{'prop' if is_jsx else 'option'} `{'.'.join((*path, key.text))}`"
             near = nearest(key.text, (name for shape in shapes for name in shape.members))
@@ -92,6 +93,15 @@ def _keys(
                 review.program.ask("getTypeOfSymbol", symbol=each["reference"]) for each in members
             ]
             yield from _keys(review, item.children[-1], inner, function, (*path, key.text))
+
+
+def _may_be_the_examples(review: Review, key: str, function: Node, shapes: list[Shape]) -> bool:
+    """Whether a key is a placeholder, is read by the example's own hook, or is of its own type."""
+    words = (each for each in review.nodes if each.text == key and each.parent.kind not in _KEYED)
+    if key == "foo" or any(each.kind == Kind.STRING or is_attribute(each) for each in words):
+        return True
+    is_filled_in = any("target" in each for each in review.shapes.overloads(function))
+    return is_filled_in and any(map(review.is_only_bound, shapes))
 
 
 def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
@@ -123,7 +133,7 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
     # Type arguments may choose the signature, or fill it in, and examples often leave them out.
     is_made = not review.workspace.definer(symbol) and is_generic(review.program.type_at(function))
     is_spread = any("target" in each and each.get("flags", 0) & _HAS_REST for each in signatures)
-    if is_sketch or is_made or is_spread:
+    if is_sketch or is_made or is_spread or _is_in_a_list(review, call):
         return
     # That an object has the method speaks for its being what it was taken for.
     sign = function.kind == Kind.ACCESS
@@ -145,3 +155,16 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
         most = max(len(each.get("parameters", ())) for each in signatures)
         message = f"`{label}` takes at most {most} argument{'s' * (most != 1)}"
         yield review.at(function, "unknown-argument", message, sign=sign, place=diagnostic["pos"])
+
+
+def _is_in_a_list(review: Review, call: Node) -> bool:
+    """Whether it only names a function, among others of one module whose results are dropped."""
+    owner = call.children[0].children[:1]
+    if call.items or not owner or call.parent.kind != Kind.EXPRESSION_STATEMENT:
+        return False
+    calls = (each.children[0] for each in call.parent.parent.items if each.kind == call.parent.kind)
+    labels = {
+        label_of(each.children[0]) for each in calls if each.kind == Kind.CALL and not each.items
+    }
+    is_module = review.shapes.receiver(review.program.type_at(owner[0])).is_module
+    return is_module and sum(each.startswith(f"{owner[0].text}.") for each in labels) >= _A_LIST

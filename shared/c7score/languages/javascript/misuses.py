@@ -91,13 +91,23 @@ def _member(review: Review, word: Node) -> Iterator[Violation]:
     # What a generic type has depends on type arguments, which examples often leave out.
     elif (shape.generic and shape.owner.declares(name)) or review.is_only_bound(shape):
         return
-    elif _is_added(review, name) or (not near and _has_plugin(review)):
+    elif _is_added(review, name) or (
+        not (near or shape.is_module) and _has_plugin(review, receiver)
+    ):
         review.verdict.reason = f"`{name}` may be added at run time"
     else:
         message = f"`{shape.name or label_of(receiver)}` has no attribute `{name}`"
         # An intersection is often put together from the arguments of one example.
         sign = not shape.owner.declares(name) and len(shape.parts) == 1
-        yield review.at(word, "unknown-attribute", message, near, sign=sign)
+        found = review.at(word, "unknown-attribute", message, near, sign=sign)
+        yield _unless_elsewhere(review, word, found) if shape.is_module else found
+
+
+def _unless_elsewhere(review: Review, word: Node, found: Violation) -> Violation:
+    """A block that leaves out its import may mean another of the library's entry points."""
+    is_exported = any(word.text in each for each in review.exports.typed.values())
+    is_unsure = is_exported and word.parent.children[0].text in review.unit.lent_imports
+    return found._replace(is_inferred=True, has_second_sign=False) if is_unsure else found
 
 
 def _type_name(review: Review, word: Node) -> Iterator[Violation]:
@@ -112,7 +122,8 @@ def _type_name(review: Review, word: Node) -> Iterator[Violation]:
         if found and word.text not in {*found, *review.unit.page.declared}:
             message = f"`{label_of(left)}` has no member `{word.text}`"
             near, sign = nearest(word.text, found), not layout.declares(word.text)
-            yield review.at(word, "unknown-attribute", message, near, sign=sign)
+            found_here = review.at(word, "unknown-attribute", message, near, sign=sign)
+            yield _unless_elsewhere(review, word, found_here)
 
 
 def _deprecated(review: Review, diagnostic: Json, word: Node | None) -> Iterator[Violation]:
@@ -158,7 +169,7 @@ def _is_added(review: Review, name: str) -> bool:
     return False
 
 
-def _has_plugin(review: Review) -> bool:
+def _has_plugin(review: Review, receiver: Node) -> bool:
     """Whether the page gives the library a plugin whose code it does not show, or imports one."""
     program, shapes = review.program, review.shapes
     for unit, call in review.page_nodes():
@@ -170,6 +181,9 @@ def _has_plugin(review: Review) -> bool:
             continue
         function, plugin = call.children[0], call.items[0]
         if function.kind != Kind.ACCESS or function.children[-1].text not in _TAKES_PLUGIN:
+            continue
+        # As in `const mine = library.extend(plugin)`, which leaves the library as it is.
+        if call.parent.kind == Kind.VARIABLE and function.children[0].text == receiver.text != "":
             continue
         is_unknown = is_any(program.type_at(function))
         if shapes.overloads(function) or (

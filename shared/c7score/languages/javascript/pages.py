@@ -47,6 +47,8 @@ class Unit:
     """Those that its code uses."""
     modules: set[str] = field(default_factory=set)
     """Those that it names, or that its names come from, through earlier blocks too."""
+    lent_imports: set[str] = field(default_factory=set)
+    """The names that it takes from another block's import."""
     foreign: set[str] = field(default_factory=set)
     """Its names for other packages' things."""
     is_guessing: bool = False
@@ -148,6 +150,7 @@ def _supply(
         if name not in unit.own and (origin := found.get(name)):
             unit.is_guessing |= not origin.is_certain
             source = origin.code.own[name] if origin.is_certain or guesses else UNKNOWN
+            unit.lent_imports |= {name} if source and not origin.code.example.is_setup else set()
             source = source or _share(name, origin.code, unit)
             if _may_be_global(name, origin.code, unit, exports):
                 source = UNKNOWN

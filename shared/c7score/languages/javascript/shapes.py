@@ -12,7 +12,7 @@ _ANY, _UNKNOWN, _OBJECT, _UNION, _INTERSECTION = 1, 2, 1 << 20, 1 << 27, 1 << 28
 _PRIMITIVE = ((1 << 17) - 4) | 1 << 18 | 1 << 22 | 1 << 23
 _NULLISH, _NUMBER, _VARIABLE = 4 | 8 | 16, 64, 1 << 19
 _MAPPED, _INSTANTIATED = 32, 64
-_NAMED, _TYPE_PARAMETER = 32 | 64, 1 << 18
+_NAMED, _MODULE, _TYPE_PARAMETER = 32 | 64, 512, 1 << 18
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Shape:
     incomplete: bool = False
     """Some of it comes from a dependency that is missing."""
     generic: bool = False
+    is_module: bool = False
     parts: set[int] = field(default_factory=set)
 
 
@@ -168,6 +169,8 @@ class Shapes:
         owners = map(workspace.definer, [*members, *symbols] if callable_ else members)
         # The library may add to a type of someone else's, such as `Window`.
         is_foreign = all(s["flags"] & _NAMED and not self._is_declared_here(s) for s in symbols)
+        is_foreign |= any(each["name"] == "globalThis" for each in symbols)
+        shape.is_module = not callable_ and any(each["flags"] & _MODULE for each in symbols)
         if not shape.open and not (symbols and is_foreign):
             shape.owner = next(filter(None, owners), None)
         if shape.owner:
