@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from c7score.languages.javascript.compiler import Json, file_of
 from c7score.languages.javascript.fragments import ELIDED
-from c7score.languages.javascript.names import is_attribute
+from c7score.languages.javascript.names import is_assigned, is_attribute
 from c7score.languages.javascript.review import Review, label_of, nearest
 from c7score.languages.javascript.shapes import Shape, is_generic
 from c7score.languages.javascript.tree import Kind, Node
@@ -98,7 +98,8 @@ def _keys(
 def _may_be_the_examples(review: Review, key: str, function: Node, shapes: list[Shape]) -> bool:
     """Whether a key is a placeholder, is read by the example's own hook, or is of its own type."""
     words = (each for each in review.nodes if each.text == key and each.parent.kind not in _KEYED)
-    if key == "foo" or any(each.kind == Kind.STRING or is_attribute(each) for each in words):
+    read = (e.kind == Kind.STRING or (is_attribute(e) and not is_assigned(e)) for e in words)
+    if key == "foo" or any(read):
         return True
     is_filled_in = any("target" in each for each in review.shapes.overloads(function))
     return is_filled_in and any(map(review.is_only_bound, shapes))

@@ -35,6 +35,10 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
 
     Of one that lists what it offers, only a name that the library mentions is in doubt.
     """
+    source = library.source(module)
+    # As in a table of old names, which a function from elsewhere may serve.
+    if len(re.findall(rf"""["']{name}["']""", source)) > (name in (module.exports or ())):
+        return True
     # A star takes only what `__all__` lists.
     stars = (e for e in library.with_stars(module) if e is module or not listed_names(library, e))
     is_changed = any(_changes_itself(library, each) for each in stars)
@@ -43,9 +47,8 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
         return True
     if not (is_changed or _has_hook(library, module)):
         return False
-    source = library.source(module)
     if not is_changed and _serves_listed_names(library, module):
-        return bool(re.search(rf"""["']{name}["']""", source))
+        return name in (module.exports or ())
     stub = library.stub(module.path)
     is_listed = (
         bool(listed_names(library, module))

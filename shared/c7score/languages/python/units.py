@@ -22,6 +22,7 @@ _SHELL = re.compile(r"^([ \t]*)(?:[%!]{1,2}[a-z]|\$ |pip3? install |uv (?:add|pi
 _SCRIPT = re.compile(r"^\s*(?://|(?:const|let|var|func|export) [\w{[])|;\s*$|=>", re.MULTILINE)
 _ELISION = re.compile(r"\.\.\.|…")
 _ELIDED_ARGUMENT = re.compile(r"(?<=[,(])(\s*)(?:\.\.\.|…)(?=\s*[,)])|^([ \t]+)\.\.\.(?=,?$)", re.M)
+_ELIDED_ITEM = re.compile(r"^[ \t]++\.\.\.$", re.MULTILINE)
 _BINDING = re.compile(
     r"\A\s*+([\w, ()*]++)(?::[^=\n]++)?=(?!=)|^[ \t]*+(\w++) = |\b(?:as|def|class) (\w++)"
     r"|\A\s*+(?:async )?for ([\w, ()*]+?) in\b",
@@ -136,6 +137,8 @@ def _repaired(code: str) -> tuple[ast.Module | None, bool]:
         except SyntaxError as error:
             if attempt == 0:
                 code = _SHELL.sub(r"\1pass", code)
+            elif "forgot a comma" in error.msg and _ELIDED_ITEM.search(code):
+                code = _ELIDED_ITEM.sub(r"\g<0>,", code)
             elif "positional argument follows" in error.msg and _ELIDED_ARGUMENT.search(code):
                 code = _ELIDED_ARGUMENT.sub(r"\1\2**_", code)
             else:
