@@ -277,7 +277,7 @@ ENTRIES = npm(
         "a.d.ts": "declare global { interface Window { oven: 1 } }\n"
         "export declare function bake(a: 1, options?: { heat?: 1 }): 1\n"
         "export declare function cool(a: 1): 1\nexport declare function use(a: 1): 1",
-        "b.d.ts": "export declare function grill(): 1",
+        "b.d.ts": "export declare function grill(): 1\nexport declare function cool(): 1",
     },
     exports={".": {"types": "./a.d.ts"}, "./mini": {"types": "./b.d.ts"}},
 )
@@ -295,6 +295,8 @@ ENTRIES = npm(
         ("o.bake(1, { fan: 1 })", ["unknown-argument"]),
         ("const hook = (raw) => delete raw.fan\no.bake(1, { fan: 1 })", []),
         ("window.mine", []),
+        ("import { cool } from 'oven'\n```\n\n## B\n\n```ts\ncool()", []),
+        ("import { bake } from 'oven'\n```\n\n## B\n\n```ts\nbake()", ["missing-argument"]),
     ],
 )
 def test_what_a_block_may_mean_otherwise_is_no_error(check, code, expected):
@@ -306,3 +308,55 @@ def test_a_page_about_an_older_release_is_spared(check, tmp_path, title, count):
     files = python("def bake(): ...")
     files["docs/b.md"] = f"# {title}\n\n## Use\n\n```python\nfrom oven import melt\n```\n"
     assert len(check(files, "python", "import oven")) == count
+
+
+@pytest.mark.parametrize(
+    ("prose", "count"),
+    [
+        ("This was **removed** in v6.", 0),
+        ("What follows is only valid for older versions.", 0),
+        ("It was slower in older versions.", 1),
+        ("The tray is removed in time.", 1),
+    ],
+)
+def test_a_page_may_say_that_its_examples_are_outdated(check, prose, count):
+    files = python("def bake(): ...")
+    files["docs/b.md"] = f"# B\n\n{prose}\n\n## Use\n\n```python\nfrom oven import melt\n```\n"
+    assert len(check(files, "python", "import oven")) == count
+
+
+TYPES = """
+export declare function open(): { heat: 1 }
+export declare const trays: { small: 1 }
+interface All { fan?: 1; door?: 1 }
+type Chosen<F> = F extends { fan: 1 } ? Pick<All, 'fan'> : {}
+export declare function table<F>(options: { features: F } & Chosen<F>): void
+"""
+
+
+@pytest.mark.parametrize(
+    ("tag", "code", "expected"),
+    [
+        ("js", "const { door } = open()", None),
+        ("ts", "const { door } = open()", ["unknown-attribute"]),
+        ("js", "const { melt } = open()", ["unknown-attribute"]),
+        ("js", "open().door()", ["unknown-attribute"]),
+        ("js", "require('oven-wide')\ntrays.Large", None),
+        ("js", "const wide = require('oven-wide')\ntrays.Large", ["unknown-attribute"]),
+        ("js", "// Install oven-large.\ntrays.Large", None),
+        ("ts", "table({ features: {}, fan: 1 })", []),
+        ("ts", "table({ features: {}, melt: 1 })", ["unknown-argument"]),
+        ("ts", "import { melt } from 'oven'\nreadonly a = ) (", ["unknown-import"]),
+        ("ts", "readonly a = ) (", None),
+    ],
+)
+def test_what_types_may_leave_out_is_no_error(check, tag, code, expected):
+    files = npm({"index.d.ts": TYPES}, types="index.d.ts")
+    assert check(files, tag, f"import {{ open, table, trays }} from 'oven'\n{code}") == expected
+
+
+@pytest.mark.parametrize("tag", ["vue", "svelte", "js"])
+def test_a_components_script_is_checked_on_its_own_lines(check, tag):
+    code = "<template>\n<p>a</p>\n</template>\n<script lang=\"ts\">\nimport { melt } from 'oven'"
+    check(NODE, tag, code + "\n</script>")
+    assert [each.line for each in c7score.check_examples("docs").findings] == [8]

@@ -18,6 +18,10 @@ _BARE = re.compile(rf"^(?!migrate$)(?:how to )?{_MOVE}$")
 _RELEASE = re.compile(r"^(?:version|release) \d++\.\d|\bapi changes\b")
 _NEWS = re.compile(r"^(?:releases?|news|changes|history|what.?s ?new\b.*+)$")
 _NUMBER = re.compile(r"\b(?:v|version )\d|(?<![\d.$€£])\d++\.[\dx]++(?! ?[%€])", re.IGNORECASE)
+_OUTDATED = re.compile(
+    r"\bonly (?:\w++ ){1,3}(?:older|earlier|previous) (?:versions|releases)\b"
+    r"|\b(?:was|were|been|is|are) removed (?:in|since|as of) (?:[\w.]++ )?v?\d"
+)
 _CONTRIBUTING = re.compile(r"^(?:how to )?contribut(?:e|ing)(?: to \S++)?$|^contribut\w++ guide")
 # A page named template.md may well be about templates, and _template.py is a module.
 _TEMPLATE = re.compile(r"(?:^|/)(?:_templates?(?:/|\.(?!py))|(?:[A-Z_]*_)?TEMPLATE\.)")
@@ -40,6 +44,11 @@ def in_an_upgrade_guide(snippet: Snippet) -> bool:
     has_versions = snippet.page_has_versions or names_a_version(snippet.description)
     names = (_GUIDE, _BARE, _NEWS) if has_versions else (_GUIDE,)
     return _is_named(snippet, *names) and not _is_named(snippet, _FROM)
+
+
+def says_outdated(prose: str) -> bool:
+    """Whether it may say that the examples near it are for older releases."""
+    return bool(_OUTDATED.search(" ".join(prose.replace("*", "").lower().split())))
 
 
 def is_for_contributors(snippet: Snippet) -> bool:

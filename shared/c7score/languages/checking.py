@@ -1,6 +1,5 @@
 """Give a library's examples to the checker of each language that it has a package in."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
@@ -119,17 +118,9 @@ def check_language(
         mark_newly_broken(outcome, against(list(before.values())))
     drop_mere_guesses(outcome)
     for example, verdict in outcome.verdicts.items():
-        if any(_is_about_older(example, each) for each in packages):
-            verdict.violations, verdict.reason = [], "its page is about an older release"
+        if verdict.mistakes and any(example.may_be_outdated(p.name, p.version) for p in packages):
+            verdict.violations, verdict.reason = [], "it may be meant for an older release"
     return outcome
-
-
-def _is_about_older(example: Example, package: Package) -> bool:
-    """Whether its page has a title such as "Kiln 3", while Kiln is at 4."""
-    title = (*example.snippet.headings, example.snippet.title)[0]
-    named = re.fullmatch(rf"{re.escape(package.name)} v?(\d{{1,4}})[\d.x]*", title, re.IGNORECASE)
-    major = re.match(r"\d{1,4}", package.version)
-    return bool(named and major and int(named[1]) < int(major[0]))
 
 
 def _preamble_faults(preamble: Example, verdict: Verdict) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The code blocks of a library's docs, and what their surroundings say about checking them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from functools import cached_property
 
 from c7score.code.comments import SWITCHABLE, comments_in, switched_off
 from c7score.code.intent import is_wrong, lead_in, spared_because, wrong_lines
-from c7score.code.page_kinds import may_be_in_a_guide
+from c7score.code.page_kinds import may_be_in_a_guide, says_outdated
 from c7score.code.skip_marks import skipped_lines
 from c7score.code.syntax.blocks import SyntaxCheck
 from c7score.code.syntax.mistakes import Mistake
@@ -91,6 +92,15 @@ class Example:
     def may_show_others(self) -> bool:
         """Whether it may show another library's use of a name, as a guide to moving over does."""
         return may_be_in_a_guide(self.snippet)
+
+    def may_be_outdated(self, name: str, version: str) -> bool:
+        """Whether the page says so, or has a title such as "Kiln 3" while Kiln is at 4."""
+        title = (*self.snippet.headings, self.snippet.title)[0]
+        named = re.fullmatch(rf"{re.escape(name)} v?(\d{{1,4}})[\d.x]*", title, re.IGNORECASE)
+        major = re.match(r"\d{1,4}", version)
+        if named and major and int(named[1]) < int(major[0]):
+            return True
+        return any(says_outdated(e.description) for e in (self.snippet, *self._page.snippets[:1]))
 
     @cached_property
     def exemption(self) -> str:

@@ -48,11 +48,21 @@ def _arguments(review: Review, call: Node) -> Iterator[Violation]:
             for each in signatures
             if index < len(each.get("parameters", ())) or each.get("flags", 0) & _HAS_REST
         ]
-        yield from _keys(review, literal, types, call.children[0])
+        if not any(map(review.shapes.is_partly_computed, types)):
+            yield from _keys(review, literal, types, call.children[0])
+        elif resolved := review.program.ask("getResolvedSignature", location=call.handle):
+            # Type arguments choose among the library's options, and examples often lack them.
+            chosen = review.program.ask("getParameterType", signature=resolved["id"], index=index)
+            yield from _keys(review, literal, [chosen], call.children[0], any_will_do=True)
 
 
 def _keys(
-    review: Review, literal: Node, expected: list[Json], function: Node, path: tuple[str, ...] = ()
+    review: Review,
+    literal: Node,
+    expected: list[Json],
+    function: Node,
+    path: tuple[str, ...] = (),
+    any_will_do: bool = False,
 ) -> Iterator[Violation]:
     """The compiler names only the first unknown key, and only for one overload."""
     types = [each for type_ in expected for each in review.shapes.alternatives(type_)]
@@ -79,15 +89,17 @@ def _keys(
         if key.text in ("", ELIDED) or (is_jsx and _ANY_COMPONENT_TAKES.fullmatch(key.text)):
             continue
         if all(review.lacks(shape, key.text) for shape in shapes):
-            if _may_be_the_examples(review, key.text, function, shapes):
+            is_spared = any_will_do and review.is_heard_of(key.text)
+            if is_spared or _may_be_the_examples(review, key.text, function, shapes):
                 continue
             what = f"{'prop' if is_jsx else 'option'} `{'.'.join((*path, key.text))}`"
             near = nearest(key.text, (name for shape in shapes for name in shape.members))
-            is_known = any(shape.owner and shape.owner.declares(key.text) for shape in shapes)
             message = f"`{label_of(function)}` has no {what}"
-            sign = function.kind == Kind.ACCESS or not is_known
+            sign = not review.is_heard_of(key.text) or (
+                function.kind == Kind.ACCESS and len(review.workspace.layouts) == 1
+            )
             yield review.at(function, "unknown-argument", message, near, sign=sign, place=key.end)
-        elif item.children[-1].kind in (Kind.OBJECT, Kind.ARRAY):
+        elif item.children[-1].kind in (Kind.OBJECT, Kind.ARRAY) and not any_will_do:
             members = [shape.members[key.text] for shape in shapes if key.text in shape.members]
             inner = [
                 review.program.ask("getTypeOfSymbol", symbol=each["reference"]) for each in members

@@ -38,13 +38,17 @@ class Exports:
                 self.typed[module] = {each["name"]: program.resolve(each) for each in found}
                 self._list(module, whole)
 
-    def find(self, name: str) -> Import | None:
-        """The one thing that a name can mean in the library."""
-        found = {
+    def meanings(self, name: str) -> dict[str, Import]:
+        """The things that the library exports under a name, by their declarations."""
+        return {
             str(symbols[name].get("declarations")): Import(module, name)
             for module, symbols in reversed(self.typed.items())
             if name in symbols and self._workspace.definer(symbols[name])
         }
+
+    def find(self, name: str) -> Import | None:
+        """The one thing that a name can mean in the library."""
+        found = self.meanings(name)
         if name in self.typed and not found:
             found[name] = Import(name, "default" if "default" in self.typed[name] else REQUIRED)
         return next(iter(found.values())) if len(found) == 1 else None

@@ -20,6 +20,9 @@ _RELATIVE = re.compile(r"""((?:from |import\(|require\()['"])(\.[^'"\n]*)""")
 _SIGNS = re.compile(
     r"""\bfrom ['"]|\brequire\(['"]|^(?:> )?(?:export )?(?:const|let|var) [\w{\[]""", re.MULTILINE
 )
+_IMPORT = re.compile(r"""^(import [\w\s,*{}$]+? from ['"][^'"\n]++['"])""", re.MULTILINE)
+_COMPONENT = re.compile(r"\s*+(?:(?://.*+|<!--.*-->)\s*+)*+<(?:script|template|style)\b")
+_SCRIPT_ELEMENT = re.compile(r"""<script\b(?:[^<>"]|"[^"]*+")*+>(.*?)(?:</script>|\Z)""", re.DOTALL)
 _PROMPT = re.compile(r"(?:>|\.\.\.)(?: |$)")
 _DOTS = r"(?:\.\.\.|…)"
 _ELIDED_LINE = re.compile(rf"^[ \t]*+{_DOTS};?(?=[ \t]*+(?://.*)?$)", re.MULTILINE)
@@ -30,6 +33,7 @@ _MISCOUNTED = re.compile("[\ud800-\udfff\U00010000-\U0010ffff]")
 _AUGMENTATION = re.compile(r"""\bdeclare (?:global\b|module ['"][^'"\n]*+['"])""")
 _BRACKETS = re.compile(r"""//.*|"[^"\n]*"|'[^'\n]*'|[][(){}]""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_MARKUP = ("vue", "svelte")
 _MAX_LENGTH = 100_000
 
 
@@ -50,6 +54,8 @@ class Fragment:
 
 
 def is_script(example: Example) -> bool:
+    if example.tag in _MARKUP:
+        return "<script" in example.code
     return example.tag not in NO_LANGUAGE or bool(_SIGNS.search(example.code))
 
 
@@ -57,16 +63,20 @@ def parse(compiler: Compiler, examples: Sequence[Example]) -> list[Fragment]:
     """Read each block in the first way that parses, or else as far as the compiler can."""
     short = (each for each in examples if len(each.code) <= _MAX_LENGTH)
     files = [file for n, each in enumerate(short) for file in _files(each, f"{STEM}{n}")]
+    order = {each: at for at, each in enumerate(examples)}
     read = {each.stem: each for each in _try(compiler, "written", files, _as_written)}
     failed = [each for each in files if not read[each.stem].parses]
     for fragment in _try(compiler, "completed", failed, _completed):
         if not read[fragment.stem].parses:
             read[fragment.stem] = fragment
-    return list(read.values())
+    # Of the rest, the imports can still be checked.
+    failed = [replace(e, stem=f"{e.stem}i") for e in failed if not read[e.stem].parses]
+    imports = [each for each in _try(compiler, "imports", failed, _imports) if each.statements]
+    return sorted([*read.values(), *imports], key=lambda each: order[each.example])
 
 
 def _files(example: Example, stem: str) -> Iterator[Fragment]:
-    first, *rest = _FILE.split(_tidy(example.code))
+    first, *rest = _FILE.split(_tidy(example.code, example.tag))
     paths = ["index.ts", *rest[::2]]
     stems = {_module(path): f"{stem}f{n}" for n, path in enumerate(paths) if n}
     lines = 0
@@ -122,6 +132,16 @@ def _completed(code: str) -> list[tuple[str, str]]:
     ]
 
 
+def _imports(code: str) -> list[tuple[str, str]]:
+    return [(_only(_IMPORT, code), ".ts")]
+
+
+def _only(wanted: re.Pattern[str], code: str) -> str:
+    """What the pattern's one group matches, each on its own line."""
+    parts = wanted.split(code)
+    return "".join(part if at % 2 else "\n" * part.count("\n") for at, part in enumerate(parts))
+
+
 def _unclosed(code: str) -> str:
     closers: list[str] = []
     for mark in _BRACKETS.findall(code):
@@ -132,8 +152,10 @@ def _unclosed(code: str) -> str:
     return "".join(reversed(closers))
 
 
-def _tidy(code: str) -> str:
+def _tidy(code: str, tag: str) -> str:
     code = _MISCOUNTED.sub("_", code).replace("\ufeff", " ")
+    if tag in _MARKUP or (_COMPONENT.match(code) and "<script" in code):
+        code = _only(_SCRIPT_ELEMENT, code)
     if code.lstrip().startswith("> "):
         lines = (line.lstrip() for line in code.split("\n"))
         code = "\n".join(_PROMPT.sub("", line, 1) if _PROMPT.match(line) else "" for line in lines)

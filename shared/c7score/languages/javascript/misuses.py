@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from c7score.languages.javascript import names
+from c7score.languages.javascript.additions import has_plugin, is_added, is_tested, names_a_plugin
+from c7score.languages.javascript.calls import CALLS
 from c7score.languages.javascript.compiler import Json
 from c7score.languages.javascript.fragments import ELIDED
 from c7score.languages.javascript.review import INCOMPLETE, Review, label_of, nearest
-from c7score.languages.javascript.shapes import is_any
+from c7score.languages.javascript.shapes import Shape
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.snippets.violations import Violation
 
@@ -15,12 +17,7 @@ from c7score.snippets.violations import Violation
 _NO_EXPORT = {2305, 2459, 2460, 2614, 2724}
 _NO_DEFAULT = {1192, 2613}
 _NO_MEMBER = {2339, 2551, 2576, 2694, 2724}
-_ADDS = re.compile(
-    r"(?:decorate|define|assign|extend|mixin|register|provide|macro|method|add(?!\w*Listener)|set$)"
-    r"(?![a-df-rt-z])"
-)
-_TAKES_PLUGIN = ("use", "register", "extend", "plugin", "addPlugin", "mixin")
-_COLLECTIONS = (Kind.OBJECT, Kind.ARRAY, Kind.PROPERTY)
+_UNTYPED = ("js", "jsx", "mjs", "cjs", "javascript")
 
 
 def misused_names(review: Review, diagnostics: list[Json]) -> Iterator[Violation]:
@@ -73,7 +70,7 @@ def _member(review: Review, word: Node) -> Iterator[Violation]:
         return
     if parent.kind == Kind.BINDING:
         receiver, module = parent.parent, names.required(parent.parent.parent.children[-1])
-    elif names.is_attribute(word) and not _is_tested(review, name):
+    elif names.is_attribute(word) and not is_tested(review, name):
         receiver, module = parent.children[0], names.required(parent.children[0])
     else:
         return
@@ -91,16 +88,27 @@ def _member(review: Review, word: Node) -> Iterator[Violation]:
     # What a generic type has depends on type arguments, which examples often leave out.
     elif (shape.generic and shape.owner.declares(name)) or review.is_only_bound(shape):
         return
-    elif _is_added(review, name) or (
-        not (near or shape.is_module) and _has_plugin(review, receiver)
+    elif (
+        is_added(review, name)
+        or names_a_plugin(review, name, near)
+        or (not (near or shape.is_module) and has_plugin(review, receiver))
     ):
         review.verdict.reason = f"`{name}` may be added at run time"
     else:
-        message = f"`{shape.name or label_of(receiver)}` has no attribute `{name}`"
-        # An intersection is often put together from the arguments of one example.
-        sign = not shape.owner.declares(name) and len(shape.parts) == 1
-        found = review.at(word, "unknown-attribute", message, near, sign=sign)
-        yield _unless_elsewhere(review, word, found) if shape.is_module else found
+        yield _missing_member(review, word, receiver, shape)
+
+
+def _missing_member(review: Review, word: Node, receiver: Node, shape: Shape) -> Violation:
+    name, parent = word.text, word.parent
+    message = f"`{shape.name or label_of(receiver)}` has no attribute `{name}`"
+    # An intersection is often put together from the arguments of one example.
+    sign = not review.is_heard_of(name) and len(shape.parts) == 1
+    found = review.at(word, "unknown-attribute", message, nearest(name, shape.members), sign=sign)
+    # Plain JavaScript may read what the types leave out, and gets `undefined` at worst.
+    is_read = parent.kind == Kind.BINDING or parent.parent.kind not in CALLS
+    if is_read and review.unit.example.tag in _UNTYPED and review.is_heard_of(name):
+        found = found._replace(is_inferred=True)
+    return _unless_elsewhere(review, word, found) if shape.is_module else found
 
 
 def _unless_elsewhere(review: Review, word: Node, found: Violation) -> Violation:
@@ -138,87 +146,3 @@ def _deprecated(review: Review, diagnostic: Json, word: Node | None) -> Iterator
         if word.parent.kind != Kind.IMPORT_SPECIFIER:
             message = f"{what} is deprecated" + (f": {advice}" if advice else "")
             yield review.at(word, "deprecated-api", message)
-
-
-def _is_added(review: Review, name: str) -> bool:
-    """Whether the page assigns it, or names it to a function that may add it.
-
-    Such are `app.decorate("name")`, and the library's own `create({ levels: { name: 1 } })` and
-    `schema.static("name", () => {})`.
-    """
-    if name in review.unit.page.invented:
-        return True
-    nodes = [node for _, node in review.page_nodes()]
-    pending = [node for node in nodes if node.text == name and names.is_key_or_string(node)]
-    followed: set[str] = set()
-    for start in pending:
-        is_bare = start.kind == Kind.STRING and start.parent.kind not in _COLLECTIONS
-        for inner, outer in _outwards(start):
-            if outer.kind in (Kind.CALL, Kind.NEW) and inner in outer.items:
-                function = outer.children[0]
-                if _ADDS.match(label_of(function).rpartition(".")[2]):
-                    return True
-                has_body = outer.items[-1].kind in (Kind.ARROW, Kind.FUNCTION_EXPRESSION)
-                if (has_body or not is_bare) and review.shapes.overloads(function):
-                    return True
-            elif outer.kind in (Kind.VARIABLE, Kind.FUNCTION):
-                holder = outer.child(Kind.IDENTIFIER)
-                if holder and holder.text not in followed:
-                    followed.add(holder.text)
-                    pending += [n for n in nodes if n.text == holder.text and names.is_reference(n)]
-    return False
-
-
-def _has_plugin(review: Review, receiver: Node) -> bool:
-    """Whether the page gives the library a plugin whose code it does not show, or imports one."""
-    program, shapes = review.program, review.shapes
-    for unit, call in review.page_nodes():
-        if call.kind == Kind.IMPORT and len(call.children) == 1:
-            libraries = (each.name.rpartition("/")[2] for each in review.workspace.layouts)
-            if any(name in call.children[0].text for name in libraries):
-                return True
-        if call.kind != Kind.CALL or not call.items:
-            continue
-        function, plugin = call.children[0], call.items[0]
-        if function.kind != Kind.ACCESS or function.children[-1].text not in _TAKES_PLUGIN:
-            continue
-        # As in `const mine = library.extend(plugin)`, which leaves the library as it is.
-        if call.parent.kind == Kind.VARIABLE and function.children[0].text == receiver.text != "":
-            continue
-        is_unknown = is_any(program.type_at(function))
-        if shapes.overloads(function) or (
-            is_unknown and not unit.is_foreign(function, review.exports)
-        ):
-            is_imported = unit.is_foreign(plugin, review.exports) or names.required(plugin)
-            if is_imported or is_any(type_ := program.type_at(plugin)) or shapes.is_ours(type_):
-                return True
-    return False
-
-
-def _is_tested(review: Review, name: str) -> bool:
-    """Whether the block asks if it is there, as in `if (a.name && b)` or `a.name?.()`."""
-    words = (node for node in review.nodes if node.text == name and names.is_attribute(node))
-    return any(_is_condition(word.parent) for word in words)
-
-
-def _is_condition(value: Node) -> bool:
-    if value.parent.kind == Kind.CALL and value.parent.children[0] is value:
-        return bool(value.parent.child(Kind.QUESTION_DOT))
-    for inner, outer in _outwards(value):
-        is_first = outer.children[:1] == [inner]
-        if outer.kind in (Kind.TYPEOF, Kind.IF, Kind.CONDITIONAL):
-            return is_first
-        if outer.child(Kind.AND) and is_first:
-            return True
-        if not (outer.kind in (Kind.PARENTHESES, Kind.PREFIX) or outer.child(Kind.AND, Kind.OR)):
-            break
-    return False
-
-
-def _outwards(node: Node) -> Iterator[tuple[Node, Node]]:
-    """Each node around it, with the one inside that, as far as its value can go."""
-    for outer in node.ancestors():
-        if outer.kind == Kind.EXPRESSION_STATEMENT:
-            return
-        yield node, outer
-        node = outer

@@ -148,11 +148,14 @@ def _supply(
     for name in unit.references:
         source = unit.own.get(name)
         if name not in unit.own and (origin := found.get(name)):
-            unit.is_guessing |= not origin.is_certain
-            source = origin.code.own[name] if origin.is_certain or guesses else UNKNOWN
+            is_far = _is_in_another_section(origin.code, unit)
+            is_certain = origin.is_certain and not (is_far and len(exports.meanings(name)) > 1)
+            unit.is_guessing |= not is_certain
+            source = origin.code.own[name] if is_certain or guesses else UNKNOWN
             unit.lent_imports |= {name} if source and not origin.code.example.is_setup else set()
             source = source or _share(name, origin.code, unit)
-            if _may_be_global(name, origin.code, unit, exports):
+            # One section may import the library's `Node`, and another use the DOM's.
+            if is_far and exports.is_global(name):
                 source = UNKNOWN
         elif (
             guesses
@@ -174,12 +177,8 @@ def _supply(
         _type_require(unit, exports)
 
 
-def _may_be_global(name: str, origin: Unit, unit: Unit, exports: Exports) -> bool:
-    """As when one section imports the library's `Node`, and another uses the DOM's."""
-    is_elsewhere = (
-        not origin.example.is_setup and origin.example.snippet is not unit.example.snippet
-    )
-    return is_elsewhere and exports.is_global(name)
+def _is_in_another_section(origin: Unit, unit: Unit) -> bool:
+    return not origin.example.is_setup and origin.example.snippet is not unit.example.snippet
 
 
 def _share(name: str, origin: Unit, unit: Unit) -> Import:

@@ -7,7 +7,9 @@ from c7score.languages.record import Language
 
 # Its outcomes are not cached: a node_modules can be too large to compare on each run.
 JAVASCRIPT = Language(
-    tags=re.compile(r"[cm]?[jt]s|[jt]sx|javascript|typescript|es6|node"),
+    tags=re.compile(
+        r"[cm]?[jt]s|[jt]sx|javascript|typescript|es6|node|g[jt]s|angular-ts|vue|svelte"
+    ),
     checker="c7score.languages.javascript.checker:check",
     manifests=("package.json",),
     suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json"),

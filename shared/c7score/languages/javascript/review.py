@@ -51,6 +51,9 @@ class Review:
             self.verdict.reason = INCOMPLETE
         return not shape.incomplete
 
+    def is_heard_of(self, name: str) -> bool:
+        return any(each.declares(name) for each in self.workspace.layouts)
+
     def is_only_bound(self, shape: Shape) -> bool:
         calls = (node for _, node in self.page_nodes() if node.kind in (Kind.CALL, Kind.NEW))
         return any(self.shapes.is_only_bound(shape, call) for call in calls)

@@ -120,6 +120,12 @@ class Shapes:
                 return self.alternatives(bound)
         return [type_]
 
+    def is_partly_computed(self, type_: Json) -> bool:
+        """Whether it is the library's options, joined with some that its type arguments choose."""
+        flags = [each["flags"] for each in self._split(type_, _INTERSECTION)]
+        kinds = {bool(each & _OBJECT) for each in flags}
+        return len(kinds) == 2 and not any(each & _VARIABLE for each in flags)
+
     def element(self, type_: Json) -> Json | None:
         """What an array holds."""
         if not type_["flags"] & _OBJECT or not self._program.ask("isArrayType", type=type_["id"]):
