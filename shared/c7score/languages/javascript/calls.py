@@ -95,9 +95,7 @@ def _keys(
             what = f"{'prop' if is_jsx else 'option'} `{'.'.join((*path, key.text))}`"
             near = nearest(key.text, (name for shape in shapes for name in shape.members))
             message = f"`{label_of(function)}` has no {what}"
-            sign = not review.is_heard_of(key.text) or (
-                function.kind == Kind.ACCESS and len(review.workspace.layouts) == 1
-            )
+            sign = function.kind == Kind.ACCESS or not review.is_heard_of(key.text)
             yield review.at(function, "unknown-argument", message, near, sign=sign, place=key.end)
         elif item.children[-1].kind in (Kind.OBJECT, Kind.ARRAY) and not any_will_do:
             members = [shape.members[key.text] for shape in shapes if key.text in shape.members]

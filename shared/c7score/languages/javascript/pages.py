@@ -148,7 +148,7 @@ def _supply(
     for name in unit.references:
         source = unit.own.get(name)
         if name not in unit.own and (origin := found.get(name)):
-            is_far = _is_in_another_section(origin.code, unit)
+            is_far = _is_far(origin.code, unit)
             is_certain = origin.is_certain and not (is_far and len(exports.meanings(name)) > 1)
             unit.is_guessing |= not is_certain
             source = origin.code.own[name] if is_certain or guesses else UNKNOWN
@@ -177,8 +177,10 @@ def _supply(
         _type_require(unit, exports)
 
 
-def _is_in_another_section(origin: Unit, unit: Unit) -> bool:
-    return not origin.example.is_setup and origin.example.snippet is not unit.example.snippet
+def _is_far(origin: Unit, unit: Unit) -> bool:
+    """Whether it stands in another section, or further down."""
+    source, user = origin.example, unit.example
+    return not source.is_setup and (source.snippet is not user.snippet or source.index > user.index)
 
 
 def _share(name: str, origin: Unit, unit: Unit) -> Import:
