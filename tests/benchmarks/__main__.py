@@ -16,10 +16,9 @@ def report(name, folder):
     """Return how many targets were missed."""
     missed = 0
     for figure in import_module(f"tests.benchmarks.{name}").measure(folder):
-        bound = "at least" if figure.at_least else "at most"
         verdict = "met" if figure.met else "MISSED"
         row = f"{figure.work:<66}{figure.value:>8.2f} {figure.unit:<6}"
-        print(f"{row}{verdict} ({bound} {figure.target:g})", flush=True)
+        print(f"{row}{verdict} (at most {figure.target:g})", flush=True)
         missed += not figure.met
     return missed
 

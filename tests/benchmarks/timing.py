@@ -22,11 +22,10 @@ class Figure:
     value: float
     unit: str
     target: float
-    at_least: bool = False
 
     @property
     def met(self):
-        return self.value >= self.target if self.at_least else self.value <= self.target
+        return self.value <= self.target
 
 
 class Times(NamedTuple):

@@ -205,6 +205,8 @@ KEEPS_TYPE = WRAPS.replace("def wrap(f):", "def wrap[F](f: F) -> F:")
         (FAN, SUBCLASS + "super().spin(speed=1)", []),
         (FAN, SUBCLASS.replace("Fan)", "Fan, Other)") + "super().stop()", []),
         ("def bake(): ...", "a = [\n    ...\n    oven.bake(b=1),\n]", ["unknown-argument"]),
+        ("", "from oven.gone import a, b", ["unknown-import"]),
+        ("def walk(m):\n    return m.__path__", "oven.melt", ["unknown-attribute"]),
         ("class Fan(dict): ...", "oven.Fan().keys()", []),
         ("class Row: ...\ndef get(n) -> Row:\n    setattr(r, n, 1)", "oven.get('a').a", None),
         ("class Row: ...\ndef get(n) -> Row: ...", "oven.get('a').a", ["unknown-attribute"]),

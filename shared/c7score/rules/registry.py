@@ -25,8 +25,8 @@ F = TypeVar("F", bound=Callable[..., object])
 _FINDING_FIELDS = set(Finding.model_fields)
 _LONGEST_LEAD_IN = 120
 _INFERRED = (
-    " This rests on a guess at what a name is. To settle that, define the name in the example or "
-    "in the `preamble` setting."
+    " This is not certain: the name's type was inferred, or may gain members at run time. The "
+    "`preamble` setting can declare a type."
 )
 
 

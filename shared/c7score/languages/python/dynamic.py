@@ -15,7 +15,7 @@ from c7score.languages.python.walking import bindings, scope
 
 _CHANGES_MODULES = re.compile(
     r"sys\.modules(?:\[.*\](?:\.__class__)? *=[^=]|\.update|\.setdefault)|sys\.meta_path"
-    r"|global_enum|__path__"
+    r"|global_enum|\n\s*+__path__"
 )
 _COPIES_FROM = re.compile(r"\b(?:getattr|dir|vars)\((\w++)[,)]")
 _READS = {"get", "keys", "items", "values", "copy", *dir(builtins)} - {"exec", "setattr", "vars"}

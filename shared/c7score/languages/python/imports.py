@@ -107,7 +107,10 @@ def _missing_module(library: LibraryIndex, probe: Probe, path: str) -> None:
 
 
 def _report_module(probe: Probe, name: str, suggestion: str) -> None:
-    probe.report("unknown-import", f"there is no module `{name}`", suggestion, line=probe.line)
+    """Once for a statement, however many names it imports."""
+    message, found = f"there is no module `{name}`", probe.unit.verdict.violations
+    if not any((each.message, each.line_in_block) == (message, probe.line) for each in found):
+        probe.report("unknown-import", message, suggestion, line=probe.line)
 
 
 def _removed_module(library: LibraryIndex, probe: Probe, node: ast.alias) -> tuple[str, str] | None:
