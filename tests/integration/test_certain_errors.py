@@ -315,7 +315,9 @@ def test_a_page_about_an_older_release_is_spared(check, tmp_path, title, count):
 @pytest.mark.parametrize(
     ("prose", "count"),
     [
-        ("This was **removed** in v6.", 0),
+        ("This was **removed** in v1.", 0),
+        ("This will be removed in Big Oven v1.", 0),
+        ("This will be removed in v2.", 1),
         ("What follows is only valid for older versions.", 0),
         ("It was slower in older versions.", 1),
         ("The tray is removed in time.", 1),

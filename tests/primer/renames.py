@@ -19,7 +19,9 @@ from tests.primer.runs import run_check
 KINDS = ("import", "attribute", "method", "keyword")
 LIBRARIES = {"python": PythonLibrary, "javascript": JavaScriptLibrary}
 SOURCES = re.compile(r"(\.pyi?|\.[cm]?[jt]sx?|package\.json)$")
-NOT_LIBRARY = re.compile(r"(^|/)[._]*(tests?|test-d|examples?|docs?|website|bench\w*)_*/")
+NOT_LIBRARY = re.compile(
+    r"(^|/)\.\w+/|(^|/)[._]*(tests?|test-d|examples?|docs?|website|bench\w*)_*/"
+)
 
 
 class Site(NamedTuple):

@@ -18,10 +18,8 @@ _BARE = re.compile(rf"^(?!migrate$)(?:how to )?{_MOVE}$")
 _RELEASE = re.compile(r"^(?:version|release) \d++\.\d|\bapi changes\b")
 _NEWS = re.compile(r"^(?:releases?|news|changes|history|what.?s ?new\b.*+)$")
 _NUMBER = re.compile(r"\b(?:v|version )\d|(?<![\d.$€£])\d++\.[\dx]++(?! ?[%€])", re.IGNORECASE)
-_OUTDATED = re.compile(
-    r"\bonly (?:\w++ ){1,3}(?:older|earlier|previous) (?:versions|releases)\b"
-    r"|\b(?:was|were|been|is|are) removed (?:in|since|as of) (?:[\w.]++ )?v?\d"
-)
+_FOR_OLDER = re.compile(r"\bonly (?:\w++ ){1,3}(?:older|earlier|previous) (?:versions|releases)\b")
+_REMOVED = re.compile(r"\bremoved (?:in|since|as of) (?:[a-z][\w.-]++ ){0,3}?v?(\d{1,4})")
 _CONTRIBUTING = re.compile(r"^(?:how to )?contribut(?:e|ing)(?: to \S++)?$|^contribut\w++ guide")
 # A page named template.md may well be about templates, and _template.py is a module.
 _TEMPLATE = re.compile(r"(?:^|/)(?:_templates?(?:/|\.(?!py))|(?:[A-Z_]*_)?TEMPLATE\.)")
@@ -46,9 +44,10 @@ def in_an_upgrade_guide(snippet: Snippet) -> bool:
     return _is_named(snippet, *names) and not _is_named(snippet, _FROM)
 
 
-def says_outdated(prose: str) -> bool:
-    """Whether it may say that the examples near it are for older releases."""
-    return bool(_OUTDATED.search(" ".join(prose.replace("*", "").lower().split())))
+def says_outdated(prose: str, major: float) -> bool:
+    """Whether it may say that the examples near it are for releases before this one."""
+    words = " ".join(prose.replace("*", "").lower().split())
+    return bool(_FOR_OLDER.search(words)) or any(int(n) <= major for n in _REMOVED.findall(words))
 
 
 def is_for_contributors(snippet: Snippet) -> bool:

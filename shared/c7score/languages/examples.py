@@ -1,5 +1,6 @@
 """The code blocks of a library's docs, and what their surroundings say about checking them."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -97,10 +98,11 @@ class Example:
         """Whether the page says so, or has a title such as "Kiln 3" while Kiln is at 4."""
         title = (*self.snippet.headings, self.snippet.title)[0]
         named = re.fullmatch(rf"{re.escape(name)} v?(\d{{1,4}})[\d.x]*", title, re.IGNORECASE)
-        major = re.match(r"\d{1,4}", version)
-        if named and major and int(named[1]) < int(major[0]):
+        major = int(found[0]) if (found := re.match(r"\d{1,4}", version)) else math.inf
+        if named and int(named[1]) < major < math.inf:
             return True
-        return any(says_outdated(e.description) for e in (self.snippet, *self._page.snippets[:1]))
+        sections = (self.snippet, *self._page.snippets[:1])
+        return any(says_outdated(each.description, major) for each in sections)
 
     @cached_property
     def exemption(self) -> str:
