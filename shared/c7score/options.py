@@ -5,7 +5,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import (
+    Field,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 from pydantic.alias_generators import to_snake
 
 from c7score.errors import InputError
@@ -130,6 +136,13 @@ class Options(StrictModel):
     )
     allow_different_products: bool = False
     cache: bool = True
+
+    @field_validator("preamble", mode="before")
+    @classmethod
+    def _require_language(cls, value: object) -> object:
+        if isinstance(value, str):
+            raise ValueError('name its language, as in preamble.python = "import kiln"')
+        return value
 
     @property
     def topics_wanted(self) -> int:

@@ -170,6 +170,12 @@ def test_a_preamble_in_an_unknown_language_is_named(check):
     assert (outcome.status, "preamble.cobol" in outcome.err) == (2, True)
 
 
+def test_a_preamble_with_no_language_says_how_to_give_one(check):
+    write({"c7score.toml": 'preamble = "import kiln"'})
+    outcome = check("IMPORT")
+    assert (outcome.status, "as in preamble.python =" in outcome.err) == (2, True)
+
+
 def test_the_suggested_line_gets_the_blocks_checked(check):
     parts = ("IMPORT", "PAGE", "big.fire()", "big.cool()", "big.vent()")
     before = check(*parts).json
