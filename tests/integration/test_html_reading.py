@@ -84,7 +84,7 @@ def test_links_survive_a_change_of_rank_and_line(show, score):
     expect(page.locator("pre.quoted", has_text="max_days=30")).to_be_in_viewport()
     page.get_by_label("File").select_option("docs/index.md")
     page.goto(page.url.replace(question, mistake))
-    expect(page.locator("li:target").get_by_text("predictions.md:24")).to_be_in_viewport()
+    expect(page.locator("li:target").get_by_text("predictions.md:25")).to_be_in_viewport()
 
 
 def test_a_link_reveals_a_finding_deep_in_a_folded_rule(show):

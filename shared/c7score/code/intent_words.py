@@ -7,12 +7,13 @@ API_ERROR = r"(?:Attribute|Type|Import|ModuleNotFound|Syntax|Indentation)Error"
 
 VERSION = r"(?:v|versions? )?\d[\d.x]*+"
 _NOUN = r"(?:way|api|code|example|style|syntax|usage|version|approach|pattern|practice|form|import)"
-_END = r"\s*+(?:$|[:!(,\u2013\u2014]|[.-](?!\w))"
+_END = r"\s*+(?:[^\w\s]*+$|[:!(,\u2013\u2014]|[.-](?!\w))"
 _WRONG = re.compile(
     r"\W{0,4}?[❌✗✘✖🚫⛔👎]|.*[❌✗✘✖🚫⛔👎]\W*+$|\W*+(?:the |an? |this is (?:the |an? )?)?"
     r"(?:before|previously|old|bad|wrong|incorrect|avoid|anti-?pattern|don'?t|do not|don'ts"
-    r"|(?:don'?t|do not|never|avoid)(?: do| doing| write| use)? (?:this|that|it like this)"
-    r"|what not to do|(?:does ?n[o']t|will not|won't|no longer) works?)"
+    r"|not (?:supported|allowed|valid)"
+    r"|(?:don'?t|do not|never|avoid)(?: do| doing| write| use| copy)? (?:this|that|it like this)"
+    r"|what not to do|(?:(?:does|would) ?n[o']t|will not|won't|no longer) works?)"
     rf"(?: {_NOUN}s?)?(?: \(?(?:in )?(?:[\w.]++ )?{VERSION}\)?)?{_END}"
 )
 _RIGHT = re.compile(
