@@ -364,3 +364,22 @@ def test_a_components_script_is_checked_on_its_own_lines(check, tag):
     code = "<template>\n<p>a</p>\n</template>\n<script lang=\"ts\">\nimport { melt } from 'oven'"
     check(NODE, tag, code + "\n</script>")
     assert [each.line for each in c7score.check_examples("docs").findings] == [8]
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"), [("", None), (' lang="ts"', ["unknown-attribute"])]
+)
+def test_a_components_script_is_plain_javascript_unless_it_says_otherwise(
+    check, language, expected
+):
+    code = f"<script{language}>\nimport {{ open }} from 'oven'\nopen().door\n</script>"
+    assert check(npm({"index.d.ts": TYPES}, types="index.d.ts"), "vue", code) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("bake", []), ("lagging", None), ("melt", ["unknown-import"])]
+)
+def test_declarations_that_a_build_would_copy_are_read(check, name, expected):
+    files = {"src/index.d.ts": "export function bake(): void", "src/index.js": "export let lagging"}
+    files = npm(files, main="dist/oven.cjs.js")
+    assert check(files, "ts", f"import {{ {name} }} from 'oven'") == expected

@@ -63,13 +63,13 @@ def test_errors_lead_to_the_deciding_snippet_with_its_quote_and_mistake_marked(s
 def test_a_baseline_shows_what_changed_and_why_the_gate_failed(show, score):
     Path("old.json").write_text(score(format_="json"))
     edit("caching.md", "max_age_days", "max_days")
-    edit("stations.md", "limit=3)", "limit=3)\nclient.closest()")
+    edit("stations.md", "limit=3)", "limit=3)\nimport tidewatch\ntidewatch.closest()")
     gate = show(score("--baseline", "old.json")).locator("#gate")
     expect(gate.locator(".failures")).to_contain_text("newly broken")
     expect(gate.locator("tr", has_text=CACHING).locator("td")).to_have_text(
         ["0.0", "100.0", "+100.0"]
     )
-    expect(gate.locator("details", has_text="1 new finding")).to_contain_text("client.closest()")
+    expect(gate.locator("details", has_text="1 new finding")).to_contain_text("tidewatch.closest()")
     expect(gate.locator("details", has_text="1 fixed finding")).to_contain_text("max_age_days")
 
 

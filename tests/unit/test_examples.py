@@ -57,6 +57,8 @@ def test_a_page_is_one_page_and_each_context7_snippet_is_its_own():
         ),
         '=== "Wrong"\n\n    ```py\n    tide.old()\n    ```\n',
         fence("# BAD: slow\ntide.old()\n\ntide.older()"),
+        fence("# Not supported 🚨\ntide.old()"),
+        fence("# Don't copy this 🚨\ntide.old()"),
         fence("- tide.old()\n+ tide.new()", "js"),
         fence("// @errors: 2339\ntide.old()", "ts twoslash"),
         CALL + "\n" + fence("Traceback (most recent call last):\nAttributeError: old", "text"),

@@ -20,7 +20,9 @@ _NEWS = re.compile(r"^(?:releases?|news|changes|history|what.?s ?new\b.*+)$")
 _NUMBER = re.compile(r"\b(?:v|version )\d|(?<![\d.$€£])\d++\.[\dx]++(?! ?[%€])", re.IGNORECASE)
 _FOR_OLDER = re.compile(r"\bonly (?:\w++ ){1,3}(?:older|earlier|previous) (?:versions|releases)\b")
 _REMOVED = re.compile(r"\bremoved (?:in|since|as of) (?:[a-z][\w.-]++ ){0,3}?v?(\d{1,4})")
-_CONTRIBUTING = re.compile(r"^(?:how to )?contribut(?:e|ing)(?: to \S++)?$|^contribut\w++ guide")
+_CONTRIBUTING = re.compile(
+    r"^(?:how to )?contribut(?:e|ing)(?: to \S++)?$|^contribut\w++ guide|^rfcs?$"
+)
 # A page named template.md may well be about templates, and _template.py is a module.
 _TEMPLATE = re.compile(r"(?:^|/)(?:_templates?(?:/|\.(?!py))|(?:[A-Z_]*_)?TEMPLATE\.)")
 _MAX_LENGTH = 300

@@ -33,7 +33,7 @@ def find_declarations(
         least = max(1, _LEAST_FIT * read.total(), _NEARLY * max(fits.values(), default=0))
         word = name.replace("_", "").lower()
         ranked = [
-            (path.lower().endswith(word), -path.count("."), -len(members[path]), path)
+            (path.lower().endswith(word), -path.count("."), -len(path), path)
             for path, fit in fits.items()
             if fit >= least
         ]

@@ -33,6 +33,7 @@ _MISCOUNTED = re.compile("[\ud800-\udfff\U00010000-\U0010ffff]")
 _AUGMENTATION = re.compile(r"""\bdeclare (?:global\b|module ['"][^'"\n]*+['"])""")
 _BRACKETS = re.compile(r"""//.*|"[^"\n]*"|'[^'\n]*'|[][(){}]""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_TYPED = re.compile(r"""tsx?$|^typescript$|\blang=["']ts""")
 _MARKUP = ("vue", "svelte")
 _MAX_LENGTH = 100_000
 
@@ -57,6 +58,10 @@ def is_script(example: Example) -> bool:
     if example.tag in _MARKUP:
         return "<script" in example.code
     return example.tag not in NO_LANGUAGE or bool(_SIGNS.search(example.code))
+
+
+def is_plain_javascript(example: Example) -> bool:
+    return not _TYPED.search(example.tag if example.tag not in _MARKUP else example.code)
 
 
 def parse(compiler: Compiler, examples: Sequence[Example]) -> list[Fragment]:

@@ -65,13 +65,21 @@ class Layout:
         """The TypeScript file that a module is built from. In a project, a build may be stale."""
         targets = self._targets(module, conditions)
         typed = (_SUFFIX.sub("", target) + end for target in targets for end in (".d.ts", ".d.mts"))
-        if not self.package.is_project and any(map(self._is_file, typed)):
+        has_types = any(map(self._is_file, typed))
+        if has_types and not self.package.is_project:
             return None
         stems = [_BUILD_FOLDERS.sub("", _SUFFIX.sub("", target)) for target in targets]
         stems += [module[len(self.name) + 1 :] or "index"] if targets else []
         folders = ("src/", "source/", "lib/", "")
         files = (top + stem + end for stem in stems for top in folders for end in _SOURCE_ENDINGS)
-        return next(filter(self._is_file, files), None)
+        # A build may only copy declarations that people wrote.
+        written = (f"src/{stem}.d.ts" for stem in stems if not has_types)
+        return next(filter(self._is_file, (*files, *written)), None)
+
+    @cached_property
+    def _is_typescript(self) -> bool:
+        source = self.source(self.name)
+        return bool(source and not _DECLARATIONS.search(source))
 
     def promises_types(self, module: str) -> bool:
         """Whether package.json names declarations for it by its own name, and not by a pattern."""
@@ -105,15 +113,15 @@ class Layout:
     def by_hand(self) -> bool:
         """Whether people wrote its declarations, which may then lag behind its code."""
         elsewhere = not self._types and bool(self._code)
-        return elsewhere or (not self.source(self.name) and bool(_BY_HAND.search(self._types)))
+        return elsewhere or (not self._is_typescript and bool(_BY_HAND.search(self._types)))
 
     @cached_property
     def _types(self) -> str:
-        return self._read(re.compile(r"\.[cm]?tsx?$") if self.source(self.name) else _DECLARATIONS)
+        return self._read(re.compile(r"\.[cm]?tsx?$") if self._is_typescript else _DECLARATIONS)
 
     @cached_property
     def _code(self) -> str:
-        return "" if self.source(self.name) else self._read(re.compile(r"\.[cm]?jsx?$"))
+        return "" if self._is_typescript else self._read(re.compile(r"\.[cm]?jsx?$"))
 
     @cached_property
     def _code_words(self) -> set[str]:

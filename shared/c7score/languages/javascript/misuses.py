@@ -7,7 +7,7 @@ from c7score.languages.javascript import names
 from c7score.languages.javascript.additions import has_plugin, is_added, is_tested, names_a_plugin
 from c7score.languages.javascript.calls import CALLS
 from c7score.languages.javascript.compiler import Json
-from c7score.languages.javascript.fragments import ELIDED
+from c7score.languages.javascript.fragments import ELIDED, is_plain_javascript
 from c7score.languages.javascript.review import INCOMPLETE, Review, label_of, nearest
 from c7score.languages.javascript.shapes import Shape
 from c7score.languages.javascript.tree import Kind, Node
@@ -17,7 +17,6 @@ from c7score.snippets.violations import Violation
 _NO_EXPORT = {2305, 2459, 2460, 2614, 2724}
 _NO_DEFAULT = {1192, 2613}
 _NO_MEMBER = {2339, 2551, 2576, 2694, 2724}
-_UNTYPED = ("js", "jsx", "mjs", "cjs", "javascript")
 
 
 def misused_names(review: Review, diagnostics: list[Json]) -> Iterator[Violation]:
@@ -106,7 +105,7 @@ def _missing_member(review: Review, word: Node, receiver: Node, shape: Shape) ->
     found = review.at(word, "unknown-attribute", message, nearest(name, shape.members), sign=sign)
     # Plain JavaScript may read what the types leave out, and gets `undefined` at worst.
     is_read = parent.kind == Kind.BINDING or parent.parent.kind not in CALLS
-    if is_read and review.unit.example.tag in _UNTYPED and review.is_heard_of(name):
+    if is_read and is_plain_javascript(review.unit.example) and review.is_heard_of(name):
         found = found._replace(is_inferred=True)
     return _unless_elsewhere(review, word, found) if shape.is_module else found
 
