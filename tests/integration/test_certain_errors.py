@@ -176,6 +176,7 @@ def test_the_hooks_own_environment_does_not_hide_the_projects(tmp_path, monkeypa
 WRAPS = "def wrap(f):\n    def inner(*a, retries=0, **k): ...\n    return inner\n"
 FAN = "class Fan:\n    def spin(self, speed=0): ..."
 SUBCLASS = "class Mine(oven.Fan):\n    def spin(self):\n        "
+OWN_METHOD = "class Mine(oven.Fan):\n    def stop(self): ...\n"
 SINGLETON = (
     "class One(type):\n    def __call__(cls, fresh=0): ...\n"
     "class Fan(metaclass=One):\n    def __init__(self): ..."
@@ -207,6 +208,8 @@ KEEPS_TYPE = WRAPS.replace("def wrap(f):", "def wrap[F](f: F) -> F:")
         ("def bake(): ...", "a = [\n    ...\n    oven.bake(b=1),\n]", ["unknown-argument"]),
         ("", "from oven.gone import a, b", ["unknown-import"]),
         ("def walk(m):\n    return m.__path__", "oven.melt", ["unknown-attribute"]),
+        (FAN + "\ndef get() -> Fan: ...", OWN_METHOD + "oven.get().stop()", []),
+        (FAN, OWN_METHOD + "oven.Fan().stop()", ["unknown-attribute"]),
         ("class Fan(dict): ...", "oven.Fan().keys()", []),
         ("class Row: ...\ndef get(n) -> Row:\n    setattr(r, n, 1)", "oven.get('a').a", None),
         ("class Row: ...\ndef get(n) -> Row: ...", "oven.get('a').a", ["unknown-attribute"]),
@@ -352,6 +355,10 @@ export declare function table<F>(options: { features: F } & Chosen<F>): void
         ("ts", "table({ features: {}, melt: 1 })", ["unknown-argument"]),
         ("ts", "import { melt } from 'oven'\nreadonly a = ) (", ["unknown-import"]),
         ("ts", "readonly a = ) (", None),
+        ("js", "const { melt } = require('oven');\na = ) (", ["unknown-import"]),
+        ("js", "class Mine extends Base { melt() {} }\nopen().melt()", None),
+        ("js", "class Mine { melt() {} }\nopen().melt()", ["unknown-attribute"]),
+        ("tsx", "const a = <Form size={1} />\nopen().size", None),
     ],
 )
 def test_what_types_may_leave_out_is_no_error(check, tag, code, expected):

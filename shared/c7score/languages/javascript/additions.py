@@ -25,6 +25,12 @@ def is_added(review: Review, name: str) -> bool:
     if name in review.unit.page.invented:
         return True
     nodes = [node for _, node in review.page_nodes()]
+    # The library may pass a prop on, or make its objects from the page's own subclass.
+    holders = (node.parent for node in nodes if node.text == name)
+    if any(
+        e.kind == Kind.JSX_ATTRIBUTE or (e.kind == Kind.METHOD and e.parent.bases) for e in holders
+    ):
+        return True
     pending = [node for node in nodes if node.text == name and names.is_key_or_string(node)]
     followed: set[str] = set()
     for start in pending:
@@ -38,10 +44,10 @@ def is_added(review: Review, name: str) -> bool:
                 if (has_body or not is_bare) and review.shapes.overloads(function):
                     return True
             elif outer.kind in (Kind.VARIABLE, Kind.FUNCTION):
-                holder = outer.child(Kind.IDENTIFIER)
-                if holder and holder.text not in followed:
-                    followed.add(holder.text)
-                    pending += [n for n in nodes if n.text == holder.text and names.is_reference(n)]
+                named = outer.child(Kind.IDENTIFIER)
+                if named and named.text not in followed:
+                    followed.add(named.text)
+                    pending += [n for n in nodes if n.text == named.text and names.is_reference(n)]
     return False
 
 

@@ -20,7 +20,11 @@ _RELATIVE = re.compile(r"""((?:from |import\(|require\()['"])(\.[^'"\n]*)""")
 _SIGNS = re.compile(
     r"""\bfrom ['"]|\brequire\(['"]|^(?:> )?(?:export )?(?:const|let|var) [\w{\[]""", re.MULTILINE
 )
-_IMPORT = re.compile(r"""^(import [\w\s,*{}$]+? from ['"][^'"\n]++['"])""", re.MULTILINE)
+_IMPORT = re.compile(
+    r"""^(import [\w\s,*{}$]+? from ['"][^'"\n]++['"]"""
+    r"""|(?:const|let|var) [\w\s,:{}$]+? = require\(['"][^'"\n]++['"]\)(?=;?$))""",
+    re.MULTILINE,
+)
 _COMPONENT = re.compile(r"\s*+(?:(?://.*+|<!--.*-->)\s*+)*+<(?:script|template|style)\b")
 _SCRIPT_ELEMENT = re.compile(r"""<script\b(?:[^<>"]|"[^"]*+")*+>(.*?)(?:</script>|\Z)""", re.DOTALL)
 _PROMPT = re.compile(r"(?:>|\.\.\.)(?: |$)")

@@ -91,6 +91,7 @@ def _collect_class(unit: Unit, node: ast.ClassDef) -> list[ast.AST]:
         unit.page.sketches.add(node.name)
     if node.bases:
         unit.page.subclasses.setdefault(node.name, []).append(unit)
+        unit.page.methods |= {each.name for each in node.body if isinstance(each, DEFINITIONS)}
     inside = list(scope(node))
     unit.page.attributes |= {name for each in inside for name, _ in bindings(each)}
     return inside

@@ -69,7 +69,7 @@ def _is_union(written: str) -> bool:
 
 
 class Subclasses:
-    """A value that is typed as a class may be of any of the library's subclasses of it."""
+    """A value that is typed as a class may be of a subclass, the library's or the page's."""
 
     def __init__(self, library: LibraryIndex, probes: Mapping[ast.AST, Probe]) -> None:
         self._library, self._probes = library, probes
@@ -78,7 +78,9 @@ class Subclasses:
     def may_supply(self, probe: Probe, value: ast.expr, owner: Class, name: str) -> bool:
         """Whether `value` may be of a subclass of `owner` that has the attribute."""
         below = self._below(owner) if self._library.owns(owner.path) else []
-        is_offered = any(name in self._library.names(each) for each in below)
+        is_offered = name in probe.unit.page.methods or any(
+            name in self._library.names(each) for each in below
+        )
         return is_offered and not self._is_exact(probe, value)
 
     def _is_exact(self, probe: Probe, value: ast.expr) -> bool:

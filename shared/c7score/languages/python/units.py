@@ -41,6 +41,8 @@ class Page:
     """The attributes that its examples set on any object that may be the library's."""
     attributes: set[str] = field(default_factory=set)
     """All that they set, and what its classes define."""
+    methods: set[str] = field(default_factory=set)
+    """Those that its subclasses define."""
     strings: set[str] = field(default_factory=set)
     meanings: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """All that its examples bind each name to, as in `Unit.bound`."""
