@@ -390,3 +390,17 @@ def test_declarations_that_a_build_would_copy_are_read(check, name, expected):
     files = {"src/index.d.ts": "export function bake(): void", "src/index.js": "export let lagging"}
     files = npm(files, main="dist/oven.cjs.js")
     assert check(files, "ts", f"import {{ {name} }} from 'oven'") == expected
+
+
+def test_every_module_has_a_docstring_to_import(check):
+    files = python("from .fans import __doc__\ndef bake(): ...") | {"src/oven/fans.py": ""}
+    assert check(files, "python", "from oven import bake") == []
+
+
+def test_an_inferred_name_may_have_what_another_page_assigns(check):
+    files = python("class Fan: ...")
+    code = "import oven\nfan = oven.Fan()\n```\n\n## B\n\n```python\nfan.users.add(1)"
+    assert check(files, "python", code) == ["unknown-attribute"]
+    assert (
+        check(files | {"docs/b.md": "# B\n\n```python\nfan.users = 1\n```\n"}, "python", code) == []
+    )

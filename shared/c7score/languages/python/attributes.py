@@ -70,7 +70,10 @@ def _report_missing(
         or any(each.name in unit.page.sketches for each in own)
         or any(map(dynamic.shapes_subclasses, library.ancestors(base)))
     )
-    is_unheard_of = not dynamic.is_member_anywhere(library, name) and name not in _COMMON
+    is_unheard_of = (
+        not dynamic.is_member_anywhere(library, name)
+        and name not in _COMMON | unit.page.assigned_anywhere
+    )
     is_near = bool(nearest(name, members, _CLOSE_LIKENESS))
     is_doubtful = is_partial or ast.unparse(node.value) in unit.doubtful
     is_called = any(isinstance(each, ast.Call) and each.func is node for each in unit.nodes)

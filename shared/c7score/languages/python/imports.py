@@ -38,7 +38,7 @@ def check_in_module(library: LibraryIndex, probe: Probe, module: Module) -> None
     elif deprecations.warns_on_access(library, module, name):
         probe.report_deprecated(f"{module.path}.{name}")
     elif name.startswith("__") or name in probe.unit.page.assigned or PLACEHOLDER.match(name):
-        pass
+        probe.unit.verdict.unresolved.add(probe.use)
     elif re.search(rf"\b{name}\b", library.stub(module.path)) and not _is_refused(probe):
         probe.resolve()
     elif _may_have(library, probe, module, name):

@@ -45,9 +45,12 @@ def read_units(
         else:
             _guess(unit, library, imports, instances)
         unit.imports = {name: path for name, path in unit.imports.items() if path}
+    assigned: set[str] = set()
     for page in pages.values():
         page.assigned.update(_assigned(page))
         page.attributes |= page.assigned
+        page.assigned_anywhere = assigned
+        assigned |= page.assigned
     names = (node for unit in units for node in unit.nodes if isinstance(node, ast.Name))
     variables = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     for unit in units:

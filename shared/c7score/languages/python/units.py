@@ -39,6 +39,8 @@ class Page:
     units: list["Unit"] = field(default_factory=list)
     assigned: set[str] = field(default_factory=set)
     """The attributes that its examples set on any object that may be the library's."""
+    assigned_anywhere: set[str] = field(default_factory=set)
+    """The same for all pages."""
     attributes: set[str] = field(default_factory=set)
     """All that they set, and what its classes define."""
     methods: set[str] = field(default_factory=set)

@@ -73,7 +73,8 @@ class Unparsed:
     def _is_gone(self, path: str) -> bool:
         """A module with no source may be made by the build, so only a name can be known to be."""
         library, (owner, _, name) = self._library, path.rpartition(".")
-        if not (library.owns(owner) and library.file(owner)) or name == "*" or library.exists(path):
+        is_implicit = name == "*" or name.startswith("__")
+        if not (library.owns(owner) and library.file(owner)) or is_implicit or library.exists(path):
             return False
         with suppress(UnreadableError):
             module = library.module(owner)
