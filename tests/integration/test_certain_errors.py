@@ -51,6 +51,7 @@ def npm(files, **manifest):
         ("locals().update({})", None),
         ("import os\n__all__ = ['bake']\ndef __getattr__(n):\n    return getattr(os, n)", None),
         ("add_names(__name__)", None),
+        ("if HINTS:\n    from .a import b\nsys.modules[__name__] = Lazy()", ["unknown-attribute"]),
         ("keep_old_names({'melt': 'bake'})", None),
         ("__all__ = ['melt']", ["unknown-attribute"]),
         ("__all__ = ['bake']\nglobals().update({})", ["unknown-attribute"]),
@@ -318,9 +319,10 @@ def test_a_page_about_an_older_release_is_spared(check, tmp_path, title, count):
 @pytest.mark.parametrize(
     ("prose", "count"),
     [
-        ("This was **removed** in v1.", 0),
-        ("This will be removed in Big Oven v1.", 0),
-        ("This will be removed in v2.", 1),
+        ("These APIs were **removed** in v1.", 0),
+        ("The fan was removed in v1.", 1),
+        ("This API will be removed in Big Oven v1.", 0),
+        ("This API will be removed in v2.", 1),
         ("What follows is only valid for older versions.", 0),
         ("It was slower in older versions.", 1),
         ("The tray is removed in time.", 1),
@@ -404,3 +406,31 @@ def test_an_inferred_name_may_have_what_another_page_assigns(check):
     assert (
         check(files | {"docs/b.md": "# B\n\n```python\nfan.users = 1\n```\n"}, "python", code) == []
     )
+
+
+def test_a_class_is_no_part_that_another_project_adds(check):
+    files = python(
+        "__path__ = __import__('pkgutil').extend_path(__path__, __name__)\nclass Fan: ..."
+    )
+    assert check(files, "python", "from oven import Grill") == ["unknown-import"]
+    assert check(files, "python", "from oven import grills") is None
+
+
+@pytest.mark.parametrize(
+    ("tag", "call", "expected"),
+    [
+        ("js", "size()", []),
+        ("ts", "size()", ["missing-argument"]),
+        ("js", "bake()", ["missing-argument"]),
+        ("js", "bake({ melt: 1 })", ["unknown-argument"]),
+    ],
+)
+def test_sources_are_read_through_their_aliases(check, tag, call, expected):
+    files = {
+        "tsconfig.json": '{"compilerOptions": { // mine\n"paths": {"@/*": ["./src/*"],}}}',
+        "src/index.ts": "export * from '@/core'",
+        "src/core.ts": "export function bake(options: { heat?: 1 }) {}\n"
+        "export function size(n: number) { return arguments.length }",
+    }
+    code = f"import {{ bake, size }} from 'oven'\n{call}"
+    assert check(npm(files, main="dist/index.js"), tag, code) == expected

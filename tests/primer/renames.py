@@ -11,6 +11,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from c7score.code.intent import spared_because
 from c7score.sources.files import read_file
 from tests.primer.javascript_sites import JavaScriptLibrary
 from tests.primer.python_sites import PythonLibrary
@@ -31,6 +32,7 @@ class Site(NamedTuple):
     column: int
     name: str
     code: str
+    is_spared: bool
 
 
 def seed_renames(checker, project, root):
@@ -59,8 +61,9 @@ def _sites_by_block(project, root):
     with chdir(root):
         snippets = read_file(Path(project.docs)).snippets
     for snippet in snippets:
-        for block in (block for block in snippet.blocks if block.language != "diff"):
-            sites = (_locate(root, snippet, block, *use) for use in library.sites(block.code))
+        for index, block in enumerate(snippet.blocks):
+            uses = library.sites(block.code) if block.language != "diff" else ()
+            sites = (_locate(root, snippet, index, *use) for use in uses)
             yield sorted({s for s in sites if s and Path(s.path).is_relative_to(project.docs)})
 
 
@@ -74,8 +77,9 @@ def _library_files(project, root):
     }
 
 
-def _locate(root, snippet, block, kind, line_in_block, column, name):
+def _locate(root, snippet, index, kind, line_in_block, column, name):
     """Nothing, if the line does not stand in its file as it does in the block."""
+    block, is_spared = snippet.blocks[index], bool(spared_because(snippet, index))
     path, line = snippet.place(block, line_in_block)
     path, code = os.path.normpath(path), block.code.split("\n")[line_in_block - 1]
     page = (root / path).read_bytes().decode(errors="surrogateescape").split("\n")
@@ -83,7 +87,7 @@ def _locate(root, snippet, block, kind, line_in_block, column, name):
     indent = len(code) - len(code.lstrip())
     if start < 0 or not code.startswith(name, column):
         return None
-    return Site(kind, path, line, start + column - indent, name, code.strip())
+    return Site(kind, path, line, start + column - indent, name, code.strip(), is_spared)
 
 
 def _rename(page, site, chance):

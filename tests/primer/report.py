@@ -66,6 +66,8 @@ def print_renames(name, renames, verbose=False):
     for kind in KINDS:
         if hits := [hit for site, hit in renames if site.kind == kind]:
             parts.append(f"{kind} {share(sum(hits), len(hits))}")
+    if len(hits := [hit for site, hit in renames if not site.is_spared]) < len(renames):
+        parts.append(f"outside spared blocks {share(sum(hits), len(hits))}")
     print(f"{name}: {', '.join(parts)}")
     for site in (site for site, hit in renames if verbose and not hit):
         print(f"  missed {site.kind} {site.name}: {site.path}:{site.line} {site.code}")

@@ -19,7 +19,10 @@ _RELEASE = re.compile(r"^(?:version|release) \d++\.\d|\bapi changes\b")
 _NEWS = re.compile(r"^(?:releases?|news|changes|history|what.?s ?new\b.*+)$")
 _NUMBER = re.compile(r"\b(?:v|version )\d|(?<![\d.$€£])\d++\.[\dx]++(?! ?[%€])", re.IGNORECASE)
 _FOR_OLDER = re.compile(r"\bonly (?:\w++ ){1,3}(?:older|earlier|previous) (?:versions|releases)\b")
-_REMOVED = re.compile(r"\bremoved (?:in|since|as of) (?:[a-z][\w.-]++ ){0,3}?v?(\d{1,4})")
+_REMOVED = re.compile(
+    r"\b(?:these|this (?:api|page|section|document|article|guide|feature))\b(?:(?!\. ).){0,200}?"
+    r"\bremoved (?:in|since|as of) (?:[a-z][\w.-]++ ){0,3}?v?(\d{1,4})"
+)
 _CONTRIBUTING = re.compile(
     r"^(?:how to )?contribut(?:e|ing)(?: to \S++)?$|^contribut\w++ guide|^rfcs?$"
 )

@@ -22,6 +22,7 @@ _COMMENT = re.compile(r"^[ \t]*+(?:/\*|\*|//).*+", re.MULTILINE)
 _BY_HAND = re.compile(
     r"""^(?:export (?:function|class|const|=) |declare module ["'][^.])""", re.MULTILINE
 )
+_ALIAS = re.compile(r'"([@~#$]\w*/\*)"\s*:\s*\[\s*"(?:\./)?(\w[\w/-]*/\*)"')
 _ENTRY_FIELDS = ("types", "typings", "main", "module")
 _ANY_PLATFORM = ("source", "types", "import", "default")
 _MAX_BYTES = 50_000_000
@@ -80,6 +81,12 @@ class Layout:
     def _is_typescript(self) -> bool:
         source = self.source(self.name)
         return bool(source and not _DECLARATIONS.search(source))
+
+    def aliases(self) -> dict[str, str]:
+        """The folders that its sources import by another name, as with `"@/*": ["./src/*"]`."""
+        settings = self.root / "tsconfig.json"
+        is_read = self._is_typescript and is_file(settings)
+        return dict(_ALIAS.findall(settings.read_text("utf-8", "replace"))) if is_read else {}
 
     def promises_types(self, module: str) -> bool:
         """Whether package.json names declarations for it by its own name, and not by a pattern."""

@@ -66,6 +66,11 @@ class Workspace:
             and (layout := self.provider(module))
             and (source := layout.source(module, *conditions))
         }
+        aliases = [(*pair, each.name) for each in self.layouts for pair in each.aliases().items()]
+        for alias, folder, name in aliases:
+            # The compiler has one table for all packages.
+            if sum(each[0] == alias for each in aliases) == 1:
+                sources[alias] = [f"./node_modules/{name}/{folder}"]
         types = ["node"] if self._has_node else []
         return _CHECKING | {"paths": sources, "types": types, "customConditions": [*conditions]}
 

@@ -15,7 +15,10 @@ from c7score.languages.python.walking import bindings, scope
 
 _CHANGES_MODULES = re.compile(
     r"sys\.modules(?:\[.*\](?:\.__class__)? *=[^=]|\.update|\.setdefault)|sys\.meta_path"
-    r"|global_enum|\n\s*+__path__"
+    r"|global_enum"
+)
+_FOR_CHECKERS = re.compile(
+    r"^if [\w.]++:.*+\n(?: *+(?:#.*+)?\n)*+ ++(?:from|import) ", re.MULTILINE
 )
 _COPIES_FROM = re.compile(r"\b(?:getattr|dir|vars)\((\w++)[,)]")
 _READS = {"get", "keys", "items", "values", "copy", *dir(builtins)} - {"exec", "setattr", "vars"}
@@ -53,7 +56,7 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
     is_listed = (
         bool(listed_names(library, module))
         or (stub not in ("", source) and "__getattr__" not in stub)
-        or (module.is_init_module and "TYPE_CHECKING:" in source)
+        or (module.is_init_module and _FOR_CHECKERS.search(source))
     )
     copied = (module.imports.get(each) for each in _COPIES_FROM.findall(source))
     if not is_listed or any(path and not library.owns(path) for path in copied):
@@ -68,7 +71,8 @@ def _has_hook(library: LibraryIndex, module: Module) -> bool:
 
 def may_make_module(library: LibraryIndex, package: Module, name: str) -> bool:
     """`import` asks no `__getattr__`, and finds only what the import system was given."""
-    is_changed = _CHANGES_MODULES.search(library.source(package))
+    source = library.source(package)
+    is_changed = _CHANGES_MODULES.search(source) or re.search(r"(?m)^\s*+__path__", source)
     return bool(is_changed) or isinstance(library.member(package, name), Module)
 
 

@@ -74,16 +74,20 @@ class LibraryIndex:
             return True
         parent, _, name = module.rpartition(".")
         is_compiled = any({module, name} & {*each.compiled_modules} for each in self.packages)
-        if is_compiled or self._is_namespace(parent):
+        if is_compiled or self._may_hold_others(parent, name):
             raise UnreadableError(module)
         return False
 
-    def _is_namespace(self, name: str) -> bool:
-        places = self._find(name)
+    def _may_hold_others(self, package: str, name: str) -> bool:
+        places = self._find(package)
         if any(each.is_file() or (each / "__init__.py").exists() for each in places):
-            return any(map(extends_path, places))
+            # In a package with classes of its own, a name with a capital is not a module's.
+            is_class = name[0].isupper() and any(
+                e[0].isupper() for e in self.names(self.module(package))
+            )
+            return any(map(extends_path, places)) and not is_class
         # An empty __init__.pyi is there only for type checkers.
-        return not self.module(name).members
+        return not self.module(package).members
 
     def file(self, module: str) -> Path | None:
         """Its source, or else its stub."""
