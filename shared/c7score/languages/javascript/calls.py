@@ -155,7 +155,10 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
             for each in signatures
             if index < len(each.get("parameters", ()))
         )
-        if not (any(map(review.shapes.may_be_empty, types)) or _counts_arguments(review, symbol)):
+        may_do_without = is_plain_javascript(review.unit.example) and any(
+            each.counts_arguments(review.use(function).name) for each in review.workspace.layouts
+        )
+        if not (may_do_without or any(map(review.shapes.may_be_empty, types))):
             line = absent["sourceLines"][0]["text"]
             name = re.match(r"[\w$]+", line[absent["startPosition"]["character"] :])
             what = f"the argument `{name[0]}`" if name else "another argument"
@@ -166,18 +169,6 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
         most = max(len(each.get("parameters", ())) for each in signatures)
         message = f"`{label}` takes at most {most} argument{'s' * (most != 1)}"
         yield review.at(function, "unknown-argument", message, sign=sign, place=diagnostic["pos"])
-
-
-def _counts_arguments(review: Review, function: Json) -> bool:
-    """Whether its code looks at `arguments`, and so may do without one that its type asks for."""
-    for handle in function.get("declarations", ()):
-        tree = review.program.tree(file_of(handle))
-        own = tree.get(int(handle.partition(".")[0]))
-        if own and any(
-            e.text == "arguments" and own.start < e.end < own.end for e in tree.values()
-        ):
-            return is_plain_javascript(review.unit.example)
-    return False
 
 
 def _is_in_a_list(review: Review, call: Node) -> bool:

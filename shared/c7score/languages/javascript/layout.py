@@ -112,6 +112,13 @@ class Layout:
     def declares(self, name: str) -> bool:
         return name in self._declared_words
 
+    def counts_arguments(self, function: str) -> bool:
+        """Whether a function of this name starts by asking how many arguments it has."""
+        start = (
+            rf"\b{re.escape(function)}\b[^{{}};]{{0,300}}+\{{[^{{}}]{{0,100}}\barguments\.length"
+        )
+        return any(re.search(start, each) for each in (self._types, self._code))
+
     def may_have_default(self) -> bool:
         marks = r"module\.exports\s*=|export default\b|\bas default\b"
         return self.by_hand and bool(re.search(marks, self._code))
