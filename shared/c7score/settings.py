@@ -85,12 +85,14 @@ def _check_url(url: str) -> str:
 
 
 Key = Annotated[SecretStr, AfterValidator(_check_key)]
+SourceName = Annotated[str, Field(min_length=1)]
 Url = Annotated[str, AfterValidator(_check_url)]
 
 
 class Settings(Options):
     """The default options, plus machine and account settings, which are never stored."""
 
+    source: SourceName | list[SourceName] | None = None
     questions: Path | None = None
     answers: Path | None = None
     exchange: Path = Path(".c7score/exchange")
@@ -198,6 +200,12 @@ def _from_toml(path: Path, table: dict[str, Any]) -> dict[str, Any]:
     # A package is a path only if there is one. Otherwise it is an installed name.
     if values.get("package") and os.path.lexists(path.parent / values["package"]):
         values["package"] = str(path.parent / values["package"])
+    if source := values.get("source"):
+        # As they would be typed here, since reports and saved questions are named after them.
+        values["source"] = [
+            each if Path(each).is_absolute() else os.path.relpath(path.parent / each)
+            for each in ([source] if isinstance(source, str) else source)
+        ]
     return values | {key: path.parent / values[key] for key in _PATHS if key in values}
 
 

@@ -17,6 +17,8 @@ from c7score.snippets.model import Library
 from c7score.sources.files import read_file
 from c7score.sources.folders import NoDocumentationError
 from c7score.sources.loading import shown
+from c7score.sources.merging import merge
+from c7score.text.commands import library_name
 
 _ADVICE = "Save a result of the old docs with --format json, and pass it with --baseline."
 
@@ -61,26 +63,34 @@ class Revision:
 
 
 @contextmanager
-def open_revision(revision: str, path: Path) -> Iterator[Revision]:
-    top = _repository(path, revision)
+def open_revision(revision: str, *paths: Path) -> Iterator[Revision]:
+    top, *others = {_repository(path, revision) for path in paths}
+    if others:
+        raise InputError(f"--baseline-ref needs sources of one repository. {_ADVICE}")
     tree = try_git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     if tree is None:
         raise InputError(
             f"git does not know the revision {revision!r} in {top}. Check it, or fetch it first."
         )
-    name = f"{shown(path)} at {revision}"
+    name = f"{library_name(map(shown, paths))} at {revision}"
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         checkout = Checkout(top, scratch / "copy" / top.name, scratch / "index")
         checkout.fill(tree)
-        try:
-            library = _read_in_place(checkout, path) or _read_moved(checkout, path, revision)
-        except UnclearOriginError as error:
-            raise InputError(f"{name} cannot be found: {error}. {_ADVICE}") from None
-        except InputError as error:
-            cause = str(error).replace(f"{shown(checkout.copy)}/", "")
-            raise type(error)(f"{name} cannot be read: {cause}") from None
+        found = {path: old for path in paths if (old := _read_old(checkout, path, revision))}
+        library = merge(name, found) if found and paths[1:] else found.get(paths[0])
         yield Revision(revision, library and replace(library, name=name, warnings=()), checkout)
+
+
+def _read_old(checkout: Checkout, path: Path, revision: str) -> Library | None:
+    name = f"{shown(path)} at {revision}"
+    try:
+        return _read_in_place(checkout, path) or _read_moved(checkout, path, revision)
+    except UnclearOriginError as error:
+        raise InputError(f"{name} cannot be found: {error}. {_ADVICE}") from None
+    except InputError as error:
+        cause = str(error).replace(f"{shown(checkout.copy)}/", "")
+        raise type(error)(f"{name} cannot be read: {cause}") from None
 
 
 def _repository(path: Path, revision: str) -> Path:

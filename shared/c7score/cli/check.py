@@ -10,12 +10,13 @@ import typer
 
 from c7score.cli import flags, formats, gates, outputs, revisions
 from c7score.cli.failures import BAD_INPUT, GateFailedError, attempt_all, report
+from c7score.cli.sources import choose
 from c7score.errors import InputError
 from c7score.text.commands import command
 
 
 def check(
-    source: flags.SourceArgument,
+    source: flags.Sources = None,
     package: flags.Package = None,
     no_package: flags.NoPackage = False,
     format_: formats.Check = "text",
@@ -40,8 +41,9 @@ def check(
 ) -> None:
     """Find the examples that misuse the library's API, and exit 1 if any certainly does.
 
-    It exits 2 if it could not check them. It needs no questions and no model, and runs neither
-    the examples nor the library.
+    With no SOURCE and no source setting, it checks the project's README and docs folder. It exits
+    2 if it could not check them. It needs no questions and no model, and runs neither the examples
+    nor the library.
     """
     from c7score.baselines.diffs import read_findings
     from c7score.baselines.unchecked import gate_obstacles, read_blocks
@@ -51,18 +53,19 @@ def check(
 
     reports = [(format_, output), *map(formats.parse_also, also or ())]
     choice = flags.package_choice(package, no_package)
-    outputs.check_outputs([file for _, file in reports], source, baseline, package=choice)
+    sources = choose(source, may_guess=True)
+    outputs.check_outputs([file for _, file in reports], *sources, baseline, package=choice)
     settings, _ = flags.load_settings()
     if no_cache:
         settings = settings.model_copy(update={"cache": False})
     with ExitStack() as stack, progress_display() as progress:
-        revision = revisions.open_baseline_ref(source, baseline, baseline_ref, stack)
+        revision = revisions.open_baseline_ref(sources, baseline, baseline_ref, stack)
         saved = gates.read_saved(baseline) if baseline else b""
         known = read_findings(saved, str(baseline)) if baseline else []
         blocks = read_blocks(saved, str(baseline)) if baseline else None
         mark = revision.with_history if revision else list
         result, packages = check_source(
-            flags.read_source(source), choice, settings, stack, progress, mark
+            flags.read_source(*sources), choice, settings, stack, progress, mark
         )
         old = None
         if revision and (result.findings or result.examples.unchecked):
@@ -72,7 +75,8 @@ def check(
     if packages and blocks and blocks.blocks is None:
         logging.getLogger("c7score").warning(
             "%s is from an older release, so a block that is newly unchecked passes. Renew it: %s",
-            *(baseline, command("check", source, package=package, format="json", output=baseline)),
+            baseline,
+            command("check", *sources, package=package, format="json", output=baseline),
         )
     obstacles = gate_obstacles(result, old or blocks)
     result = accept_known(result, known).model_copy(update={"obstacles": obstacles})

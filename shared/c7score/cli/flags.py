@@ -18,10 +18,12 @@ if TYPE_CHECKING:
     from c7score.pipeline.runner import Runner
     from c7score.settings import Settings
 
-SourceArgument = Annotated[
-    str,
+Sources = Annotated[
+    list[str] | None,
     typer.Argument(
-        metavar="SOURCE", help="A file, a folder, a Context7 library id, or - for standard input."
+        metavar="[SOURCE]...",
+        help="Files and folders, or one Context7 library id, or - for standard input.",
+        show_default="the source setting",
     ),
 ]
 Questions = Annotated[
@@ -120,7 +122,11 @@ def package_choice(package: str | None, no_package: bool) -> "PackageChoice":
     return False if no_package else package
 
 
-def read_source(argument: str) -> "Source":
+def read_source(argument: str, *more: str) -> "Source":
+    if more:
+        from c7score.sources.ids import locate
+
+        return [Path(locate(each)) for each in (argument, *more)]
     if argument != "-":
         return argument
     from c7score.sources.files import read_bytes

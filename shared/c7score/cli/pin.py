@@ -10,6 +10,7 @@ import typer
 
 from c7score.cli import flags, formats, outputs
 from c7score.cli.failures import GateFailedError
+from c7score.cli.sources import choose
 from c7score.text.commands import command
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def pin(
-    source: flags.SourceArgument,
+    source: flags.Sources = None,
     questions: flags.Questions = None,
     answers: Annotated[
         Path | None,
@@ -58,13 +59,14 @@ def pin(
     )
     path = settings.answers or pinning.DEFAULT_KEY
     choice = flags.package_choice(package, no_package)
-    outputs.check_outputs([path], source, questions or settings.questions, package=choice)
+    sources = choose(source)
+    outputs.check_outputs([path], *sources, questions or settings.questions, package=choice)
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     by_person = at_terminal and not accept and not pinning.has_language_model(settings, options)
     # Progress bars would draw over the prompts.
     with nullcontext(silent) if by_person else progress_display() as progress:
         result = pinning.pin(
-            flags.read_source(source),
+            flags.read_source(*sources),
             flags.read_questions(questions),
             settings,
             options,
@@ -75,16 +77,18 @@ def pin(
             picker=pick_answers if by_person else None,
         )
     judging = {"judge": judge, "model": model, "exchange": exchange}
-    _report(result, source, judging, package=package, no_package=no_package)
+    _report(result, sources, judging, package=package, no_package=no_package)
 
 
-def _report(result: "PinResult", source: str, judging: dict[str, Any], **given: object) -> None:
+def _report(
+    result: "PinResult", sources: list[str], judging: dict[str, Any], **given: object
+) -> None:
     from c7score.masking import mask
     from c7score.results import FAILED
     from c7score.text.escaping import one_line
 
     def run(name: str, **more: object) -> str:
-        return command(name, source, answers=result.path, **given, **more)
+        return command(name, *sources, answers=result.path, **given, **more)
 
     counts = Counter("not pinned" if each == "new" else each for each in result.statuses)
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())

@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 
 from c7score.cli import flags, formats, outputs
+from c7score.cli.sources import choose
 from c7score.text.commands import command
 
 
 def questions(
-    source: flags.SourceArgument,
+    source: flags.Sources = None,
     refresh: Annotated[
         bool,
         typer.Option("--refresh", help="Write a new set, and keep the old one as a .bak file."),
@@ -37,10 +38,11 @@ def questions(
     from c7score.text.escaping import escape_controls
     from c7score.text.own_files import QUESTION_SET, own_kind
 
+    sources = choose(source)
     if not (output and own_kind(outputs.start_of(output)) == QUESTION_SET):
-        formats.check_output(output, source)
+        formats.check_output(output, *sources)
     with flags.open_runner(judge=judge, model=model, exchange=exchange) as runner:
-        library = open_source(flags.read_source(source))
+        library = open_source(flags.read_source(*sources))
         if output and is_stream(output):
             # A pipe or a device cannot be read back or backed up.
             with TemporaryDirectory() as scratch:
@@ -60,6 +62,6 @@ def questions(
     given = {"questions": output, "judge": judge, "model": model, "exchange": exchange}
     lead = "Then score the docs" if file.is_draft else "Score the docs"
     if not file.is_draft and has_language_model(runner.settings, runner.options):
-        log.info("Pin their answers, for a gate, with: %s", command("pin", source, **given))
+        log.info("Pin their answers, for a gate, with: %s", command("pin", *sources, **given))
         lead = "Or score the docs once"
-    log.info("%s with: %s", lead, command("score", source, **given))
+    log.info("%s with: %s", lead, command("score", *sources, **given))

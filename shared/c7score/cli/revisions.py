@@ -19,7 +19,7 @@ R = TypeVar("R", "Result", "CheckResult")
 
 
 def open_baseline_ref(
-    source: str, file: Path | None, revision: str | None, stack: ExitStack
+    sources: list[str], file: Path | None, revision: str | None, stack: ExitStack
 ) -> "Revision | None":
     """Called before scoring, so that a bad baseline costs no calls."""
     if file and revision:
@@ -28,9 +28,10 @@ def open_baseline_ref(
         return None
     from c7score.baselines.revisions import open_revision
 
-    if not Path(source).exists():
-        raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")
-    return stack.enter_context(open_revision(revision, Path(source)))
+    for source in sources:
+        if not Path(source).exists():
+            raise InputError(f"--baseline-ref needs a file or a folder, and {source} is neither.")
+    return stack.enter_context(open_revision(revision, *map(Path, sources)))
 
 
 def at_revision(

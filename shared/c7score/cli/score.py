@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,8 +12,9 @@ import typer
 
 from c7score.cli import flags, formats, gates, outputs, revisions
 from c7score.cli.failures import attempt_all
+from c7score.cli.sources import choose
 from c7score.errors import InputError, PendingRepliesError
-from c7score.text.commands import STANDARD_INPUT
+from c7score.text.commands import STANDARD_INPUT, library_name
 
 if TYPE_CHECKING:
     from c7score.pipeline.runner import Runner
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def score(
-    source: flags.SourceArgument,
+    source: flags.Sources = None,
     questions: flags.Questions = None,
     answers: flags.Answers = None,
     judge: flags.Judge = None,
@@ -56,19 +58,21 @@ def score(
     }
     choice, log = flags.package_choice(package, no_package), logging.getLogger("c7score")
     given = {"questions": questions, "topics": topics, "package": package, "no_package": no_package}
-    renewal = gates.renewal(source, baseline, **chosen, **given) if baseline else ""
+    sources = choose(source)
+    name = library_name(sources)
+    renewal = gates.renewal(name, baseline, **chosen, **given) if baseline else ""
     with (
         flags.open_runner(
             choice, **chosen, topic_count=topics, folder=report_folder, no_cache=no_cache
         ) as runner,
         ExitStack() as stack,
     ):
-        _check_outputs(runner, [file for _, file in reports], [source], questions, baseline)
-        revision = revisions.open_baseline_ref(source, baseline, baseline_ref, stack)
+        _check_outputs(runner, [file for _, file in reports], [sources], questions, baseline)
+        revision = revisions.open_baseline_ref(sources, baseline, baseline_ref, stack)
         runner.baseline_revision = revision
         old = gates.read_result(baseline) if baseline else None
         try:
-            result = runner.score(flags.read_source(source), flags.read_questions(questions))
+            result = runner.score(flags.read_source(*sources), flags.read_questions(questions))
         except PendingRepliesError as waiting:
             if revision and revision.library:
                 code = revision.packages(runner.packages)
@@ -83,9 +87,9 @@ def score(
         "tolerance": tolerance,
         "question_tolerance": question_tolerance,
     }
-    result = _with_next_steps(runner, result, [source], {**given, **chosen, **limits})
+    result = _with_next_steps(runner, result, [name], {**given, **chosen, **limits})
     if baseline_ref and not old:
-        result = mark_not_compared(result, f"{source} held no docs at {baseline_ref}.")
+        result = mark_not_compared(result, f"{name} held no docs at {baseline_ref}.")
         log.warning("%s", *not_compared(result))
     gate = None
 
@@ -145,7 +149,7 @@ def compare(
     with flags.open_runner(
         choice, **chosen, **allowed, folder=report_folder, no_cache=no_cache
     ) as runner:
-        _check_outputs(runner, [output], [first, second], questions)
+        _check_outputs(runner, [output], [[first], [second]], questions)
         sources = flags.read_source(first), flags.read_source(second)
         comparison = runner.compare(*sources, flags.read_questions(questions))
     given = {"questions": questions, "topics": chosen.pop("topic_count"), "package": package}
@@ -162,7 +166,7 @@ def compare(
 def _check_outputs(
     runner: "Runner",
     files: list[Path | None],
-    sources: list[str],
+    libraries: list[list[str]],
     questions: Path | None,
     baseline: Path | None = None,
 ) -> None:
@@ -170,11 +174,12 @@ def _check_outputs(
     if report.folder_path or report.human_readable:
         from c7score.reports import classic
 
-        stem = classic.COMPARISONS if sources[1:] else classic.SCORES
+        stem = classic.COMPARISONS if libraries[1:] else classic.SCORES
         classic.check_folder(report, stem)
-        names = (STANDARD_INPUT if each == "-" else Path(each).as_posix() for each in sources)
+        paths = (library_name(sorted(Path(p).as_posix() for p in each)) for each in libraries)
+        names = (STANDARD_INPUT if each == "-" else each for each in paths)
         kept = classic.files(report, stem, names)
-    inputs = (*sources, questions or settings.questions, settings.answers, baseline)
+    inputs = (*chain(*libraries), questions or settings.questions, settings.answers, baseline)
     outputs.check_outputs([*files, *kept], *inputs, package=runner.package)
 
 

@@ -9,29 +9,39 @@ from pathlib import Path
 from typing import Literal
 
 from c7score.languages.model import Package
+from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Library
 from c7score.sources.ids import locate
 
-Source = str | os.PathLike[str] | Library
+Source = str | os.PathLike[str] | Library | list[Path]
 PackageChoice = str | os.PathLike[str] | Literal[False] | None
 """False for no package, and None for the project that the docs lie in."""
 
 
-def open_source(source: Source) -> Library:
+def open_source(source: Source, progress: Progress = silent) -> Library:
     if isinstance(source, Library):
         return source
+    if isinstance(source, list):
+        from c7score.sources.files import read_files
+
+        return read_files(source, progress)
     place = locate(source)
     if not isinstance(place, Path):
         return Library(place, source="context7")
     from c7score.sources.files import read_file
 
-    return read_file(place)
+    return read_file(place, progress)
 
 
 def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> list[Package]:
     """What is unpacked lasts as long as `stack`."""
     if choice is False:
         return []
+    if isinstance(source, list):
+        # A package that is named is opened once, since each opening unpacks an archive anew.
+        near = source if choice is None else source[:1]
+        found = (each for path in near for each in find_packages(choice, path, stack))
+        return list({(each.language, each.name, each.root): each for each in found}.values())
     place = None if isinstance(source, Library) else locate(source)
     docs = place if isinstance(place, Path) else None
     if choice is None and docs is None:

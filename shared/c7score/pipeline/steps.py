@@ -109,6 +109,7 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
     disabled = {*run.options.disabled_rules, INVALID_SYNTAX}
     if run.options.weights.llm:
         disabled.remove(INVALID_SYNTAX)
+    run.progress("Checking examples", 0, 0)
     with ExitStack() as stack:
         found = [stack.enter_context(run.store.packages(n)) for n in range(len(run.contexts))]
         # A comparison is fair only if both libraries are checked.
@@ -120,6 +121,7 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
             )
             for context, packages in zip(run.contexts, found, strict=True)
         ]
+    run.progress("Checking examples", 1, 1)
     known, steps = zip(*map(partial(_apply_key, run.plan.key), run.contexts, checked), strict=True)
     run.store.save("known", list[Known], list(known))
     return steps

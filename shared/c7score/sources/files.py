@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,13 +11,22 @@ from c7score.limits import check_size
 from c7score.readers.documents import is_page, read_dump, read_page
 from c7score.readers.includes import Includes, NoIncludes
 from c7score.readers.refusals import no_snippets
+from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Library
-from c7score.sources.folders import documentation, open_folder, read_pages, read_zip
+from c7score.sources.folders import (
+    NoDocumentationError,
+    documentation,
+    open_folder,
+    read_pages,
+    read_zip,
+)
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.loading import load, shown
+from c7score.sources.merging import merge
 from c7score.sources.sphinx_conf import global_setup
 from c7score.sources.trees import ZIP_MARKS, DiskTree
 from c7score.sources.unread_formats import ADVICE, unread_reason
+from c7score.text.commands import library_name
 from c7score.text.decoding import decode
 from c7score.text.own_files import PROBE, check_not_own
 
@@ -27,9 +37,23 @@ def read_bytes(data: bytes, *, name: str, path: str) -> Library:
     return _read(data, name, path, includes, includes.warnings)
 
 
-def read_file(path: Path) -> Library:
+def read_file(path: Path, progress: Progress = silent) -> Library:
     """Read a file, a folder or a zip."""
-    return _read_path(path)[0]
+    return _read_path(path, progress)[0]
+
+
+def read_files(paths: Sequence[Path], progress: Progress = silent) -> Library:
+    """Read several as one library. A folder with no docs is only a warning, if another has some."""
+    libraries = {}
+    for path in paths:
+        try:
+            libraries[path] = read_file(path, progress)
+        except NoDocumentationError as error:
+            libraries[path] = Library(shown(path), warnings=(str(error),))
+    library = merge(library_name(sorted(map(shown, libraries))), libraries)
+    if not library.entries:
+        raise NoDocumentationError(" ".join(library.warnings))
+    return library
 
 
 def files_read(path: Path) -> list[Path]:
@@ -38,10 +62,10 @@ def files_read(path: Path) -> list[Path]:
     return [Path(files.tree.shown(each)) for each in files.data]
 
 
-def _read_path(path: Path) -> tuple[Library, Files]:
+def _read_path(path: Path, progress: Progress = silent) -> tuple[Library, Files]:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         folder = open_folder(path)
-        return read_pages(folder, shown(path)), folder.files
+        return read_pages(folder, shown(path), progress), folder.files
     data, name = load(path), shown(path)
     tree = DiskTree(path.parent)
     files = Files(tree, name, (), len(data))

@@ -15,6 +15,7 @@ from c7score.readers.docstrings.pages import SUFFIX as PYTHON
 from c7score.readers.docstrings.pages import each_docstring_once
 from c7score.readers.documents import count_headings, read_dump, read_page
 from c7score.readers.formats import format_names, suffix_of
+from c7score.runtime.progress import Progress, silent
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.loading import shown
@@ -104,13 +105,14 @@ def _select(tree: Tree, start: str, name: str, warnings: list[str]) -> Folder:
     return Folder(Files(tree, name, pages), start, warnings, finder.omissions, finder.config)
 
 
-def read_pages(folder: Folder, name: str) -> Library:
+def read_pages(folder: Folder, name: str, progress: Progress = silent) -> Library:
     files, warnings, omissions = folder.files, list(folder.warnings), list(folder.omissions)
     _check_sections(files)
     found: dict[str, Library] = {}
     warnings_of: dict[str, range] = {}
     count = 0
-    for page in sorted(files.pages):
+    for done, page in enumerate(sorted(files.pages), 1):
+        progress(f"Reading {name}", done, len(files.pages))
         source = _name(posixpath.relpath(f"/{page}", f"/{folder.start}"))
         before = len(files.warnings)
         try:

@@ -1,13 +1,22 @@
 """Write a c7score command that can be pasted into a shell."""
 
+import os
 import shlex
+from collections.abc import Iterable
 
 STANDARD_INPUT = "standard input"
+_AND = " + "
+
+
+def library_name(sources: Iterable[str]) -> str:
+    """One name for several sources. `command` takes it in their place."""
+    return _AND.join(sources)
 
 
 def command(name: str, *sources: str, **flags: object) -> str:
     """A command line, quoted for a shell. A flag that is not set is left out."""
-    words = ["c7score", name, *map(_argument, sources)]
+    parts = ([each] if os.path.lexists(each) else each.split(_AND) for each in sources)
+    words = ["c7score", name, *(_argument(each) for part in parts for each in part)]
     for key, value in flags.items():
         flag = f"--{key.replace('_', '-')}"
         if value is True:
