@@ -1,13 +1,11 @@
 """What the library defines. griffe reads one file at a time, on demand, and imports nothing."""
 
 import ast
-import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
-from keyword import kwlist
+from functools import cache
 from pathlib import Path
 
 import griffe
@@ -16,7 +14,8 @@ from griffe import Alias, Attribute, Class, Function, Module, Object
 from c7score.code.griffe_guard import NoInnerDecorators
 from c7score.code.python_versions import oldest_syntax
 from c7score.languages.model import Package
-from c7score.languages.python.modules import copy_renamed, extends_path
+from c7score.languages.python.files import LibraryFiles, read_source
+from c7score.languages.python.modules import extends_path
 from c7score.languages.python.units import parse
 
 # The standard modules that some supported Python has and another lacks.
@@ -25,8 +24,6 @@ crypt distutils imghdr imp lib2to3 mailcap msilib nis nntplib ossaudiodev pipes 
 sunau telnetlib uu xdrlib"""
 STANDARD = sys.stdlib_module_names | {*_NOT_IN_EVERY_PYTHON.split(), "typing_extensions"}
 """The modules that ty knows without their being installed."""
-_CLASS = re.compile(r"class (?<!\Sclass )([A-Za-z_]\w*)[(:\[]", re.ASCII)
-_COMPILED = re.compile(r"\.(?:so|pyd|pyc|pyx(?:\.\w+)?)$")
 _MAX_ALIASES = 20
 
 
@@ -38,35 +35,18 @@ class UnreadableError(Exception):
         self.module = module
 
 
-class LibraryIndex:
+class LibraryIndex(LibraryFiles):
     def __init__(self, packages: Sequence[Package], examples: Path) -> None:
-        self.packages = packages
-        self.modules = [name for each in packages for name in each.modules]
-        installed = examples.with_name(f"{examples.name}-renamed")
-        for package in packages:
-            copy_renamed(package, installed)
-        folders = [installed] if installed.exists() else []
-        folders += [each.root for each in packages]
-        folders += [folder for each in packages for folder in each.dependencies]
-        self.folders = list(dict.fromkeys(folder.absolute() for folder in folders))
-        self._prefixes = tuple(f"{name}." for name in self.modules)
-        self._examples = examples
+        super().__init__(packages, examples)
         self._loaded = cache(self._load)
         self._resolved: dict[str, Object | None] = {}
         self.tree = cache(self._parse)
-        self._find = cache(self._search)
         self._sources: dict[Module, str] = {}
         self._lines = cache(lambda module: self._sources.get(module, "").split("\n"))
         self._bases: dict[Class, list[Class]] = {}
         self.stars = cache(_stars)
         self.names = cache(self._names)
         self._members: dict[tuple[Object, str], Object] = {}
-
-    def owns(self, path: str) -> bool:
-        return f"{path}.".startswith(self._prefixes)
-
-    def exists(self, module: str) -> bool:
-        return bool(self._find(module))
 
     def is_built(self, module: str) -> bool:
         """Whether the build will write it. Raises if it may be compiled, or another project's."""
@@ -88,27 +68,6 @@ class LibraryIndex:
             return any(map(extends_path, places)) and not is_class
         # An empty __init__.pyi is there only for type checkers.
         return not self.module(package).members
-
-    def file(self, module: str) -> Path | None:
-        """Its source, or else its stub."""
-        places = self._find(module)
-        files = [each / f"__init__{suffix}" for each in places for suffix in (".py", ".pyi")]
-        files = [each for each in (*files, *places) if each.suffix in (".py", ".pyi")]
-        return next((each for each in files if each.is_file()), None)
-
-    def stub(self, module: str) -> str:
-        files = (each / "__init__.pyi" if each.is_dir() else each for each in self._find(module))
-        return "".join(_read(each) for each in files if each.suffix == ".pyi")
-
-    def submodules(self, module: str) -> list[str]:
-        folders = [each for each in self._find(module) if each.is_dir()]
-        paths = [path for folder in folders for path in folder.iterdir()]
-        names = {path.name.partition(".")[0] for path in paths}
-        return sorted(name for name in names if name and self.exists(f"{module}.{name}"))
-
-    def declares_exports(self, module: str) -> bool:
-        """Whether it is a package or has `__all__`."""
-        return any(each.is_dir() or "\n__all__" in _read(each) for each in self._find(module))
 
     def module(self, name: str) -> Module:
         if (found := self._loaded(name)) is None:
@@ -250,21 +209,6 @@ class LibraryIndex:
                 return node
         return None
 
-    @cached_property
-    def class_names(self) -> set[str]:
-        return {name for text in self.texts.values() for name in _CLASS.findall(text)} - {*kwlist}
-
-    @cached_property
-    def texts(self) -> dict[Path, str]:
-        """Its source files, by their path from the folder that they are imported from."""
-        return {
-            file.relative_to(place.parents[name.count(".")]): _read(file)
-            for name in self.modules
-            for place in reversed(self._find(name))
-            for file in (place, *place.glob("**/*.py*"))
-            if file.suffix in (".py", ".pyi")
-        }
-
     def _assigned(self, attribute: Attribute, depth: int) -> Object:
         """Follow `Str = String` to the class."""
         value = attribute.value
@@ -273,24 +217,6 @@ class LibraryIndex:
             if isinstance(found, Class | Module) or (found and found.parent is found.module):
                 return found
         return attribute
-
-    def _search(self, module: str) -> list[Path]:
-        """A module's folder and files. A namespace package may have several folders."""
-        parent, _, name = module.rpartition(".")
-        places: list[Path] = []
-        for folder in self._find(parent) if parent else [self._examples, *self.folders]:
-            with suppress(OSError):
-                found = [folder / f"{name}{suffix}" for suffix in ("", ".py", ".pyi")]
-                found = [each for each in found if each.exists()]
-                found = [each for each in found if each.suffix or each.is_dir()]
-                if not found and name.isidentifier():
-                    compiled = folder.glob(f"{name}.*")
-                    found = [each for each in compiled if _COMPILED.search(each.name)]
-                places += found
-                is_whole = any(each.is_file() or (each / "__init__.py").exists() for each in found)
-                if is_whole and not any(map(extends_path, places)):
-                    break
-        return places
 
     def _load(self, name: str, suffix: str = "") -> Module | None:
         places, file = self._find(name), self.file(name)
@@ -304,7 +230,7 @@ class LibraryIndex:
             is_namespace = places and all(each.is_dir() for each in places)
             return Module(last, filepath=places, parent=parent) if is_namespace else None
         for rewrite in (str, oldest_syntax):
-            code = rewrite(_read(file))
+            code = rewrite(read_source(file))
             with (
                 suppress(SyntaxError, ValueError, RecursionError, griffe.GriffeError),
                 warnings.catch_warnings(action="ignore"),
@@ -333,10 +259,3 @@ def _stars(module: Module) -> list[str]:
     """The modules from which it imports everything. The last import wins, so it comes first."""
     aliases = (each for each in reversed(module.members.values()) if isinstance(each, Alias))
     return [each.wildcard for each in aliases if each.wildcard]
-
-
-def _read(file: Path) -> str:
-    try:
-        return file.read_text("utf-8-sig", errors="replace") if file.is_file() else ""
-    except OSError:
-        return ""
