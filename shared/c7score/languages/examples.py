@@ -114,11 +114,15 @@ class Example:
 
     def ignores(self, rule: str, line: int) -> bool:
         """Whether a comment switches the rule off, or this line of the block is meant to fail."""
-        is_skipped = rule != "invalid-syntax" and line in skipped_lines(self.code)
+        is_skipped = rule != "invalid-syntax" and line in self._skipped_lines
         return is_skipped or rule in self._switched_off or line in self._wrong_lines
 
     def syntax_error(self) -> Mistake | None:
         return self._syntax.error_in(self.block)
+
+    @cached_property
+    def _skipped_lines(self) -> frozenset[int]:
+        return skipped_lines(self.code)
 
     @cached_property
     def _wrong_lines(self) -> frozenset[int]:

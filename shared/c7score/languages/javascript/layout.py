@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from c7score.languages.manifests import at, is_file, read_json
+from c7score.languages.manifests import at, is_file, read_json, read_text
 from c7score.languages.model import Package
 
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
@@ -84,9 +84,8 @@ class Layout:
 
     def aliases(self) -> dict[str, str]:
         """The folders that its sources import by another name, as with `"@/*": ["./src/*"]`."""
-        settings = self.root / "tsconfig.json"
-        is_read = self._is_typescript and is_file(settings)
-        return dict(_ALIAS.findall(settings.read_text("utf-8", "replace"))) if is_read else {}
+        settings = read_text(self.root / "tsconfig.json") if self._is_typescript else ""
+        return dict(_ALIAS.findall(settings))
 
     def promises_types(self, module: str) -> bool:
         """Whether package.json names declarations for it by its own name, and not by a pattern."""

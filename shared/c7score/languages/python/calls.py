@@ -83,7 +83,7 @@ def _constructor(library: LibraryIndex, called: Class) -> Object | None:
         return None
     classes = []
     for each in library.ancestors(called):
-        metaclass = library.resolve(getattr(each.keywords.get("metaclass"), "canonical_path", ""))
+        metaclass = library.resolve(signatures.metaclass_path(each))
         if isinstance(metaclass, Class) and library.member(metaclass, "__call__"):
             return None
         for name in ("__init__", "__new__"):

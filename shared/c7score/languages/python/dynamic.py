@@ -10,7 +10,7 @@ from griffe import Class, Function, Module
 
 from c7score.languages.python.coverage import listed_names
 from c7score.languages.python.library import STANDARD, LibraryIndex
-from c7score.languages.python.signatures import changing_decorators
+from c7score.languages.python.signatures import changing_decorators, metaclass_path
 from c7score.languages.python.walking import bindings, scope
 
 _CHANGES_MODULES = re.compile(
@@ -42,12 +42,12 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
     # As in a table of old names, which a function from elsewhere may serve.
     if len(re.findall(rf"""["']{name}["']""", source)) > (name in (module.exports or ())):
         return True
+    if (module.name, name) in _assigned(library):
+        return True
     # A star takes only what `__all__` lists.
     stars = (e for e in library.with_stars(module) if e is module or not listed_names(library, e))
     is_changed = any(_changes_itself(library, each) for each in stars)
     is_changed |= module.name in _all_matches(library, _SETS_BY_NAME)
-    if (module.name, name) in _assigned(library):
-        return True
     if not (is_changed or _has_hook(library, module)):
         return False
     if not is_changed and _serves_listed_names(library, module):
@@ -138,7 +138,7 @@ def _all_matches(library: LibraryIndex, pattern: str) -> set[str]:
 def _makers(owner: Class) -> Iterator[str]:
     """The decorators and the metaclass that may add to a class."""
     yield from (each.callable_path for each in changing_decorators(owner))
-    metaclass = getattr(owner.keywords.get("metaclass"), "canonical_path", "")
+    metaclass = metaclass_path(owner)
     if metaclass and metaclass.partition(".")[0] not in STANDARD:
         yield metaclass
 

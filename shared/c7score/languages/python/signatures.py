@@ -42,6 +42,11 @@ def changing_decorators(defined: Object) -> list[Decorator]:
     return [each for each in decorators if each.callable_path.partition(".")[0] not in _HARMLESS]
 
 
+def metaclass_path(owner: Class) -> str:
+    """Empty if the class itself names none."""
+    return getattr(owner.keywords.get("metaclass"), "canonical_path", "")
+
+
 def is_plain(function: Function) -> bool:
     return not changing_decorators(function)
 
