@@ -151,6 +151,10 @@ class ExampleCheck(Model):
     broken: dict[str, list[int]] = Field(
         default_factory=dict, description="By a snippet's content hash, its broken blocks."
     )
+    stale: dict[str, list[str]] = Field(
+        default_factory=dict,
+        description="By a snippet's content hash, the text of its errors that break no block.",
+    )
     rules: str = ""
     notes: list[str] = Field(default_factory=list)
     obstacles: list[str] = Field(default_factory=list, description=_OBSTACLES)

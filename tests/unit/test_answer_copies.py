@@ -4,6 +4,7 @@ import pytest
 
 from c7score.answers.key import Answer
 from c7score.answers.lookup import Lookup
+from c7score.results import ExampleCheck, ExampleCounts
 from tests.unit.test_answer_key import fenced, library, status
 
 CALL = "client.get(url, timeout=10.0)"
@@ -16,7 +17,8 @@ def pinned(pages, quote=CALL, **more):
         entry.content_hash: [n for n, block in enumerate(entry.blocks) if "misuse" in block.code]
         for entry in docs.entries
     }
-    return Lookup(docs, broken).result(Answer(question="How?", page="a.md", quote=quote, **more))
+    check = ExampleCheck(examples=ExampleCounts(), broken=broken or {})
+    return Lookup(docs, check).result(Answer(question="How?", page="a.md", quote=quote, **more))
 
 
 @pytest.mark.parametrize(("page", "other"), [("a.md", "f.md"), ("b.md", "f.md"), ("a.md", "a.md")])

@@ -1,6 +1,7 @@
 """Look for an answer key's quotes in a library, in place of asking a judge."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from c7score.answers.quotes import Passage, Place, QuoteIndex, find_loosely, pag
 from c7score.masking import mask
 from c7score.metrics.evidence import evidence
 from c7score.metrics.names import names_page
-from c7score.results import QuestionResult, Status
+from c7score.results import ExampleCheck, QuestionResult, Status
 from c7score.snippets.model import Library, Snippet
 
 _FOUND = "The pinned quote is in the docs."
@@ -30,6 +31,7 @@ _AROUND = "The paragraph or code block around the pinned quote is not the one th
 _IN_A_GUIDE = "The pinned quote is left only in an upgrade guide or a diff."
 _WRONG = "The pinned quote is left only in code that is shown as wrong or as removed."
 _BROKEN = "The pinned quote's code block misuses the library's API."
+_STALE = "The pinned quote's paragraph is wrong about the library's API."
 _LOST = "Nothing like the pinned quote is in the docs."
 _INCOMPLETE_SCORE = 50
 _TITLE_LENGTH = 100
@@ -46,9 +48,9 @@ class _Outcome(NamedTuple):
 
 
 class Lookup:
-    def __init__(self, library: Library, broken: Mapping[str, Sequence[int]] | None = None) -> None:
-        """`broken` has the blocks that misuse the API, by their snippet's content hash."""
-        self._library, self._broken = library, broken or {}
+    def __init__(self, library: Library, check: ExampleCheck | None = None) -> None:
+        self._library = library
+        self._broken, self._stale = (check.broken, check.stale) if check else ({}, {})
 
     @cached_property
     def _index(self) -> QuoteIndex:
@@ -89,15 +91,21 @@ class Lookup:
         else:
             is_left = self._index.find(answer.quote)
             return _Outcome("lost", _WRONG if is_left else self._why_lost(answer))
-        return (
-            _Outcome("broken", _BROKEN, found.places) if self._broken_parts(found.places) else found
-        )
+        if broken := self._broken_parts(found.places):
+            return _Outcome("broken", _STALE if broken[0].block is None else _BROKEN, found.places)
+        return found
 
     def _broken_parts(self, places: Sequence[Place]) -> list[Passage]:
         """None if a sound example has the quote too. A mention in prose or a comment is not one."""
         parts = [each for place in places for each in place]
-        broken = [e for e in parts if e.block in self._broken.get(e.snippet.content_hash, ())]
+        broken = list(filter(self._has_error, parts))
         return [] if any(is_example(each) for each in parts if each not in broken) else broken
+
+    def _has_error(self, passage: Passage) -> bool:
+        key, words = passage.snippet.content_hash, " ".join(passage.text.split())
+        texts = (rf"(?<!\w){re.escape(text)}(?!\w)" for text in self._stale.get(key, ()))
+        is_stale = any(re.search(each, words) for each in texts)
+        return is_stale or passage.block in self._broken.get(key, ())
 
     def accepted(self, answer: Answer) -> Answer:
         """A changed answer, pinned to the text that stands in its place."""

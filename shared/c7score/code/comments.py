@@ -8,6 +8,8 @@ from c7score.code.lexer import Dialect, tokens
 
 SWITCHABLE = frozenset(
     {"unknown-import", "unknown-attribute", "unknown-argument", "missing-argument"}
+    | {"wrong-argument", "missing-await", "not-a-collection", "undefined-name"}
+    | {"unknown-command", "unknown-reference", "wrong-signature", "removed-name"}
     | {"deprecated-api", "invalid-syntax"}
 )
 _COMMENT_MARKS = re.compile(r"^(?:#++|//++)|^/\*++(.*?)(?:\*/)?\Z", re.DOTALL)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
-from c7score.code.tags import NO_LANGUAGE
+from c7score.code.tags import NO_LANGUAGE, SHELL
 from c7score.languages.check_cache import check_or_reuse
 from c7score.languages.declarations import suggestions
 from c7score.languages.examples import Example, Role
@@ -34,6 +34,30 @@ class ApiCheck:
     public: set[str] = field(default_factory=set)
     shown: set[str] = field(default_factory=set)
 
+    def add(self, outcome: Outcome) -> list[Verdict]:
+        """Returns the verdicts that count."""
+        kept = []
+        for example, verdict in outcome.verdicts.items():
+            if example.role is Role.PREAMBLE:
+                self.obstacles += _preamble_faults(example, verdict)
+            if example.is_setup:
+                continue
+            self.shown |= verdict.shown
+            if example.exemption:
+                continue
+            kept.append(verdict)
+            reported = (
+                v for v in verdict.violations if not example.ignores(v.rule, v.line_in_block)
+            )
+            self.violations += ((example.snippet, each) for each in dict.fromkeys(reported))
+            self.obstacles += filter(None, [verdict.obstacle])
+            # An untagged block may go to several checkers.
+            if self.why_unchecked(example):
+                self.verdicts[example] = verdict
+        self.notes += outcome.notes
+        self.public |= outcome.public
+        return kept
+
     def why_unchecked(self, example: Example) -> str:
         """Empty if it is checked."""
         if verdict := self.verdicts.get(example):
@@ -44,51 +68,44 @@ class ApiCheck:
 def check_api(
     examples: Sequence[Example], packages: Sequence[Package], cache: WorkCache | None = None
 ) -> ApiCheck:
-    found = ApiCheck()
-    causes = [problem for each in packages for problem in each.problems]
-    causes += (
-        f"The setting preamble.{each.tag[:60]} names no language that is checked. "
-        f"Use {' or '.join(LANGUAGES)}."
-        for each in examples
-        if each.role is Role.PREAMBLE
-        and not any(its.tags.fullmatch(each.tag) for its in languages())
-    )
+    found = ApiCheck(obstacles=[problem for each in packages for problem in each.problems])
+    found.obstacles += _unknown_preambles(examples)
     advice: list[str] = []
     has_looked = False
     for name in sorted({each.language for each in packages}):
         outcome = check_language(name, examples, packages, cache)
-        kept = {}
-        for example, verdict in outcome.verdicts.items():
-            if example.role is Role.PREAMBLE:
-                causes += _preamble_faults(example, verdict)
-            elif not example.is_setup:
-                found.shown |= verdict.shown
-                # A note names what to install, and a name made at run time has no remedy.
-                is_lost = bool(outcome.notes) or verdict.reason == DOES_NOT_PARSE
-                has_looked |= not verdict.why_unchecked or (bool(verdict.resolved) and not is_lost)
-                if not example.exemption:
-                    kept[example] = verdict
-        for example, verdict in kept.items():
-            reported = (
-                v for v in verdict.violations if not example.ignores(v.rule, v.line_in_block)
-            )
-            found.violations += ((example.snippet, each) for each in dict.fromkeys(reported))
-            causes += filter(None, [verdict.obstacle])
-            # An untagged block may go to several checkers.
-            if found.why_unchecked(example):
-                found.verdicts[example] = verdict
-        found.notes += outcome.notes
-        advice += suggestions(name, kept.values(), outcome.declarations)
-        found.public |= outcome.public
-    if not (has_looked or causes or all(each.is_optional for each in packages)):
-        causes = [
+        advice += suggestions(name, found.add(outcome), outcome.declarations)
+        commands = _check_commands(name, examples, packages)
+        found.add(commands)
+        # Sound commands do not make up for code examples that could not be checked.
+        has_looked |= _has_looked(outcome) or (_has_looked(commands) and not outcome.notes)
+    if not (has_looked or found.obstacles or all(each.is_optional for each in packages)):
+        found.obstacles = [
             f"{cause} To check syntax alone, pass --no-package."
             for cause in found.notes or [_nothing_checked(examples, packages)]
         ]
         found.notes = []
     found.notes += advice
-    found.obstacles = list(dict.fromkeys(causes))
+    found.obstacles = list(dict.fromkeys(found.obstacles))
     return found
+
+
+def _has_looked(outcome: Outcome) -> bool:
+    # A note names what to install, and a name made at run time has no remedy.
+    return any(
+        not its.why_unchecked
+        or (its.resolved and not outcome.notes and its.reason != DOES_NOT_PARSE)
+        for example, its in outcome.verdicts.items()
+        if not example.is_setup
+    )
+
+
+def _check_commands(name: str, examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+    if not (path := language_named(name).shell_checker):
+        return Outcome()
+    checker: Checker = resolve_name(path)
+    blocks = [each for each in examples if each.tag in SHELL | NO_LANGUAGE and not each.is_setup]
+    return checker(blocks, [each for each in packages if each.language == name])
 
 
 def check_language(
@@ -121,6 +138,16 @@ def check_language(
         if verdict.mistakes and any(example.may_be_outdated(p.name, p.version) for p in packages):
             verdict.violations, verdict.reason = [], "it may be meant for an older release"
     return outcome
+
+
+def _unknown_preambles(examples: Sequence[Example]) -> Iterator[str]:
+    return (
+        f"The setting preamble.{each.tag[:60]} names no language that is checked. "
+        f"Use {' or '.join(LANGUAGES)}."
+        for each in examples
+        if each.role is Role.PREAMBLE
+        and not any(its.tags.fullmatch(each.tag) for its in languages())
+    )
 
 
 def _preamble_faults(preamble: Example, verdict: Verdict) -> Iterator[str]:

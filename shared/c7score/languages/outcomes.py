@@ -9,6 +9,7 @@ from c7score.languages.model import Package
 from c7score.snippets.violations import Use, Violation
 
 DEPRECATED = "deprecated-api"
+UNDEFINED = "undefined-name"
 # A reason completes "it is unchecked, because".
 DOES_NOT_PARSE = "it does not parse"
 NO_USE = "it has no use of the library"
@@ -32,7 +33,8 @@ class Verdict:
 
     @property
     def mistakes(self) -> list[Violation]:
-        return [each for each in self.violations if each.rule != DEPRECATED]
+        """The misuses of the library."""
+        return [each for each in self.violations if each.rule not in (DEPRECATED, UNDEFINED)]
 
     @property
     def why_unchecked(self) -> str:
@@ -90,7 +92,7 @@ def mark_inferred(
         certain = {(each.rule, each.use) for each in again if not each.is_inferred}
         verdict.violations = [
             each._replace(
-                is_inferred=each.rule != DEPRECATED and (each.rule, each.use) not in certain
+                is_inferred=each in verdict.mistakes and (each.rule, each.use) not in certain
             )
             for each in verdict.violations
         ]

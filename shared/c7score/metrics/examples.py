@@ -31,12 +31,15 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
     ]
     findings, broken_blocks = [], set()
     broken: dict[str, set[int]] = defaultdict(set)
+    stale: dict[str, set[str]] = defaultdict(set)
     for rule in rules:
         for snippet, violation in rule.check(context) if rule.check else ():
             findings.append(rule.finding(snippet, violation))
             if rule.breaks_example and not violation.is_inferred:
                 broken[snippet.content_hash].add(violation.block)
                 broken_blocks.add((id(snippet), violation.block))
+            elif findings[-1].level == "error":
+                stale[snippet.content_hash].add(violation.use.name)
     count = sum(len(snippet.blocks) for snippet in context.snippets)
     check = ExampleCheck(examples=ExampleCounts(unchecked=count))
     if context.packages:
@@ -57,6 +60,7 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
                 public=len(api.public), shown=len(api.public) - len(missing), missing=missing
             ),
             broken={key: sorted(indexes) for key, indexes in broken.items()},
+            stale={key: sorted(texts) for key, texts in stale.items()},
             rules=digest(scored, sorted(context.preamble.items())),
             notes=api.notes,
             obstacles=api.obstacles,

@@ -101,7 +101,7 @@ def pin(
         check = check_examples(context, options.disabled_rules).check if context.packages else None
         packages = key.packages if package is False else _packages(check, key, accept)
         known = Known(broken=check.broken if check else {})
-        lookup = Lookup(search.library, known.broken)
+        lookup = Lookup(search.library, check)
         answers = [pinning.refreshed(lookup, each, accept) for each in entries]
         unsettled = {"new", "missing", *FAILED, *["incomplete"] * incomplete}
         wanted = [each for each in answers if lookup.status(each) in unsettled]

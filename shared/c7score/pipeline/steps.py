@@ -130,7 +130,7 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
 def _apply_key(key: AnswerKey, context: RuleContext, step: StepResult) -> tuple[Known, StepResult]:
     """Decide each pinned answer, now that the broken examples are known."""
     assert step.check
-    lookup = Lookup(context.library, step.check.broken)
+    lookup = Lookup(context.library, step.check)
     pinned = {each.question: lookup.result(each) for each in key.answers if each.is_pinned}
     broken = [question for question, each in pinned.items() if each.status == "broken"]
     causes = {question: lookup.broken_code(key.by_question[question]) for question in broken}

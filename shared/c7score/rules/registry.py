@@ -96,6 +96,8 @@ class Rule:
     dangerous: bool = False
     """Reports show it as an error."""
     needs_package: bool = False
+    unscored_level: Level = "note"
+    """Its level, if it has no metric."""
 
     @property
     def breaks_example(self) -> bool:
@@ -106,7 +108,7 @@ class Rule:
         """Of a finding that rests on no inferred name."""
         if self.breaks_example or self.dangerous:
             return "error"
-        return "warning" if self.metric else "note"
+        return "warning" if self.metric else self.unscored_level
 
     def finding(self, snippet: Snippet, violation: Violation) -> Finding:
         is_inferred = violation.is_inferred
@@ -130,7 +132,8 @@ RULES: dict[str, Rule] = {}
 
 
 def is_misuse(finding: Finding) -> bool:
-    return finding.rule in RULES and RULES[finding.rule].breaks_example
+    rule = RULES.get(finding.rule)
+    return rule is not None and rule.needs_package and rule.level != "note"
 
 
 def breaks_example(finding: Finding) -> bool:

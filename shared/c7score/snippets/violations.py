@@ -5,6 +5,8 @@ from typing import NamedTuple
 from c7score.masking import mask
 from c7score.snippets.model import Block, Snippet
 
+IN_PROSE = -1
+"""The `block` of a violation that is in none."""
 _LONGEST_CODE = 300
 
 
