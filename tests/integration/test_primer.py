@@ -120,6 +120,52 @@ def test_renames_of_each_kind_are_found_and_leave_the_checkout_alone(primer):
     assert Path("checkouts/kettle/docs/use.md").read_text() == page(USES)
 
 
+@pytest.fixture
+def history(tmp_path, capsys):
+    def run(mode, *keys):
+        entry = 'repository = "acme/kettle"', 'language = "python"', 'round = "one"'
+        sources = 'sources = ["docs/../docs", "README.md"]'
+        Path("history.toml").write_text("\n".join(["[kettle]", *entry, sources, *keys]))
+        source = f"{tmp_path}/sources/{{owner}}/{{name}}"
+        places = ["--projects", "history.toml", "--folder", "checkouts", "--source", source]
+        return main([*places, mode, "one"]), capsys.readouterr().out
+
+    return run
+
+
+def test_fix_is_found_only_by_a_finding_on_a_line_that_it_changed(history):
+    release("from kettle import Urn\nprint('tae')")
+    beside = release("from kettle import Urn\nprint('tea')")
+    fixed = release("from kettle import Kettle\nprint('tea')")
+    rows = [
+        f'{{ commit = "{beside}", kind = "typo", what = "tae" }}',
+        f'{{ commit = "{fixed}", kind = "name", what = "Urn" }}',
+    ]
+    status, out = history("--fixes", f"commits = [{', '.join(rows)}]")
+    assert status == 0
+    assert f"{beside[:10]}: missed, typo: tae" in out
+    assert f"{fixed[:10]}: found, name: Urn\n    error: " in out
+    assert "use.md:4 unknown-import" in out
+    assert "  name: 1 of 1 (100%)\n  typo: 0 of 1 (0%)\ntotal: 1 of 2 (50%) found" in out
+
+
+def test_replay_fails_only_the_commit_that_broke_the_docs(history):
+    release(USES)
+    renamed = commit({"kettle/__init__.py": KETTLE.replace("boil", "heat")})
+    commit({"docs/more.md": page("import kettle")})
+    commit({"NOTES": "Neither docs nor code."})
+    keys = f'commit = "{commit({"NOTES": "Nor this."})}"', 'code = ["kettle"]', "count = 2"
+    status, out = history("--replay", *keys)
+    assert status == 1
+    assert f"! kettle {renamed[:10]}: exit 1, unlabelled" in out
+    assert "use.md:8 unknown-attribute" in out
+
+    label = f'failures = [{{ commit = "{renamed[:10]}", true = true, why = "Renamed." }}]'
+    status, out = history("--replay", *keys, label)
+    assert status == 0
+    assert "total: 1 of 2 (50%) commits fail (1 true, 0 false, 0 unlabelled)" in out
+
+
 @pytest.mark.parametrize(
     ("true", "before", "now", "worse"),
     [

@@ -37,15 +37,24 @@ def _run(folder, *command):
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
-def _fetch(project, root, source):
+def git(root, *arguments):
+    return subprocess.check_output(["git", *arguments], cwd=root).decode(errors="replace")
+
+
+def fetch_commits(project, root, source, depth, *commits):
     owner, name = project.repository.split("/")
-    commits = filter(None, (project.commit, project.docs_commit))
+    git(root, "fetch", "-q", f"--depth={depth}", source.format(owner=owner, name=name), *commits)
+
+
+def _fetch(project, root, source):
     if root.exists() and not (root / ".git" / "primer").exists():
         raise SystemExit(f"error: {root} is not the primer's own. Give another --folder.")
     shutil.rmtree(root, ignore_errors=True)
     (root / ".git" / "primer").mkdir(parents=True)
     _run(root, "git", "init", "-q")
-    _run(root, "git", "fetch", "-q", "--depth=1", source.format(owner=owner, name=name), *commits)
+    if not project.commit:
+        return
+    fetch_commits(project, root, source, 1, *filter(None, (project.commit, project.docs_commit)))
     _run(root, "git", "checkout", "-q", project.commit)
     if project.docs_commit:
         _run(root, "git", "restore", "--source", project.docs_commit, "--", project.docs)

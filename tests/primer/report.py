@@ -71,3 +71,36 @@ def print_renames(name, renames, verbose=False):
     print(f"{name}: {', '.join(parts)}")
     for site in (site for site, hit in renames if verbose and not hit):
         print(f"  missed {site.kind} {site.name}: {site.path}:{site.line} {site.code}")
+
+
+def print_fix(name, outcome):
+    row, verdict = outcome.row, "found" if outcome.evidence else "missed"
+    title = f"{name} {row['commit'][:10]}: {verdict}, {row['kind']}: {row['what']}"
+    _print_block(title, *outcome.evidence, *(f"obstacle: {each}" for each in outcome.obstacles))
+
+
+def print_fix_totals(outcomes):
+    for kind in sorted({each.row["kind"] for each in outcomes}):
+        found = [bool(each.evidence) for each in outcomes if each.row["kind"] == kind]
+        print(f"  {kind}: {share(sum(found), len(found))}")
+    print(f"total: {share(sum(bool(each.evidence) for each in outcomes), len(outcomes))} found")
+
+
+def print_failure(name, outcome):
+    if outcome.evidence:
+        row, (status, *causes) = outcome.row, outcome.evidence
+        title = f"{name} {row['commit'][:10]}: {status}, {VERDICTS[row['true']]}"
+        _print_block(f"! {title}" if row["true"] is None else title, *causes)
+
+
+def print_replay_totals(outcomes, name="total"):
+    verdicts = Counter(each.row["true"] for each in outcomes if each.evidence)
+    kinds = ", ".join(f"{verdicts[verdict]} {word}" for verdict, word in VERDICTS.items())
+    cpu = sum(each.cpu for each in outcomes) / max(len(outcomes), 1)
+    failed = share(verdicts.total(), len(outcomes))
+    _print_block(f"{name}: {failed} commits fail ({kinds}), {cpu:.2f} s of CPU each")
+
+
+def _print_block(title, *lines):
+    """In one write, as several projects print at once."""
+    print("\n    ".join([title, *lines]) + "\n", end="", flush=True)
