@@ -7,7 +7,7 @@ import pytest
 from tests.primer.__main__ import HERE, TREE, main
 from tests.primer.javascript_sites import JavaScriptLibrary
 from tests.primer.labels import pair_up, read_labels
-from tests.primer.projects import read_projects
+from tests.primer.projects import Fixes, Replay, read_projects
 from tests.primer.python_sites import PythonLibrary
 
 pytestmark = pytest.mark.end_to_end
@@ -224,3 +224,10 @@ def test_listed_projects_are_pinned_and_their_findings_labelled():
     for path in (HERE / "labels").iterdir():
         assert path.stem in {project.name for project in projects}
         assert all(row["true"] is not None and row["why"] for row in read_labels(path)), path
+
+
+def test_listed_histories_are_pinned():
+    commits = [each.commit for each in read_projects(HERE / "replays.toml", [], Replay)]
+    for project in read_projects(HERE / "fixes.toml", [], Fixes):
+        commits += [row["commit"] for row in project.commits]
+    assert {len(each) for each in commits} == {40}

@@ -32,7 +32,7 @@ def parse(arguments):
     add("--update", action="store_true", help="record the findings in the labels")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--renames", action="store_true", help="count the seeded renames that are errors")
-    mode("--fixes", action="store_true", help="count the real fixes to docs that are foreseen")
+    mode("--fixes", action="store_true", help="count the real fixes to docs that are found")
     mode("--replay", action="store_true", help="count the real commits that fail the gate")
     add("--jobs", type=int, default=2, help="projects at a time, for --fixes and --replay")
     add("--against", type=_checker, metavar="PATH", help="another source tree or command to time")
