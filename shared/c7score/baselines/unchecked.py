@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable, Sequence
 
 from pydantic import ValidationError
 
+from c7score.code.tags import SHELL
 from c7score.errors import InputError
+from c7score.languages.outcomes import COMMAND
 from c7score.model import Model, describe
 from c7score.results import CheckResult, CodeBlock, Result, UseCounts
 from c7score.text.decoding import decode, parse_json
@@ -39,6 +41,8 @@ def gate_obstacles(
         "Restore its syntax, its language tag, its import or the library's definition of what it "
         "uses, or mark it with the comment `c7score: ignore`."
         for each in _newly_unchecked(baseline.blocks, result.blocks)
+        # A sound edit may leave a command with nothing to compare, or give it a plugin's flag.
+        if each.language not in SHELL and not each.reason.startswith(COMMAND)
     ]
 
 

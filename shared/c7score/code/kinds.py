@@ -2,13 +2,8 @@
 
 import re
 
-from c7score.code.tags import NOT_CODE
+from c7score.code.tags import NOT_CODE, SHELL
 from c7score.snippets.model import Block
-
-_SHELLS = frozenset(
-    {"bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "shellsession", "terminal"}
-    | {"powershell", "pwsh", "ps1", "ps1con", "cmd", "bat", "batch", "doscon", "sh-session"}
-)
 
 _COMMAND = re.compile(
     r"[$>] |(?:pipx?|uvx?|npm|npx|yarn|pnpm|node|python3?|conda|brew|cargo|git|make|curl|docker) "
@@ -33,9 +28,7 @@ def is_plain(block: Block) -> bool:
 
 
 def is_command(block: Block) -> bool:
-    return block.language.lower() in _SHELLS or (
-        is_plain(block) and bool(_COMMAND.match(block.code))
-    )
+    return block.language.lower() in SHELL or (is_plain(block) and bool(_COMMAND.match(block.code)))
 
 
 def is_program(block: Block) -> bool:

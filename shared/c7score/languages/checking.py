@@ -1,14 +1,15 @@
 """Give a library's examples to the checker of each language that it has a package in."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
-from c7score.code.tags import NO_LANGUAGE, SHELL
+from c7score.code.tags import NO_LANGUAGE, SHELL, TOML
 from c7score.languages.check_cache import check_or_reuse
 from c7score.languages.declarations import suggestions
 from c7score.languages.examples import Example, Role
-from c7score.languages.model import Package
+from c7score.languages.model import Package, canonical
 from c7score.languages.outcomes import (
     DOES_NOT_PARSE,
     Checker,
@@ -101,11 +102,25 @@ def _has_looked(outcome: Outcome) -> bool:
 
 
 def _check_commands(name: str, examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
-    if not (path := language_named(name).shell_checker):
+    packages = [each for each in packages if each.language == name]
+    tags, sign = SHELL | NO_LANGUAGE | TOML, _command_sign(packages)
+    blocks = [e for e in examples if e.tag in tags and not e.is_setup and sign.search(e.code)]
+    if not (blocks and (path := language_named(name).shell_checker)):
         return Outcome()
     checker: Checker = resolve_name(path)
-    blocks = [each for each in examples if each.tag in SHELL | NO_LANGUAGE and not each.is_setup]
-    return checker(blocks, [each for each in packages if each.language == name])
+    return _spare_outdated(checker(blocks, packages), packages)
+
+
+def _command_sign(packages: Sequence[Package]) -> re.Pattern[str]:
+    """Most docs have no such line, and their check is spared loading another checker."""
+    signs = []
+    for each in packages:
+        name = canonical(each.name).split("_")
+        spelled = "[-_.]+".join(map(re.escape, name))
+        signs += [rf"(?i:{spelled} ?\[|\[tool\.{spelled}\])"]
+        signs += (f"-m {re.escape(module)}" for module in each.modules + each.removed_modules)
+        signs += (rf"{re.escape(script)}(?:@latest)? " for script, _ in each.scripts)
+    return re.compile("|".join(signs))
 
 
 def check_language(
@@ -134,6 +149,10 @@ def check_language(
     if is_doubted and {root for _, root in before} - {each.root for each in packages}:
         mark_newly_broken(outcome, against(list(before.values())))
     drop_mere_guesses(outcome)
+    return _spare_outdated(outcome, packages)
+
+
+def _spare_outdated(outcome: Outcome, packages: Sequence[Package]) -> Outcome:
     for example, verdict in outcome.verdicts.items():
         if verdict.mistakes and any(example.may_be_outdated(p.name, p.version) for p in packages):
             verdict.violations, verdict.reason = [], "it may be meant for an older release"

@@ -37,6 +37,10 @@ class Package:
     """Its build makes both kinds, so they may have no file in the project."""
     renamed: tuple[tuple[str, Path], ...] = ()
     """The modules whose folders have other names than they do, each with its folder."""
+    scripts: tuple[tuple[str, str], ...] = ()
+    """The commands that it installs, each with the function or the file that it runs."""
+    extras: tuple[str, ...] | None = None
+    """None if they are not known."""
     is_optional: bool = False
     """The user did not name it, so it is no error if no example uses it."""
     problems: tuple[str, ...] = ()

@@ -12,6 +12,8 @@ DEPRECATED = "deprecated-api"
 UNDEFINED = "undefined-name"
 # A reason completes "it is unchecked, because".
 DOES_NOT_PARSE = "it does not parse"
+COMMAND = "its command"
+"""The start of every reason that concerns a shell command."""
 NO_USE = "it has no use of the library"
 
 

@@ -66,7 +66,10 @@ _register(
 _register(
     "unknown-command",
     Metric.LLM,
-    when="a shell example has a flag, a subcommand, a module or an extra that the library lacks",
+    when=(
+        "a shell example has a flag, a subcommand, a module or an extra that the library lacks. A "
+        "key of `[tool.NAME]` that its source never mentions is a warning"
+    ),
     reason="The command fails, or pip installs the library without what the page goes on to use.",
     remedy="Use the present name, or leave it out.",
 )

@@ -121,7 +121,7 @@ class Rule:
             path=violation.path or snippet.path,
             line=violation.line or snippet.line,
             message=violation.message,
-            remedy=(violation.remedy or self.remedy) + _INFERRED * is_inferred,
+            remedy=violation.remedy or self.remedy + _INFERRED * is_inferred,
             snippet=snippet.content_hash,
             code=violation.code,
             suggestion=violation.suggestion,

@@ -4,7 +4,7 @@ import glob
 import json
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -144,9 +144,13 @@ class Layout:
     def _declared_words(self) -> set[str]:
         return set(re.findall(r"[\w$]+", self._types))
 
-    def _read(self, suffix: re.Pattern[str]) -> str:
+    def source_text(self, keep: Callable[[Path], bool]) -> str:
+        """The code of the files that `keep` chooses by their path from the root."""
+        return self._read(_SUFFIX, lambda path: keep(path.relative_to(self.root)))
+
+    def _read(self, suffix: re.Pattern[str], keep: Callable[[Path], bool] | None = None) -> str:
         texts, room = [], _MAX_BYTES
-        for path in _files(self.root, suffix):
+        for path in filter(keep, _files(self.root, suffix)):
             if path.stat().st_size <= room:
                 texts.append(path.read_text("utf-8", errors="replace"))
                 room -= len(texts[-1])

@@ -88,10 +88,16 @@ def _package(folder: Path, manifest: dict[str, Any]) -> list[Package]:
         dependencies=node_modules([folder]),
         origin=shown(folder / "package.json"),
         is_project="node_modules" not in folder.parts,
+        scripts=_scripts(name, manifest.get("bin")),
         is_private=_is_private(manifest),
         is_importable=_is_importable(folder, manifest),
     )
     return [package] if name else []
+
+
+def _scripts(name: str, files: object) -> tuple[tuple[str, str], ...]:
+    named = files if isinstance(files, dict) else {name.rpartition("/")[2]: files}
+    return tuple((script, file) for script in named if (file := text(named, script)))
 
 
 def _is_private(manifest: dict[str, Any]) -> bool:

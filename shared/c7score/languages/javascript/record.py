@@ -11,6 +11,7 @@ JAVASCRIPT = Language(
         r"[cm]?[jt]s|[jt]sx|javascript|typescript|es6|node|g[jt]s|angular-ts|vue|svelte"
     ),
     checker="c7score.languages.javascript.checker:check",
+    shell_checker="c7score.languages.javascript.commands:check",
     manifests=("package.json",),
     suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json"),
     read_project=projects.read_project,

@@ -18,6 +18,7 @@ from c7score.languages.manifests import (
     real,
     shown,
     text,
+    texts,
     upward,
 )
 from c7score.languages.model import NoCodeError, Package, canonical
@@ -28,6 +29,7 @@ from c7score.languages.python.environments import (
     search_path,
     sites_of,
 )
+from c7score.languages.python.manifests import console_scripts
 from c7score.languages.python.modules import (
     SOURCE_SUFFIXES,
     has_init,
@@ -36,6 +38,8 @@ from c7score.languages.python.modules import (
     modules_of,
 )
 from c7score.languages.python.projects import read_project, read_workspace, written_version
+
+_CONSOLE_SCRIPTS = re.compile(r"^\[console_scripts\](.*?)(?:^\[|\Z)", re.M | re.S)
 
 
 class Distribution(PathDistribution):
@@ -77,7 +81,13 @@ class Distribution(PathDistribution):
         ordered = sorted(
             kept or modules, key=lambda each: (canonical(each) != self.key, each[0] == "_")
         )
-        return Package("python", name, self.version, site, tuple(ordered), (site,), shown(site))
+        found = Package("python", name, self.version, site, tuple(ordered), (site,), shown(site))
+        points = _CONSOLE_SCRIPTS.findall(self.read_text("entry_points.txt"))
+        scripts = console_scripts(points)
+        extras = texts(self.metadata.json, "provides_extra")
+        # Old metadata names an extra only in the markers of its requirements.
+        extras += re.findall(r"""extra == ["']([\w.-]+)""", " ".join(self.requires or ()))
+        return replace(found, scripts=tuple(scripts.items()), extras=tuple(dict.fromkeys(extras)))
 
 
 def _distributions(site: Path) -> list[Distribution]:

@@ -14,6 +14,7 @@ from c7score.errors import InputError
 from c7score.languages.manifests import at, is_file, read_text, read_toml, real, shown, text, texts
 
 BUILD_SCRIPTS = ("meson.build", "CMakeLists.txt")
+_DEFINED_AND_PASSED = 2
 _SUBFOLDER = re.compile(r"""subdir(?:ectory)?\s*\(\s*["']?(?:\$\{\w+\}/)?(\w[\w./-]*)""", re.I)
 
 
@@ -40,6 +41,16 @@ class Manifest:
     """What the build makes, by its path, its name or the last part of its name."""
     members: list[str] = field(default_factory=list)
     excluded_members: list[str] = field(default_factory=list)
+    scripts: dict[str, str] = field(default_factory=dict)
+    extras: tuple[str, ...] | None = ()
+    """None if the build works them out."""
+
+    def add_extras(self, table: object) -> None:
+        """An old key may have a marker after a colon."""
+        if isinstance(table, dict) and self.extras is not None:
+            self.extras += tuple(filter(None, (str(key).partition(":")[0] for key in table)))
+        else:
+            self.extras = None
 
     def declare(self, file: str, name: str, version: str) -> None:
         if name and not self.name:
@@ -55,12 +66,19 @@ def read_manifest(folder: Path) -> Manifest:
             settings = read(folder / file)
             manifest.declare(file, text(settings, "name"), text(settings, "version"))
             _read_setuptools(manifest, settings)
+            manifest.add_extras(settings.get("extras-require", {}))
+            manifest.scripts |= console_scripts(texts(settings, "entry-points", "console_scripts"))
     if not manifest.file and is_file(folder / "setup.py"):
         manifest.file = "setup.py"  # Its name is worked out when it runs.
     cmake = text(data, "tool", "scikit-build", "cmake", "source-dir")
     for script in dict.fromkeys([*BUILD_SCRIPTS, posixpath.join(cmake, BUILD_SCRIPTS[1])]):
         manifest.compiled_modules += _words(folder / script) if manifest.file else ()
     return manifest
+
+
+def console_scripts(lines: list[str]) -> dict[str, str]:
+    """From lines such as `kiln = kiln.cli:main [extra]`."""
+    return dict(re.findall(r"^\s*(\w[\w.-]*) *= *([\w.:]+)", "\n".join(lines), re.M))
 
 
 def _words(script: Path) -> list[str]:
@@ -83,6 +101,7 @@ def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
     manifest.declare("pyproject.toml", text(flit, "dist-name") or text(flit, "module"), "")
     switches = (at(tool, "uv", "package"), at(tool, "poetry", "package-mode"))
     manifest.is_packaged = False not in switches
+    _read_commands(manifest, data.get("project"), at(tool, "poetry"), flit)
     manifest.members = texts(tool, "uv", "workspace", "members")
     manifest.excluded_members = texts(tool, "uv", "workspace", "exclude")
 
@@ -114,6 +133,16 @@ def _read_pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
     manifest.paths += texts(tool, "scikit-build", "wheel", "packages")
     for key in ("version_file", "write_to"):
         manifest.version_files += texts(tool, "setuptools_scm", key)
+
+
+def _read_commands(manifest: Manifest, project: object, poetry: object, flit: object) -> None:
+    for table in (at(poetry, "scripts"), at(project, "scripts")):
+        names = table if isinstance(table, dict) else ()
+        manifest.scripts |= console_scripts([f"{name} = {text(table, name)}" for name in names])
+    manifest.add_extras(at(project, "optional-dependencies") or {})
+    manifest.add_extras(at(poetry, "extras") or at(flit, "requires-extra") or {})
+    if "optional-dependencies" in texts(project, "dynamic") and not at(poetry, "extras"):
+        manifest.extras = None
 
 
 def _module(pattern: str) -> str:
@@ -163,6 +192,7 @@ def _setup_cfg(path: Path) -> dict[str, object]:
         return [part.strip(" \t\"'") for part in parts if part.strip()]
 
     pairs = (each.rpartition("=") for each in values("options", "package_dir"))
+    extras = filter(parser.has_section, ("options.extras_require", "extras"))
     packages = values("options", "packages")
     find = {key: values("options.packages.find", key) for key in ("where", "include", "exclude")}
     return {
@@ -171,6 +201,8 @@ def _setup_cfg(path: Path) -> dict[str, object]:
         "package-dir": {name.strip(): folder.strip(" \"'") for name, _, folder in pairs},
         "packages": {"find": find} if any(p.endswith(":") for p in packages) else packages,
         "py-modules": values("options", "py_modules"),
+        "entry-points": {"console_scripts": values("options.entry_points", "console_scripts")},
+        "extras-require": {key: "" for name in extras for key in parser.options(name)},
     }
 
 
@@ -196,7 +228,7 @@ def _setup_py(path: Path) -> dict[str, object]:
             return list(found) if isinstance(found, tuple) else found
         return None
 
-    settings: dict[str, object] = {}
+    settings: dict[str, object] = {"extras-require": None}
     extensions: list[object] = []
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
         called = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
@@ -204,6 +236,7 @@ def _setup_py(path: Path) -> dict[str, object]:
             each.arg.replace("_", "-"): value(each.value) for each in call.keywords if each.arg
         }
         if called == "setup":
+            keywords["extras-require"] = _extras(call, tree, constants)
             settings = keywords | {k: v for k, v in settings.items() if v is not None}
         elif called in ("find_packages", "find_namespace_packages"):
             positional = zip(("where", "exclude", "include"), map(value, call.args), strict=False)
@@ -211,3 +244,16 @@ def _setup_py(path: Path) -> dict[str, object]:
         elif str(called).endswith("Extension"):
             extensions += [*map(value, call.args[:1]), keywords.get("name")]
     return settings | {"extensions": extensions}
+
+
+def _extras(call: ast.Call, tree: ast.Module, constants: dict[str, ast.expr]) -> object:
+    """A table with the keys of `extras_require`, or None if code may add to them."""
+    given = {each.arg: each.value for each in call.keywords}
+    node = given.get("extras_require", None if None in given else ast.Dict([], []))
+    if isinstance(node, ast.Name):
+        uses = sum(isinstance(each, ast.Name) and each.id == node.id for each in ast.walk(tree))
+        node = constants.get(node.id) if uses <= _DEFINED_AND_PASSED else None
+    if not isinstance(node, ast.Dict):
+        return None
+    keys = [each.value if isinstance(each, ast.Constant) else None for each in node.keys]
+    return None if None in keys else dict.fromkeys(keys)

@@ -70,6 +70,8 @@ def read_project(folder: Path) -> list[Package]:
             tuple(modules),
             python_sites([folder]),
             shown(folder / manifest.file),
+            scripts=tuple(manifest.scripts.items()),
+            extras=manifest.extras,
             compiled_modules=tuple(manifest.compiled_modules),
             version_modules=_version_modules(folder, manifest, {"": root} | renamed),
             renamed=tuple(

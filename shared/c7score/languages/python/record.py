@@ -12,9 +12,16 @@ PYTHON = Language(
         r"i?py(?:thon|con|i)?[23]?(?:-?(?:repl|console))?|doctest|test(?:code|setup)|console"
     ),
     checker="c7score.languages.python.checker:check",
+    shell_checker="c7score.languages.python.commands:check",
     manifests=("pyproject.toml", "setup.cfg", "setup.py"),
     rare_manifests=("setup.cfg",),
-    suffixes=(*modules.SOURCE_SUFFIXES, "/py.typed", "/METADATA", *BUILD_SCRIPTS),
+    suffixes=(
+        *modules.SOURCE_SUFFIXES,
+        "/py.typed",
+        "/METADATA",
+        "/entry_points.txt",
+        *BUILD_SCRIPTS,
+    ),
     read_project=projects.read_project,
     read_workspace=projects.read_workspace,
     read_bare_code=installed.read_bare_code,
