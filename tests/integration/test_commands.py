@@ -257,3 +257,13 @@ def test_a_key_that_the_source_never_mentions_is_a_warning(check):
 def test_an_npm_command_is_compared_if_its_parser_refuses_unknown_flags(check, source, wrong):
     result = check("npx -y kiln --cone 6 --dry-run --heat", JAVASCRIPT | {"bin/kiln.js": source})
     assert messages(result) == [f"`kiln` takes no flag `{flag}`" for flag in wrong]
+
+
+def test_correcting_a_key_passes_the_gate(check):
+    files = PYTHON | {"docs/more.md": "# More\n\n```sh\nkiln fire\n```\n"}
+    check("[tool.kiln-kit]\npeak = 1", files, tag="toml")
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "Start")
+    flags = ("--baseline-ref", "HEAD")
+    assert not check("[tool.kiln-kit]\nheat = 1", files, tag="toml", flags=flags)["obstacles"]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from pydantic import ValidationError
 
-from c7score.code.tags import SHELL
+from c7score.code.tags import SHELL, TOML
 from c7score.errors import InputError
 from c7score.languages.outcomes import COMMAND
 from c7score.model import Model, describe
@@ -42,7 +42,7 @@ def gate_obstacles(
         "uses, or mark it with the comment `c7score: ignore`."
         for each in _newly_unchecked(baseline.blocks, result.blocks)
         # A sound edit may leave a command with nothing to compare, or give it a plugin's flag.
-        if each.language not in SHELL and not each.reason.startswith(COMMAND)
+        if each.language not in SHELL | TOML and not each.reason.startswith(COMMAND)
     ]
 
 

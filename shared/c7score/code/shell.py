@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -26,26 +26,30 @@ class Command(NamedTuple):
     output: str
 
     def line_of(self, word: str) -> int:
-        found = re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self.text)
+        is_long = "\n" in self.text.rstrip()
+        found = is_long and re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self.text)
         return self.line + self.text.count("\n", 0, found.start() if found else 0)
 
 
-def commands_in(code: str, programs: Container[str]) -> Iterator[Command]:
-    """Without the likes of `sudo` and `uv run`, unless they are among `programs`."""
+def commands_in(code: str, programs: Collection[str], *signs: str) -> Iterator[Command]:
+    """Those on the lines that have one of `programs` or of `signs`.
+
+    The likes of `sudo` and `uv run` are left out, unless they are among `programs`.
+    """
     lines = _LINE.findall(code)
     prompts = [_PROMPT.match(line) for line in lines]
     # In a script, a line that starts with `>` is a redirection or a quotation.
     is_session = bool(prompts[0]) or any(each and ">" not in each[0] for each in prompts)
     number = 1
     for at, (text, prompt) in enumerate(zip(lines, prompts, strict=True)):
-        if prompt or not is_session:
+        if (prompt or not is_session) and any(each in text for each in (*programs, *signs)):
             below = (lines[n] for n in range(at + 1, len(lines))) if prompt else ()
             output = "".join(takewhile(lambda each: not _PROMPT.match(each), below))
             for words in _split(text[prompt.end() if prompt else 0 :]):
                 if words := _without_runners(words, programs):
                     yield Command(words, number, text, bool(prompt), output)
-            if "<<" in text and not is_session:
-                return  # The lines of a here-document are data.
+        if "<<" in text and not is_session:
+            return  # The lines of a here-document are data.
         number += text.count("\n")
 
 
@@ -64,7 +68,7 @@ def _split(text: str) -> Iterator[list[str]]:
             yield words
 
 
-def _without_runners(words: list[str], programs: Container[str]) -> list[str]:
+def _without_runners(words: list[str], programs: Collection[str]) -> list[str]:
     at = 0
     while at < len(words) and words[at] not in programs:
         if _RUNNER.fullmatch(" ".join(words[at : at + 2])):

@@ -44,24 +44,29 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
 
 def _read_parser(package: Package, file: str) -> Parser:
     layout = Layout(package)
-    stem = Path(file).stem
+    target = Path(file)
 
     def is_bin(path: Path) -> bool:
-        return path == Path(file) or stem == path.stem != "index"
+        return path == target or target.stem == path.stem != "index"
 
     code = layout.source_text(lambda at: is_bin(at) or bool(_PROGRAM_FILE.search(at.as_posix())))
     flags = {f"--{''.join(groups)}" for groups in _FLAGS.findall(code)}
-    # Of several programs, each may have a parser of another kind.
-    is_strict = _IS_STRICT.search(layout.source_text(is_bin) if package.scripts[1:] else code)
-    # A file with no suffix is neither read nor unpacked.
-    is_closed = flags and Path(file).suffix and is_strict and not _IS_OPEN.search(code)
     # Without this, yargs and the others may take the first word for an argument.
     needs_subcommand = ".demandCommand(" in code and not re.search(r"""["'](?:\$0|\*)""", code)
     source = cache(lambda: layout.source_text(lambda _: True))
 
+    @cache
+    def is_closed() -> bool:
+        # A file with no suffix is neither read nor unpacked.
+        if not (flags and target.suffix) or _IS_OPEN.search(code):
+            return False
+        # Of several programs, each may have a parser of another kind.
+        own = layout.source_text(is_bin) if package.scripts[1:] else code
+        return bool(_IS_STRICT.search(own)) and not _PASSES_ON.search(source())
+
     def may_take(name: str) -> bool:
         is_flag = name.startswith("--")
-        if not (is_closed and (is_flag or needs_subcommand)) or _PASSES_ON.search(source()):
+        if not ((is_flag or needs_subcommand) and is_closed()):
             return True
         if not is_flag:
             return bool(re.search(rf"""["'`]{re.escape(name)}(?![\w:-])""", source()))

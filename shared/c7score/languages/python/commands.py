@@ -40,7 +40,7 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
             if example.tag in TOML:
                 check_tool_table(example, packages, files, outcome)
                 continue
-            for command in commands_in(example.code, scripts):
+            for command in commands_in(example.code, scripts, "[", "-m "):
                 review = Review(example, outcome.verdicts[example], command)
                 program, *words = command.words
                 if _INSTALLS.match(line := " ".join(command.words)):
