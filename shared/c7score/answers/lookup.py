@@ -102,9 +102,8 @@ class Lookup:
         return [] if any(is_example(each) for each in parts if each not in broken) else broken
 
     def _has_error(self, passage: Passage) -> bool:
-        key, words = passage.snippet.content_hash, " ".join(passage.text.split())
-        texts = (rf"(?<!\w){re.escape(text)}(?!\w)" for text in self._stale.get(key, ()))
-        is_stale = any(re.search(each, words) for each in texts)
+        key = passage.snippet.content_hash
+        is_stale = any(_holds(passage.text, each) for each in self._stale.get(key, ()))
         return is_stale or passage.block in self._broken.get(key, ())
 
     def accepted(self, answer: Answer) -> Answer:
@@ -207,6 +206,13 @@ class Lookup:
 
 def is_on(snippet: Snippet, page: str) -> bool:
     return names_page(page, snippet.source, snippet.path)
+
+
+def _holds(passage: str, text: str) -> bool:
+    """A passage has lost some of the markup between the words."""
+    words = re.findall(r"\w++", text)
+    pattern = r"\W++".join(words) if words[1:] else re.escape(text)
+    return bool(re.search(rf"(?<!\w){pattern}(?!\w)", passage))
 
 
 def _is_sound(place: Place) -> bool:

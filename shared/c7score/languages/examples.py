@@ -30,12 +30,22 @@ class Role(StrEnum):
 
 
 @dataclass(eq=False)
-class _Page:
+class Page:
     snippets: list[Snippet] = field(default_factory=list)
 
     @cached_property
     def switched_off(self) -> frozenset[str]:
         return switched_off(self._comments(), page=True)
+
+    def may_be_outdated(self, snippet: Snippet, name: str, version: str) -> bool:
+        """Whether the page says so, or has a title such as "Kiln 3" while Kiln is at 4."""
+        title = (*snippet.headings, snippet.title)[0]
+        named = re.fullmatch(rf"{re.escape(name)} v?(\d{{1,4}})[\d.x]*", title, re.IGNORECASE)
+        major = int(found[0]) if (found := re.match(r"\d{1,4}", version)) else math.inf
+        if named and int(named[1]) < major < math.inf:
+            return True
+        sections = (snippet, *self.snippets[:1])
+        return any(says_outdated(each.description, major) for each in sections)
 
     def _comments(self) -> Iterator[str]:
         for snippet in self.snippets:
@@ -55,7 +65,7 @@ class Example:
     """Of the block in the snippet."""
     page: str
     """The examples of one page come in order, and may build on each other."""
-    _page: _Page = field(repr=False)
+    _page: Page = field(repr=False)
     _syntax: SyntaxCheck = field(repr=False)
     role: Role = Role.EXAMPLE
 
@@ -95,14 +105,7 @@ class Example:
         return may_be_in_a_guide(self.snippet)
 
     def may_be_outdated(self, name: str, version: str) -> bool:
-        """Whether the page says so, or has a title such as "Kiln 3" while Kiln is at 4."""
-        title = (*self.snippet.headings, self.snippet.title)[0]
-        named = re.fullmatch(rf"{re.escape(name)} v?(\d{{1,4}})[\d.x]*", title, re.IGNORECASE)
-        major = int(found[0]) if (found := re.match(r"\d{1,4}", version)) else math.inf
-        if named and int(named[1]) < major < math.inf:
-            return True
-        sections = (self.snippet, *self._page.snippets[:1])
-        return any(says_outdated(each.description, major) for each in sections)
+        return self._page.may_be_outdated(self.snippet, name, version)
 
     @cached_property
     def exemption(self) -> str:
@@ -138,17 +141,29 @@ class Example:
         return switched_off(own, page=False) | self._page.switched_off
 
 
+def pages_of(library: Library) -> dict[str, Page]:
+    pages: dict[str, Page] = defaultdict(Page)
+    for number, snippet in enumerate(library.entries):
+        pages[_page_name(snippet, number)].snippets.append(snippet)
+    return pages
+
+
 def examples_of(library: Library) -> list[Example]:
-    """Every code block, in page order. Context7's snippets stand alone, so each is a page."""
+    """Every code block, in page order."""
     found = []
-    pages: dict[str, _Page] = defaultdict(_Page)
+    pages = pages_of(library)
     syntax = SyntaxCheck([block for snippet in library.entries for block in snippet.blocks])
     for number, snippet in enumerate(library.entries):
-        name = snippet.path if snippet.format is Format.DOCS else f"{snippet.path}#{number}"
-        page = pages[name]
-        page.snippets.append(snippet)
-        found += [Example(snippet, at, name, page, syntax) for at in range(len(snippet.blocks))]
+        name = _page_name(snippet, number)
+        found += [
+            Example(snippet, at, name, pages[name], syntax) for at in range(len(snippet.blocks))
+        ]
     return found
+
+
+def _page_name(snippet: Snippet, number: int) -> str:
+    """Context7's snippets stand alone, so each is a page."""
+    return snippet.path if snippet.format is Format.DOCS else f"{snippet.path}#{number}"
 
 
 def with_setup(
@@ -165,7 +180,7 @@ def with_setup(
 
 def _hidden(setup: Setup, page: str, role: Role) -> Example:
     snippet = Snippet("", blocks=(Block(setup.language, setup.code),), format=Format.DOCS)
-    return Example(snippet, 0, page, _Page(), SyntaxCheck([]), role)
+    return Example(snippet, 0, page, Page(), SyntaxCheck([]), role)
 
 
 def _code_comments(block: Block) -> list[str]:

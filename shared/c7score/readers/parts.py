@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from c7score.snippets.model import Block
+from c7score.snippets.model import Block, LostTarget
 from c7score.snippets.places import Excerpt, Span, cut
 
 PLAIN = "text"
@@ -78,7 +78,17 @@ class Documented(NamedTuple):
     parts: "tuple[Part, ...]"
 
 
-Part = Heading | Code | Text | Comment | SphinxSetup | Failure | DocstringRequest | Documented
+Part = (
+    Heading
+    | Code
+    | Text
+    | Comment
+    | SphinxSetup
+    | Failure
+    | DocstringRequest
+    | Documented
+    | LostTarget
+)
 
 
 def code(language: str, text: str, line: int, cut_off: bool = False, info: str = "") -> Code:

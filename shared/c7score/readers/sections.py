@@ -1,13 +1,15 @@
 """Make a snippet of each section of a page."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from c7score.code.page_kinds import names_a_version
 from c7score.limits import check_snippet_count
 from c7score.readers.parts import Code, Comment, Documented, Failure, Heading, Part, Text
-from c7score.snippets.model import Format, Snippet
+from c7score.snippets.model import Format, LostTarget, Snippet
 
 _INHERITED_LENGTH = 600
 _MAX_HEADING = 200
@@ -63,6 +65,8 @@ class _Section:
 
 def sections(parts: Iterable[Part], text: str, path: str, source: str, title: str) -> list[Snippet]:
     """`title` is used for any content before the first heading."""
+    parts = list(parts)
+    lost = [each for each in parts if isinstance(each, LostTarget)]
     found = [_Section(Heading(0, title, 1))]
     comments = []
     for part in parts:
@@ -97,7 +101,8 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
         parents.append((level, prose.partition("\n\n")[0][:_INHERITED_LENGTH] or inherited, own))
         raw = "\n".join(lines[line - 1 : end])
         # A section of nothing but a comment is kept, since comments can hide text.
-        if prose or section.code or "<!--" in raw or "{/*" in raw:
+        is_last_chance = bool(lost) and last is None and section is found[-1]
+        if prose or section.code or "<!--" in raw or "{/*" in raw or is_last_chance:
             made = section.snippet(path, source, above, "\n".join(lines[min(read, line - 1) : end]))
             if section.code and not prose:
                 blocks = tuple(replace(block, offset=-1) for block in made.blocks)
@@ -112,7 +117,17 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
         snippets[last] = replace(made, raw="\n".join(lines[made.line - 1 - made.lead :]))
     check_snippet_count(len(snippets), path)
     is_versioned = any(names_a_version(section.heading.title) for section in found)
+    _add_lost_targets(snippets, lost, path)
     return [replace(each, page_has_versions=is_versioned) for each in snippets]
+
+
+def _add_lost_targets(snippets: list[Snippet], lost: list[LostTarget], path: str) -> None:
+    """Each goes to the section whose source text has its line."""
+    own = [at for at, each in enumerate(snippets) if each.path == path]
+    starts = [snippets[at].line - snippets[at].lead for at in own]
+    for place, targets in groupby(lost, lambda each: max(0, bisect(starts, each.line) - 1)):
+        holder = snippets[own[place]]
+        snippets[own[place]] = replace(holder, lost_targets=(*holder.lost_targets, *targets))
 
 
 def _object_snippet(

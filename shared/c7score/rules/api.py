@@ -1,5 +1,6 @@
 """Rules that check examples against the library's API. The languages' checkers find violations."""
 
+from c7score.languages.prose.claims import UNKNOWN_REFERENCE, WRONG_SIGNATURE
 from c7score.options import Metric
 from c7score.results import Level
 from c7score.rules.registry import RuleContext, Violations, register
@@ -7,7 +8,9 @@ from c7score.rules.registry import RuleContext, Violations, register
 
 def _register(name: str, metric: Metric | None, level: Level = "note", **texts: str) -> None:
     def check(context: RuleContext) -> Violations:
-        return ((snippet, each) for snippet, each in context.api.violations if each.rule == name)
+        is_of_prose = name in (UNKNOWN_REFERENCE, WRONG_SIGNATURE)
+        found = context.prose if is_of_prose else context.api.violations
+        return ((snippet, each) for snippet, each in found if each.rule == name)
 
     register(
         name, metric, **texts, check=check, needs_package=True, unscored_level=level, revision=2

@@ -10,11 +10,13 @@ from c7score.errors import InputError
 from c7score.languages.checking import ApiCheck, check_api
 from c7score.languages.examples import Example, examples_of, with_setup
 from c7score.languages.model import Package
+from c7score.languages.prose.checking import check_prose
 from c7score.options import Metric
 from c7score.results import Finding, Level
 from c7score.rules.copies import Copies
 from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Block, Format, Library, Snippet
+from c7score.snippets.violations import IN_PROSE
 from c7score.snippets.violations import Violation as Violation
 from c7score.snippets.violations import in_block as in_block
 
@@ -24,6 +26,7 @@ F = TypeVar("F", bound=Callable[..., object])
 # at the limit can have half a million findings, so they share one.
 _FINDING_FIELDS = set(Finding.model_fields)
 _LONGEST_LEAD_IN = 120
+_IN_PROSE = " This is not certain: the docs may mean something else of that name."
 _INFERRED = (
     " This is not certain: the name's type was inferred, or may gain members at run time. The "
     "`preamble` setting can declare a type."
@@ -57,6 +60,10 @@ class RuleContext:
             return ApiCheck()
         examples = with_setup(self.examples, self.library.setup, self.preamble)
         return check_api(examples, self.packages, self._cache)
+
+    @cached_property
+    def prose(self) -> list[tuple[Snippet, Violation]]:
+        return check_prose(self.library, self.packages) if self.packages else []
 
 
 def on_block(snippet: Snippet, block: Block, message: str) -> Violation:
@@ -112,6 +119,7 @@ class Rule:
 
     def finding(self, snippet: Snippet, violation: Violation) -> Finding:
         is_inferred = violation.is_inferred
+        doubt = _IN_PROSE if violation.block == IN_PROSE else _INFERRED
         return Finding.model_construct(
             _FINDING_FIELDS,
             rule=self.name,
@@ -121,7 +129,7 @@ class Rule:
             path=violation.path or snippet.path,
             line=violation.line or snippet.line,
             message=violation.message,
-            remedy=violation.remedy or self.remedy + _INFERRED * is_inferred,
+            remedy=violation.remedy or self.remedy + doubt * is_inferred,
             snippet=snippet.content_hash,
             code=violation.code,
             suggestion=violation.suggestion,

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from c7score.results import Counts, Skipped, SourceKind
 from c7score.snippets.places import Span, cut
@@ -47,6 +48,15 @@ class Block:
     """A comment in the page's markup tells another tool to skip it."""
 
 
+class LostTarget(NamedTuple):
+    """An object whose docstring a page asks for, and whose source was not found."""
+
+    name: str
+    line: int
+    scopes: tuple[str, ...] = ()
+    """The modules and classes that it may be in."""
+
+
 class _HashSlot:
     """Room for the content hash outside the fields, so it is not stored, compared or copied."""
 
@@ -82,6 +92,7 @@ class Snippet(_HashSlot):
     """The comments addressed to c7score in a page's markup. Its first section has them all."""
     page_has_versions: bool = field(default=False, compare=False)
     """Some heading of its page names a version."""
+    lost_targets: tuple[LostTarget, ...] = field(default=(), compare=False)
 
     @property
     def code(self) -> str:

@@ -111,6 +111,12 @@ class Layout:
     def declares(self, name: str) -> bool:
         return name in self._declared_words
 
+    def mentions(self, name: str) -> bool:
+        return name in self._declared_words or name in self._code_words
+
+    def has_class(self, name: str) -> bool:
+        return self.declares(name) and bool(re.search(rf"class {re.escape(name)}\b", self._types))
+
     def counts_arguments(self, function: str) -> bool:
         """Whether a function of this name starts by asking how many arguments it has."""
         start = (

@@ -12,6 +12,7 @@ JAVASCRIPT = Language(
     ),
     checker="c7score.languages.javascript.checker:check",
     shell_checker="c7score.languages.javascript.commands:check",
+    prose_checker="c7score.languages.javascript.prose:check",
     manifests=("package.json",),
     suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json"),
     read_project=projects.read_project,

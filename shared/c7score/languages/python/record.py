@@ -13,6 +13,7 @@ PYTHON = Language(
     ),
     checker="c7score.languages.python.checker:check",
     shell_checker="c7score.languages.python.commands:check",
+    prose_checker="c7score.languages.python.prose:check",
     manifests=("pyproject.toml", "setup.cfg", "setup.py"),
     rare_manifests=("setup.cfg",),
     suffixes=(

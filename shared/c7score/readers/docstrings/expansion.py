@@ -12,6 +12,7 @@ from c7score.readers.parts import MAX_DEPTH, MKDOCSTRINGS, DocstringRequest, Doc
 from c7score.readers.python.modules import Definition
 from c7score.readers.python.names import NameResolver
 from c7score.readers.rst.reader import plain
+from c7score.snippets.model import LostTarget
 
 _NAME = re.compile(r"\s*+~?([\w.]*+)")
 
@@ -35,7 +36,9 @@ class _Page:
         """`path` is the file that the parts are from: the page, or a module that it shows."""
         for part in parts:
             if isinstance(part, DocstringRequest):
-                yield from _Directive(self, part, includes, path, depth).parts()
+                directive = _Directive(self, part, includes, path, depth)
+                yield from directive.parts()
+                yield from () if depth else directive.lost
             else:
                 yield part
 
@@ -49,6 +52,7 @@ class _Directive:
     depth: int
     """How many docstrings it is nested in."""
     visited: set[Definition] = field(default_factory=set)
+    lost: list[LostTarget] = field(default_factory=list)
 
     def parts(self) -> Iterator[Part]:
         directive, argument = self.request.directive, self.request.argument
@@ -96,6 +100,8 @@ class _Directive:
             if found := self.page.names.find(name):
                 return name, found
         self._report_missing(reported or self.request.directive)
+        scopes = (each.removesuffix(f".{names[-1]}") for each in names[:-1] if each != names[-1])
+        self.lost.append(LostTarget(names[-1], self.request.line, tuple(scopes)))
         return None
 
     def _report_missing(self, name: str) -> None:
@@ -121,6 +127,7 @@ class _Directive:
                 yield from self._document(f"{name}.{key}", member, shown, depth + 1)
             else:
                 self._report_missing(f"{name}.{key}")
+                self.lost.append(LostTarget(key, self.request.line, (name,)))
         for key, member in self._members(definition, members):
             yield from self._document(f"{name}.{key}".lstrip("."), member, inner, depth + 1)
 

@@ -1,0 +1,84 @@
+"""Find the parameters that a section lists, and the defaults that it gives them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from c7score.languages.prose.claims import Parameter
+from c7score.languages.prose.paragraphs import Paragraph
+
+_LITERAL = r"""-?\d++(?:\.\d++)?|(?i:true|false)|"[^"\n]*+"|'[^'\n]*+'"""
+_VALUE = rf"[`*]{{0,2}}({_LITERAL})[`*]{{0,2}}(?=\s*+(?:[.)](?!\w)|$))"
+_DEFAULT = re.compile(rf"(?:^|[.,(\[] ?)[Dd]efault(?:s to| is| value is|s?:| ?=) ?{_VALUE}")
+_NAMED = r"``?([A-Za-z_]\w*+)``?"
+_SENTENCE = re.compile(
+    rf"(?:By default,? {_NAMED} is|{_NAMED} defaults to|The default (?:for|of) {_NAMED} is) "
+    + _VALUE
+)
+_FIELD = re.compile(r"( *+):(?:param|parameter|arg|argument|keyword|key) (?:[^:\n]* )?(\w++) ?:")
+_TITLE = re.compile(r"( *+)(?:Keyword |Other )?(?:Args|Arguments|Parameters|Params)(:?) *+")
+_GOOGLE_ITEM = re.compile(r"( *+)([A-Za-z_]\w*+)(?: ?\([^\n]*\))?:(?= |$)")
+_NUMPY_ITEM = re.compile(r"( *+)([A-Za-z_]\w*+) :(?= |$)")
+_NAME_COLUMN = re.compile(r"(?:param(?:eter)?|arg(?:ument)?|option|keyword|name)s?(?: name)?")
+_CELL_NAME = re.compile(r"[`*]{0,4}([A-Za-z_]\w*+)\??[`*]{0,4}")
+_RULE = re.compile(r" *+\|?(?: *+:?-++:? *+\|)++(?: *+:?-++:?)? *+")
+
+
+def listed(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Parameter]]:
+    """The items of `:param`, Google's and NumPy's lists, each with its paragraph's index."""
+    lines = [
+        (at, paragraph.line + step, text)
+        for at, paragraph in enumerate(paragraphs)
+        for step, text in enumerate(paragraph.text.rstrip("\n").split("\n"))
+    ]
+    item, margin = _FIELD, -1
+    for number, (at, line, text) in enumerate(lines):
+        below = lines[number + 1][2] if number + 1 < len(lines) else ""
+        is_underlined = set(below.strip()) == {"-"}
+        if (title := _TITLE.fullmatch(text)) and (title[2] or is_underlined):
+            item, margin = _GOOGLE_ITEM if title[2] else _NUMPY_ITEM, _indent(below)
+            margin = -1 if title[2] and margin <= _indent(text) else margin
+        elif _indent(text) < margin or is_underlined:
+            margin = -1
+        found = _FIELD.match(text) or (_indent(text) == margin and item.match(text))
+        if found and found[2] not in ("self", "cls", "args", "kwargs"):
+            words = [text[found.end() :]]
+            for _, _, more in lines[number + 1 : number + 30]:
+                if _indent(more) <= _indent(text):
+                    break
+                words.append(more)
+            defaults = _DEFAULT.findall(" ".join(" ".join(words).split()))
+            default = defaults[0] if len(defaults) == 1 else ""
+            yield at, Parameter(found[2], line, text[found.start(2) :].strip(), default)
+
+
+def tabled(paragraph: Paragraph) -> list[Parameter]:
+    """The rows of a Markdown table whose first column is of parameters or options."""
+    lines = paragraph.text.split("\n")
+    rule = next((at for at, each in enumerate(lines) if at and _RULE.fullmatch(each)), 0)
+    titles = [each.strip("*").lower() for each in _cells(lines[rule - 1])]
+    if not (rule and _NAME_COLUMN.fullmatch(titles[0])):
+        return []
+    found = []
+    for at, text in enumerate(lines[rule + 1 :], paragraph.line + rule + 1):
+        row = _cells(text)
+        cells = dict(zip(titles, row, strict=False))
+        default = re.fullmatch(_VALUE, cells.get("default", cells.get("default value", "")))
+        if name := _CELL_NAME.fullmatch(row[0]):
+            found.append(
+                Parameter(name[1], at, " ".join(text.split()), default[1] if default else "")
+            )
+    return found
+
+
+def stated_defaults(paragraph: Paragraph) -> Iterator[Parameter]:
+    for found in _SENTENCE.finditer(paragraph.text.replace("\n", " ")):
+        name = found[1] or found[2] or found[3]
+        yield Parameter(name, paragraph.line_at(found.start()), found[0], found[4])
+
+
+def _cells(row: str) -> list[str]:
+    return [each.strip() for each in re.split(r"(?<!\\)\|", row.strip().strip("|"))]
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

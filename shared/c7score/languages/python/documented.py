@@ -1,0 +1,130 @@
+"""Compare the parameters that docs give a function or a class with the real ones."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from griffe import Class, Function, Object, ParameterKind
+
+from c7score.languages.prose.claims import (
+    UNKNOWN_REFERENCE,
+    WRONG_SIGNATURE,
+    Claim,
+    Fault,
+    Form,
+    Parameter,
+)
+from c7score.languages.python import signatures
+from c7score.languages.python.calls import _constructor as constructor
+from c7score.languages.python.library import LibraryIndex
+from c7score.languages.python.nearest import nearest
+from c7score.languages.python.words import Words
+
+# Docs give the value that these stand for.
+_UNSET = ("''", "-1")
+
+
+class _Signature(NamedTuple):
+    called: Object
+    function: Function
+
+    @property
+    def names(self) -> set[str]:
+        return {each.name for each in self.function.parameters} - {"self", "cls"}
+
+    @property
+    def takes_labels(self) -> bool:
+        """Whether callers never name some parameters, so that docs may name them freely."""
+        kinds = (ParameterKind.var_positional, ParameterKind.positional_only)
+        name = self.function.name
+        is_operator = name.startswith("__") and name not in ("__init__", "__new__")
+        return is_operator or any(each.kind in kinds for each in self.function.parameters)
+
+
+class Documented:
+    def __init__(self, library: LibraryIndex, words: Words) -> None:
+        self._library, self._words = library, words
+
+    def faults(self, claim: Claim, meanings: Sequence[Object]) -> Iterator[Fault]:
+        """A parameter is wrong only if it is so for every meaning of the name."""
+        found = list(filter(None, map(self._signature, meanings)))
+        if len(found) == len(meanings) and not (claim.is_function and meanings[0].is_class):
+            yield from self._compare(claim, found)
+
+    def nearby(self, claim: Claim, called: Sequence[Object]) -> Iterator[Fault]:
+        """The claim is about whatever takes most of its parameters."""
+        names = {each.name for each in claim.parameters}
+        known = filter(None, map(self._signature, called))
+        if fitting := [each for each in known if 2 * len(names & each.names) > len(names)]:
+            yield from self._compare(claim, fitting)
+
+    def _signature(self, called: Object) -> _Signature | None:
+        function = constructor(self._library, called) if isinstance(called, Class) else called
+        if isinstance(function, Function) and self._library.owns(function.path):
+            return _Signature(called, function)
+        return None
+
+    def _compare(self, claim: Claim, found: list[_Signature]) -> Iterator[Fault]:
+        label = f"`{found[0].called.name}()`"
+        rule = UNKNOWN_REFERENCE if claim.form is Form.CODE else WRONG_SIGNATURE
+        free = found[0].names - {each.name for each in claim.parameters}
+        for at, parameter in enumerate(claim.parameters):
+            name = parameter.name
+            if not any(self._may_take(each, claim, parameter) for each in found):
+                is_certain = _is_certain(claim, parameter, found[0].called)
+                message = f"{label} takes no argument `{name}`"
+                yield Fault(rule, message, nearest(name, free), is_certain, at)
+            elif all(real := [self._other_default(each, claim, parameter) for each in found]):
+                message = (
+                    f"the default of `{name}` in {label} is {real[0]}, not {parameter.default}"
+                )
+                yield Fault(rule, message, "", claim.form is not Form.SKETCH, at)
+
+    def _may_take(self, each: _Signature, claim: Claim, parameter: Parameter) -> bool:
+        if parameter.is_positional or parameter.name in each.names:
+            return True
+        if each.takes_labels and not parameter.default and claim.form is not Form.CODE:
+            return True
+        if claim.form is Form.NEARBY and self._words.has(parameter.name):
+            return True
+        # With no constructor of its own, a class's list may be of anything that it reads.
+        if claim.form is Form.LIST and each.called.is_class and not each.names:
+            return True
+        known = signatures.keywords(self._library, each.function)
+        return (
+            known is None
+            or parameter.name in known
+            or signatures.decorator_may_take(self._library, parameter.name, *each)
+        )
+
+    def _other_default(self, each: _Signature, claim: Claim, parameter: Parameter) -> str:
+        """The real default, if both are literals of one kind and differ."""
+        name, written = parameter.name, parameter.default
+        if not written or claim.form is Form.CODE or name not in each.names:
+            return ""
+        real = str(each.function.parameters[name].default)
+        written = written.title() if written.lower() in ("true", "false") else written
+        try:
+            values = ast.literal_eval(real), ast.literal_eval(written)
+        except (ValueError, SyntaxError, TypeError, MemoryError):
+            return ""
+        kinds = {float if type(value) is int else type(value) for value in values}
+        if kinds not in ({bool}, {float}, {str}) or values[0] == values[1] or real in _UNSET:
+            return ""
+        # The section may speak of something else that has such a parameter.
+        value = re.escape(written.strip("\"'"))
+        elsewhere = rf"""(?::[^=\n]*+)? ?= ?["']?{value}\b"""
+        is_elsewhere = claim.form is Form.NEARBY and self._words.has(name, elsewhere)
+        return "" if is_elsewhere or not signatures.is_plain(each.function) else real
+
+
+def _is_certain(claim: Claim, parameter: Parameter, called: Object) -> bool:
+    match claim.form:
+        case Form.CODE:
+            return called.is_class or "." in claim.name
+        case Form.DEFINITION:
+            return bool(parameter.default)  # Otherwise readers will pass it by position.
+        case Form.LIST:
+            return not called.is_class  # A class's list may include settings that it reads.
+    return False
