@@ -49,7 +49,7 @@ def _probes(claim: Claim, layouts: Sequence[Layout]) -> Iterator[str]:
 def _of_the_package(claim: Claim, layouts: Sequence[Layout]) -> Iterator[Fault]:
     """The package's name may stand for an instance, to which plugins add, so this is never sure."""
     *owners, name = claim.name.split(".")
-    is_ours = claim.form is Form.SKETCH or any(owners == [each.name] for each in layouts)
+    is_ours = any(owners == [each.name] for each in layouts)
     if claim.is_call and is_ours and not any(each.mentions(name) for each in layouts):
         yield Fault(UNKNOWN_REFERENCE, f"the library has nothing called `{name}`", "", False)
 

@@ -55,7 +55,14 @@ def _claims(page: Page) -> Iterator[tuple[Claim, _Place]]:
         if claims and not _is_a_record(snippet):
             yield from ((each, place) for each in claims)
         for name, line, scopes in snippet.lost_targets:
-            yield Claim(Form.TARGET, name, line, name, scopes), place
+            yield Claim(Form.TARGET, name, _line_of(name, snippet, line), name, scopes), place
+
+
+def _line_of(name: str, snippet: Snippet, start: int) -> int:
+    """A directive may list its names on the lines below it."""
+    lines = enumerate(snippet.raw.split("\n"), snippet.line - snippet.lead)
+    word = re.compile(rf"\b{re.escape(name)}\b")
+    return next((at for at, text in lines if at >= start and word.search(text)), start)
 
 
 def _is_a_record(snippet: Snippet) -> bool:

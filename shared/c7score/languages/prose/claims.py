@@ -51,8 +51,8 @@ class Claim(NamedTuple):
     """The modules and classes that the name may be in. For `NEARBY`, the names that are called."""
     parameters: tuple[Parameter, ...] = ()
     is_call: bool = False
-    is_function: bool = False
-    """The docs describe it as one, where the library may have a class that stands for it."""
+    directive: str = ""
+    """The one that describes it, such as `function`."""
 
 
 class Fault(NamedTuple):

@@ -64,9 +64,8 @@ def tabled(paragraph: Paragraph) -> list[Parameter]:
         cells = dict(zip(titles, row, strict=False))
         default = re.fullmatch(_VALUE, cells.get("default", cells.get("default value", "")))
         if name := _CELL_NAME.fullmatch(row[0]):
-            found.append(
-                Parameter(name[1], at, " ".join(text.split()), default[1] if default else "")
-            )
+            value = default[1] if default else ""
+            found.append(Parameter(name[1], at, " ".join(text.split()), value))
     return found
 
 

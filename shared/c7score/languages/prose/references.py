@@ -24,7 +24,7 @@ _DIRECTIVE = re.compile(
 )
 DOCSTRING = "docstring"
 _CLASSES = ("class", "exception")
-_MEMBERS = ("method", "classmethod", "staticmethod", "attribute", "property")
+_MEMBERS = ("method", "attribute", "property")
 _DESCRIBED = ("function", "decorator", "data", *_CLASSES, *_MEMBERS)
 
 
@@ -65,6 +65,8 @@ def directives(paragraph: Paragraph, scope: Scope) -> Iterator[Claim]:
     scope.leave(paragraph.indent)
     for found in _DIRECTIVE.finditer(paragraph.text):
         indent, is_auto, kind, name, bracket = len(found[1]), *found.groups()[1:]
+        # Projects add their own, such as `coroutinemethod`.
+        kind = re.sub(r"^\w+(?=method$|function$)", "", kind)
         if kind in ("module", "currentmodule"):
             scope.module = "" if name == "None" else name
         elif kind in _DESCRIBED:
@@ -72,8 +74,8 @@ def directives(paragraph: Paragraph, scope: Scope) -> Iterator[Claim]:
             line, prefixes = paragraph.line_at(found.start()), scope.prefixes_for(kind, name)
             parameters = parameters_in(paragraph.text[found.end() :], line) if bracket else ()
             if not is_auto or parameters:
-                flags = bool(bracket), kind == "function"
-                yield Claim(Form.DEFINITION, name, line, name, prefixes, parameters, *flags)
+                more = parameters, bool(bracket), kind
+                yield Claim(Form.DEFINITION, name, line, name, prefixes, *more)
             scope.opened.append((indent, kind, name))
 
 
@@ -94,13 +96,17 @@ def references(paragraph: Paragraph, prefixes: tuple[str, ...]) -> Iterator[Clai
             yield Claim(Form.LINK, link[1], paragraph.line_at(link.start()), link[1])
 
 
+def dotted(name: str) -> str:
+    return name.replace("#", ".").replace(".prototype.", ".")
+
+
 def _in_code(code: str, line: int) -> Claim | None:
     """A name alone claims nothing, unless it is called with keywords."""
     if not (found := _CODE.fullmatch(code)):
         return None
     text, given = " ".join(code.split()), parameters_in(found[2] or "", line)
     keywords = tuple(each._replace(default="", text=text) for each in given if each.default)
-    name = found[1].replace("#", ".").replace(".prototype.", ".")
+    name = dotted(found[1])
     if keywords or "." in name:
         return Claim(Form.CODE, name, line, text, (), keywords, found[2] is not None)
     return None

@@ -10,7 +10,7 @@ from contextlib import suppress
 from c7score.languages.prose.claims import Claim, Form, Parameter
 from c7score.languages.prose.paragraphs import Paragraph
 from c7score.languages.prose.parameters import listed, stated_defaults, tabled
-from c7score.languages.prose.references import DOCSTRING, NAME, Scope, directives, references
+from c7score.languages.prose.references import DOCSTRING, NAME, Scope, directives, dotted, references
 from c7score.languages.prose.signatures import parameters_in, ways_to_list
 from c7score.snippets.model import Block, Snippet
 
@@ -38,11 +38,11 @@ def claims_of(snippet: Snippet, found: list[Paragraph], scope: Scope) -> Iterato
         if owner and not (owner[0] == DOCSTRING and (parameter.name, parameter.default) in real):
             lists[owner].append(parameter)
     for (kind, name, prefixes), items in lists.items():
-        yield Claim(Form.LIST, name, 0, "", prefixes, tuple(items), True, kind == "function")
+        yield Claim(Form.LIST, name, 0, "", prefixes, tuple(items), True, kind)
     if (heading := _HEADING.fullmatch(snippet.title)) and heading[2].startswith("("):
         given = parameters_in(heading[2][1:], snippet.line)
         labels = tuple(each._replace(is_positional=not each.default) for each in given)
-        yield Claim(Form.SKETCH, heading[1], snippet.line, heading[1], (), labels, True)
+        yield Claim(Form.SKETCH, dotted(heading[1]), snippet.line, heading[1], (), labels, True)
     for block in snippet.blocks:
         yield from _sketch(snippet, block)
 

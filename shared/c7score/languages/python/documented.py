@@ -49,7 +49,9 @@ class Documented:
     def faults(self, claim: Claim, meanings: Sequence[Object]) -> Iterator[Fault]:
         """A parameter is wrong only if it is so for every meaning of the name."""
         found = list(filter(None, map(self._signature, meanings)))
-        if len(found) == len(meanings) and not (claim.is_function and meanings[0].is_class):
+        # As when a class defines a function for SQL or for templates.
+        is_stand_in = claim.directive == "function" and meanings[0].is_class
+        if len(found) == len(meanings) and not is_stand_in:
             yield from self._compare(claim, found)
 
     def nearby(self, claim: Claim, called: Sequence[Object]) -> Iterator[Fault]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from griffe import Module, Object
+from griffe import Object
 
 from c7score.languages.model import Package
 from c7score.languages.prose.claims import UNKNOWN_REFERENCE, Claim, Fault, Form
@@ -77,9 +77,11 @@ class _Judge:
             return
         # A string may be the name of a logger, a setting or a group of entry points.
         if not any(self._words.has(q + claim.name) for q in "'\""):
-            label = owner.path if isinstance(owner, Module) else owner.name
-            near = nearest(name, self._library.names(owner))
-            yield Fault(UNKNOWN_REFERENCE, f"`{label}` has no `{name}`", near, is_certain)
+            message = f"`{owner.path if owner.is_module else owner.name}` has no `{name}`"
+            if claim.form is Form.LINK and claim.name == name:
+                message = f"the library has nothing called `{name}`"
+            near = nearest(name, {e for each in missing for e in self._library.names(each.owner)})
+            yield Fault(UNKNOWN_REFERENCE, message, near, is_certain)
 
     def _is_certain(self, claim: Claim, missing: Missing) -> bool | None:
         """None where too little speaks for a mistake."""
@@ -89,8 +91,8 @@ class _Judge:
                 return True
             case Form.LINK:
                 return "." in claim.name
-            case Form.DEFINITION if is_unheard_of and (claim.is_function or not in_module):
-                # It may be one that readers write, such as the handler of an event.
+            case Form.DEFINITION if is_unheard_of and claim.directive not in ("class", "data"):
+                # Readers may be meant to write it, as an interface or the handler of an event.
                 return not in_module
             case Form.CODE if claim.is_call:
                 return is_unheard_of
