@@ -33,7 +33,7 @@ def check_prose(library: Library, packages: Sequence[Package]) -> list[tuple[Sni
     placed = [each for page in pages_of(library).values() for each in _claims(page)]
     claims = [claim for claim, _ in placed]
     described = {name for claim in claims for name in _described_names(claim)}
-    found = []
+    found: dict[tuple[str, int, str], tuple[Snippet, Violation]] = {}
     for name in sorted({each.language for each in packages}) if claims else ():
         checker: ProseChecker = resolve_name(language_named(name).prose_checker)
         faults = checker(claims, [each for each in packages if each.language == name])
@@ -43,8 +43,10 @@ def check_prose(library: Library, packages: Sequence[Package]) -> list[tuple[Sni
             for fault in (each for each in its if each.parameter is not None or not is_described):
                 violation = _violation(claim, fault)
                 if not _is_spared(claim, violation, place, packages):
-                    found.append((place.snippet, violation))
-    return list(dict.fromkeys(found))
+                    # A heading in backticks is both a call and a signature.
+                    key = place.snippet.path, violation.line, violation.message
+                    found.setdefault(key, (place.snippet, violation))
+    return list(found.values())
 
 
 def _claims(page: Page) -> Iterator[tuple[Claim, _Place]]:

@@ -8,7 +8,7 @@ from c7score.languages.prose.paragraphs import Paragraph
 
 _LITERAL = r"""-?\d++(?:\.\d++)?|(?i:true|false)|"[^"\n]*+"|'[^'\n]*+'"""
 _VALUE = rf"[`*]{{0,2}}({_LITERAL})[`*]{{0,2}}(?=\s*+(?:[.)](?!\w)|$))"
-_DEFAULT = re.compile(rf"(?:^|[.,(\[] ?)[Dd]efault(?:s to| is| value is|s?:| ?=) ?{_VALUE}")
+_DEFAULT = re.compile(rf"(?:^|[.,(\[] ?)[Dd]efault(?:s to| is| value is|s?:| ?=|s? ) ?{_VALUE}")
 _NAMED = r"``?([A-Za-z_]\w*+)``?"
 _SENTENCE = re.compile(
     rf"(?:By default,? {_NAMED} is|{_NAMED} defaults to|The default (?:for|of) {_NAMED} is) "
@@ -20,6 +20,10 @@ _GOOGLE_ITEM = re.compile(r"( *+)([A-Za-z_]\w*+)(?: ?\([^\n]*\))?:(?= |$)")
 _NUMPY_ITEM = re.compile(r"( *+)([A-Za-z_]\w*+) :(?= |$)")
 _NAME_COLUMN = re.compile(r"(?:param(?:eter)?|arg(?:ument)?|option|keyword|name)s?(?: name)?")
 _CELL_NAME = re.compile(r"[`*]{0,4}([A-Za-z_]\w*+)\??[`*]{0,4}")
+_BULLET = re.compile(
+    rf"^ ?[-*+] ++\*{{0,2}}{_NAMED}\*{{0,2}} ?[-\u2013\u2014:,(].*+(?:\n ++[^-*+\s].*+)*+",
+    re.MULTILINE,
+)
 _RULE = re.compile(r" *+\|?(?: *+:?-++:? *+\|)++(?: *+:?-++:?)? *+")
 
 
@@ -46,8 +50,7 @@ def listed(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Parameter]]:
                 if _indent(more) <= _indent(text):
                     break
                 words.append(more)
-            defaults = _DEFAULT.findall(" ".join(" ".join(words).split()))
-            default = defaults[0] if len(defaults) == 1 else ""
+            default = _default_in(" ".join(words))
             yield at, Parameter(found[2], line, text[found.start(2) :].strip(), default)
 
 
@@ -67,6 +70,25 @@ def tabled(paragraph: Paragraph) -> list[Parameter]:
             value = default[1] if default else ""
             found.append(Parameter(name[1], at, " ".join(text.split()), value))
     return found
+
+
+def bulleted(paragraphs: Sequence[Paragraph]) -> Iterator[list[Parameter]]:
+    """Each list whose items open with a name as code, and go on to describe it."""
+    items: list[Parameter] = []
+    for paragraph in paragraphs:
+        found = list(_BULLET.finditer(paragraph.text))
+        if not (found and found[0].start() == 0):
+            yield items
+            items = []
+        for each in found:
+            text, line = " ".join(each[0].split()), paragraph.line_at(each.start())
+            items.append(Parameter(each[1], line, text, _default_in(text)))
+    yield items
+
+
+def _default_in(description: str) -> str:
+    defaults = _DEFAULT.findall(" ".join(description.split()))
+    return defaults[0] if len(defaults) == 1 else ""
 
 
 def stated_defaults(paragraph: Paragraph) -> Iterator[Parameter]:

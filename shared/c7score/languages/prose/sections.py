@@ -9,8 +9,15 @@ from contextlib import suppress
 
 from c7score.languages.prose.claims import Claim, Form, Parameter
 from c7score.languages.prose.paragraphs import Paragraph
-from c7score.languages.prose.parameters import listed, stated_defaults, tabled
-from c7score.languages.prose.references import DOCSTRING, NAME, Scope, directives, dotted, references
+from c7score.languages.prose.parameters import bulleted, listed, stated_defaults, tabled
+from c7score.languages.prose.references import (
+    DOCSTRING,
+    NAME,
+    Scope,
+    directives,
+    dotted,
+    references,
+)
 from c7score.languages.prose.signatures import parameters_in, ways_to_list
 from c7score.snippets.model import Block, Snippet
 
@@ -31,7 +38,7 @@ def claims_of(snippet: Snippet, found: list[Paragraph], scope: Scope) -> Iterato
         yield from list(directives(paragraph, scope))
         owners.append(scope.subject)
         yield from references(paragraph, scope.prefixes)
-        yield from _of_the_section(snippet, paragraph)
+    yield from _of_the_section(snippet, found)
     lists: dict[tuple[str, str, tuple[str, ...]], list[Parameter]] = defaultdict(list)
     for at, parameter in listed(found):
         owner = owners[at]
@@ -57,10 +64,11 @@ def _is_docstring(snippet: Snippet) -> bool:
     return snippet.path.endswith((".py", ".pyi")) and bool(re.fullmatch(NAME, snippet.title))
 
 
-def _of_the_section(snippet: Snippet, paragraph: Paragraph) -> Iterator[Claim]:
-    """A table or a sentence is about the function in the heading, or about one that is called."""
-    groups = [tabled(paragraph)] if "|" in paragraph.text else []
-    groups += ([each] for each in stated_defaults(paragraph)) if "efault" in paragraph.text else ()
+def _of_the_section(snippet: Snippet, found: list[Paragraph]) -> Iterator[Claim]:
+    """A table, a list or a sentence is about a function that the section names or calls."""
+    groups = [each for each in bulleted(found) if each[1:]]
+    groups += (tabled(each) for each in found if "|" in each.text)
+    groups += ([one] for each in found if "efault" in each.text for one in stated_defaults(each))
     for parameters in filter(None, groups):
         headings = map(_HEADING.fullmatch, (snippet.title, *snippet.headings[-1:]))
         names = [each[1].rpartition(".")[2] for each in headings if each]

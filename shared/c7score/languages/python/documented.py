@@ -70,7 +70,8 @@ class Documented:
     def _compare(self, claim: Claim, found: list[_Signature]) -> Iterator[Fault]:
         label = f"`{found[0].called.name}()`"
         rule = UNKNOWN_REFERENCE if claim.form is Form.CODE else WRONG_SIGNATURE
-        free = found[0].names - {each.name for each in claim.parameters}
+        given = {each.name for each in claim.parameters}
+        free, is_misfit = found[0].names - given, not given <= found[0].names
         for at, parameter in enumerate(claim.parameters):
             name = parameter.name
             if not any(self._may_take(each, claim, parameter) for each in found):
@@ -81,7 +82,8 @@ class Documented:
                 message = (
                     f"the default of `{name}` in {label} is {real[0]}, not {parameter.default}"
                 )
-                yield Fault(rule, message, "", claim.form is not Form.SKETCH, at)
+                is_guess = claim.form is Form.SKETCH or (claim.form is Form.NEARBY and is_misfit)
+                yield Fault(rule, message, "", not is_guess, at)
 
     def _may_take(self, each: _Signature, claim: Claim, parameter: Parameter) -> bool:
         if parameter.is_positional or parameter.name in each.names:

@@ -48,7 +48,9 @@ class Lookups:
         is_placed = is_ours and (starts or (scopes and not inside))
         if head[:1].isupper() and not is_placed:
             starts += (e for e in self.named(head) if e.is_class and e.parent is e.module)
-        return [self._walk(each, rest) for each in starts or (inside if is_ours and not rest else ())]
+        return [
+            self._walk(each, rest) for each in starts or (inside if is_ours and not rest else ())
+        ]
 
     def _named(self, name: str) -> list[Object]:
         """Every class, function and method of that name."""
