@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from c7score.code.tags import SHELL, TOML
 from c7score.errors import InputError
-from c7score.languages.outcomes import COMMAND
+from c7score.languages.outcomes import COMMAND, DOES_NOT_PARSE
 from c7score.model import Model, describe
 from c7score.results import CheckResult, CodeBlock, Result, UseCounts
 from c7score.text.decoding import decode, parse_json
@@ -42,8 +42,12 @@ def gate_obstacles(
         "uses, or mark it with the comment `c7score: ignore`."
         for each in _newly_unchecked(baseline.blocks, result.blocks)
         # A sound edit may leave a command with nothing to compare, or give it a plugin's flag.
-        if each.language not in SHELL | TOML and not each.reason.startswith(COMMAND)
+        if each.reason == DOES_NOT_PARSE or not _may_be_a_command(each)
     ]
+
+
+def _may_be_a_command(block: CodeBlock) -> bool:
+    return block.language in SHELL | TOML or block.reason.startswith(COMMAND)
 
 
 def _newly_unchecked(before: Sequence[CodeBlock], after: Sequence[CodeBlock]) -> list[CodeBlock]:

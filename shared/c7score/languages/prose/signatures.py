@@ -23,11 +23,8 @@ def parameters_in(text: str, line: int) -> tuple[Parameter, ...]:
             at = line + text.count("\n", 0, start + named.start(1))
             # As in `Environment([options])`.
             is_label = not named[2] and text[:start].endswith("[")
-            found.append(
-                Parameter(
-                    named[1], at, " ".join(piece.lstrip("\\ \n").split()), named[2] or "", is_label
-                )
-            )
+            written = " ".join(piece[named.start(1) :].split())
+            found.append(Parameter(named[1], at, written, named[2] or "", is_label))
     return tuple(found)
 
 
