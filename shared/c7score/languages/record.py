@@ -26,7 +26,7 @@ class Language:
     """The tags of the blocks that its checker gets. It also gets those that name no language."""
     checker: str
     """A `Checker`, as `module:function`."""
-    prose_checker: str
+    prose_checker: str = ""
     """A `ProseChecker`."""
     shell_checker: str = ""
     """One for the library's commands. It gets the blocks that may be shell."""

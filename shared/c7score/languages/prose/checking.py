@@ -34,7 +34,8 @@ def check_prose(library: Library, packages: Sequence[Package]) -> list[tuple[Sni
     claims = [claim for claim, _ in placed]
     described = {name for claim in claims for name in _described_names(claim)}
     found: dict[tuple[str, int, str], tuple[Snippet, Violation]] = {}
-    for name in sorted({each.language for each in packages}) if claims else ():
+    names = {each.language for each in packages if language_named(each.language).prose_checker}
+    for name in sorted(names) if claims else ():
         checker: ProseChecker = resolve_name(language_named(name).prose_checker)
         faults = checker(claims, [each for each in packages if each.language == name])
         for (claim, place), its in zip(placed, faults, strict=True):
