@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.integration.test_gates import git
 from tests.integration.test_old_packages import write
 
 LIBRARY = {
@@ -223,6 +224,28 @@ def test_error_breaks_only_the_answer_in_its_paragraph(cli, quote, status):
     done = cli("score", "docs", "--answers", "key.toml", "--format", "json")
     assert [each["status"] for each in done.json["questions"]] == [status]
     assert done.status == (status == "broken")
+
+
+def test_likely_mistake_is_an_error_if_the_change_made_it(cli):
+    page = f"{EXAMPLE['md']}Use `light(k, tries=2)`, and not `light(k, flame=2)`.\n"
+    write(LIBRARY | {"docs/a.md": page})
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "First")
+    source = LIBRARY["kiln/__init__.py"].replace("tries=3, ", "") + "def brand(tries): ...\n"
+    write({"kiln/__init__.py": source, "docs/a.md": f"{page}\nOr `brand(iron=1)`.\n"})
+    found = cli("check", "docs", "--baseline-ref", "HEAD", "--format", "json").json
+    assert [(each["level"], each["message"]) for each in found["findings"]] == [
+        ("error", "`light()` takes no argument `tries`"),
+        ("warning", "`brand()` takes no argument `iron`"),
+    ]
+    assert [each["level"] for each in found["accepted"]] == ["warning"]
+
+
+def test_remembered_claim_is_judged_again_when_the_code_changes(check):
+    assert check("`Kiln.cool()`") == []
+    source = LIBRARY["kiln/__init__.py"].replace("def cool", "def rest")
+    assert check("`Kiln.cool()`", **{"kiln/__init__.py": source}) == ["error: `Kiln` has no `cool`"]
 
 
 def test_javascript_members_and_options_are_checked(findings):

@@ -5,10 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from c7score.languages import check_cache
 from c7score.languages.model import Package
 from c7score.languages.outcomes import Outcome, Verdict
-from c7score.languages.python.modules import may_be_imported
 from c7score.options import Options
 from c7score.pipeline.check import check_library
 from c7score.runtime.work_cache import WorkCache
@@ -66,7 +64,7 @@ def test_concurrent_runs_see_whole_entries(tmp_path):
 def test_examples_are_checked_again_only_after_a_change(
     tmp_path, cache, monkeypatch, settling_time
 ):
-    monkeypatch.setattr(check_cache, "SETTLING_TIME", settling_time)
+    monkeypatch.setattr(code_state, "SETTLING_TIME", settling_time)
     root, site, runs = tmp_path / "src", tmp_path / "site", []
     write(root / "tides.py", "a = 1")
     write(site / "base" / "core.py", "b = 1")
@@ -80,8 +78,8 @@ def test_examples_are_checked_again_only_after_a_change(
 
     def is_checked(code="import tides"):
         before, examples = len(runs), [example_of(code, "python", "a.md")]
-        found = check_cache.check_or_reuse(
-            lambda: runs.append(1) or outcome(examples), examples, [package], cache, may_be_imported
+        found = check_or_reuse(
+            lambda: runs.append(1) or outcome(examples), examples, memories(cache)((package,))
         )
         assert found == outcome(examples)
         return len(runs) > before
@@ -98,14 +96,14 @@ def test_examples_are_checked_again_only_after_a_change(
 
 
 def test_a_wheel_is_known_wherever_and_whenever_it_is_unpacked(tmp_path, cache, monkeypatch):
-    monkeypatch.setattr(check_cache, "SETTLING_TIME", -60)
+    monkeypatch.setattr(code_state, "SETTLING_TIME", -60)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     runs = []
     for name, code in [("first", "a = 1"), ("same", "a = 1"), ("other", "a = 2")]:
         write(tmp_path / name / "tides.py", code)
         package = Package("python", "tides", "1", tmp_path / name, ("tides",))
-        check_cache.check_or_reuse(
-            lambda name=name: runs.append(name) or Outcome(), [], [package], cache, may_be_imported
+        check_or_reuse(
+            lambda name=name: runs.append(name) or Outcome(), [], memories(cache)((package,))
         )
     assert runs == ["first", "other"]
 

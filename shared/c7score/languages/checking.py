@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
 from c7score.code.tags import NO_LANGUAGE, SHELL, TOML
-from c7score.languages.check_cache import check_or_reuse
+from c7score.languages.check_cache import Memories, check_or_reuse
 from c7score.languages.declarations import suggestions
 from c7score.languages.examples import Example, Role
 from c7score.languages.model import Package, canonical
@@ -19,7 +19,6 @@ from c7score.languages.outcomes import (
     mark_newly_broken,
 )
 from c7score.languages.table import LANGUAGES, language_named, languages
-from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Snippet
 from c7score.snippets.violations import Violation
 
@@ -67,14 +66,14 @@ class ApiCheck:
 
 
 def check_api(
-    examples: Sequence[Example], packages: Sequence[Package], cache: WorkCache | None = None
+    examples: Sequence[Example], packages: Sequence[Package], memory_of: Memories
 ) -> ApiCheck:
     found = ApiCheck(obstacles=[problem for each in packages for problem in each.problems])
     found.obstacles += _unknown_preambles(examples)
     advice: list[str] = []
     has_looked = False
     for name in sorted({each.language for each in packages}):
-        outcome = check_language(name, examples, packages, cache)
+        outcome = check_language(name, examples, packages, memory_of)
         advice += suggestions(name, found.add(outcome), outcome.declarations)
         commands = _check_commands(name, examples, packages)
         found.add(commands)
@@ -127,7 +126,7 @@ def check_language(
     name: str,
     examples: Sequence[Example],
     packages: Sequence[Package],
-    cache: WorkCache | None = None,
+    memory_of: Memories | None = None,
 ) -> Outcome:
     language = language_named(name)
     examples = [e for e in examples if e.tag in NO_LANGUAGE or language.tags.fullmatch(e.tag)]
@@ -139,9 +138,7 @@ def check_language(
             checker: Checker = resolve_name(language.checker)
             return checker(examples, code)
 
-        if cache and language.affects_outcome:
-            return check_or_reuse(run, examples, code, cache, language.affects_outcome)
-        return run()
+        return check_or_reuse(run, examples, memory_of(tuple(code))) if memory_of else run()
 
     outcome = against(packages)
     before = {(old.name, old.root): old for each in packages for old in each.before}

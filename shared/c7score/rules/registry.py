@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from c7score.errors import InputError
+from c7score.languages.check_cache import memories
 from c7score.languages.checking import ApiCheck, check_api
 from c7score.languages.examples import Example, examples_of, with_setup
 from c7score.languages.model import Package
@@ -46,7 +47,7 @@ class RuleContext:
         self.library = library
         self.packages = packages
         self.preamble = preamble
-        self._cache = cache
+        self._memory_of = memories(cache)
         self.snippets = library.snippets
         self.copies = Copies(self.snippets)
 
@@ -59,11 +60,11 @@ class RuleContext:
         if not self.packages:
             return ApiCheck()
         examples = with_setup(self.examples, self.library.setup, self.preamble)
-        return check_api(examples, self.packages, self._cache)
+        return check_api(examples, self.packages, self._memory_of)
 
     @cached_property
     def prose(self) -> list[tuple[Snippet, Violation]]:
-        return check_prose(self.library, self.packages) if self.packages else []
+        return check_prose(self.library, self.packages, self._memory_of) if self.packages else []
 
 
 def on_block(snippet: Snippet, block: Block, message: str) -> Violation:

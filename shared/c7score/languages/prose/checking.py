@@ -1,19 +1,19 @@
-"""Give the claims of a library's prose to the checker of each language."""
+"""Find the claims of a library's prose that are wrong, and not so on purpose."""
 
 import re
 from collections.abc import Iterator, Sequence
-from pkgutil import resolve_name
 from typing import NamedTuple
 
 from c7score.code.intent_words import says_wrong
 from c7score.code.page_kinds import in_an_upgrade_guide, is_for_contributors, may_be_in_a_guide
+from c7score.languages.check_cache import Memories
 from c7score.languages.examples import Page, pages_of
 from c7score.languages.model import Package
-from c7score.languages.prose.claims import Claim, Fault, Form, ProseChecker
+from c7score.languages.prose.claims import Claim, Fault, Form
+from c7score.languages.prose.judging import faults_of
 from c7score.languages.prose.paragraphs import Paragraph, paragraphs
 from c7score.languages.prose.references import Scope
 from c7score.languages.prose.sections import claims_of
-from c7score.languages.table import language_named
 from c7score.masking import mask
 from c7score.snippets.model import Library, Snippet
 from c7score.snippets.violations import IN_PROSE, Use, Violation
@@ -29,15 +29,15 @@ class _Place(NamedTuple):
     paragraphs: list[Paragraph]
 
 
-def check_prose(library: Library, packages: Sequence[Package]) -> list[tuple[Snippet, Violation]]:
+def check_prose(
+    library: Library, packages: Sequence[Package], memory_of: Memories
+) -> list[tuple[Snippet, Violation]]:
     placed = [each for page in pages_of(library).values() for each in _claims(page)]
     claims = [claim for claim, _ in placed]
     described = {name for claim in claims for name in _described_names(claim)}
     found: dict[tuple[str, int, str], tuple[Snippet, Violation]] = {}
-    names = {each.language for each in packages if language_named(each.language).prose_checker}
-    for name in sorted(names) if claims else ():
-        checker: ProseChecker = resolve_name(language_named(name).prose_checker)
-        faults = checker(claims, [each for each in packages if each.language == name])
+    for name in sorted({each.language for each in packages}):
+        faults = faults_of(claims, [e for e in packages if e.language == name], memory_of)
         for (claim, place), its in zip(placed, faults, strict=True):
             # What the docs describe by hand may be an interface that readers implement.
             is_described = claim.form in _MENTIONS and claim.name in described
