@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from c7score.languages import code_state
+from c7score.languages.check_cache import check_or_reuse, memories
 from c7score.languages.model import Package
 from c7score.languages.outcomes import Outcome, Verdict
 from c7score.options import Options

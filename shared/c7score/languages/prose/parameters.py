@@ -15,6 +15,7 @@ _SENTENCE = re.compile(
     + _VALUE
 )
 _FIELD = re.compile(r"( *+):(?:param|parameter|arg|argument|keyword|key) (?:[^:\n]* )?(\w++) ?:")
+_HAS_LIST = re.compile(":param|:arg|:key|Arg|Param")
 _TITLE = re.compile(r"( *+)(?:Keyword |Other )?(?:Args|Arguments|Parameters|Params)(:?) *+")
 _GOOGLE_ITEM = re.compile(r"( *+)([A-Za-z_]\w*+)(?: ?\([^\n]*\))?:(?= |$)")
 _NUMPY_ITEM = re.compile(r"( *+)([A-Za-z_]\w*+) :(?= |$)")
@@ -29,6 +30,8 @@ _RULE = re.compile(r" *+\|?(?: *+:?-++:? *+\|)++(?: *+:?-++:?)? *+")
 
 def listed(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Parameter]]:
     """The items of `:param`, Google's and NumPy's lists, each with its paragraph's index."""
+    if not any(_HAS_LIST.search(each.text) for each in paragraphs):
+        return
     lines = [
         (at, paragraph.line + step, text)
         for at, paragraph in enumerate(paragraphs)

@@ -11,7 +11,7 @@ from c7score.languages.prose.signatures import parameters_in
 NAME = r"[A-Za-z_$][\w$]*+(?:[.#][A-Za-z_$][\w$]*+)*+"
 _ROLE = r"(?:py:)?(?:func|meth|class|exc|attr|data|const|obj|mod|deco)"
 _SPAN = re.compile(
-    rf"(?:(?P<role>:{_ROLE}:|\{{{_ROLE}\}})|(?P<other>:[\w:+-]{{1,40}}:|\{{[\w:+-]{{1,40}}\}}))?"
+    rf"(?=[:{{`])(?:(?P<role>:{_ROLE}:|\{{{_ROLE}\}})|(?P<other>:[\w:+-]{{1,40}}:|\{{[\w:+-]{{1,40}}\}}))?"
     r"(?<!`)(?P<ticks>``?)(?!`)(?P<code>[^`]{1,300}+)(?P=ticks)(?!`)(?P<link>\]\[[^]]|_)?"
 )
 _TARGET = re.compile(rf"(?:[^<>]*+<)?~?(\.?)({NAME})(?:\(\))?>?", re.DOTALL)

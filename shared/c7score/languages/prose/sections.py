@@ -6,6 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, partial
 
 from c7score.languages.prose.claims import Claim, Form, Parameter
 from c7score.languages.prose.paragraphs import Paragraph
@@ -32,7 +33,7 @@ def claims_of(snippet: Snippet, found: list[Paragraph], scope: Scope) -> Iterato
     if _is_docstring(snippet):
         module, _, name = snippet.title.rpartition(".")
         scope = Scope(module, [(-1, DOCSTRING, name)])
-    real = _real_parameters(snippet) if _is_docstring(snippet) else set()
+    real = cache(partial(_real_parameters, snippet))
     owners = []
     for paragraph in found:
         yield from list(directives(paragraph, scope))
@@ -40,9 +41,9 @@ def claims_of(snippet: Snippet, found: list[Paragraph], scope: Scope) -> Iterato
         yield from references(paragraph, scope.prefixes)
     yield from _of_the_section(snippet, found)
     lists: dict[tuple[str, str, tuple[str, ...]], list[Parameter]] = defaultdict(list)
-    for at, parameter in listed(found):
+    for at, parameter in listed(found) if any(owners) else ():
         owner = owners[at]
-        if owner and not (owner[0] == DOCSTRING and (parameter.name, parameter.default) in real):
+        if owner and not (owner[0] == DOCSTRING and (parameter.name, parameter.default) in real()):
             lists[owner].append(parameter)
     for (kind, name, prefixes), items in lists.items():
         yield Claim(Form.LIST, name, 0, "", prefixes, tuple(items), True, kind)
