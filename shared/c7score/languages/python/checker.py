@@ -19,6 +19,7 @@ from c7score.languages.python.library import LibraryIndex, UnreadableError
 from c7score.languages.python.pages import read_units
 from c7score.languages.python.probes import SUPPORT, Probe, support_module, write_module
 from c7score.languages.python.returns import write_annotated
+from c7score.languages.python.undefined import report_undefined
 from c7score.languages.python.units import Unit
 from c7score.languages.python.unparsed import Unparsed
 from c7score.languages.python.verdicts import Verdicts
@@ -34,6 +35,7 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
         library = LibraryIndex(packages, scratch / "examples")
         units = read_units(examples, library, infer=True)
         write_annotated(library, _used_names(units), scratch / "annotated")
+        report_undefined(library, units)
         outcome = _check_units(library, units, scratch)
 
         def check_strictly(pages: set[str]) -> Outcome:

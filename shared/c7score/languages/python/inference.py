@@ -9,9 +9,10 @@ from c7score.code.ty_command import ty_messages
 from c7score.languages.python.probes import CANARY, Probe
 
 _PYTHON = "3.14"
-_MESSAGE = re.compile(r"^.*?(\w+)\.py:(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
+_MESSAGE = re.compile(r"^.*?(\w+)\.py:(\d+):(\d+): \w+\[([\w-]+)\] (.*)", re.MULTILINE)
 _PROBE = re.compile(r"\s*(?:(_describe\()|from .* as )?_probe_(\d+)(?![\d ])")
 _FOUND = re.compile(r", found `(.*)`$")
+_EXPECTED = re.compile(r" is incorrect: Expected `(.*?)`, found `")
 
 
 def run_ty(scratch: Path, examples: Path, folders: Sequence[Path]) -> str:
@@ -27,7 +28,7 @@ def run_ty(scratch: Path, examples: Path, folders: Sequence[Path]) -> str:
 
 def record_answers(output: str, modules: Mapping[str, str], probes: Sequence[Probe]) -> None:
     lines = {name: text.split("\n") for name, text in modules.items()}
-    for module, number, rule, message in _MESSAGE.findall(output):
+    for module, number, column, rule, message in _MESSAGE.findall(output):
         line = "".join(lines.get(module, [])[int(number) - 1 : int(number)])
         if not (asked := _PROBE.match(line)) or int(asked[2]) >= len(probes):
             continue
@@ -36,5 +37,7 @@ def record_answers(output: str, modules: Mapping[str, str], probes: Sequence[Pro
             probe.is_open = False
         elif not asked[1]:
             probe.errors.append((rule, message))
+            if expected := _EXPECTED.search(message):
+                probe.refused[line[: int(column)].count(",")] = expected[1]
         elif found := _FOUND.search(message):
             probe.type = found[1]

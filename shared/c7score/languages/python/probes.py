@@ -4,11 +4,12 @@ Before the statement `app.run(port=80)` come, for its attribute and then for its
 
     _probe_1 = app            _probe_2 = app.run
     _describe(_probe_1)       _describe(_probe_2)
-    _probe_1.run              _probe_2(port=_unknown)
+    _probe_1.run              _probe_2(port=80)
     _probe_1.c7score_canary
 
-So each of ty's messages belongs to one known use, and the arguments' types raise none. If ty
-accepts the made-up attribute too, its silence on the real one proves nothing.
+So each of ty's messages belongs to one known use, and only a literal argument's type raises one.
+If ty accepts the made-up attribute too, its silence on the real one proves nothing. A loop, an
+index or `len` is asked about as the attributes that it needs, such as `__len__`.
 """
 
 import ast
@@ -16,13 +17,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from c7score.languages.outcomes import DEPRECATED
+from c7score.languages.python.operations import Operation, operations
 from c7score.languages.python.units import Unit
-from c7score.languages.python.walking import bindings, root_of
+from c7score.languages.python.walking import bindings, dotted, root_of
 from c7score.snippets.violations import Use
 
 SUPPORT = "c7score_support"
 CANARY = "c7score_canary"
 _COMMON_BUILTINS = {"print", "len", "str", "int", "dict", "list", "open", "range", "super"}
+_DISPLAYS: dict[type, str] = {ast.List: "[]", ast.Dict: "{}"}
 _TESTS = {"isinstance", "hasattr", "issubclass", "callable"}
 
 
@@ -40,6 +43,10 @@ class Probe:
     """Each of ty's rules that the use breaks, and the message."""
     is_open: bool = True
     """ty takes any attribute of the owner: its type or a base is unknown, or it has a hook."""
+    operation: Operation | None = None
+    """What the example does with the owner, if the attribute is not written out."""
+    refused: dict[int, str] = field(default_factory=dict)
+    """The type that ty expected in place of a literal, by its place among all the arguments."""
 
     @property
     def use(self) -> Use:
@@ -66,11 +73,13 @@ class Probe:
         suggestion: str = "",
         *,
         line: int = 0,
+        remedy: str = "",
         is_inferred: bool = False,
         has_second_sign: bool = False,
     ) -> None:
         self.resolve()
         found = self.unit.example.violation(rule, line or self.use.line, message, suggestion)
+        found = found._replace(remedy=remedy)
         self.unit.verdict.violations.append(
             found._replace(use=self.use, is_inferred=is_inferred, has_second_sign=has_second_sign)
         )
@@ -153,6 +162,19 @@ class _Writer:
                     yield from self._use(node, node.func, _arguments(node), unsure)
                 elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
                     yield from self._use(node, node.value, f".{node.attr}", unsure)
+                for value, operation in operations(node):
+                    yield from self._operation(value, operation, unsure)
+
+    def _operation(self, value: ast.expr, operation: Operation, unsure: set[str]) -> Iterator[str]:
+        # Most of these are annotations, such as `Optional[int]`.
+        if dotted(value, self.unit.imports) or ast.unparse(value) in self.unit.undefined:
+            return
+        node = ast.copy_location(ast.Attribute(value, operation.methods[0]), value)
+        for line in self._use(node, value, f".{node.attr}", unsure):
+            self.probes[-1].operation = operation
+            yield line
+            if line.endswith(CANARY):
+                yield from (line.removesuffix(CANARY) + each for each in operation.methods[1:])
 
     def _use(
         self, node: ast.Attribute | ast.Call, subject: ast.expr, use: str, unsure: set[str]
@@ -207,9 +229,16 @@ def _local_names(nodes: list[ast.AST]) -> set[str]:
 
 
 def _arguments(call: ast.Call) -> str:
-    written = ["*_unknown" if isinstance(each, ast.Starred) else "_unknown" for each in call.args]
-    written += [f"{each.arg}=_unknown" if each.arg else "**_unknown" for each in call.keywords]
+    written = ["*_unknown" if isinstance(e, ast.Starred) else _value(e) for e in call.args]
+    written += [f"{e.arg}={_value(e.value)}" if e.arg else "**_unknown" for e in call.keywords]
     return f"({', '.join(written)})"
+
+
+def _value(node: ast.expr) -> str:
+    """With no comma, so that commas tell which argument one of ty's columns is in."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes | int | float):
+        return ast.unparse(node).replace(",", r"\x2c")
+    return _DISPLAYS.get(type(node), "_unknown")
 
 
 def _imports_future(statement: ast.stmt) -> bool:

@@ -87,7 +87,7 @@ class Subclasses:
         """Whether it is the class itself, or comes straight from its constructor."""
         if probe.type.startswith("<class"):
             return True
-        source = _last_value(probe.unit, value) if isinstance(value, ast.Name) else value
+        source = last_value(probe.unit, value) if isinstance(value, ast.Name) else value
         if source is None:
             # The page never defines it: it is an object that the rest of the docs construct.
             return isinstance(value, ast.Name) and value.id not in probe.unit.imports
@@ -97,7 +97,7 @@ class Subclasses:
         """The class that was called to make a value. An inherited `__new__` may name its base."""
         if "__new__" not in typed.members:
             return typed
-        source = _last_value(probe.unit, value) if isinstance(value, ast.Name) else value
+        source = last_value(probe.unit, value) if isinstance(value, ast.Name) else value
         call = self._constructor_call(source)
         called = call and subject(self._library, self._probes[call], call.func)
         if isinstance(called, Class) and typed in self._library.ancestors(called):
@@ -131,7 +131,7 @@ class Subclasses:
         return False
 
 
-def _last_value(unit: Unit, name: ast.Name) -> ast.AST | None:
+def last_value(unit: Unit, name: ast.Name) -> ast.AST | None:
     """What the page last assigned to a name, or else the node that binds it in another way."""
     for earlier in reversed(unit.page.units[: unit.page.units.index(unit) + 1]):
         binders = [

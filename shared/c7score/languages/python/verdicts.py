@@ -8,6 +8,8 @@ from griffe import Class, Module
 
 from c7score.languages.python.attributes import check_attribute
 from c7score.languages.python.calls import check_call
+from c7score.languages.python.containers import check_operation
+from c7score.languages.python.coroutines import report_unawaited
 from c7score.languages.python.imports import check_import, check_in_module
 from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.probes import Probe
@@ -31,6 +33,10 @@ class Verdicts:
         elif isinstance(node, ast.Call):
             if not check_call(library, probe, node, self._probes.get(node.func)):
                 self._elsewhere(probe, node.func)
+        elif report_unawaited(library, probe, node, self._probes):
+            return
+        elif probe.operation:
+            check_operation(library, probe, node.value, probe.operation, self._subclasses)
         elif isinstance(owner := subject(library, probe, node.value), Module) and library.owns(
             owner.path
         ):
