@@ -183,6 +183,9 @@ PAGES = {
         Bobbin(1)
         ---
         from loom import Bobbin
+        ---
+        from loom import Loom
+        Bobbin(Thread())
     """,
 }
 _MARK = re.compile(r"  #! (\S+) ?(.*)")

@@ -23,14 +23,14 @@ _ALWAYS_THERE = {*dir(builtins), "__file__", "_", "_unknown"}
 
 def report_undefined(library: LibraryIndex, units: Sequence[Unit]) -> None:
     declared = {name for each in units if each.example.page == EVERY_PAGE for name in each.bound}
-    missing = {unit: _missing(unit, declared) for unit in units}
+    free = {unit: _free(unit, declared) for unit in units if "*" not in declared}
     bound = {(name, bool(path), each.page) for each in units for name, path in each.bound.items()}
     variables = {name for name, is_import, _ in bound if not is_import}
     importing = Counter(name for name, is_import, _ in bound if is_import)
-    assumed = {(name, unit.page) for unit, names in missing.items() for name in names}
-    assuming = Counter(name for name, _ in assumed)
-    for unit, names in missing.items():
-        if not (names and names.isdisjoint(variables) and _writes_its_imports(library, unit)):
+    used = {(name, unit.page) for unit, names in free.items() for name in names}
+    assuming = Counter(name for name, page in used if not page.meanings.get(name))
+    for unit, names in free.items():
+        if not (names and names.isdisjoint(variables) and _stands_alone(library, unit, names)):
             continue
         # If more other pages leave a name out than import it, the docs do so on purpose.
         if any(assuming[each] - 1 > importing[each] for each in names):
@@ -42,17 +42,16 @@ def report_undefined(library: LibraryIndex, units: Sequence[Unit]) -> None:
                 _report(unit, name, typos.get(name, ""))
 
 
-def _missing(unit: Unit, declared: set[str]) -> set[str]:
-    """The names that it reads, and that neither its page nor the set-up gives a meaning."""
-    meanings = unit.page.meanings
-    if "*" in declared or meanings.get("*"):
-        return set()
-    names = {name for name in unit.used - _ALWAYS_THERE - declared if not meanings.get(name)}
+def _free(unit: Unit, declared: set[str]) -> set[str]:
+    """The names that it reads, and that neither it nor the set-up of every page defines."""
+    names = unit.used - _ALWAYS_THERE - declared
     return names and names - {name for node in unit.nodes for name, _ in bindings(node)}
 
 
-def _writes_its_imports(library: LibraryIndex, unit: Unit) -> bool:
-    return unit.is_whole and unit.is_tagged and any(map(library.owns, unit.bound.values()))
+def _stands_alone(library: LibraryIndex, unit: Unit, free: set[str]) -> bool:
+    """Whether it imports the library, and builds on no other block."""
+    is_program = unit.is_whole and unit.is_tagged and any(map(library.owns, unit.bound.values()))
+    return is_program and not any(map(unit.page.meanings.get, ("*", *free)))
 
 
 def _importable(library: LibraryIndex, unit: Unit, imported: Container[str]) -> Iterator[str]:
