@@ -166,6 +166,13 @@ PAGES = {
         json.dumps(threads)  #! undefined-name
     """,
     "a page that imports a standard module": "import json",
+    "a name that a page keeps leaving out": """
+        from loom import Loom
+        Loom(Roll())
+        ---
+        from loom import Loom
+        Loom(Roll())
+    """,
     "fragments": """
         from loom import Loom
         weave(my_pattern)

@@ -27,13 +27,13 @@ def report_undefined(library: LibraryIndex, units: Sequence[Unit]) -> None:
     bound = {(name, bool(path), each.page) for each in units for name, path in each.bound.items()}
     variables = {name for name, is_import, _ in bound if not is_import}
     importing = Counter(name for name, is_import, _ in bound if is_import)
-    used = {(name, unit.page) for unit, names in free.items() for name in names}
+    used = Counter((name, unit.page) for unit, names in free.items() for name in names)
     assuming = Counter(name for name, page in used if not page.meanings.get(name))
     for unit, names in free.items():
         if not (names and names.isdisjoint(variables) and _stands_alone(library, unit, names)):
             continue
-        # If more other pages leave a name out than import it, the docs do so on purpose.
-        if any(assuming[each] - 1 > importing[each] for each in names):
+        # It is left out on purpose if that happens twice on a page, or is usual on the others.
+        if any(used[each, unit.page] > 1 or assuming[each] - 1 > importing[each] for each in names):
             continue
         forgotten = set(_importable(library, unit, importing))
         typos = {name: _meant(unit, name) for name in names - forgotten}
