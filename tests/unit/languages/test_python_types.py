@@ -109,13 +109,15 @@ PAGES = {
         Loom().watch("é, b", "rows")  #! wrong-argument
         pattern("a", mirrored=True)  #! wrong-argument
         Bobbin(turns="many")  #! wrong-argument
+        Loom("80")  #! wrong-argument
+        Loom().watch(["a"], print)  #! wrong-argument
     """,
     "literals that may work, or stand for something": """
         from loom import *
-        Loom("80"), Loom(2.5), Loom(None), Loom(...), Loom("WIDTH"), Loom("<width>")
+        Loom(2.5), Loom(None), Loom(...), Loom("WIDTH"), Loom("<width>")
         Loom(weave="tabby"), Loom(weave="TWILL"), Loom(weave="your_weave"), Loom(weave="...")
         Loom().reload("red")
-        Loom().watch(5, "tasks.on_row")
+        Loom().watch("a", "tasks.on_row")
         Loom().save("cloth.txt", "left", [1, 2], "data")
         pattern("a", legacy=True)
         dye(minutes="five")

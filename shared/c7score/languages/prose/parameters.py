@@ -22,7 +22,7 @@ _NUMPY_ITEM = re.compile(r"( *+)([A-Za-z_]\w*+) :(?= |$)")
 _NAME_COLUMN = re.compile(r"(?:param(?:eter)?|arg(?:ument)?|option|keyword|name)s?(?: name)?")
 _CELL_NAME = re.compile(r"[`*]{0,4}([A-Za-z_]\w*+)\??[`*]{0,4}")
 _BULLET = re.compile(
-    rf"^ ?[-*+] ++\*{{0,2}}{_NAMED}\*{{0,2}} ?[-\u2013\u2014:,(].*+(?:\n ++[^-*+\s].*+)*+",
+    rf"^ ?[-*+] ++\*{{0,2}}{_NAMED}\*{{0,2}} ?[-\u2013\u2014:,(].*+(?:\n *+[^-*+\s].*+)*+",
     re.MULTILINE,
 )
 _RULE = re.compile(r" *+\|?(?: *+:?-++:? *+\|)++(?: *+:?-++:?)? *+")

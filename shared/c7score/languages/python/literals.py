@@ -19,6 +19,8 @@ from c7score.masking import mask
 _CHOICES = re.compile(r"""Literal\[["\d][^][]*\]""")
 _NUMBER = re.compile(r"(?:int|float)\*?(?: \| float)?")
 _CALLABLE = re.compile(r"\(.*\) -> [^|]*")
+_KINDS = {"str": "text"} | dict.fromkeys(("int", "float", "bool"), "number")
+_KINDS |= dict.fromkeys(("list", "dict", "set", "tuple"), "collection")
 _WORD = re.compile(r"[\w-]+")
 # Code that looks at an argument before it uses it may take more than it declares.
 _TESTED = (
@@ -48,9 +50,10 @@ def wrong_literals(
             continue  # It may be taken out of `**kwargs`.
         else:
             # As when a flag is renamed, and its old name falls into `**fields: Field`.
-            is_converted = re.search(rf"isinstance\(|\b{re.escape(kind)}[(.]", code)
-            fails = isinstance(value, bool) and kind in library.class_names and not is_converted
-        if fails or _is_refused(value, kind):
+            is_wrapped = re.search(rf"isinstance\(|\b{re.escape(kind)}[(.]", code)
+            fails = isinstance(value, bool) and kind in library.class_names and not is_wrapped
+        is_converted = re.search(rf"\b(?:str|int|float|list|dict)\({name}\b", code)
+        if fails or _is_refused(value, kind) or (_is_other_kind(value, kind) and not is_converted):
             given = f"a {type(value).__name__}" if isinstance(value, list | dict) else repr(value)
             wanted = f"`{probe.use.name}()` takes {expected} as `{name}`"
             yield node.lineno, f"{wanted}, not {mask(given)[:40]}"
@@ -66,6 +69,15 @@ def _is_refused(value: object, expected: str) -> bool:
     if _NUMBER.fullmatch(expected):
         return word.isalpha() and word == value
     return bool(_CALLABLE.fullmatch(expected))
+
+
+def _is_other_kind(value: object, expected: str) -> bool:
+    """Whether it is a text, a number or a collection where only another of these is declared."""
+    declared = {_KINDS.get(each) for each in re.sub(r"\[.*\]|\*", "", expected).split(" | ")}
+    given = _KINDS.get(type(value).__name__)
+    text = value if isinstance(value, str) else "a"
+    is_placeholder = PLACEHOLDER.match(text) or text.isupper() or not _WORD.fullmatch(text)
+    return bool(value and given) and not is_placeholder and declared.isdisjoint({given, None})
 
 
 def _value(node: ast.expr) -> object:

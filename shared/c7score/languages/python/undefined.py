@@ -50,7 +50,7 @@ def _free(unit: Unit, declared: set[str]) -> set[str]:
 
 def _stands_alone(library: LibraryIndex, unit: Unit, free: set[str]) -> bool:
     """Whether it imports the library, and builds on no other block."""
-    is_program = unit.is_whole and unit.is_tagged and any(map(library.owns, unit.bound.values()))
+    is_program = unit.is_whole and any(map(library.owns, unit.bound.values()))
     return is_program and not any(map(unit.page.meanings.get, ("*", *free)))
 
 
