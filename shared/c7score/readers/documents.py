@@ -9,7 +9,7 @@ from c7score.errors import InputError
 from c7score.limits import MAX_SNIPPETS, check_snippet_count
 from c7score.readers.context7.reader import read_context7
 from c7score.readers.docstrings.expansion import expand_docstrings
-from c7score.readers.docstrings.pages import SUFFIX as PYTHON
+from c7score.readers.docstrings.pages import CODE_SUFFIXES
 from c7score.readers.formats import (
     certain_format,
     format_of,
@@ -42,7 +42,7 @@ def has_fence(text: str) -> bool:
 
 def is_page(text: str, path: str) -> bool:
     """Whether text in none of Context7's formats is documentation, and not a saved message."""
-    if suffix_of(path) == PYTHON:
+    if suffix_of(path) in CODE_SUFFIXES:
         return True
     if html_pages.is_html(path) and html_pages.has_tags(text):
         return True

@@ -18,6 +18,7 @@ FORMATS = [
     "c7score.readers.asciidoc:FORMAT",
     "c7score.readers.html.pages:FORMAT",
     "c7score.readers.docstrings.python_files:FORMAT",
+    "c7score.readers.docstrings.jsdoc:FORMAT",
     "c7score.readers.notebooks:FORMAT",
 ]
 CONTEXT7_SUFFIXES = frozenset({".txt", ".json"})
@@ -41,6 +42,8 @@ class PageFormat:
     """Finds a group named `heading` without parsing, so that oversized docs are refused early."""
     raw_text: Callable[[str], str] = lambda text: text
     """The text that advisory rules search. It must keep the file's line numbers."""
+    code_suffixes: tuple[str, ...] = ()
+    """Of files that it reads, though their names do not say that they are docs, as in `next.js`."""
 
 
 def page_formats() -> list[PageFormat]:
@@ -74,5 +77,5 @@ def likely_format(text: str) -> PageFormat | None:
 
 def format_of(text: str, path: str) -> PageFormat:
     formats, suffix = page_formats(), suffix_of(path)
-    by_suffix = next((each for each in formats if suffix in each.suffixes), None)
+    by_suffix = next((e for e in formats if suffix in (*e.suffixes, *e.code_suffixes)), None)
     return certain_format(text) or by_suffix or likely_format(text) or formats[0]

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from c7score.errors import EncodingError, InputError, LimitError
 from c7score.limits import MAX_FILES, check_file_count, check_snippet_count
-from c7score.readers.docstrings.pages import SUFFIX as PYTHON
-from c7score.readers.docstrings.pages import each_docstring_once
+from c7score.readers.docstrings.pages import CODE_SUFFIXES, each_docstring_once
 from c7score.readers.documents import count_headings, read_dump, read_page
 from c7score.readers.formats import format_names, suffix_of
 from c7score.runtime.progress import Progress, silent
@@ -158,7 +157,7 @@ def _unused(found: dict[str, Library], fragments: set[str], files: Files) -> Ite
     for page, library in found.items():
         if page in fragments and page not in files.included_whole:
             yield Omission(page, "it is read only as far as other pages include it")
-        elif page not in fragments and not library.entries and suffix_of(page) != PYTHON:
+        elif page not in fragments and not library.entries and suffix_of(page) not in CODE_SUFFIXES:
             yield Omission(page, "it has no text or code of its own")
 
 

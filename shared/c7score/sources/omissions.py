@@ -10,6 +10,7 @@ from c7score.sources.trees import Tree
 
 MAX_SKIPPED = 200
 PACKAGE = "a Python package beside pages. Give its folder to read all its docstrings"
+SCRIPTS = "code beside pages. Give its folder or file to read its JSDoc examples"
 
 
 class Omission(NamedTuple):

@@ -7,13 +7,20 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from c7score.errors import InputError
+from c7score.readers.docstrings.pages import (
+    CODE_SUFFIXES,
+    SCRIPT_SUFFIXES,
+    has_docs_in_code,
+    packages_of,
+    python_pages,
+)
 from c7score.readers.docstrings.pages import SUFFIX as PYTHON
-from c7score.readers.docstrings.pages import packages_of, python_pages
 from c7score.readers.formats import likely_format, page_suffixes, source_suffixes, suffix_of
 from c7score.sources import default_skips, sites, unread_formats
 from c7score.sources.default_skips import is_template, is_tool_folder
 from c7score.sources.exclusions import Exclusions, Ignores
-from c7score.sources.omissions import PACKAGE, Omission
+from c7score.sources.omissions import PACKAGE, SCRIPTS, Omission
+from c7score.sources.scripts import script_folders
 from c7score.sources.trees import Tree, path_from_root
 from c7score.text.decoding import decode
 from c7score.text.own_files import PROBE, own_kind
@@ -38,13 +45,23 @@ class PageFinder:
 
     def pages(self) -> list[str]:
         walked = list(self._walk())
-        found = sorted(self._distinct([path for path in walked if suffix_of(path) != PYTHON]))
+        found = sorted(
+            self._distinct([path for path in walked if suffix_of(path) not in CODE_SUFFIXES])
+        )
         pages, rest = sites.choose(self._tree, self._start, found)
         self.omissions += rest
         python_files = [path for path in walked if suffix_of(path) == PYTHON]
-        python = python_pages(self._start, pages, python_files)
+        in_code = has_docs_in_code(self._start, pages, self._tree.is_file)
+        python = python_pages(self._start, pages, python_files, in_code)
         self.omissions += self._subpackages if python else self._unread_packages(python_files)
-        return sorted([*pages, *self._distinct(python)])
+        scripts = [path for path in walked if suffix_of(path) in SCRIPT_SUFFIXES]
+        documented = []
+        for folder, files in script_folders(self._tree, self._start, scripts).items():
+            if in_code:
+                documented += files
+            else:
+                self.omissions.append(Omission(folder, SCRIPTS, 0))
+        return sorted([*pages, *self._distinct([*python, *documented])])
 
     def _unread_packages(self, python_files: list[str]) -> Iterator[Omission]:
         prefix = f"{self._start}/" if self._start else ""
@@ -164,7 +181,7 @@ class PageFinder:
         name = posixpath.basename(path)
         if name.startswith("."):
             return False
-        if suffix_of(name) == PYTHON:
+        if suffix_of(name) in CODE_SUFFIXES:
             return not self._exclusions.reason(path, ignores)
         is_page = _is_named_like_page(name)
         may_be_page = suffix_of(name) in source_suffixes() | unread_formats.XML_SUFFIXES

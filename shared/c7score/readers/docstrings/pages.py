@@ -1,28 +1,44 @@
-"""Choose the Python files to read as pages."""
+"""Choose the files of code to read as pages."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from c7score.snippets.model import Format, Snippet
 
 SUFFIX = ".py"
+SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+CODE_SUFFIXES = (SUFFIX, *SCRIPT_SUFFIXES)
+_MANIFESTS = ("pyproject.toml", "setup.py", "package.json")
 _SITE_FILE = re.compile(r"conf\.py|mkdocs\.ya?ml|index\.(?:md|mdx|rst)")
 _NOT_API = re.compile(
     r"(?:^|/)(?:tests?/|_?vendor(?:ed)?/|test_|conftest\.py|__main__\.py)|_test\.py$"
 )
 
 
-def python_pages(start: str, pages: Sequence[str], python_files: Sequence[str]) -> list[str]:
-    """The Python files to read as pages: those of a package, or of a folder with no other pages."""
+def _is_site(start: str, pages: Sequence[str]) -> bool:
+    return posixpath.basename(start) in ("doc", "docs") or any(
+        _SITE_FILE.fullmatch(path.removeprefix(f"{start}/")) for path in pages
+    )
+
+
+def has_docs_in_code(start: str, pages: Sequence[str], is_file: Callable[[str], bool]) -> bool:
+    """Whether the folder has no pages, or is a project with no folder of them, as with a README."""
+    is_project = any(is_file(posixpath.join(start, name)) for name in _MANIFESTS)
+    below = (posixpath.basename(path) for path in pages if posixpath.dirname(path) != start)
+    has_folder = not all(name.lower().startswith("readme.") for name in below)
+    return not pages or (is_project and not has_folder and not _is_site(start, pages))
+
+
+def python_pages(
+    start: str, pages: Sequence[str], python_files: Sequence[str], in_code: bool
+) -> list[str]:
+    """Those of a package, or of the packages in a folder that has its docs `in_code`."""
     skip = len(start) + 1 if start else 0
     files = [path[skip:] for path in python_files]
-    is_site = posixpath.basename(start) in ("doc", "docs") or any(
-        _SITE_FILE.fullmatch(path[skip:]) for path in pages
-    )
-    if "__init__.py" in files and not is_site:
+    if "__init__.py" in files and not _is_site(start, pages):
         chosen = files
-    elif pages:
+    elif not in_code:
         return []
     else:
         chosen = [path for paths in packages_of(files).values() for path in paths]
