@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from c7score.code.syntax.mistakes import Mistake
 from c7score.languages.examples import EVERY_PAGE, Example
 from c7score.languages.model import Package
 from c7score.snippets.violations import Use, Violation
@@ -32,6 +33,8 @@ class Verdict:
     """Why it is unchecked, even if some use was resolved."""
     obstacle: str = ""
     """The cause and the remedy, where a fault in the checker or the library prevented a check."""
+    syntax_error: Mistake | None = None
+    """One that the language's own parser found."""
 
     @property
     def mistakes(self) -> list[Violation]:

@@ -27,7 +27,8 @@ def invalid_syntax(context: RuleContext) -> Violations:
     Fix the code, or tag the block with the language that it is really in.
     """
     for example in context.examples:
-        mistake = example.syntax_error()
+        verdict = context.api.verdicts.get(example)
+        mistake = example.syntax_error() or (verdict.syntax_error if verdict else None)
         if mistake and not (
             example.wrong_on_purpose or example.ignores(INVALID_SYNTAX, mistake.line)
         ):

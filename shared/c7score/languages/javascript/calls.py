@@ -1,19 +1,21 @@
 """Keep the compiler's complaints about arguments, where the function is the library's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from c7score.languages.javascript.compiler import Json, file_of
-from c7score.languages.javascript.fragments import ELIDED, is_plain_javascript
+from c7score.languages.javascript.compiler import Json
+from c7score.languages.javascript.fragments import ELIDED
 from c7score.languages.javascript.names import is_assigned, is_attribute
-from c7score.languages.javascript.review import Review, label_of, nearest
-from c7score.languages.javascript.shapes import Shape, is_generic
+from c7score.languages.javascript.review import Review, choices, label_of, nearest
+from c7score.languages.javascript.shapes import Shape, Sort, is_generic
 from c7score.languages.javascript.tree import Kind, Node
+from c7score.languages.javascript.values import LITERALS, misfit
 from c7score.snippets.violations import Violation
 
 # The compiler's error codes.
 _WRONG_COUNT = {2554, 2555}
-_WRONG_ARGUMENT = {2322, 2345, 2353, 2559, 2561, 2739, 2740, 2741, 2769}
+_WRONG_ARGUMENT = {2322, 2345, 2353, 2559, 2561, 2739, 2740, 2741, 2769, 2820}
 
 CALLS = (Kind.CALL, Kind.NEW, Kind.TAGGED_TEMPLATE, Kind.JSX_OPENING, Kind.JSX_SELF_CLOSING)
 _KEYED = (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD, Kind.JSX_ATTRIBUTE)
@@ -23,14 +25,84 @@ _MAX_DEPTH = 20
 _A_LIST = 3
 
 
-def misused_calls(review: Review, diagnostics: list[Json]) -> Iterator[Violation]:
-    for each in diagnostics:
-        if each["code"] in _WRONG_COUNT:
-            yield from _count(review, each)
-    places = [each["pos"] for each in diagnostics if each["code"] in _WRONG_ARGUMENT]
-    for call in review.nodes if places else ():
-        if call.kind in CALLS and any(call.start <= at < call.end for at in places):
-            yield from _arguments(review, call)
+def misused_calls(review: Review, diagnostics: list[Json]) -> list[Violation]:
+    wrong = [each for each in diagnostics if each["code"] in _WRONG_COUNT | _WRONG_ARGUMENT]
+    found = [v for each in wrong if each["code"] in _WRONG_COUNT for v in _count(review, each)]
+    for call in review.nodes if wrong else ():
+        inside = [each for each in wrong if call.start <= each["pos"] < call.end]
+        if call.kind not in CALLS or not inside:
+            continue
+        if callback := _removed_callback(review, call):
+            found = [*(each for each in found if each.use != callback.use), callback]
+        elif places := [each["pos"] for each in inside if each["code"] in _WRONG_ARGUMENT]:
+            found += [*_arguments(review, call), *islice(_values(review, call, places), 1)]
+    return found
+
+
+def _removed_callback(review: Review, call: Node) -> Violation | None:
+    """One in Node's style, given to a function that returns a promise and takes none."""
+    shapes, function, last = review.shapes, call.children[0], call.items[-1:]
+    if not last or LITERALS.get(last[0].kind) is not Sort.FUNCTION or not last[0].items:
+        return None
+    if last[0].items[0].children[0].text not in ("err", "error"):
+        return None
+    signatures, index = shapes.overloads(function), len(call.items) - 1
+    types = _parameters(review, _taking(signatures, index), index)
+    if not signatures or any(map(shapes.may_be_function, types)):
+        return None
+    if not all("then" in shapes.of(shapes.returned(each)).members for each in signatures):
+        return None
+    if any(each.takes_callback(review.use(function).name) for each in review.workspace.layouts):
+        return None
+    message = f"`{label_of(function)}` takes no callback"
+    found = review.at(function, "unknown-argument", message, sign=True)
+    return found._replace(remedy="Leave the callback out, and await the result.")
+
+
+def _values(review: Review, call: Node, places: list[int]) -> Iterator[Violation]:
+    """Only the first counts: one argument too many or too few moves all that follow it."""
+    function = call.children[0]
+    signatures = review.shapes.overloads(function) if call.kind in (Kind.CALL, Kind.NEW) else []
+    if not signatures or _is_the_examples(review, function):
+        return
+    for index, argument in enumerate(call.items):
+        if argument.kind == Kind.SPREAD or argument.text == ELIDED:
+            return
+        # With overloads, the compiler may blame another argument.
+        if len(signatures) > 1 or any(argument.start <= at < argument.end for at in places):
+            taking = _taking(signatures, index)
+            generic = (review.shapes.as_declared(each) for each in taking if "target" in each)
+            expected, declared = (_parameters(review, each, index) for each in (taking, generic))
+            yield from misfit(
+                review, function, f"argument {index + 1}", argument, expected, declared
+            )
+
+
+def _taking(signatures: list[Json], index: int) -> list[Json]:
+    return [
+        each
+        for each in signatures
+        if index < len(each.get("parameters", ())) or each.get("flags", 0) & _HAS_REST
+    ]
+
+
+def _parameters(review: Review, signatures: Iterable[Json], index: int) -> list[Json]:
+    ask = review.program.ask
+    return [ask("getParameterType", signature=each["id"], index=index) for each in signatures]
+
+
+def _is_the_examples(review: Review, function: Node) -> bool:
+    """Whether the example decides what it takes, though its type is the library's."""
+    # A callback's type depends on code that may be left out, and callers drop its arguments freely.
+    symbol = review.program.resolve(review.program.symbol_at(function))
+    is_own = not review.workspace.definer(symbol)
+    for node in review.program.declarations(symbol):
+        if node.kind == Kind.PARAMETER or (
+            is_own and node.child(Kind.ARROW, Kind.FUNCTION_EXPRESSION)
+        ):
+            return True
+    # Type arguments may choose the signature, or fill it in, and examples often leave them out.
+    return is_own and is_generic(review.program.type_at(function))
 
 
 def _arguments(review: Review, call: Node) -> Iterator[Violation]:
@@ -43,11 +115,7 @@ def _arguments(review: Review, call: Node) -> Iterator[Violation]:
     ]
     signatures = review.shapes.overloads(call.children[0]) if literals else []
     for index, literal in literals:
-        types = [
-            review.program.ask("getParameterType", signature=each["id"], index=index)
-            for each in signatures
-            if index < len(each.get("parameters", ())) or each.get("flags", 0) & _HAS_REST
-        ]
+        types = _parameters(review, _taking(signatures, index), index)
         if not any(map(review.shapes.is_partly_computed, types)):
             yield from _keys(review, literal, types, call.children[0])
         elif resolved := review.program.ask("getResolvedSignature", location=call.handle):
@@ -96,13 +164,31 @@ def _keys(
             near = nearest(key.text, (name for shape in shapes for name in shape.members))
             message = f"`{label_of(function)}` has no {what}"
             sign = function.kind == Kind.ACCESS or not review.is_heard_of(key.text)
-            yield review.at(function, "unknown-argument", message, near, sign=sign, place=key.end)
-        elif item.children[-1].kind in (Kind.OBJECT, Kind.ARRAY) and not any_will_do:
+            found = review.at(function, "unknown-argument", message, near, sign=sign, place=key.end)
+            yield found if near else found._replace(remedy=_accepted(review, shapes))
+        elif item.children[-1].kind in LITERALS and not any_will_do:
             members = [shape.members[key.text] for shape in shapes if key.text in shape.members]
-            inner = [
-                review.program.ask("getTypeOfSymbol", symbol=each["reference"]) for each in members
-            ]
-            yield from _keys(review, item.children[-1], inner, function, (*path, key.text))
+            yield from _option(review, item.children[-1], members, function, (*path, key.text))
+
+
+def _option(
+    review: Review, value: Node, members: list[Json], function: Node, path: tuple[str, ...]
+) -> Iterator[Violation]:
+    program = review.program
+    expected = [program.ask("getTypeOfSymbol", symbol=each["reference"]) for each in members]
+    yield from _keys(review, value, expected, function, path)
+    if all(map(review.workspace.definer, members)):
+        declared = (program.type_at(at) for each in members for at in program.declarations(each))
+        what = f"the {'prop' if value.parent.kind == Kind.JSX_ATTRIBUTE else 'option'}"
+        yield from misfit(review, function, f"{what} `{'.'.join(path)}`", value, expected, declared)
+
+
+def _accepted(review: Review, shapes: list[Shape]) -> str:
+    members = (each for shape in shapes for each in shape.members.values())
+    known = {
+        f"`{e['name']}`" for e in members if review.workspace.definer(e) and e["name"][0] != "_"
+    }
+    return f"Leave it out, or use {choices(sorted(known))}." if known else ""
 
 
 def _may_be_the_examples(review: Review, key: str, function: Node, shapes: list[Shape]) -> bool:
@@ -134,28 +220,17 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
     for item in call.items:
         gaps = gaps.replace(review.unit.code[item.start : item.end], "", 1)
     is_sketch = "/" in gaps or any(item.text == ELIDED for item in call.items)
-    # The example's own function may have a type of the library's. A callback's type depends
-    # on code that may be left out, and callers drop its arguments freely.
-    symbol = review.program.resolve(review.program.symbol_at(function))
-    for node in review.program.declarations(symbol):
-        is_callback = node.kind == Kind.PARAMETER
-        if is_callback or node.child(Kind.ARROW, Kind.FUNCTION_EXPRESSION):
-            return
-    # Type arguments may choose the signature, or fill it in, and examples often leave them out.
-    is_made = not review.workspace.definer(symbol) and is_generic(review.program.type_at(function))
     is_spread = any("target" in each and each.get("flags", 0) & _HAS_REST for each in signatures)
-    if is_sketch or is_made or is_spread or _is_in_a_list(review, call):
+    if is_sketch or is_spread or _is_the_examples(review, function) or _is_in_a_list(review, call):
         return
     # That an object has the method speaks for its being what it was taken for.
     sign = function.kind == Kind.ACCESS
     if absent:
         index = len(call.items)
-        types = (
-            review.program.ask("getParameterType", signature=each["id"], index=index)
-            for each in signatures
-            if index < len(each.get("parameters", ()))
+        types = _parameters(
+            review, (e for e in signatures if index < len(e.get("parameters", ()))), index
         )
-        may_do_without = is_plain_javascript(review.unit.example) and any(
+        may_do_without = review.is_plain and any(
             each.counts_arguments(review.use(function).name) for each in review.workspace.layouts
         )
         if not (may_do_without or any(map(review.shapes.may_be_empty, types))):
@@ -164,11 +239,14 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
             what = f"the argument `{name[0]}`" if name else "another argument"
             yield review.at(function, "missing-argument", f"`{label}` needs {what}", sign=sign)
         return
-    layout = review.workspace.owner(file_of(signatures[0]["declaration"]))
-    if layout and not layout.by_hand:
-        most = max(len(each.get("parameters", ())) for each in signatures)
-        message = f"`{label}` takes at most {most} argument{'s' * (most != 1)}"
-        yield review.at(function, "unknown-argument", message, sign=sign, place=diagnostic["pos"])
+    if not review.may_lag(function):
+        fullest = max(signatures, key=lambda each: len(each.get("parameters", ())))
+        taken = review.program.each("getParametersOfSignature", objectId=fullest["id"])
+        most = f"at most {len(taken)}" if taken else "no"
+        message = f"`{label}` takes {most} argument{'s' * (len(taken) != 1)}"
+        found = review.at(function, "unknown-argument", message, sign=sign, place=diagnostic["pos"])
+        shown = ", ".join("{...}" if e["name"].startswith("__") else e["name"] for e in taken)
+        yield found._replace(remedy=f"Call it as `{label}({shown})`.")
 
 
 def _is_in_a_list(review: Review, call: Node) -> bool:

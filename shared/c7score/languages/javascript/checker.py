@@ -19,8 +19,11 @@ from c7score.languages.javascript.layout import Layout
 from c7score.languages.javascript.misuses import misused_names
 from c7score.languages.javascript.pages import Unit, link
 from c7score.languages.javascript.preamble import suggest_declarations
+from c7score.languages.javascript.results import misused_results
 from c7score.languages.javascript.review import INCOMPLETE, Context, Review
 from c7score.languages.javascript.shapes import Shapes
+from c7score.languages.javascript.syntax import syntax_error
+from c7score.languages.javascript.undefined import undefined_names
 from c7score.languages.javascript.uses import count_uses
 from c7score.languages.javascript.workspace import Workspace
 from c7score.languages.model import Package, listed, unused_note
@@ -115,7 +118,9 @@ def _check(
         outcome.verdicts[example].reason = "it is too long"
     for fragment in fragments:
         if not fragment.parses:
-            outcome.verdicts[fragment.example].reason = DOES_NOT_PARSE
+            verdict = outcome.verdicts[fragment.example]
+            verdict.reason = DOES_NOT_PARSE
+            verdict.syntax_error = verdict.syntax_error or syntax_error(fragment)
     with suppress(RefusedError):
         suggest_declarations(exports, workspace, outcome)
     modules = imported.union(*(unit.modules for unit in units))
@@ -135,6 +140,7 @@ def _review(context: Context, units: list[Unit], outcome: Outcome) -> None:
         review = Review(context, unit, verdict)
         try:
             _find_mistakes(review, errors[unit.file] + hints[unit.file])
+            verdict.violations.extend(undefined_names(review, errors[unit.file]))
             count_uses(review, errors[unit.file], lacks_dependencies=bool(missing))
         except RefusedError as error:
             if not unit.modules.isdisjoint(context.exports.typed):
@@ -173,6 +179,7 @@ def _review_strictly(context: Context, units: list[Unit]) -> Outcome:
 def _find_mistakes(review: Review, diagnostics: list[Json]) -> None:
     review.verdict.violations.extend(misused_names(review, diagnostics))
     review.verdict.violations.extend(misused_calls(review, diagnostics))
+    review.verdict.violations.extend(misused_results(review, diagnostics))
 
 
 def _untyped_modules(context: Context, unit: Unit) -> list[tuple[str, Layout]]:

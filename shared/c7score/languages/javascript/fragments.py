@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.examples import Example
-from c7score.languages.javascript.compiler import Compiler
+from c7score.languages.javascript.compiler import Compiler, Json
 from c7score.languages.javascript.tree import Node
 from c7score.languages.javascript.workspace import PARSING
 
@@ -52,6 +52,8 @@ class Fragment:
     suffix: str = ""
     nodes: dict[int, Node] = field(default_factory=dict)
     parses: bool = False
+    errors: list[Json] = field(default_factory=list)
+    """The parser's, as it is written, if it parses in no way."""
 
     @property
     def statements(self) -> list[Node]:
@@ -123,7 +125,9 @@ def _try(
         for file, (each, code, suffix) in zip(files, tries, strict=True):
             if (parses := not errors[file]) or readings is _as_written:
                 nodes = program.tree(file)
-                yield replace(each, code=code, suffix=suffix, nodes=nodes, parses=parses)
+                yield replace(
+                    each, code=code, suffix=suffix, nodes=nodes, parses=parses, errors=errors[file]
+                )
 
 
 def _as_written(code: str) -> list[tuple[str, str]]:

@@ -117,12 +117,24 @@ class Layout:
     def has_class(self, name: str) -> bool:
         return self.declares(name) and bool(re.search(rf"class {re.escape(name)}\b", self._types))
 
+    def quotes(self, text: str) -> bool:
+        return f'"{text}"' in self._types or f"'{text}'" in self._types
+
     def counts_arguments(self, function: str) -> bool:
         """Whether a function of this name starts by asking how many arguments it has."""
         start = (
             rf"\b{re.escape(function)}\b[^{{}};]{{0,300}}+\{{[^{{}}]{{0,100}}\barguments\.length"
         )
         return any(re.search(start, each) for each in (self._types, self._code))
+
+    def takes_callback(self, function: str) -> bool:
+        """Whether its code gives a function of this name a parameter that is named like one."""
+        head = rf"\b{re.escape(function)}\b[\w =:]{{0,60}}+\([^()]{{0,200}}\b(?:cb|callback|done)\b"
+        return bool(re.search(rf"{head}[^()]*+\) *+(?:\{{|=>)", self._code))
+
+    @property
+    def may_lag(self) -> bool:
+        return self.by_hand and bool(self._code)
 
     def may_have_default(self) -> bool:
         marks = r"module\.exports\s*=|export default\b|\bas default\b"

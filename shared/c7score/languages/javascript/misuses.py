@@ -7,8 +7,9 @@ from c7score.languages.javascript import names
 from c7score.languages.javascript.additions import has_plugin, is_added, is_tested, names_a_plugin
 from c7score.languages.javascript.calls import CALLS
 from c7score.languages.javascript.compiler import Json
-from c7score.languages.javascript.fragments import ELIDED, is_plain_javascript
+from c7score.languages.javascript.fragments import ELIDED
 from c7score.languages.javascript.review import INCOMPLETE, Review, label_of, nearest
+from c7score.languages.javascript.scopes import meant_member
 from c7score.languages.javascript.shapes import Shape
 from c7score.languages.javascript.tree import Kind, Node
 from c7score.snippets.violations import Violation
@@ -46,6 +47,10 @@ def _modules(review: Review) -> Iterator[Violation]:
         elif not layout and (renamed := review.workspace.former_provider(node.text)):
             message = f"there is no module `{node.text}`"
             yield review.at(node, "unknown-import", message, renamed.name)
+        elif not layout and (meant := meant_member(review.workspace, node.text)):
+            message = f"the project has no package `{node.text}`, and none is installed"
+            found = review.at(node, "unknown-import", message, meant, sign=True)
+            yield found._replace(is_inferred=True)
 
 
 def _export(review: Review, word: Node, name: str) -> Iterator[Violation]:
@@ -105,7 +110,7 @@ def _missing_member(review: Review, word: Node, receiver: Node, shape: Shape) ->
     found = review.at(word, "unknown-attribute", message, nearest(name, shape.members), sign=sign)
     # Plain JavaScript may read what the types leave out, and gets `undefined` at worst.
     is_read = parent.kind == Kind.BINDING or parent.parent.kind not in CALLS
-    if is_read and is_plain_javascript(review.unit.example) and review.is_heard_of(name):
+    if is_read and review.is_plain and review.is_heard_of(name):
         found = found._replace(is_inferred=True)
     return _unless_elsewhere(review, word, found) if shape.is_module else found
 

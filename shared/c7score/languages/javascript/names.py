@@ -8,7 +8,7 @@ from c7score.languages.javascript.tree import Kind, Node
 
 WHOLE = "*"
 REQUIRED = "="
-_PATTERNS = (Kind.OBJECT_PATTERN, Kind.ARRAY_PATTERN)
+PATTERNS = (Kind.OBJECT_PATTERN, Kind.ARRAY_PATTERN)
 _NAMED = (Kind.FUNCTION, Kind.CLASS, Kind.INTERFACE, Kind.TYPE_ALIAS, Kind.ENUM)
 _MEMBERS = (*_NAMED, Kind.VARIABLE, Kind.PROPERTY_SIGNATURE, Kind.METHOD_SIGNATURE)
 _CHAINED = (Kind.ACCESS, Kind.ELEMENT_ACCESS, Kind.CALL, Kind.NEW, Kind.AWAIT, Kind.PARENTHESES)
@@ -121,6 +121,13 @@ def is_reference(node: Node) -> bool:
     return not Kind.IMPORT_EQUALS <= parent.kind <= Kind.IMPORT_SPECIFIER
 
 
+def is_definition(node: Node) -> bool:
+    if node.kind != Kind.IDENTIFIER or node.parent.kind in (Kind.PROPERTY, Kind.JSX_ATTRIBUTE):
+        return False
+    is_set = node.parent.kind == Kind.BINDING or is_assigned(node)
+    return is_set or not (is_reference(node) or is_attribute(node))
+
+
 def is_key_or_string(node: Node) -> bool:
     has_key = node.parent.kind in (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD)
     return node.kind == Kind.STRING or (has_key and node.parent.children[0] is node)
@@ -157,7 +164,7 @@ def _imported(statement: Node) -> Iterator[tuple[str, Import]]:
 def bound(target: Node, module: str, export: str = REQUIRED) -> Iterator[tuple[str, Import | None]]:
     if target.kind == Kind.IDENTIFIER:
         yield target.text, Import(module, export) if module else None
-    for element in target.items if target.kind in _PATTERNS else ():
+    for element in target.items if target.kind in PATTERNS else ():
         # The compiler marks which of `...`, key, name and default value an element has.
         has_rest, has_key = element.parts & 1, element.parts >> 1 & 1
         if element.parts & 4:

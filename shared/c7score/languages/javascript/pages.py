@@ -30,6 +30,8 @@ class Page:
     invented: set[str] = field(default_factory=set)
     """The attributes that it assigns, and the keys and strings of blocks that do not parse."""
     declared: set[str] = field(default_factory=set)
+    defined: set[str] = field(default_factory=set)
+    """Every name that it defines or imports, in any scope."""
 
 
 @dataclass(eq=False)
@@ -87,6 +89,7 @@ def link(fragments: Sequence[Fragment], exports: Exports, guesses: Guesses | Non
         page.units[:0] = everywhere.units
         page.invented |= everywhere.invented
         page.declared |= everywhere.declared
+        page.defined |= everywhere.defined
     for unit, found in origins(units):
         if unit.fragment.parses:
             _supply(unit, found, exports, guesses)
@@ -97,6 +100,7 @@ def _cut(fragment: Fragment, page: Page, folder: str) -> Iterator[Unit]:
     nodes = fragment.nodes.values()
     page.invented.update(names.assigned(nodes))
     page.declared.update(names.declared(nodes))
+    page.defined.update(node.text for node in nodes if names.is_definition(node))
     if not fragment.parses:
         page.invented.update(node.text for node in nodes if names.is_key_or_string(node))
     parts = _parts(fragment, page)

@@ -1,12 +1,13 @@
 """What the checks of names and of calls share."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from c7score.languages.javascript import names
-from c7score.languages.javascript.compiler import Program
+from c7score.languages.javascript.compiler import Program, file_of
 from c7score.languages.javascript.exports import Exports
+from c7score.languages.javascript.fragments import is_plain_javascript
 from c7score.languages.javascript.pages import Unit
 from c7score.languages.javascript.shapes import Shape, Shapes
 from c7score.languages.javascript.tree import Kind, Node
@@ -15,6 +16,7 @@ from c7score.languages.outcomes import Verdict
 from c7score.snippets.violations import Use, Violation
 
 INCOMPLETE = "a base class or a dependency of the library is missing"
+_MAX_CHOICES = 12
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Review:
         tree = self.program.tree(unit.file)
         self.nodes = [node for node in tree.values() if node.end <= len(unit.code)]
         self.words = {node.end: node for node in self.nodes if node.text}
-        self.verdict = verdict
+        self.verdict, self.is_plain = verdict, is_plain_javascript(unit.example)
         self.spared: set[Use] = set()
         """The names that the library's types lack, and that may be right all the same."""
 
@@ -53,6 +55,11 @@ class Review:
 
     def is_heard_of(self, name: str) -> bool:
         return any(each.declares(name) for each in self.workspace.layouts)
+
+    def may_lag(self, function: Node) -> bool:
+        """Whether people wrote its types, so that its code may take more than they say."""
+        files = (file_of(each["declaration"]) for each in self.shapes.overloads(function))
+        return any(each and each.may_lag for each in map(self.workspace.owner, files))
 
     def is_only_bound(self, shape: Shape) -> bool:
         calls = (node for _, node in self.page_nodes() if node.kind in (Kind.CALL, Kind.NEW))
@@ -88,6 +95,12 @@ def label_of(node: Node) -> str:
         node = node.children[0]
     last = node.children[-1].text if node.kind == Kind.ACCESS else ""
     return node.text or names.required(node) or last or "this value"
+
+
+def choices(known: Sequence[str]) -> str:
+    more = len(known) - _MAX_CHOICES
+    *others, last = [*known[:_MAX_CHOICES], f"{more} more"] if more > 1 else known
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def nearest(name: str, candidates: Iterable[str]) -> str:

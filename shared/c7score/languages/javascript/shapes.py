@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from c7score.languages.javascript.compiler import Json, Program, file_of
 from c7score.languages.javascript.layout import Layout
@@ -13,6 +14,22 @@ _PRIMITIVE = ((1 << 17) - 4) | 1 << 18 | 1 << 22 | 1 << 23
 _NULLISH, _NUMBER, _VARIABLE = 4 | 8 | 16, 64, 1 << 19
 _MAPPED, _INSTANTIATED = 32, 64
 _NAMED, _MODULE, _TYPE_PARAMETER = 32 | 64, 512, 1 << 18
+
+
+class Sort(StrEnum):
+    STRING = "a string"
+    NUMBER = "a number"
+    BOOLEAN = "a boolean"
+    ARRAY = "an array"
+    OBJECT = "an object"
+    FUNCTION = "a function"
+
+
+_FLAGS = {
+    Sort.STRING: 32 | 1 << 10 | 1 << 22 | 1 << 23,
+    Sort.NUMBER: 64 | 128 | 1 << 11 | 1 << 12 | 1 << 16,
+    Sort.BOOLEAN: 256 | 1 << 13,
+}
 
 
 @dataclass
@@ -43,6 +60,42 @@ class Shapes:
         """The members of a union, other than strings, numbers, `undefined` and their like."""
         return [each for each in self._split(type_, _UNION) if not each["flags"] & _PRIMITIVE]
 
+    def members(self, type_: Json) -> list[Json]:
+        return self._split(type_, _UNION)
+
+    def sorts(self, type_: Json) -> list[Sort]:
+        """The literals that may have a type, likeliest first. Where nothing is known, all may."""
+        if type_["flags"] & _NULLISH:
+            return []
+        if found := [sort for sort, flags in _FLAGS.items() if type_["flags"] & flags]:
+            return found
+        shape = self.of(type_)
+        if shape.incomplete or not all(
+            e["flags"] & _OBJECT for e in self._split(type_, _INTERSECTION)
+        ):
+            return [*Sort]
+        if self.signatures(type_) or "apply" in shape.members:
+            return [Sort.FUNCTION]
+        if "length" in shape.members and "concat" in shape.members:
+            return [Sort.ARRAY]
+        is_list = any(name.startswith(("length", "__@iterator")) for name in shape.members)
+        return [Sort.OBJECT, *[Sort.ARRAY, Sort.STRING] * is_list]
+
+    def may_be_function(self, type_: Json) -> bool:
+        parts = (p for each in self.members(type_) for p in self._split(each, _INTERSECTION))
+        return any(
+            is_any(e) or e["flags"] & _VARIABLE or self.sorts(e) == [Sort.FUNCTION] for e in parts
+        )
+
+    def promised(self, type_: Json) -> Json | None:
+        """What a built-in promise gives."""
+        symbol = (
+            self._program.ask("getSymbolOfType", objectId=type_["id"]) if "symbol" in type_ else {}
+        )
+        if symbol.get("name") != "Promise" or self._is_declared_here(symbol):
+            return None
+        return self._program.each("getTypeArguments", type=type_["id"])[0]
+
     def receiver(self, type_: Json) -> Shape:
         if type_["flags"] & _UNION:
             type_ = self._program.ask("getNonNullableType", objectId=type_["id"])
@@ -70,6 +123,16 @@ class Shapes:
             )
             self._overloads[type_["id"]] = found if all(map(self._workspace.owner, files)) else []
         return self._overloads[type_["id"]]
+
+    def as_declared(self, signature: Json) -> Json:
+        """Before type arguments were filled in."""
+        while "target" in signature:
+            signature = self._program.ask("getTargetOfSignature", objectId=signature["id"])
+        return signature
+
+    def returned(self, signature: Json) -> Json:
+        found: Json = self._program.ask("getReturnTypeOfSignature", objectId=signature["id"])
+        return found
 
     def is_ours(self, type_: Json) -> bool:
         """Whether the library declares it, or a part of it. This is cheaper than its shape."""

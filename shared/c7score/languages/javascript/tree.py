@@ -10,13 +10,16 @@ _INDEX = 0xFFFFFF
 
 
 class Kind(IntEnum):
+    NUMBER = 8
     STRING = 10
     QUESTION_DOT = 28
     AND = 55
     OR = 56
     EQUALS = 63
     IDENTIFIER = 79
+    FALSE = 96
     IMPORT_KEYWORD = 101
+    TRUE = 111
     QUALIFIED_NAME = 167
     PARAMETER = 170
     PROPERTY_SIGNATURE = 172
@@ -40,6 +43,7 @@ class Kind(IntEnum):
     AWAIT = 224
     PREFIX = 225
     CONDITIONAL = 228
+    SPREAD = 231
     VARIABLE_STATEMENT = 244
     EXPRESSION_STATEMENT = 245
     IF = 246

@@ -80,10 +80,13 @@ class Workspace:
     def offers(self, module: str) -> bool:
         return bool((layout := self.provider(module)) and not layout.is_unpublished(module))
 
+    def is_installed(self, name: str) -> bool:
+        return (self._installed / name).exists()
+
     def former_provider(self, module: str) -> Layout | None:
         """The package that had this name at the baseline, unless something else supplies it."""
         name = _NAME.match(module)
-        if not name or (self._installed / name[0]).exists():
+        if not name or self.is_installed(name[0]):
             return None
         return next(
             (each for each in self.layouts if name[0] in each.package.removed_modules), None
