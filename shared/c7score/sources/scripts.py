@@ -12,6 +12,8 @@ _SOURCE = re.compile(r"(?:src|source|lib)(?=/)|[^/]+$")
 _NOT_API = re.compile(r"(?:^|/)(?:tests?|__\w+__|_?vendor(?:ed)?)/|\.(?:test|spec|stories|min)\.")
 # A site or an app has components, and offers nothing to import.
 _ENTRY = re.compile(rb'"(?:exports|main|module|types|typings)"\s*:')
+# A package.json may only say what kind of modules its folder has.
+_PROJECT = re.compile(rb'"(?:name|private|scripts|\w*ependencies)"\s*:')
 
 
 def script_folders(tree: Tree, start: str, paths: Iterable[str]) -> dict[str, list[str]]:
@@ -26,8 +28,11 @@ def script_folders(tree: Tree, start: str, paths: Iterable[str]) -> dict[str, li
     @cache
     def library_of(folder: str) -> str | None:
         for up in reversed(path_from_root(folder)):
-            if tree.is_file(manifest := posixpath.join(up, "package.json")):
-                return up if _ENTRY.search(read(manifest)) else None
+            manifest = read(posixpath.join(up, "package.json"))
+            if _ENTRY.search(manifest):
+                return up
+            if _PROJECT.search(manifest):
+                break
         return None
 
     found: dict[str, list[str]] = {}
