@@ -98,7 +98,8 @@ PAGES = {
     ],
     "collections": [
         FERRY + "for (const each of ferry) {} //! not-a-collection\nferry[0] //! not-a-collection",
-        "const [a] = ferry.book('a') //! not-a-collection\nf([...ferry])",
+        "const [guessed] = ferry.book('a')",
+        "const [a] = new Ferry().book('a') //! not-a-collection",
         "f([...new Ferry()]) //! not-a-collection",
         "for (const each of ferry.fleet()) {}\nferry[key]\nconst [b] = { own: 1 }",
         "import { find, pick } from 'ferry'\nconst [c] = find(codes)\nconst [d] = pick('a')",

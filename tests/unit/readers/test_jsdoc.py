@@ -88,7 +88,7 @@ def test_a_packed_folder_has_the_same_examples(tmp_path):
 
 def test_a_manifest_that_only_sets_the_module_type_is_no_package(tmp_path):
     write(tmp_path, LIBRARY | {"src/package.json": '{"type": "module"}'})
-    assert read_file(tmp_path / "src").snippets
+    assert read_file(tmp_path).snippets
 
 
 def test_sites_tests_and_builds_are_not_read(tmp_path):

@@ -66,8 +66,8 @@ def _collection(review: Review, value: Node, fault: str) -> Iterator[Violation]:
     is_chosen = len(returned) > 1 or any(len(shapes.sorts(each)) == len(Sort) for each in returned)
     if not (is_iterable or is_chosen or review.is_only_bound(shape)):
         name = f"`{shape.name}`" if shape.name else f"the value of `{label_of(named)}`"
-        message, sign = f"{name} {fault}", bool(returned)
-        yield review.at(named, "not-a-collection", message, sign=sign, place=value.end)
+        # It has no second sign: a wrong guess at a name gives the same complaint.
+        yield review.at(named, "not-a-collection", f"{name} {fault}", place=value.end)
 
 
 def _source(review: Review, value: Node) -> Node | None:
