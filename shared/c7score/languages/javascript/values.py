@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from c7score.languages.javascript import names
 from c7score.languages.javascript.compiler import Json
@@ -36,9 +37,16 @@ def misfit(
     sort, shapes = LITERALS.get(literal.kind), review.shapes
     if not sort or not expected or _is_placeholder(literal):
         return
-    members = [each for type_ in (*expected, *declared) for each in shapes.members(type_)]
-    if alike := [each for each in members if sort in shapes.sorts(each)]:
-        wrong = _outside(review, literal, alike) if sort is Sort.STRING else ""
+    members, alike = [], []
+    for each in (each for type_ in chain(expected, declared) for each in shapes.members(type_)):
+        members.append(each)
+        if sort in shapes.sorts(each):
+            # Most literals fit, and each further type costs several requests.
+            if sort is not Sort.STRING or each.get("value", literal.text) == literal.text:
+                return
+            alike.append(each)
+    if alike:
+        wrong = _outside(review, literal, alike)
     else:
         wrong = "" if review.may_lag(function) else _other_sort(review, literal, members)
     if wrong:
@@ -62,12 +70,12 @@ def _other_sort(review: Review, literal: Node, members: Sequence[Json]) -> str:
 
 
 def _outside(review: Review, literal: Node, alike: Sequence[Json]) -> str:
-    allowed = sorted({str(each.get("value")) for each in alike})
-    if literal.text in {*allowed, *review.unit.page.declared}:
+    allowed = sorted({each["value"] for each in alike})
+    if literal.text in review.unit.page.declared:
         return ""
     # Values that the library does not write out are the keys of a registry or of an example's type.
     layouts = review.workspace.layouts
-    if not all("value" in e and any(its.quotes(e["value"]) for its in layouts) for e in alike):
+    if not all(any(each.quotes(value) for each in layouts) for value in allowed):
         return ""
     words = re.findall(r"[\w$]+", literal.text)
     if any(each.may_lag and all(map(each.may_have, words)) for each in layouts):
