@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
-from rich import progress as bars
-from rich.console import Console
-
 from c7score.judges.embedded.download import DOWNLOADING
 from c7score.runtime.progress import Progress
 from c7score.text.escaping import one_line
@@ -19,6 +16,9 @@ def progress_display() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _announce_download()
         return
+    from rich import progress as bars
+    from rich.console import Console
+
     columns = (
         bars.SpinnerColumn(),
         bars.TextColumn("{task.description}", markup=False),

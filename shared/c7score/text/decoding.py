@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,6 @@ _COLOURED_MARKUP = re.compile(
     r"|(?:TITLE|DESCRIPTION|SOURCE|Source|LANGUAGE|CODE):)",
     re.MULTILINE,
 )
-_TRAILING_SPACE = re.compile(r"[ \t](?<![ \t]{2})[ \t]*+$", re.MULTILINE)
 _ACCENT_RUN = re.compile(r"([^\x00-\x7f\w]{32})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -38,19 +38,13 @@ _BEFORE_JSON = re.compile(rf"\s*+(?P<title>(?:[^\n]++\n\s*+){{0,3}}?)(?={_JSON_S
 
 def decode(data: bytes, name: str) -> str:
     """Read UTF-8, UTF-16, UTF-32 or Windows-1252, preserving line numbers."""
-    from bs4.dammit import UnicodeDammit  # Slow to import, and `--help` needs none of it.
-
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}, a binary format. Save it as plain text.")
     if not data or data in _MARKS:
         return ""  # UnicodeDammit would log a warning.
-    # `detect_encoding` gives UTF-8, or UTF-16 with no byte order mark. Latin-1 reads any bytes.
-    encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
-    read = UnicodeDammit(data, user_encodings=encodings)
-    text = read.unicode_markup or ""
+    text, is_unicode = _guess(data)
     probe = text[:_PROBE]
-    is_unicode = (read.original_encoding or "").startswith("utf")
     if not is_unicode and data.startswith(_MARKS):
         raise _damaged(name)
     if len(_CONTROL.findall(probe)) > max(1, len(probe) * _MAX_CONTROL_SHARE) or "\0\0" in probe:
@@ -60,6 +54,20 @@ def decode(data: bytes, name: str) -> str:
     if "\x1b" in text and _COLOURED_MARKUP.search(text):
         text = _COLOUR.sub("", text)
     return tidy(text.removesuffix("\x1a"))
+
+
+def _guess(data: bytes) -> tuple[str, bool]:
+    """The text, and whether it was in one of Unicode's encodings."""
+    # UTF-8, or UTF-16 with no byte order mark.
+    likely = json.detect_encoding(data)
+    if likely == "utf-8":
+        with suppress(UnicodeDecodeError):
+            return data.decode(), True
+    from bs4.dammit import UnicodeDammit  # Slow to import.
+
+    # Latin-1 reads any bytes.
+    read = UnicodeDammit(data, user_encodings=[likely, "windows-1252", "latin-1"])
+    return read.unicode_markup or "", (read.original_encoding or "").startswith("utf")
 
 
 def _is_mostly_utf8(data: bytes) -> bool:
@@ -86,7 +94,7 @@ def tidy(text: str) -> str:
     """Normalize byte order marks, line ends, spaces and combining accents."""
     text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = _TRAILING_SPACE.sub("", text.replace("\xa0", " "))
+    text = "\n".join([line.rstrip(" \t") for line in text.replace("\xa0", " ").split("\n")])
     if unicodedata.is_normalized("NFC", text):
         return text
     # Sorting a run of accents takes quadratic time, so one longer than any language's is cut up.

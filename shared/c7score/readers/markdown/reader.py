@@ -9,7 +9,6 @@ from functools import partial
 from textwrap import dedent
 from typing import Any, TypeVar, cast
 
-import yaml
 from markdown_it.token import Token
 
 from c7score.code.tags import MARKDOWN
@@ -67,6 +66,7 @@ _COMMENT = re.compile(
     r"|^% *+invisible-code-block[^\n]*+(?:\n%[^\n]*+)*+|^(?:%|\[[^][\n]++\]: (?:#|<>) )[^\n]*+)",
     re.DOTALL | re.MULTILINE,
 )
+_COMMENT_MARKS = ("<!--", "{/*", "%", "]: ")
 _ESCAPE = re.compile(r"`[^`\n]++`|\\([!-/:-@\[-`{-~])")
 _OPENING = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)\w[^`\n]*+$", re.MULTILINE)
 _MODULE_LINE = re.compile(
@@ -118,6 +118,8 @@ def _front_matter(front: re.Match[str]) -> dict[str, object]:
 
 def read_yaml(text: str) -> dict[str, Any] | None:
     """None if it is not a mapping."""
+    import yaml  # Slow to import, and many sites have no front matter.
+
     try:
         # The base loader builds strings, lists and mappings, and nothing else.
         fields = yaml.load(text[:_MAX_YAML], yaml.BaseLoader) or {}
@@ -288,6 +290,6 @@ def _comment_or_warning(token: Token, line: int, includes: Includes) -> Iterator
 
 def comments(text: str, line: int) -> Iterator[Comment]:
     """Those that are read, in the syntax of HTML, MDX, MyST or an empty link."""
-    for found in _COMMENT.findall(text):
+    for found in _COMMENT.findall(text) if any(mark in text for mark in _COMMENT_MARKS) else ():
         if found and is_read(found):
             yield Comment(found, line)

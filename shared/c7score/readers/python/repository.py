@@ -85,7 +85,9 @@ class PythonSources:
         return self._modules[stem]
 
     def read_module(self, text: str, path: str) -> Module:
-        module = Module(text, path)
+        from c7score.readers.python.outline import read_outline  # griffe is slow to import.
+
+        module = read_outline(text, path)
         if module.unread_from:
             self._warnings.append(
                 f"{self.shown(path)}:{module.unread_from}: the Python from here on could not be "

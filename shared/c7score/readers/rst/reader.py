@@ -4,13 +4,6 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import Any
-
-from docutils import nodes
-from docutils.frontend import get_default_settings
-from docutils.parsers.rst import Parser, states
-from docutils.utils import new_document
 
 from c7score.readers.directives import read_directive
 from c7score.readers.formats import PageFormat
@@ -122,8 +115,10 @@ class Rst:
 
 def _placed_leaves(text: str, first: int) -> Iterator[tuple[str, str, int, bool]]:
     """Each leaf with its line, and whether that is its own line and not the last one known."""
+    from c7score.readers.rst.leaves import leaves  # docutils is slow to import.
+
     position, line = 0, first
-    for kind, content in _leaves(text) if text.strip() else ():
+    for kind, content in leaves(text) if text.strip() else ():
         # docutils' own line numbers are off for several kinds of node.
         head = content.lstrip().partition("\n")[0]
         found = text.find(head, position, position + len(content) + 5000)
@@ -148,52 +143,3 @@ def _title(lines: list[str], at: int) -> tuple[str, str] | None:
     if _ADORNMENT.fullmatch(two) and not one[0].isspace() and len(two) >= min(4, len(one)):
         return two[0], one
     return None
-
-
-@cache
-def _settings() -> Any:
-    settings = get_default_settings(Parser)
-    settings.report_level = settings.halt_level = 5
-    settings.file_insertion_enabled = settings.raw_enabled = False
-    settings.line_length_limit = 10**9
-    return settings
-
-
-class _Verbatim(states.Inliner):
-    """Leaves inline markup as it is."""
-
-    def parse(self, text: str, *context: Any, **named: Any) -> Any:
-        return [nodes.Text(text)], []
-
-    def init_customizations(self, settings: Any) -> None:
-        pass
-
-    def adjust_uri(self, uri: str) -> str:
-        return uri
-
-
-class Body(states.Body):
-    """docutils finds a state by the name of its class."""
-
-    def explicit_list(self, blank_finish: bool) -> None:
-        """A run of directives needs no parser of its own, which only adds a warning."""
-
-
-def _leaves(text: str) -> Iterator[tuple[str, str]]:
-    """The kind and the text of each paragraph, block and comment, in order."""
-    # A substitution's definition is the one other place where a directive can run.
-    text = re.sub(r"\.\. ++\|", ".. !", text)
-    document = new_document("page", _settings())
-    parser = Parser(inliner=_Verbatim())
-    # Building all of its states for each piece and each list takes a third of a Sphinx site's run.
-    parser.state_classes = (Body, states.Text, states.Line)
-    parser.parse(text, document)
-    waiting: list[nodes.Node] = [document]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, (nodes.system_message, nodes.target, nodes.label)):
-            continue
-        if isinstance(node, nodes.TextElement):
-            yield type(node).__name__, node.astext()
-        else:
-            waiting += reversed(node.children)
