@@ -33,7 +33,7 @@ def check_source(
     mark: Callable[[list[Package]], list[Package]] = list,
 ) -> tuple[CheckResult, list[Package]]:
     cache = work_cache(settings, settings.cache)
-    library = open_source(source, progress)
+    library = open_source(source, progress, cache)
     choice = settings.package if choice is None else choice
     packages = mark(find_packages(choice, source, stack))
     announce(packages)

@@ -10,6 +10,7 @@ from typing import Literal
 
 from c7score.languages.model import Package
 from c7score.runtime.progress import Progress, silent
+from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Library
 from c7score.sources.ids import locate
 
@@ -18,19 +19,21 @@ PackageChoice = str | os.PathLike[str] | Literal[False] | None
 """False for no package, and None for the project that the docs lie in."""
 
 
-def open_source(source: Source, progress: Progress = silent) -> Library:
+def open_source(
+    source: Source, progress: Progress = silent, cache: WorkCache | None = None
+) -> Library:
     if isinstance(source, Library):
         return source
     if isinstance(source, list):
         from c7score.sources.files import read_files
 
-        return read_files(source, progress)
+        return read_files(source, progress, cache)
     place = locate(source)
     if not isinstance(place, Path):
         return Library(place, source="context7")
     from c7score.sources.files import read_file
 
-    return read_file(place, progress)
+    return read_file(place, progress, cache)
 
 
 def find_packages(choice: PackageChoice, source: Source, stack: ExitStack) -> list[Package]:

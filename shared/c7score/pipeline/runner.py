@@ -195,7 +195,9 @@ class Runner:
             if key.pins_all(store.given_questions() or ()):
                 self.options = unless_named(self.settings, self.options)
         store.model = self._judge.identity.model
-        store.sources = libraries = [open_source(each, self._progress) for each in sources]
+        store.sources = libraries = [
+            open_source(each, self._progress, self._cache) for each in sources
+        ]
         find = partial(self._packages, key)
         code = list(map(find, sources, libraries)) if packages is None else [packages]
         self.packages, store.code, self._last = code[0], code, store

@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from c7score.errors import InputError
@@ -12,6 +13,7 @@ from c7score.readers.documents import is_page, read_dump, read_page
 from c7score.readers.includes import Includes, NoIncludes
 from c7score.readers.refusals import no_snippets
 from c7score.runtime.progress import Progress, silent
+from c7score.runtime.work_cache import WorkCache, checksum
 from c7score.snippets.model import Library
 from c7score.sources.folders import (
     NoDocumentationError,
@@ -23,6 +25,7 @@ from c7score.sources.folders import (
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.loading import load, shown
 from c7score.sources.merging import merge
+from c7score.sources.page_cache import read_once
 from c7score.sources.sphinx_conf import global_setup
 from c7score.sources.trees import ZIP_MARKS, DiskTree
 from c7score.sources.unread_formats import ADVICE, unread_reason
@@ -37,17 +40,19 @@ def read_bytes(data: bytes, *, name: str, path: str) -> Library:
     return _read(data, name, path, includes, includes.warnings)
 
 
-def read_file(path: Path, progress: Progress = silent) -> Library:
+def read_file(path: Path, progress: Progress = silent, cache: WorkCache | None = None) -> Library:
     """Read a file, a folder or a zip."""
-    return _read_path(path, progress)[0]
+    return _read_path(path, progress, cache)[0]
 
 
-def read_files(paths: Sequence[Path], progress: Progress = silent) -> Library:
+def read_files(
+    paths: Sequence[Path], progress: Progress = silent, cache: WorkCache | None = None
+) -> Library:
     """Read several as one library. A folder with no docs is only a warning, if another has some."""
     libraries = {}
     for path in paths:
         try:
-            libraries[path] = read_file(path, progress)
+            libraries[path] = read_file(path, progress, cache)
         except NoDocumentationError as error:
             libraries[path] = Library(shown(path), warnings=(str(error),))
     library = merge(library_name(sorted(map(shown, libraries))), libraries)
@@ -62,15 +67,18 @@ def files_read(path: Path) -> list[Path]:
     return [Path(files.tree.shown(each)) for each in files.data]
 
 
-def _read_path(path: Path, progress: Progress = silent) -> tuple[Library, Files]:
+def _read_path(
+    path: Path, progress: Progress = silent, cache: WorkCache | None = None
+) -> tuple[Library, Files]:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         folder = open_folder(path)
-        return read_pages(folder, shown(path), progress), folder.files
+        return read_pages(folder, shown(path), progress, cache), folder.files
     data, name = load(path), shown(path)
     tree = DiskTree(path.parent)
     files = Files(tree, name, (), len(data))
     includes = PageIncludes(files, (posixpath.join(tree.start, path.name),))
-    library = _read(data, name, name, includes, files.warnings)
+    read = partial(_read, data, name, name, includes, files.warnings)
+    library = read_once(read, files, includes.path, [name, checksum(data)], cache)
     if library.source == "docs" and not data.startswith(ZIP_MARKS):
         library = replace(library, setup=global_setup(files, includes.chain))
     return library, files

@@ -15,10 +15,12 @@ from c7score.readers.docstrings.pages import CODE_SUFFIXES, each_docstring_once
 from c7score.readers.documents import count_headings, read_dump, read_page
 from c7score.readers.formats import format_names, suffix_of
 from c7score.runtime.progress import Progress, silent
+from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Format, Library, Snippet
 from c7score.sources.including import Files, PageIncludes
 from c7score.sources.loading import shown
 from c7score.sources.omissions import Omission, omission_warnings, skipped, without_documented
+from c7score.sources.page_cache import read_once
 from c7score.sources.selection import PageFinder
 from c7score.sources.sphinx_conf import global_setup
 from c7score.sources.trees import DiskTree, Tree, ZipTree
@@ -104,7 +106,9 @@ def _select(tree: Tree, start: str, name: str, warnings: list[str]) -> Folder:
     return Folder(Files(tree, name, pages), start, warnings, finder.omissions, finder.config)
 
 
-def read_pages(folder: Folder, name: str, progress: Progress = silent) -> Library:
+def read_pages(
+    folder: Folder, name: str, progress: Progress = silent, cache: WorkCache | None = None
+) -> Library:
     files, warnings, omissions = folder.files, list(folder.warnings), list(folder.omissions)
     _check_sections(files)
     found: dict[str, Library] = {}
@@ -115,9 +119,7 @@ def read_pages(folder: Folder, name: str, progress: Progress = silent) -> Librar
         source = _name(posixpath.relpath(f"/{page}", f"/{folder.start}"))
         before = len(files.warnings)
         try:
-            text, path = files.text(page), files.tree.shown(page)
-            includes = PageIncludes(files, (page,))
-            found[page] = read_dump(text, name, path) or read_page(text, path, source, includes)
+            found[page] = _read_page(files, page, name, source, cache)
         except (EncodingError, LimitError):
             raise
         except InputError as error:
@@ -144,13 +146,24 @@ def read_pages(folder: Folder, name: str, progress: Progress = silent) -> Librar
     notes += (warning for index, warning in enumerate(files.warnings) if index not in doubtful)
     left_out = skipped(omissions, files.tree, name)
     if not entries:
-        causes = notes[:3] or [f"Left out: {each.path} ({each.reason})." for each in left_out[:3]]
+        causes = [*dict.fromkeys(notes)][:3] or [
+            f"Left out: {each.path} ({each.reason})." for each in left_out[:3]
+        ]
         raise (InputError if warnings else NoDocumentationError)(
             f"{files.name} holds no documentation. Expected {format_names()} "
             "that .gitignore, context7.json and the default skips leave in. "
             f"{' '.join(causes)}".strip()
         )
     return replace(documentation(name, entries, notes), skipped=left_out, setup=setup)
+
+
+def _read_page(files: Files, page: str, name: str, source: str, cache: WorkCache | None) -> Library:
+    text, path, includes = files.text(page), files.shown(page), PageIncludes(files, (page,))
+
+    def read() -> Library:
+        return read_dump(text, name, path) or read_page(text, path, source, includes)
+
+    return read_once(read, files, page, [text, name, source], cache)
 
 
 def _unused(found: dict[str, Library], fragments: set[str], files: Files) -> Iterator[Omission]:

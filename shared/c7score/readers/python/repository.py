@@ -9,6 +9,7 @@ from typing import Protocol
 
 from c7score.errors import InputError, LimitError
 from c7score.readers.python.modules import Module
+from c7score.readers.trace import MissingName, Trace
 
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
 _NOT_SOURCE = frozenset(
@@ -19,17 +20,12 @@ _MAX_FOLDERS, _MAX_FOLDER_DEPTH = 3000, 4
 _NAMES_SHOWN = 3
 
 
-class Tree(Protocol):
+class Files(Protocol):
     def children(self, folder: str) -> tuple[list[str], list[str]]: ...
 
     def is_file(self, path: str) -> bool: ...
 
     def shown(self, path: str) -> str: ...
-
-
-class Files(Protocol):
-    @property
-    def tree(self) -> Tree: ...
 
     def text(self, path: str) -> str: ...
 
@@ -41,22 +37,31 @@ class PythonSources:
 
     def __init__(self, files: Files | None, warnings: list[str]) -> None:
         self.files, self._warnings = files, warnings
+        self.trace = Trace()
+        self._parsed: dict[tuple[str, str], Module] = {}
         self._modules: dict[str, Module | None] = {}
         self._roots: dict[tuple[str, str], str | None] = {}
         self._missing: dict[str, str] = {}
         self._summary_at: int | None = None
 
+    def start_page(self) -> None:
+        """Each page makes its own searches, so that its trace holds all that it depends on."""
+        self.trace = Trace()
+        self._modules.clear()
+        self._roots.clear()
+
+    def warn(self, message: str) -> None:
+        self.trace.reports.append(message)
+        self._warnings.append(message)
+
     def is_file(self, path: str) -> bool:
-        return bool(self.files and self.files.tree.is_file(path))
+        return bool(self.files and self.files.is_file(path))
 
     def shown(self, path: str) -> str:
-        return self.files.tree.shown(path) if self.files else path
+        return self.files.shown(path) if self.files else path
 
     def children(self, folder: str) -> tuple[list[str], list[str]]:
-        try:
-            return self.files.tree.children(folder) if self.files else ([], [])
-        except InputError:
-            return [], []
+        return self.files.children(folder) if self.files else ([], [])
 
     def _text(self, path: str) -> str | None:
         try:
@@ -64,7 +69,7 @@ class PythonSources:
         except LimitError:
             raise
         except InputError as error:
-            self._warnings.append(f"{error} Its docstrings or settings were not read.")
+            self.warn(f"{error} Its docstrings or settings were not read.")
             return None
 
     def nearest_text(self, page: str, *names: str) -> str:
@@ -87,9 +92,11 @@ class PythonSources:
     def read_module(self, text: str, path: str) -> Module:
         from c7score.readers.python.outline import read_outline  # griffe is slow to import.
 
-        module = read_outline(text, path)
+        if (path, text) not in self._parsed:
+            self._parsed[path, text] = read_outline(text, path)
+        module = self._parsed[path, text]
         if module.unread_from:
-            self._warnings.append(
+            self.warn(
                 f"{self.shown(path)}:{module.unread_from}: the Python from here on could not be "
                 "read, nor its docstrings. Check its syntax, run c7score on a newer Python, or "
                 "split the file if it is huge."
@@ -106,6 +113,7 @@ class PythonSources:
 
     def report_missing(self, name: str, path: str, line: int) -> None:
         """All missing names share one warning, which is updated for each new one."""
+        self.trace.reports.append(MissingName(name, path, line))
         if name in self._missing:
             return
         self._missing[name] = f"{self.shown(path)}:{line}"
@@ -121,6 +129,11 @@ class PythonSources:
             self._warnings.append(summary)
         self._warnings[self._summary_at] = summary
 
+    def holders(self, name: str) -> list[str]:
+        """For a workspace: the folders, outside any package, that hold an importable name."""
+        found = self.trace.answers["holders", name] = self._holders.get(name, [])
+        return found
+
     def _find_roots(self, top: str, second: str, near: str) -> Iterator[str]:
         nearby = [
             posixpath.join(folder, inner).rstrip("/")
@@ -132,13 +145,12 @@ class PythonSources:
         wanted += _files_of(f"{top}/{second}") if second else ()
         for names in (wanted, [f"{top}.py", f"{top}.pyi"]):
             for is_near in (True, False):
-                for folder in nearby if is_near else self._holders.get(top, ()):
+                for folder in nearby if is_near else self.holders(top):
                     if any(self.is_file(posixpath.join(folder, name)) for name in names):
                         yield folder
 
     @cached_property
     def _holders(self) -> dict[str, list[str]]:
-        """For a workspace: the folders, outside any package, that hold each importable name."""
         holders: dict[str, list[str]] = {}
         waiting = deque([""])
         for _ in range(_MAX_FOLDERS):
