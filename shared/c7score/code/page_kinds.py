@@ -1,6 +1,7 @@
 """Tell upgrade guides and pages for contributors by their paths and headings."""
 
 import re
+from functools import lru_cache
 
 from c7score.code.intent_words import VERSION
 from c7score.snippets.model import Snippet
@@ -63,5 +64,10 @@ def _is_named(snippet: Snippet, *patterns: re.Pattern[str]) -> bool:
     # The source starts inside the docs: the name of a folder above them says nothing.
     path = re.sub(r"\.[a-z]++$", "", snippet.source.partition("#")[0])
     names = (*path.split("/")[-3:], *snippet.headings, snippet.title)
-    words = (re.sub(r"[-_]", " ", name[:_MAX_LENGTH]).replace("*", "").lower() for name in names)
-    return any(each.search(" ".join(name.split())) for name in words for each in patterns)
+    return any(_matches(name[:_MAX_LENGTH], patterns) for name in names)
+
+
+@lru_cache(maxsize=1024)
+def _matches(name: str, patterns: tuple[re.Pattern[str], ...]) -> bool:
+    words = " ".join(re.sub(r"[-_]", " ", name).replace("*", "").lower().split())
+    return any(each.search(words) for each in patterns)

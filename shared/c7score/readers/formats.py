@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
@@ -63,6 +63,7 @@ def format_names() -> str:
     return f"{', '.join(others)} or {last}"
 
 
+@lru_cache(maxsize=1024)
 def suffix_of(path: str) -> str:
     return PurePosixPath(path).suffix.lower()
 

@@ -118,7 +118,9 @@ def sections(parts: Iterable[Part], text: str, path: str, source: str, title: st
     check_snippet_count(len(snippets), path)
     is_versioned = any(names_a_version(section.heading.title) for section in found)
     _add_lost_targets(snippets, lost, path)
-    return [replace(each, page_has_versions=is_versioned) for each in snippets]
+    return (
+        [replace(each, page_has_versions=True) for each in snippets] if is_versioned else snippets
+    )
 
 
 def _add_lost_targets(snippets: list[Snippet], lost: list[LostTarget], path: str) -> None:

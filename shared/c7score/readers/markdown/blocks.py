@@ -64,10 +64,17 @@ def _openings() -> list[tuple[re.Pattern[str], Dialect]]:
     return [(re.compile(each.opening, re.M), each) for each in dialects() if each.opening]
 
 
+@cache
+def _any_opening() -> re.Pattern[str]:
+    """The parser asks about each line several times, and few lines open anything."""
+    patterns = [*(each for each, _ in _openings()), _COMMENT, _COLON_FENCE, _WRAPPER, _OPEN_TAG]
+    return re.compile("|".join(each.pattern for each in patterns))
+
+
 def _extension(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if state.level >= _MAX_LEVEL and not silent:
         return _too_deep(state, start, end)
-    if state.is_code_block(start):
+    if not _any_opening().match(_line(state, start)) or state.is_code_block(start):
         return False
     rules = (_dialect, _comment, _colon_fence, _wrapper)
     return any(rule(state, start, end, silent) for rule in rules)

@@ -7,16 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from textwrap import dedent
-from typing import Any, TypeVar, cast
-
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from c7score.code.tags import MARKDOWN
 from c7score.readers.directives import read_directive
 from c7score.readers.formats import PageFormat
 from c7score.readers.hidden import is_read
 from c7score.readers.includes import Includes, Selection
-from c7score.readers.markdown.blocks import parser
 from c7score.readers.markdown.dialects import dialects
 from c7score.readers.markdown.dialects.base import Fence, Page
 from c7score.readers.markdown.dialects.filling import MARKDOWN_SUFFIXES
@@ -35,6 +32,9 @@ from c7score.readers.parts import (
     labelled,
 )
 from c7score.readers.rst import reader as rst
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 T = TypeVar("T")
 
@@ -162,6 +162,8 @@ class Markdown:
                 dialect.finish(text, first, page)
 
     def parts(self, text: str, first: int, includes: Includes) -> Iterator[Part]:
+        from c7score.readers.markdown.blocks import parser  # markdown-it is slow to import.
+
         if self.depth > MAX_DEPTH:
             includes.warn(first, "this is nested too deeply, so any code in it was read as prose.")
             yield Text(text, first)
@@ -208,7 +210,7 @@ class Markdown:
             return self.parts(dedent(text), line, includes)
         return self._code(Fence(PLAIN, "", text, line - 1), includes)
 
-    def _fence(self, token: Token, line: int, includes: Includes) -> Iterator[Part]:
+    def _fence(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
         assert token.map is not None
         info, body = token.info.strip(), token.content
         cut_off = token.map[1] - token.map[0] - body.count("\n") < 2
@@ -241,7 +243,7 @@ class Markdown:
                 return parts
         return [code(fence.language, fence.body, fence.line + 1, fence.cut_off, fence.info)]
 
-    def _text(self, token: Token, line: int, includes: Includes) -> Iterator[Part]:
+    def _text(self, token: "Token", line: int, includes: Includes) -> Iterator[Part]:
         text = token.content
         if text.startswith("<summary") or (token.type == "inline" and not _MODULE_LINE.match(text)):
             yield Text(_plain(text), line)
@@ -276,13 +278,13 @@ class _Page:
             yield from included(reader.page(page[0].text, 1, page[1]), page[0], line)
 
 
-def _hoist(tokens: list[Token], first: int, page: Page) -> None:
+def _hoist(tokens: "list[Token]", first: int, page: Page) -> None:
     for token in tokens:
         if token.type == "dialect" and token.map and token.meta["dialect"].is_hoisted:
             token.meta["dialect"].read(token.content, first + token.map[0], page)
 
 
-def _comment_or_warning(token: Token, line: int, includes: Includes) -> Iterator[Comment]:
+def _comment_or_warning(token: "Token", line: int, includes: Includes) -> Iterator[Comment]:
     if token.type == "warning":
         includes.warn(line, token.content)
     return comments(token.content, line)
