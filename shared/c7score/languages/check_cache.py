@@ -57,6 +57,8 @@ class Memory:
 
 Memories = Callable[[tuple[Package, ...]], Memory]
 """Given the packages of one language."""
+ExampleChecker = Callable[[Sequence[Example], Sequence[Package], Memory], Outcome]
+"""A `Checker` that may keep what it works out, to do less after an edit to the docs."""
 
 
 def memories(kept: WorkCache | None) -> Memories:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
 from c7score.code.tags import NO_LANGUAGE, SHELL, TOML
-from c7score.languages.check_cache import Memories, check_or_reuse
+from c7score.languages.check_cache import ExampleChecker, Memories, Memory, check_or_reuse
 from c7score.languages.declarations import suggestions
 from c7score.languages.examples import Example, Role
 from c7score.languages.model import Package, canonical
@@ -133,12 +133,14 @@ def check_language(
     packages = [each for each in packages if each.language == name]
 
     def against(code: Sequence[Package]) -> Outcome:
+        memory = memory_of(tuple(code)) if memory_of else Memory()
+
         def run() -> Outcome:
             # Imported only now, so that a run that finds its outcome in the cache starts sooner.
-            checker: Checker = resolve_name(language.checker)
-            return checker(examples, code)
+            checker: ExampleChecker = resolve_name(language.checker)
+            return checker(examples, code, memory)
 
-        return check_or_reuse(run, examples, memory_of(tuple(code))) if memory_of else run()
+        return check_or_reuse(run, examples, memory)
 
     outcome = against(packages)
     before = {(old.name, old.root): old for each in packages for old in each.before}

@@ -25,7 +25,7 @@ class Language:
     tags: re.Pattern[str]
     """The tags of the blocks that its checker gets. It also gets those that name no language."""
     checker: str
-    """A `Checker`, as `module:function`."""
+    """An `ExampleChecker`, as `module:function`."""
     prose_checker: str = ""
     """A `ProseChecker`."""
     shell_checker: str = ""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from c7score.errors import C7ScoreError
+from c7score.languages.check_cache import Memory
 from c7score.languages.examples import EVERY_PAGE, Example
 from c7score.languages.javascript import names
 from c7score.languages.javascript.calls import misused_calls
@@ -32,7 +33,7 @@ from c7score.languages.outcomes import DOES_NOT_PARSE, Outcome, mark_inferred
 _PLATFORMS = ("node", "browser")
 
 
-def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+def check(examples: Sequence[Example], packages: Sequence[Package], _memory: Memory) -> Outcome:
     examples = list(filter(is_script, examples))
     if not examples:
         return Outcome()

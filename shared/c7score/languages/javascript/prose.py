@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from c7score.languages.check_cache import Memory
 from c7score.languages.examples import examples_of
 from c7score.languages.javascript.checker import check as check_examples
 from c7score.languages.javascript.layout import Layout
@@ -22,7 +23,7 @@ def check(claims: Sequence[Claim], packages: Sequence[Package]) -> list[list[Fau
     if suspects:
         snippets = (Snippet("", blocks=(Block("ts", code),)) for _, code in suspects)
         examples = examples_of(Library("", tuple(snippets)))
-        outcome = check_examples(examples, packages)
+        outcome = check_examples(examples, packages, Memory())
         for (at, _), example in zip(suspects, examples, strict=True):
             wrong = {
                 e.line_in_block: e for e in outcome.verdicts[example].mistakes if not e.is_inferred

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from griffe import Class
 
+from c7score.languages.check_cache import Memory
 from c7score.languages.declarations import find_declarations
 from c7score.languages.examples import Example
 from c7score.languages.model import Package, listed, unused_note
@@ -27,7 +28,7 @@ from c7score.languages.python.verdicts import Verdicts
 _DECLARATION = "from {module} import {type}; {name}: {type}"
 
 
-def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
+def check(examples: Sequence[Example], packages: Sequence[Package], _memory: Memory) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="c7score-python-") as name:
         scratch = Path(name).resolve()
         (scratch / "examples").mkdir()
