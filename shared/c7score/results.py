@@ -60,6 +60,16 @@ class QuestionResult(Model):
     advice: str = Field(default="", description="How to make a pinned answer easier to find.")
 
 
+class Rename(Model):
+    """A name that the change since `--baseline-ref` surely renamed."""
+
+    old: str
+    new: str
+    uses: list[bool] = Field(
+        description="For each time that the line has the old name, whether `--fix` replaces it."
+    )
+
+
 class Finding(Model):
     """One rule that one snippet breaks."""
 
@@ -74,6 +84,7 @@ class Finding(Model):
     snippet: str = Field(default="", description="The snippet's content hash.")
     code: str = Field(default="", description="The line of code with the mistake.")
     suggestion: str = Field(default="", description="The nearest real name.")
+    rename: Rename | None = None
 
 
 class Fix(Model):
@@ -298,6 +309,7 @@ class CheckResult(Model):
     accepted: list[Finding] = Field(
         default_factory=list, description="The findings that the baseline has too."
     )
+    next_steps: list[NextStep] = Field(default_factory=list, description="Set by the command.")
     warnings: list[str] = Field(default_factory=list)
 
 

@@ -6,7 +6,7 @@ from c7score.baselines.diffs import Diff
 from c7score.baselines.unchecked import gate_obstacles
 from c7score.metrics.figures import fall, figure, place
 from c7score.model import Model
-from c7score.results import FAILED, Result
+from c7score.results import FAILED, Finding, Result
 from c7score.rules import breaks_example
 
 DEFAULT_TOLERANCE = 2.0
@@ -76,11 +76,16 @@ def check_gates(
             if -each.change > limit + _ROUNDING
         )
         failures += (
-            f"An example is newly broken: {each.path}:{each.line}: {each.message.rstrip('.')}."
+            f"{_newly(each)}: {each.path}:{each.line}: {each.message.rstrip('.')}."
+            + (f" It was renamed to `{each.rename.new}`." if each.rename else "")
             for each in changes.added_findings
             if breaks_example(each)
         )
     return Gate(failures=failures, could_not_look=bool(unseen), diff=changes)
+
+
+def _newly(finding: Finding) -> str:
+    return "An example is newly broken" if finding.metric else "The docs no longer fit the code"
 
 
 def mark_not_compared(result: Result, cause: str) -> Result:

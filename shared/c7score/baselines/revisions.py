@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from c7score.baselines.checkouts import Checkout, git, try_git
 from c7score.baselines.old_packages import packages_at
@@ -20,6 +21,9 @@ from c7score.sources.loading import shown
 from c7score.sources.merging import merge
 from c7score.text.commands import library_name
 
+if TYPE_CHECKING:
+    from c7score.changes.change import CodeChange
+
 _ADVICE = "Save a result of the old docs with --format json, and pass it with --baseline."
 
 _log = logging.getLogger("c7score")
@@ -31,6 +35,7 @@ class Revision:
     library: Library | None
     """None only if there were no such docs then. Where that is in doubt, opening is an error."""
     checkout: Checkout
+    tree: str
 
     def packages(self, current: Sequence[Package]) -> list[Package]:
         """As they were then, less those that did not exist or cannot be known."""
@@ -61,6 +66,20 @@ class Revision:
                 marked[at] = replace(package, before=before, removed_modules=lost)
         return marked
 
+    def change(self, packages: Sequence[Package]) -> "CodeChange":
+        """From then to the work tree. `packages` have their history."""
+        # Imported only now, since `score` loads this module with no baseline too.
+        from c7score.changes.change import CodeChange
+
+        def paths(*arguments: str) -> list[str]:
+            return git(top, arguments[0], "-z", *arguments[1:]).split("\0")[:-1]
+
+        top = self.checkout.top
+        added = paths("ls-files", "--others", "--exclude-standard")
+        changed = paths("diff", "--name-only", "--no-renames", self.tree, "--")
+        files = paths("ls-files", "--recurse-submodules")
+        return CodeChange(top, self.checkout.copy, [*changed, *added], [*files, *added], packages)
+
 
 @contextmanager
 def open_revision(revision: str, *paths: Path) -> Iterator[Revision]:
@@ -79,7 +98,9 @@ def open_revision(revision: str, *paths: Path) -> Iterator[Revision]:
         checkout.fill(tree)
         found = {path: old for path in paths if (old := _read_old(checkout, path, revision))}
         library = merge(name, found) if found and paths[1:] else found.get(paths[0])
-        yield Revision(revision, library and replace(library, name=name, warnings=()), checkout)
+        yield Revision(
+            revision, library and replace(library, name=name, warnings=()), checkout, tree
+        )
 
 
 def _read_old(checkout: Checkout, path: Path, revision: str) -> Library | None:

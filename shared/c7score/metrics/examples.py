@@ -18,9 +18,10 @@ from c7score.results import (
     StepResult,
     UseCounts,
 )
-from c7score.rules import RuleContext, enabled
+from c7score.rules import Rule, RuleContext, enabled
 from c7score.rules.judged import INVALID_SYNTAX
 from c7score.snippets.model import Format, Snippet
+from c7score.snippets.violations import Violation
 
 _NAMES_IN_A_FIX = 8
 
@@ -32,16 +33,16 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
     findings, broken_blocks = [], set()
     broken: dict[str, set[int]] = defaultdict(set)
     stale: dict[str, set[str]] = defaultdict(set)
-    for rule in rules:
-        for snippet, violation in rule.check(context) if rule.check else ():
-            findings.append(rule.finding(snippet, violation))
-            if rule.breaks_example and not violation.is_inferred:
-                broken[snippet.content_hash].add(violation.block)
-                broken_blocks.add((id(snippet), violation.block))
-            elif findings[-1].level == "error":
-                stale[snippet.content_hash].add(violation.use.name)
+    for rule, snippet, violation in _violations(context, rules):
+        findings.append(rule.finding(snippet, violation))
+        if rule.breaks_example and not violation.is_inferred:
+            broken[snippet.content_hash].add(violation.block)
+            broken_blocks.add((id(snippet), violation.block))
+        elif findings[-1].level == "error":
+            stale[snippet.content_hash].add(violation.use.name)
     count = sum(len(snippet.blocks) for snippet in context.snippets)
-    check = ExampleCheck(examples=ExampleCounts(unchecked=count))
+    texts = {key: sorted(its) for key, its in stale.items()}
+    check = ExampleCheck(examples=ExampleCounts(unchecked=count), stale=texts)
     if context.packages:
         api = context.api
         blocks = {each: _block(each, api.why_unchecked(each)) for each in context.examples}
@@ -60,7 +61,7 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
                 public=len(api.public), shown=len(api.public) - len(missing), missing=missing
             ),
             broken={key: sorted(indexes) for key, indexes in broken.items()},
-            stale={key: sorted(texts) for key, texts in stale.items()},
+            stale=texts,
             rules=digest(scored, sorted(context.preamble.items())),
             notes=api.notes,
             obstacles=api.obstacles,
@@ -71,6 +72,29 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
     # No warning costs points here: the llm metric counts syntax errors in its sample alone.
     unscored = Counter(each.rule for each in findings if each.level == "warning")
     return StepResult(metric=None, score=0, findings=findings, unscored=unscored, check=check)
+
+
+def _violations(context: RuleContext, rules: list[Rule]) -> list[tuple[Rule, Snippet, Violation]]:
+    """With a change to the code, a name has one finding on a line, which gives its new name."""
+    found = [(rule, *each) for rule in rules if rule.check for each in rule.check(context)]
+    if not context.change:
+        return found
+    from c7score.changes.stale import RULE, with_rename, wrong_name
+
+    def key(snippet: Snippet, each: Violation) -> tuple[str, int, str]:
+        return each.path or snippet.path, each.line, wrong_name(each)
+
+    removed = {key(snippet, each): each for rule, snippet, each in found if rule.name == RULE}
+    kept, errors = [], set()
+    for rule, snippet, each in found:
+        twin = removed.get(key(snippet, each))
+        if rule.name != RULE and rule.level == "error" and not each.is_inferred:
+            errors.add(key(snippet, each))
+            each = each._replace(rename=twin.rename) if twin else each
+            kept.append((rule, snippet, with_rename(each, context.change)))
+        elif not twin:
+            kept.append((rule, snippet, each))
+    return kept + [each for each in found if each[0].name == RULE and key(*each[1:]) not in errors]
 
 
 def _block(example: Example, why_unchecked: str) -> CodeBlock:

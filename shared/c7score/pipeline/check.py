@@ -1,8 +1,9 @@
 """Run the check step by itself, with no questions and no judge."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING
 
 from c7score.baselines.diffs import split_known
 from c7score.languages.model import Package
@@ -17,6 +18,9 @@ from c7score.runtime.work_cache import WorkCache, work_cache
 from c7score.settings import Settings
 from c7score.snippets.model import Library
 
+if TYPE_CHECKING:
+    from c7score.baselines.revisions import Revision
+
 _NO_PACKAGE = (
     "No package was found to check the examples against. Name the library with --package: a "
     "folder, a wheel, an npm tarball or an installed name. "
@@ -30,17 +34,18 @@ def check_source(
     settings: Settings,
     stack: ExitStack,
     progress: Progress = silent,
-    mark: Callable[[list[Package]], list[Package]] = list,
+    revision: "Revision | None" = None,
 ) -> tuple[CheckResult, list[Package]]:
     cache = work_cache(settings, settings.cache)
     library = open_source(source, progress, cache)
     choice = settings.package if choice is None else choice
-    packages = mark(find_packages(choice, source, stack))
+    packages = find_packages(choice, source, stack)
+    packages = revision.with_history(packages) if revision else packages
     announce(packages)
     if library.on_context7:
         library = _sample(library.name, settings, progress)
     progress("Checking examples", 0, 0)
-    result = check_library(library, packages, settings, cache)
+    result = check_library(library, packages, settings, cache, revision)
     if not packages and choice is not False:
         result = result.model_copy(update={"obstacles": [_NO_PACKAGE]})
     for warning in result.warnings:
@@ -53,9 +58,11 @@ def check_library(
     packages: Sequence[Package],
     options: Options,
     cache: WorkCache | None = None,
+    revision: "Revision | None" = None,
 ) -> CheckResult:
+    change = revision.change(packages) if revision else None
     step = check_examples(
-        RuleContext(library, packages, cache, options.preamble), options.disabled_rules
+        RuleContext(library, packages, cache, options.preamble, change), options.disabled_rules
     )
     assert step.check is not None
     result = CheckResult(

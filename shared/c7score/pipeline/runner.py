@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from c7score.answers.key import AnswerKey
 from c7score.baselines.old_answers import key_at_revision
@@ -43,6 +43,9 @@ from c7score.snippets.model import Library
 from c7score.sources.context7 import Context7
 from c7score.sources.ids import project_name
 
+if TYPE_CHECKING:
+    from c7score.changes.change import CodeChange
+
 _log = logging.getLogger("c7score")
 
 
@@ -53,6 +56,7 @@ def run_pipeline(
     context7: Context7,
     progress: Progress = silent,
     cache: WorkCache | None = None,
+    change: "CodeChange | None" = None,
 ) -> Result | Comparison:
     """What the state machine does, on threads."""
     try:
@@ -63,7 +67,7 @@ def run_pipeline(
         except PendingRepliesError as more:
             raise waiting.merge(more) from None
         raise
-    run = Run(store, lambda _: judge, progress, cache)
+    run = Run(store, lambda _: judge, progress, cache, change)
     run.do(CHECK)
     with thread_pool(len(plan.tasks)) as pool:
         gather_on(pool, run.do, [task for task in plan.tasks if task != CHECK])
@@ -98,6 +102,7 @@ class Runner:
         """Those of the last run's first library."""
         self.baseline_revision: Revision | None = None
         """Shows which of its modules a package has lost."""
+        self._found: list[Package] = []
         self._last: LocalStore | None = None
         self._stack = ExitStack()
         self._progress = progress
@@ -177,7 +182,7 @@ class Runner:
     def _packages(self, key: AnswerKey | None, source: Source, library: Library) -> list[Package]:
         packages = find_packages(self.package, source, self._stack)
         if self.baseline_revision:
-            packages = self.baseline_revision.with_history(packages)
+            packages = self._found = self.baseline_revision.with_history(packages)
         return packages_to_score(packages, self.package, library, key.packages if key else ())
 
     def _run(
@@ -201,9 +206,17 @@ class Runner:
         find = partial(self._packages, key)
         code = list(map(find, sources, libraries)) if packages is None else [packages]
         self.packages, store.code, self._last = code[0], code, store
+        revision = self.baseline_revision if packages is None else None
+        change = revision.change(self._found) if revision else None
         try:
             outcome = run_pipeline(
-                store, self._judge, self.options, self._context7, self._progress, self._cache
+                store,
+                self._judge,
+                self.options,
+                self._context7,
+                self._progress,
+                self._cache,
+                change,
             )
         finally:
             self.questions = store.plan.questions if store.plan else []

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pydantic import Field
 
@@ -31,6 +31,9 @@ from c7score.runtime.progress import Progress, silent
 from c7score.runtime.threads import thread_pool
 from c7score.runtime.work_cache import WorkCache
 from c7score.snippets.model import Library
+
+if TYPE_CHECKING:
+    from c7score.changes.change import CodeChange
 
 T = TypeVar("T")
 
@@ -68,7 +71,9 @@ class Run:
         open_judge: Callable[[Options], Judge],
         progress: Progress = silent,
         cache: WorkCache | None = None,
+        change: "CodeChange | None" = None,
     ) -> None:
+        self.change = change
         self.store, self.progress, self.cache = store, progress, cache
         self.plan = store.load("plan", Plan)
         self.options = self.plan.options
@@ -116,7 +121,9 @@ def _check_examples(run: Run, batch: int) -> Sequence[StepResult]:
         either = next(filter(None, found), [])
         checked = [
             check_examples(
-                RuleContext(context.library, packages or either, run.cache, run.options.preamble),
+                RuleContext(
+                    context.library, packages or either, run.cache, run.options.preamble, run.change
+                ),
                 disabled,
             )
             for context, packages in zip(run.contexts, found, strict=True)

@@ -90,6 +90,8 @@ def level(finding: Finding) -> str:
 
 
 def suggestion(finding: Finding) -> str:
+    if finding.rename:
+        return f"It was renamed to `{finding.rename.new}`."
     return finding.suggestion and f"Did you mean `{finding.suggestion}`?"
 
 

@@ -45,6 +45,9 @@ def show(
     is_cut = coverage != checks.coverage(result, all_names=True)
     if not details and (result.accepted or is_partial or is_cut):
         _say(console, "Add --details for the full lists.", "dim")
+    for step in result.next_steps:
+        _say(console, step.text)
+        console.print(Text(f"  {one_line(step.command)}", "bold"), soft_wrap=True)
     _warnings(result, console, notes)
     for obstacle in result.obstacles if notes else ():
         _say(console, f"error: {obstacle}", "red")
@@ -81,7 +84,9 @@ def _explained(finding: Finding) -> Text:
         bar = (f"{indent} | ", _MARGIN)
         marks = (_underline(code, finding.message), colour)
         text += Text.assemble(bar, "\n", (f"{number} | ", _MARGIN), code, "\n", bar, marks, "\n")
-    for help_ in filter(None, (advice.suggestion(finding), finding.remedy)):
+    for help_ in filter(
+        None, (advice.suggestion(finding), "" if finding.rename else finding.remedy)
+    ):
         text += Text.assemble((f"{indent} = ", _MARGIN), ("help: ", "bold cyan"))
         text.append(one_line(help_) + "\n")
     return text

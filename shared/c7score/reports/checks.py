@@ -54,7 +54,11 @@ def coverage(result: CheckResult, *, all_names: bool = False) -> list[str]:
 
 
 def overview(result: CheckResult) -> list[str]:
-    return [headline(result), *facts(result), *coverage(result)]
+    return [headline(result), *facts(result), *coverage(result), *next_steps(result)]
+
+
+def next_steps(result: CheckResult) -> list[str]:
+    return [f"{each.text} {each.command}" for each in result.next_steps]
 
 
 def errors_first(findings: Iterable[Finding]) -> list[Finding]:

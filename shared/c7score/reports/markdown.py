@@ -75,6 +75,7 @@ def render_check(result: CheckResult) -> str:
         table(["Cause"], [[escaped(each, _NOTE_LENGTH)] for each in result.obstacles], _ROWS),
         escaped(" ".join(checks.facts(result)), None),
         _findings(checks.errors_first(result.findings)),
+        *_steps([(each.text, each.command) for each in result.next_steps]),
         _folded("Accepted by the baseline", _findings(checks.errors_first(result.accepted))),
         _skipped(result),
         escaped(" ".join(checks.coverage(result)), None),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from c7score.metrics.estimate import estimate_of, pin_command
-from c7score.results import NextStep, Result
+from c7score.results import Finding, NextStep, Result
 from c7score.text.commands import STANDARD_INPUT, command
 
 _ACCEPT_FLAGS = ("answers", "package", "no_package")
@@ -53,6 +53,7 @@ def plan(
     unused: Mapping[str, Path] | None = None,
 ) -> list[NextStep]:
     steps = _use(sources, flags, unused or {}) if result.partial else []
+    steps += fix_step(result.findings, sources, flags)
     steps += _pin(result, flags) if result.questions else []
     steps += _ask(sources, flags, draft) if result.partial and not result.questions else []
     if result.library != STANDARD_INPUT and "-" not in sources:
@@ -60,6 +61,17 @@ def plan(
     return [
         NextStep(text=f"{text.removesuffix(':')}, with the same text piped in:", command=line)
         for text, line in steps
+    ]
+
+
+def fix_step(
+    findings: Sequence[Finding], sources: Sequence[str], flags: Mapping[str, object]
+) -> list[tuple[str, str]]:
+    if not (flags.get("baseline_ref") and any(each.rename for each in findings)):
+        return []
+    given = _some(flags, ("package", "no_package", "baseline_ref"))
+    return [
+        ("To put the new names in the docs, run:", command("check", *sources, **given, fix=True))
     ]
 
 

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from c7score.errors import InputError
 from c7score.languages.check_cache import memories
@@ -20,6 +20,10 @@ from c7score.snippets.model import Block, Format, Library, Snippet
 from c7score.snippets.violations import IN_PROSE
 from c7score.snippets.violations import Violation as Violation
 from c7score.snippets.violations import in_block as in_block
+from c7score.text.spelling import is_misleading
+
+if TYPE_CHECKING:
+    from c7score.changes.change import CodeChange
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -43,7 +47,9 @@ class RuleContext:
         packages: Sequence[Package] = (),
         cache: WorkCache | None = None,
         preamble: Mapping[str, str] = {},
+        change: "CodeChange | None" = None,
     ) -> None:
+        self.change = change
         self.library = library
         self.packages = packages
         self.preamble = preamble
@@ -119,8 +125,10 @@ class Rule:
         return "warning" if self.metric else self.unscored_level
 
     def finding(self, snippet: Snippet, violation: Violation) -> Finding:
-        is_inferred = violation.is_inferred
         doubt = _IN_PROSE if violation.block == IN_PROSE else _INFERRED
+        is_inferred, near = violation.is_inferred, violation.suggestion
+        if near and is_misleading(near, violation.message):
+            near = ""
         return Finding.model_construct(
             _FINDING_FIELDS,
             rule=self.name,
@@ -133,7 +141,8 @@ class Rule:
             remedy=violation.remedy or self.remedy + doubt * is_inferred,
             snippet=snippet.content_hash,
             code=violation.code,
-            suggestion=violation.suggestion,
+            suggestion=violation.rename.new if violation.rename else near,
+            rename=violation.rename,
         )
 
 

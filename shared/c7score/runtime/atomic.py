@@ -29,6 +29,18 @@ def write_atomically(path: Path, text: str | Iterable[str], backup: Path | None 
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def rewrite_atomically(path: Path, data: bytes) -> None:
+    """For a user's file. One with several hard links is written in place, to keep them."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.stat().st_nlink > 1:
+            _overwrite(target, data)
+        else:
+            _write_file(target, [data], None)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
 def is_stream(path: Path) -> bool:
     """Whether it is a pipe, a device or an open descriptor, none of which may be replaced."""
     try:

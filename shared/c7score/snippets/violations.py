@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from c7score.masking import mask
+from c7score.results import Rename
 from c7score.snippets.model import Block, Snippet
 
 IN_PROSE = -1
@@ -38,6 +39,7 @@ class Violation(NamedTuple):
     """It is a mistake only if a name means what it was guessed to mean."""
     has_second_sign: bool = False
     """More speaks for a mistake than such a guess."""
+    rename: Rename | None = None
 
 
 def in_block(snippet: Snippet, block: Block, message: str, line: int = 1) -> Violation:

@@ -1,0 +1,181 @@
+"""A change to a repository's code, and the names that it took out of the library."""
+
+import abc
+import builtins
+import enum
+import re
+import typing
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from c7score.changes.outline import PYTHON, Definition, Kind, Outline, without_comments
+from c7score.changes.removals import Removal, removals
+from c7score.languages.manifests import USER_FOLDERS, is_file
+from c7score.languages.model import Package
+from c7score.languages.table import languages
+from c7score.readers.formats import page_suffixes
+from c7score.text.spelling import whole, words
+
+_UNCHECKED_SUFFIXES = (".go", ".java", ".rs")
+_TEST = re.compile(r"(?:^|/)(?:__\w+__/|tests/|test_|conftest)|[._-](?:test|spec)(?:-d)?\.\w++$")
+_TOOLING = re.compile(r"(?:^|/)(?:\.|doc/|scripts/|_?vendor)|\.config\.\w++$|\.min\.js$")
+_MAKES_NAMES = re.compile(
+    r"def __getattr(?:ibute)?__|\bsetattr\(|\b(?:globals|locals|vars)\(\)|__dict__|new Proxy\b"
+    r"""|defineProperty\(\s*+[\w.]++,\s*+[^'"\s]|(?:prototype|exports|this)\[[^]]++\] =[^=]"""
+)
+_STAR = re.compile(r"""^\s*+(?:from (\w++)\S*+ import \*|export \* from ['"]([^.'"]++))""", re.M)
+_IMPORT = re.compile(r"^(?:from|import) (\w++)", re.MULTILINE)
+_BASES = re.compile(r"\bclass \w++(?:\[.*?\])?\((.*)|\bextends (.*)", re.DOTALL)
+_MAX_BYTES = 2_000_000
+
+
+@dataclass
+class CodeChange:
+    top: Path
+    before: Path
+    """A copy of the repository at the baseline."""
+    changed: Sequence[str]
+    files: Sequence[str]
+    """Today's. Like the changed ones, they are paths from the top."""
+    packages: Sequence[Package]
+    """With none, the library is all the code that is no test, example or tool."""
+
+    @cached_property
+    def names(self) -> set[str]:
+        """What the library is imported or run by."""
+        packages = [each for its in self.packages for each in (its, *its.before)]
+        names = {name for each in packages for name in (each.name, *each.modules)}
+        return names or {self.top.name}
+
+    @cached_property
+    def removed(self) -> dict[str, list[Removal]]:
+        """By name, the definitions that are no longer where they were."""
+        suffixes = (*_UNCHECKED_SUFFIXES, *(s for each in languages() for s in each.suffixes))
+        paths = [each for each in self.changed if each.endswith(suffixes) and self._is_own(each)]
+        old, new = (
+            [Outline(read(top / each), each).module() for each in paths if each[-5:] != ".json"]
+            for top in (self.before, self.top)
+        )
+        uses = "\n".join(each.text for each in old), "\n".join(each.text for each in new)
+        found: dict[str, list[Removal]] = {}
+        for was, now in zip(old, new, strict=True):
+            for each in removals(was, now, uses):
+                found.setdefault(each.name, []).append(each)
+        return found
+
+    def new_name(self, name: str, owners: Collection[str] = ()) -> str:
+        """Empty unless every definition that left agrees, or every one of these owners'."""
+        every = self.removed.get(name, [])
+        for group in (every, [each for each in every if set(each.owners) & set(owners)]):
+            news = {each.new for each in group} - {""}
+            if len(news) == 1 and all(news <= each.added for each in group):
+                return news.pop()
+        return ""
+
+    def is_gone(self, name: str) -> bool:
+        """Whether nothing in today's code has the name, or could supply it."""
+        pattern = whole(name)
+        for path, text in self._code.items():
+            if name in text and pattern.search(without_comments(text, path)[0]):
+                return False
+        return bool(self.new_name(name)) or not any(map(self._may_remain, self.removed[name]))
+
+    def defines_type(self, name: str) -> bool:
+        return any(self._headers(name))
+
+    @cached_property
+    def imported(self) -> set[str]:
+        """The modules that the library's Python code imports."""
+        python = (text for path, text in self._code.items() if path.endswith(PYTHON))
+        return {name for text in python for name in _IMPORT.findall(text)}
+
+    def _may_remain(self, removal: Removal) -> bool:
+        owner = removal.owner
+        if removal.kind is Kind.OPTION:
+            return False
+        if removal.kind in (Kind.FLAG, Kind.VARIABLE):
+            # A framework makes `--dry-run` or `KILN_DRY_RUN` from a field called `dry_run`.
+            own = {word for each in self.names for word in words(each)} | {"no"}
+            stem = "[-_]?".join(each for each in words(removal.name) if each not in own)
+            return bool(re.search(rf"\b{stem}\b", owner.text, re.IGNORECASE))
+        if removal.kind is Kind.PARAMETER:
+            return bool(re.search(r"\*\*\w|\.\.\.\w", owner.signature))
+        if removal.owners:
+            return bool(_MAKES_NAMES.search(owner.text)) or self._inherits(owner.signature, set())
+        stars = {python or script for python, script in _STAR.findall(owner.text)}
+        return bool(stars - self.names or _MAKES_NAMES.search(_outside_types(owner)))
+
+    def _inherits(self, header: str, seen: set[str]) -> bool:
+        """Whether the class has a base that the repository does not define."""
+        bases = "".join(found.groups("")) if (found := _BASES.search(header)) else ""
+        bases = re.sub(r"\[.*\]|<.*>|\w++=[\w.]++|\bimplements .*", "", bases)
+        for name in set(re.findall(r"\w++(?!\.)", bases)) - seen:
+            if any(hasattr(module, name) for module in (builtins, typing, abc, enum)):
+                continue
+            headers = list(self._headers(name))
+            if not headers or name in _own_name(header):
+                return True
+            if any(self._inherits(each, seen | {name}) for each in headers):
+                return True
+        return False
+
+    def _headers(self, name: str) -> Iterator[str]:
+        pattern = re.compile(rf"\b(?:class|interface|type) {name}\b(?:\([^)]*+|[^\n]*+)")
+        return (
+            each for text in self._code.values() if name in text for each in pattern.findall(text)
+        )
+
+    @cached_property
+    def _code(self) -> dict[str, str]:
+        """All that may supply a name: any package's code, in any language, and data."""
+        docs = ("", ".txt", ".lock", ".svg", ".snap", *page_suffixes())
+        paths = (each for each in self.files if self._is_own(each) or not _is_outside(each))
+        kept = (p for p in paths if PurePosixPath(p).suffix not in docs or p.endswith(".py"))
+        return {each: read(self.top / each) for each in kept}
+
+    def _is_own(self, path: str) -> bool:
+        inside = [path[len(each) :] for each in self._folders if path.startswith(each)]
+        return any(not _is_outside(each) for each in inside)
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        """The starts of the paths of the library's code, then and now."""
+        found: list[str] = []
+        for each in (old for its in self.packages for old in (its, *its.before)):
+            modules = [each.root / name.replace(".", "/") for name in each.modules]
+            files = [module.with_name(f"{module.name}.py") for module in modules]
+            is_python = each.language == "python"
+            places = [*modules, *files, *dict(each.renamed).values()] if is_python else [each.root]
+            found += (
+                ""
+                if place == top
+                else place.relative_to(top).as_posix() + "/" * (place not in files)
+                for place in places
+                for top in (self.before, self.top)
+                if place.is_relative_to(top)
+            )
+        return found if self.packages else [""]
+
+
+def read(path: Path) -> str:
+    """Empty for a file that is missing, binary or too large to have been written by hand."""
+    data = path.read_bytes() if is_file(path) and path.stat().st_size < _MAX_BYTES else b""
+    return "" if b"\0" in data else data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _is_outside(path: str) -> bool:
+    folders = path.split("/")[:-1]
+    return bool(USER_FOLDERS.intersection(folders) or _TEST.search(path) or _TOOLING.search(path))
+
+
+def _own_name(header: str) -> list[str]:
+    return re.findall(r"\b(?:class|interface) (\w++)", header)
+
+
+def _outside_types(module: Definition) -> str:
+    text = module.text
+    for each in module.members:
+        text = text.replace(each.text, "") if each.kind is Kind.TYPE else text
+    return text
