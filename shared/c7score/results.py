@@ -65,7 +65,7 @@ class Rename(Model):
 
     old: str
     new: str
-    uses: list[bool] = Field(
+    uses: tuple[bool, ...] = Field(
         description="For each time that the line has the old name, whether `--fix` replaces it."
     )
 

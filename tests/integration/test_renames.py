@@ -91,7 +91,7 @@ def found(cli, *flags):
         ("vent_delay", "pause", block("vent_delay = 3", "toml")),
         ("KILN_PORT", "KILN_DEVICE", block("export KILN_PORT=/dev/tty", "sh")),
         ("--dry-run", "--pretend", "Try `--dry-run` first."),
-        ("glaze", "coat", block("kiln.glaze(pot)")),
+        ("glaze", "coat", block("kiln.glaze(pot)", "sh")),
         ("spin_up", "start", "Call `spin_up`."),
     ],
 )
@@ -144,7 +144,8 @@ def test_a_name_that_moved_to_another_package_is_not_gone(cli, change):
         ),
         ("cool_down(self, minutes: int,", "cool_off(self, minutes: float,", "cool_down"),
         (
-            "cool_down(self, minutes: int, hold: int = 0) -> None:\n        self.wait(minutes + hold)",
+            "cool_down(self, minutes: int, hold: int = 0) -> None:\n"
+            "        self.wait(minutes + hold)",
             "heat_up(self, minutes: int, hold: int = 0) -> None:\n        raise OSError",
             "cool_down",
         ),

@@ -6,9 +6,9 @@ import enum
 import re
 import typing
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
 
 from c7score.changes.outline import PYTHON, Definition, Kind, Outline, without_comments
 from c7score.changes.removals import Removal, removals
@@ -19,6 +19,7 @@ from c7score.readers.formats import page_suffixes
 from c7score.text.spelling import whole, words
 
 _UNCHECKED_SUFFIXES = (".go", ".java", ".rs")
+_OTHER_CODE = (".c", ".cc", ".cpp", ".h", ".hpp", ".pyx", ".kt", ".vue", ".svelte", ".proto")
 _TEST = re.compile(r"(?:^|/)(?:__\w+__/|tests/|test_|conftest)|[._-](?:test|spec)(?:-d)?\.\w++$")
 _TOOLING = re.compile(r"(?:^|/)(?:\.|doc/|scripts/|_?vendor)|\.config\.\w++$|\.min\.js$")
 _MAKES_NAMES = re.compile(
@@ -41,6 +42,7 @@ class CodeChange:
     """Today's. Like the changed ones, they are paths from the top."""
     packages: Sequence[Package]
     """With none, the library is all the code that is no test, example or tool."""
+    _lexed: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def names(self) -> set[str]:
@@ -52,10 +54,9 @@ class CodeChange:
     @cached_property
     def removed(self) -> dict[str, list[Removal]]:
         """By name, the definitions that are no longer where they were."""
-        suffixes = (*_UNCHECKED_SUFFIXES, *(s for each in languages() for s in each.suffixes))
-        paths = [each for each in self.changed if each.endswith(suffixes) and self._is_own(each)]
+        paths = [each for each in self.changed if each.endswith(_suffixes()) and self._is_own(each)]
         old, new = (
-            [Outline(read(top / each), each).module() for each in paths if each[-5:] != ".json"]
+            [Outline(read(top / each), each).module() for each in paths]
             for top in (self.before, self.top)
         )
         uses = "\n".join(each.text for each in old), "\n".join(each.text for each in new)
@@ -78,8 +79,11 @@ class CodeChange:
         """Whether nothing in today's code has the name, or could supply it."""
         pattern = whole(name)
         for path, text in self._code.items():
-            if name in text and pattern.search(without_comments(text, path)[0]):
-                return False
+            if name in text and pattern.search(text):
+                if path not in self._lexed:
+                    self._lexed[path] = without_comments(text, path)[0]
+                if pattern.search(self._lexed[path]):
+                    return False
         return bool(self.new_name(name)) or not any(map(self._may_remain, self.removed[name]))
 
     def defines_type(self, name: str) -> bool:
@@ -129,11 +133,17 @@ class CodeChange:
 
     @cached_property
     def _code(self) -> dict[str, str]:
-        """All that may supply a name: any package's code, in any language, and data."""
-        docs = ("", ".txt", ".lock", ".svg", ".snap", *page_suffixes())
-        paths = (each for each in self.files if self._is_own(each) or not _is_outside(each))
-        kept = (p for p in paths if PurePosixPath(p).suffix not in docs or p.endswith(".py"))
-        return {each: read(self.top / each) for each in kept}
+        """All that may supply a name: any package's code, in any language, and the library's data.
+
+        Data at the top is left out, since an answer key or a saved report quotes the docs.
+        """
+        code, pages = (*_suffixes(), *_OTHER_CODE), tuple(page_suffixes())
+        return {
+            path: read(self.top / path)
+            for path in self.files
+            if (path.endswith(code) and (self._is_own(path) or not _is_outside(path)))
+            or ("/" in path and self.packages and self._is_own(path) and not path.endswith(pages))
+        }
 
     def _is_own(self, path: str) -> bool:
         inside = [path[len(each) :] for each in self._folders if path.startswith(each)]
@@ -163,6 +173,12 @@ def read(path: Path) -> str:
     """Empty for a file that is missing, binary or too large to have been written by hand."""
     data = path.read_bytes() if is_file(path) and path.stat().st_size < _MAX_BYTES else b""
     return "" if b"\0" in data else data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+@cache
+def _suffixes() -> tuple[str, ...]:
+    known = {each for its in languages() for each in its.suffixes if each.startswith(".")}
+    return (*known - {".json"}, *_UNCHECKED_SUFFIXES)
 
 
 def _is_outside(path: str) -> bool:

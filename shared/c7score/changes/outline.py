@@ -160,10 +160,12 @@ class Outline:
         return [Definition(each[0], Kind.PARAMETER, each.string) for each in names]
 
     def _keys(self) -> Iterator[Definition]:
-        for kind, pattern in _KEYS.items():
-            names = [each[each.lastindex or 0] for each in pattern.finditer(self.code)]
-            if kind is Kind.FLAG:
-                names = re.findall(r"--\w[\w-]++", " ".join(names))
-            elif kind is Kind.OPTION and not self._is_python:
-                names += _OPTION_READ.findall(self._bare)
-            yield from (Definition(each, kind) for each in dict.fromkeys(names))
+        """A key's signature is the line that reads it."""
+        patterns = [*_KEYS.items(), *[(Kind.OPTION, _OPTION_READ)] * (not self._is_python)]
+        for kind, pattern in patterns:
+            for each in pattern.finditer(self.code):
+                line = self.code[self.code.rfind("\n", 0, each.start()) + 1 : each.end()]
+                line += self.code[each.end() : each.end() + _MAX_HEAD].partition("\n")[0]
+                text = each[each.lastindex or 0]
+                names = re.findall(r"--\w[\w-]++", text) if kind is Kind.FLAG else [text]
+                yield from (Definition(name, kind, line[-2 * _MAX_HEAD :]) for name in names)

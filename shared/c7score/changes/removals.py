@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from c7score.changes.outline import Definition, Kind
-from c7score.text.spelling import is_respelling
+from c7score.text.spelling import is_respelling, whole
 
 _TOKEN = re.compile(r"--\w[\w-]*+|\w++|(?!,\s*+[)\]}])\S")
 _SAME_BODY = 0.8
-_MAX_TOKENS = 2000
+_MAX_TOKENS = 400
+_NEAR = 80
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ def removals(
 
 def _by_name(owner: Definition | None) -> dict[str, Definition]:
     """Of a function's overloads, the last is the one that is implemented."""
-    return {each.name: each for each in owner.members} if owner else {}
+    members = owner.members if owner else []
+    defined = {each.name for each in members if each.text}
+    return {each.name: each for each in members if each.text or each.name not in defined}
 
 
 def _renames(
@@ -76,7 +80,8 @@ def _is_same(old: Definition, new: Definition, uses: tuple[str, str]) -> bool:
     if _masked(old.signature, names) != _masked(new.signature, names):
         return False
     if old.kind not in (Kind.TYPE, Kind.FUNCTION):
-        return _neighbours(uses[0], names) == _neighbours(uses[1], names)
+        then, today = (_neighbours(code, old.name) + _neighbours(code, new.name) for code in uses)
+        return then == today
     was, now = (_masked(each.text, names)[:_MAX_TOKENS] for each in (old, new))
     head = len(_masked(old.signature, names))
     bodies = SequenceMatcher(None, was[head:], now[head:], autojunk=False)
@@ -87,11 +92,11 @@ def _masked(code: str, names: set[str]) -> list[str]:
     return ["" if each in names else each for each in _TOKEN.findall(code)]
 
 
-def _neighbours(code: str, names: set[str]) -> Counter[tuple[str, ...]]:
+@lru_cache(maxsize=256)
+def _neighbours(code: str, name: str) -> Counter[tuple[str, ...]]:
     """What stands around each use. It differs if a value is now negated, or in another unit."""
-    either = "|".join(map(re.escape, names))
     found: Counter[tuple[str, ...]] = Counter()
-    for use in re.finditer(rf"(?<!\w)(?:{either})(?!\w)", code):
-        before = _masked(code[max(0, use.start() - 200) : use.start()], names)[-1:]
-        found[(*before, *_masked(code[use.end() : use.end() + 200], names)[:1])] += 1
+    for use in whole(name).finditer(code):
+        before = _TOKEN.findall(code, max(0, use.start() - _NEAR), use.start())[-1:]
+        found[(*before, *_TOKEN.findall(code, use.end(), use.end() + _NEAR)[:1])] += 1
     return found

@@ -56,7 +56,7 @@ def stale_names(
                     found = place._replace(
                         message=f"the library no longer has `{name}`",
                         use=Use(place.line_in_block, name),
-                        rename=Rename(old=name, new=new, uses=uses) if new else None,
+                        rename=Rename(old=name, new=new, uses=tuple(uses)) if new else None,
                     )
                     yield mention.snippet, found
 
@@ -89,4 +89,5 @@ def with_rename(violation: Violation, change: CodeChange) -> Violation:
     elif found[1:]:
         uses = [code[: each.start()].endswith(".") for each in found]
     # Of two that would fit, the checker does not say which it means.
-    return violation._replace(rename=Rename(old=name, new=new, uses=uses if sum(uses) == 1 else []))
+    sure = tuple(uses) if sum(uses) == 1 else ()
+    return violation._replace(rename=Rename(old=name, new=new, uses=sure))
