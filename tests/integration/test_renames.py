@@ -167,6 +167,14 @@ def test_a_name_that_lives_on_is_fixed_where_a_checker_misses_it(cli, change):
     assert Path("docs/page.md").read_text() == text.replace("hold=hold", "soak=hold")
 
 
+def test_a_reference_is_fixed_and_the_same_word_beside_it_is_not(cli, change):
+    text = page("To fire it, call `kiln.Kiln.fire`, and not `kiln.pots.Pot.fire`.")
+    change(text, "def fire", "def bake", {"src/kiln/pots.py": "class Pot:\n    fire = 1\n"})
+    assert found(cli) == [("unknown-reference", "bake")]
+    assert cli("check", "docs", "--fix").status == 0
+    assert Path("docs/page.md").read_text() == text.replace("Kiln.fire", "Kiln.bake")
+
+
 def test_an_import_is_fixed_with_its_uses(cli, change):
     code = "from kiln import glaze\nglaze(pot.glaze)"
     other = {"src/kiln/pots.py": "class Pot:\n    glaze = 1\n"}

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from c7score.changes.change import CodeChange, read
 from c7score.code.comments import switched_off
+from c7score.code.intent_words import says_wrong
 from c7score.code.page_kinds import in_an_upgrade_guide, is_for_contributors, may_be_in_a_guide
-from c7score.languages.examples import Example
+from c7score.languages.examples import Example, Page
 from c7score.languages.manifests import shown
 from c7score.masking import mask
 from c7score.readers.formats import page_suffixes
@@ -41,7 +42,9 @@ def mentions(
 ) -> Iterator[Mention]:
     """`page` holds the sections of one file, and `examples` their blocks."""
     pattern, new = whole(name), change.new_name(name)
-    if RULE in switched_off((each for its in page for each in its.comments), page=True):
+    whole_page = Page(list(page))
+    is_outdated = (whole_page.may_be_outdated(page[0], p.name, p.version) for p in change.packages)
+    if RULE in whole_page.switched_off or any(is_outdated):
         return
     in_blocks = set()
     for example in examples:
@@ -85,9 +88,9 @@ def _prose(
 
 def _is_history(snippet: Snippet) -> bool:
     kinds = (in_an_upgrade_guide, may_be_in_a_guide, is_for_contributors)
-    titles = " ".join((*snippet.headings, snippet.title))
-    is_named = _HISTORY.search(titles) or _DATED.search(snippet.source)
-    return bool(is_named) or any(is_kind(snippet) for is_kind in kinds)
+    titles = (*snippet.headings, snippet.title)
+    is_named = any(_HISTORY.search(each) or says_wrong(each) for each in titles)
+    return is_named or bool(_DATED.search(snippet.source)) or any(each(snippet) for each in kinds)
 
 
 def _explains(snippet: Snippet, name: str, new: str) -> bool:

@@ -16,6 +16,14 @@ from c7score.snippets.violations import IN_PROSE, Use, Violation
 from c7score.text.spelling import quoted_names, whole
 
 Found = tuple[Snippet, Violation]
+_MISSES = {
+    "unknown-import",
+    "unknown-attribute",
+    "unknown-argument",
+    "unknown-reference",
+    "wrong-signature",
+}
+_KEY_END = re.compile(r"""["']?\s*+(?:=(?!=)|:)""")
 
 
 def stale_names(
@@ -74,20 +82,30 @@ def wrong_name(violation: Violation) -> str:
     return "".join(quoted_names(violation.message)[-1:])
 
 
-def with_rename(violation: Violation, change: CodeChange) -> Violation:
+def with_rename(snippet: Snippet, violation: Violation, change: CodeChange) -> Violation:
     """A checker's finding, with the new name if the change renamed what it misses."""
-    name, named = wrong_name(violation), quoted_names(violation.message)
-    new = change.new_name(name, named[:-1])
-    if violation.rename or violation.is_inferred or not new:
+    *owners, name = quoted_names(violation.message) or [""]
+    is_missed = violation.rule in _MISSES or name.startswith("--")
+    new = (
+        change.new_name(name, owners) if is_missed and "no module" not in violation.message else ""
+    )
+    if violation.rename or not new:
         return violation
-    code = violation.code
-    found = list(whole(name).finditer(code))
+    line = code = violation.code
+    if violation.block == IN_PROSE:
+        at = violation.line - snippet.line + snippet.lead
+        line = "".join(snippet.raw.split("\n")[at : at + 1])
+    found = list(whole(name).finditer(line))
     uses = [True] * len(found)
-    if violation.rule == "unknown-argument" and violation.block != IN_PROSE:
+    if violation.block == IN_PROSE and found[1:]:
+        # Its code is only the reference, and the sentence may have the word too.
+        spans = [range(*each.span()) for each in re.finditer(re.escape(code), line)]
+        uses = [any(each.start() in span for span in spans) for each in found]
+    elif violation.rule == "unknown-argument":
         # In `{ retries }` the key is a variable too.
-        uses = [bool(re.match(r"""["']?\s*+(?:=(?!=)|:)""", code[e.end() :])) for e in found]
+        uses = [bool(_KEY_END.match(line, each.end())) for each in found]
     elif found[1:]:
-        uses = [code[: each.start()].endswith(".") for each in found]
-    # Of two that would fit, the checker does not say which it means.
-    sure = tuple(uses) if sum(uses) == 1 else ()
+        uses = [line.endswith(".", 0, each.start()) for each in found]
+    # Of two that would fit in code, the checker does not say which it means.
+    sure = tuple(uses) if sum(uses) == 1 or violation.block == IN_PROSE else ()
     return violation._replace(rename=Rename(old=name, new=new, uses=sure))

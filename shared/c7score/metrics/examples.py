@@ -91,7 +91,7 @@ def _violations(context: RuleContext, rules: list[Rule]) -> list[tuple[Rule, Sni
         if rule.name != RULE and rule.level == "error" and not each.is_inferred:
             errors.add(key(snippet, each))
             each = each._replace(rename=twin.rename) if twin else each
-            kept.append((rule, snippet, with_rename(each, context.change)))
+            kept.append((rule, snippet, with_rename(snippet, each, context.change)))
         elif not twin:
             kept.append((rule, snippet, each))
     return kept + [each for each in found if each[0].name == RULE and key(*each[1:]) not in errors]
