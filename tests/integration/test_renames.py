@@ -168,7 +168,7 @@ def test_a_name_that_lives_on_is_fixed_where_a_checker_misses_it(cli, change):
 
 
 def test_a_reference_is_fixed_and_the_same_word_beside_it_is_not(cli, change):
-    text = page("To fire it, call `kiln.Kiln.fire`, and not `kiln.pots.Pot.fire`.")
+    text = page("To fire it, call {meth}`kiln.Kiln.fire`, and read `kiln.pots.Pot.fire`.")
     change(text, "def fire", "def bake", {"src/kiln/pots.py": "class Pot:\n    fire = 1\n"})
     assert found(cli) == [("unknown-reference", "bake")]
     assert cli("check", "docs", "--fix").status == 0

@@ -41,7 +41,7 @@ _VALUE = re.compile(rf"{_MODIFIERS}(?:\w++\.)*+{_NAME}[?!]? *+(?::|=(?!=))")
 _MEMBER = re.compile(rf"(?:[\w<>\[\],.?]++ )*?\*?{_NAME}\??(?:<.*?>)?(?:(?P<call> ?\()| =|[;,]|$)")
 _BRANCH = re.compile(r"(?:if|elif|else|try|finally|with)\b")
 _EXPORTED = re.compile(r"(?:(?:module\.)?exports =|export default) \{")
-_PRIVATE = re.compile(r"(?:\w++ )*?(?:private|import) ")
+_NOT_OWN_API = re.compile(r"(?:\w++ )*?(?:private|import) |(?:const|let|var) \w++ = require\(")
 _ATTRIBUTE = re.compile(r"\b(?:self|this)\.(\w++) *+(?::[^=\n]++)?=(?!=)")
 _LINE = re.compile(r"^([ \t]*+)[^\s)\]}>{|&]", re.MULTILINE)
 _IN_A_STATEMENT = re.compile(r"(?:[(\[,=+%]\s*+|\b(?:return|yield) )\w?\Z")
@@ -101,7 +101,7 @@ class Outline:
             head = self._bare[first : min(last, first + _MAX_HEAD)].partition("\n")[0].rstrip()
             if (_BRANCH if self._is_python else _EXPORTED).match(head):
                 yield from self._definitions(first + len(head), last, depth + 1, True)
-            elif not _PRIVATE.match(head):
+            elif not _NOT_OWN_API.match(head):
                 yield from self._definition(head, first, last, depth, is_inside)
 
     def _definition(
