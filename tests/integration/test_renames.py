@@ -260,6 +260,12 @@ def test_a_pinned_answer_is_broken_and_its_fix_is_accepted(cli, change):
     assert "`chill`" in Path("answers.toml").read_text()
 
 
+def test_a_fix_warns_of_a_quote_that_pin_could_not_follow(cli, change):
+    key = {"answers.toml": '[[answers]]\nquestion = "How?"\nquote = "Call `cool_down`."\n'}
+    change(page("Call `cool_down`."), "cool_down", "chill", key)
+    assert 'put the new name in the quote for "How?"' in cli("check", "docs", "--fix").err
+
+
 def test_every_report_gives_the_new_name_and_the_command(cli, change):
     change(page("Call `cool_down`."), "cool_down", "chill")
     forms = ("text", "html", "sarif", "junit", "markdown", "github")

@@ -49,7 +49,8 @@ class CodeChange:
         """What the library is imported or run by."""
         packages = [each for its in self.packages for each in (its, *its.before)]
         names = {name for each in packages for name in (each.name, *each.modules)}
-        return names or {self.top.name}
+        folders = (Path(each).parent.name for each in self.changed if self._is_own(each))
+        return names or {self.top.name, *filter(None, folders)}
 
     @cached_property
     def removed(self) -> dict[str, list[Removal]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from c7score.cli import flags
 from c7score.errors import InputError
+from c7score.masking import mask
 from c7score.pipeline.fix import plan_fixes, touched_answers, unified_diff
 from c7score.pipeline.opening import open_source
 from c7score.pipeline.pin import DEFAULT_KEY
@@ -15,6 +16,7 @@ from c7score.reports.summary import counted
 from c7score.results import Finding
 from c7score.runtime.atomic import rewrite_atomically
 from c7score.text.commands import command
+from c7score.text.escaping import one_line
 
 _log = logging.getLogger("c7score")
 
@@ -43,9 +45,15 @@ def apply_fixes(
     _log.info("Fixed %s in %s.", counted(count, "place"), counted(len(files), "file"))
     # A key that cannot be read is for `score` and `pin` to report.
     with suppress(InputError):
-        if before and (
-            edited := touched_answers(key, before, open_source(flags.read_source(*sources)))
-        ):
+        after = before and open_source(flags.read_source(*sources))
+        edited = touched_answers(key, before, after) if before and after else {}
+        for question in (each for each, status in edited.items() if status == "lost"):
+            _log.warning(
+                'put the new name in the quote for "%s" in %s, or `pin` will take it as missing.',
+                *(one_line(mask(question)), key),
+            )
+        if edited:
             accept = command("pin", *sources, answers=key, **given, accept=True)
-            _log.info("That edits %s. Accept it with: %s", counted(edited, "pinned answer"), accept)
+            answers = counted(len(edited), "pinned answer")
+            _log.info("That edits %s. Accept it with: %s", answers, accept)
     return True

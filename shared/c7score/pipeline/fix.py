@@ -52,11 +52,14 @@ def unified_diff(files: Mapping[str, Rewritten]) -> Iterator[bytes]:
             )
 
 
-def touched_answers(key: Path, before: Library, after: Library) -> int:
-    """How many pinned answers the fix has edited."""
+def touched_answers(key: Path, before: Library, after: Library) -> dict[str, str]:
+    """By question, the status of each pinned answer that the fix has edited."""
     answers = read_answer_key(_read(key), str(key), may_be_empty=True).answers
     old, new = Lookup(before), Lookup(after)
-    return sum(new.status(each) in FAILED and old.status(each) not in FAILED for each in answers)
+    statuses = {
+        each.question: new.status(each) for each in answers if old.status(each) not in FAILED
+    }
+    return {question: status for question, status in statuses.items() if status in FAILED}
 
 
 def _read(path: Path) -> bytes:
