@@ -83,8 +83,7 @@ class Page:
         # An ordinary word must be written as code, with a sign of whose it is.
         if is_qualified or owners.intersection(callee[-1:]) or (name in self._own and not chain):
             return not is_prose or left.count("`") % 2 == 1 or left.count("``") % 2 == 1
-        is_code = is_prose and left.endswith("`") and right.startswith(("`", "(", "="))
-        return is_code and (is_confirmed or any(whole(each).search(at.line) for each in owners))
+        return is_confirmed and is_prose and left.endswith("`") and right[:1] in ("`", "(", "=")
 
     def _is_foreign(self, chain: list[str]) -> bool:
         """Whether it starts at another package, or ends at a class that the library never had."""

@@ -16,13 +16,9 @@ from c7score.snippets.violations import IN_PROSE, Use, Violation
 from c7score.text.spelling import quoted_names, whole
 
 Found = tuple[Snippet, Violation]
-_MISSES = {
-    "unknown-import",
-    "unknown-attribute",
-    "unknown-argument",
-    "unknown-reference",
-    "wrong-signature",
-}
+_MISSES = re.compile(
+    r"(?:(?:has|takes) no (?!module|extra|command)|nothing called )[^`]*+`[^`]++`$"
+)
 _KEY_END = re.compile(r"""["']?\s*+(?:=(?!=)|:)""")
 
 
@@ -85,10 +81,7 @@ def wrong_name(violation: Violation) -> str:
 def with_rename(snippet: Snippet, violation: Violation, change: CodeChange) -> Violation:
     """A checker's finding, with the new name if the change renamed what it misses."""
     *owners, name = quoted_names(violation.message) or [""]
-    is_missed = violation.rule in _MISSES or name.startswith("--")
-    new = (
-        change.new_name(name, owners) if is_missed and "no module" not in violation.message else ""
-    )
+    new = change.new_name(name, owners) if _MISSES.search(violation.message) else ""
     if violation.rename or not new:
         return violation
     line = code = violation.code
