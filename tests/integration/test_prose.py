@@ -167,6 +167,8 @@ def test_sphinx_markup_that_is_wrong_is_reported(check, text, expected):
     [
         '.. function:: light(kiln, tries=3, label="main", wait=10)',
         ".. function:: stack(first, second)\n\n   :param first: a pot",
+        '.. method:: Kiln.fire(mode="slow...")',
+        '.. method:: Kiln.fire(mode="s\\\\low")',
         ".. function:: light(pot, /, tries=3)",
         ".. class:: Kiln([options])",
         ".. class:: Hook\n\n   .. method:: run()\n\nSee :meth:`kiln.Hook.run`.",

@@ -116,6 +116,10 @@ class Documented:
         kinds = {float if type(value) is int else type(value) for value in values}
         if kinds not in ({bool}, {float}, {str}) or values[0] == values[1] or real in _UNSET:
             return ""
+        # Docs write escapes and punctuation in many ways.
+        is_alike = re.findall(r"\w++", real) == re.findall(r"\w++", written)
+        if kinds == {str} and (is_alike or "\\" in real + written):
+            return ""
         # The section may speak of something else that has such a parameter.
         value = re.escape(written.strip("\"'"))
         elsewhere = rf"""(?::[^=\n]*+)? ?= ?["']?{value}\b"""
