@@ -38,6 +38,9 @@ class Fuel(enum.Enum):
 def light(kiln, tries=3, label="", wait=None): ...
 def stack(*pots): ...
 def tune(**settings): ...
+def by_place(function): ...
+@by_place
+def shelve(pot): ...
 """,
     "kiln/glazes.py": "class Glaze:\n    def mix(self): ...\n",
 }
@@ -71,6 +74,12 @@ def check(findings):
     [
         ("Call `Kiln.quench()`.", "error: `Kiln` has no `quench`"),
         ("Call `kiln.ignite(k)`.", "error: `kiln` has no `ignite`"),
+        (
+            "`Kiln.last()` is the previous load, if there is no other.",
+            "error: `Kiln` has no `last`",
+        ),
+        ("- `Kiln.cool()` is deprecated\n- `Kiln.rest()` is not", "error: `Kiln` has no `rest`"),
+        ("## Firing history\n\nCall `Kiln.log()`.", "warning: `Kiln` has no `log`"),
         ("Call `Kiln.mix()`.", "warning: `Kiln` has no `mix`"),
         ("See `kiln.glazes.Slip`.", "warning: `kiln.glazes` has no `Slip`"),
         ("Pass `Kiln(open=True)`.", "error: `Kiln()` takes no argument `open`"),
@@ -114,7 +123,13 @@ def test_markdown_that_is_wrong_about_the_library_is_reported(check, text, expec
         "`tune(anything=1)`, `Kiln(vented=True)` and `open(mode='r')` are right.",
         "{class}`threading.Lock`, {mod}`json` and {ref}`kiln.start` are not the library's.",
         "`Kiln.quench()` was removed.",
-        "There is no `Kiln.quench()`.",
+        "There is no `Kiln.quench()`. Do not write `Kiln.douse()`.",
+        "See `Kiln.quench()`. It is deprecated.",
+        "Pottery's `Glaze.dry()` is alike.",
+        "With paints, use `Glaze(wet=1)`.\n\n```py\nimport paints\n```",
+        "A plugin adds `Kiln.vent()`. `Kiln.myVent()` is yours.",
+        "`Kiln(option=value)`, `Kiln(foo=1)`, `Kiln.mro()` and `kiln.glazes.yaml`.",
+        "In the timer's own file, `cone` defaults to `9`.",
         "## Deprecated\n\nCall `Kiln.quench()`.",
         "## Upgrading to 2.0\n\nCall `Kiln.quench()`.",
         "<!-- Call `Kiln.quench()`. -->",
@@ -171,11 +186,14 @@ def test_sphinx_markup_that_is_wrong_is_reported(check, text, expected):
         '.. method:: Kiln.fire(mode="s\\\\low")',
         ".. function:: light(pot, /, tries=3)",
         ".. class:: Kiln([options])",
+        ".. class:: Kiln(Base)",
+        ".. function:: shelve(pot)\n\n   :param row: with `column`, in place of a pot",
+        ".. function:: light(kiln)\n\n   Args:\n       kiln: which\n       Note: lit once",
         ".. class:: Hook\n\n   .. method:: run()\n\nSee :meth:`kiln.Hook.run`.",
         ".. autoclass:: paints.Brush",
         ".. versionchanged:: 2\n\n   Took the place of :meth:`Kiln.quench`.",
         "..\n   :meth:`Kiln.quench`",
-        ":class:`dict` and :mod:`sqlite3`",
+        ":class:`dict`, :class:`Mapping` and :mod:`sqlite3`",
     ],
 )
 def test_sphinx_markup_that_may_be_right_passes(check, text):
@@ -229,7 +247,7 @@ def test_error_breaks_only_the_answer_in_its_paragraph(cli, quote, status):
 
 
 def test_likely_mistake_is_an_error_if_the_change_made_it(cli):
-    page = f"{EXAMPLE['md']}Use `light(k, tries=2)`, and not `light(k, flame=2)`.\n"
+    page = f"{EXAMPLE['md']}Use `light(k, tries=2)` or `light(k, flame=2)`.\n"
     write(LIBRARY | {"docs/a.md": page})
     git("init")
     git("add", ".")
@@ -257,7 +275,7 @@ def test_javascript_members_and_options_are_checked(findings):
     )
     page = (
         '# Use\n\n```js\nimport { Kiln } from "kiln";\nnew Kiln().fire();\n```\n\n'
-        "`Kiln#fire()`, `Fault.stack`, `Kiln.toString()` and `kiln.config.js` are right.\n\n"
+        "`Kiln#fire()`, `Fault.stack`, `kiln.toString()`, `Kiln.vue` and `kiln.config.js`.\n\n"
         "Call `Kiln.prototype.quench()`.\n\nOr `kiln.douse()`.\n\n"
         "| Option | Use |\n|--|--|\n| cone | a |\n| hold | b |\n| mode | c |\n| soak | d |\n"
     )

@@ -7,8 +7,8 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 _PROMPT = re.compile(r"[ \t]*+(?:\(\S+\) )?(?:[\w@:~/.-]*+[$%]|(?:PS )?(?:\w:\S*)?>) ")
-_LINE = re.compile(r"(?:.*\\[ \t]*+\n)*+.*\n?")
-_CONTINUATION = re.compile(r"\\[ \t]*+\n(?:> )?")
+_LINE = re.compile(r"(?:.*(?:\\| [`^])[ \t]*+\n)*+.*\n?")
+_CONTINUATION = re.compile(r"(?:\\| [`^])[ \t]*+\n(?:> )?")
 _SYNOPSIS = re.compile(r"[\[{…]|\.\.\.|<\w.*>|<\w+$")
 _RUNNER = re.compile(
     r"sudo|env|time|exec|(?:uv|poetry|pdm|hatch|pipenv|pipx|pixi|rye) run|uvx"

@@ -15,7 +15,7 @@ from c7score.snippets.violations import Use
 RULE = "unknown-command"
 _IDLE = f"{COMMAND} has no long flag or known subcommand to compare"
 _PLACEHOLDER = re.compile(
-    r"-*(?:(?:my|your|some|other)[-_].*|(?:foo|bar|xxx|xyz|extra|feature|flag|opt|option|arg"
+    r"-*(?:(?:my|your|some|other)[-_].*|(?:foo|bar|xxx|xyz|extra|feature|backend|driver|flag|opt|option|arg"
     r"|(?:sub)?command|module|key|name)s?(?:[-_]?(?:name|\d)|[-_][a-z])?|[A-Z_\d-]+|.*[^\w:.-].*)"
 )
 _SUBCOMMAND = re.compile(r"[a-z][a-z\d_:-]*")
@@ -72,7 +72,8 @@ class Review:
         """The source is read only if there is something to compare."""
         self.verdict.reason = self.verdict.reason or _IDLE
         is_known = True
-        if words and _SUBCOMMAND.fullmatch(words[0]) and read().subcommands:
+        is_output = not self.command.has_prompt and re.fullmatch(r"version v?\d.*", " ".join(words))
+        if words and _SUBCOMMAND.fullmatch(words[0]) and not is_output and read().subcommands:
             is_known = self._subcommand(program, words[0], read())
         for flag in (each.partition("=")[0] for each in words if re.match(r"--[a-zA-Z]", each)):
             if re.search(f"[\"']{re.escape(flag)}", self.command.text):

@@ -1,5 +1,6 @@
 """Judge what prose says of a JavaScript library, by names that occur nowhere in its code."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from c7score.languages.check_cache import Memory
@@ -10,6 +11,8 @@ from c7score.languages.model import Package
 from c7score.languages.prose.claims import UNKNOWN_REFERENCE, WRONG_SIGNATURE, Claim, Fault, Form
 from c7score.snippets.model import Block, Library, Snippet
 
+_FILE = re.compile(r"\.(?:[a-z]{2,4}|svelte)$")
+_OF_EVERY_OBJECT = ("toString", "valueOf", "hasOwnProperty", "call", "apply", "bind")
 # A member may be the class's or an instance's, so it is missing only if both lines are wrong.
 _PROBE = """import {{ {owner} }} from "{module}";
 {owner}.{name};
@@ -41,7 +44,13 @@ def check(claims: Sequence[Claim], packages: Sequence[Package]) -> list[list[Fau
 def _probes(claim: Claim, layouts: Sequence[Layout]) -> Iterator[str]:
     """The compiler is asked only of a suspect, which may still be inherited from a dependency."""
     owner, name, *_ = [*claim.name.split("."), ""]
-    if name and owner[0].isupper() and not any(each.mentions(name) for each in layouts):
+    is_file = not claim.is_call and _FILE.search(claim.name)
+    if (
+        name
+        and owner[0].isupper()
+        and not is_file
+        and not any(each.mentions(name) for each in layouts)
+    ):
         for layout in layouts:
             if layout.has_class(owner):
                 yield _PROBE.format(owner=owner, name=name, module=layout.name)
@@ -51,7 +60,12 @@ def _of_the_package(claim: Claim, layouts: Sequence[Layout]) -> Iterator[Fault]:
     """The package's name may stand for an instance, to which plugins add, so this is never sure."""
     *owners, name = claim.name.split(".")
     is_ours = any(owners == [each.name] for each in layouts)
-    if claim.is_call and is_ours and not any(each.mentions(name) for each in layouts):
+    if (
+        claim.is_call
+        and is_ours
+        and name not in _OF_EVERY_OBJECT
+        and not any(each.mentions(name) for each in layouts)
+    ):
         yield Fault(UNKNOWN_REFERENCE, f"the library has nothing called `{name}`", "", False)
 
 

@@ -12,12 +12,6 @@ _PARAGRAPH = re.compile(r"(?:^[ \t]*+\S[^\n]*+\n?)++", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!-->|<!--).)*+-->|\{/\*(?:(?!\*/|\{/\*).)*+\*/\}", re.DOTALL)
 _RST_COMMENT = re.compile(r"\s*+\.\.(?:\s|$)(?!\s*+(?:[\w:.+-]+ ?::|[\[_|]))")
 _NOTE_ON_A_VERSION = re.compile(r"\W*+(?:version-?(?:changed|removed)|deprecated)\b")
-_OF_THE_PAST = re.compile(
-    r"\b(?:(?:re)?moved|removal|renam|deprecat|replace[ds]\b|dropped|no longer|previous|former"
-    r"|used to be|old(?:er)?\b|legacy|obsolete|(?:before|until|prior to|up to) (?:\w++ )?v?\d"
-    r"|(?:there(?: is|'s| are)|ha(?:s|ve)) no\b|no such\b"
-    r"|(?:not|n't) (?:exist|have|support|provide))|`+ w(?:as|ere)\b"
-)
 
 
 class Paragraph(NamedTuple):
@@ -27,12 +21,6 @@ class Paragraph(NamedTuple):
     is_on_a_version: bool
     """It is or lies in a directive such as `versionchanged`."""
     switched_off: frozenset[str]
-
-    @property
-    def is_of_the_past(self) -> bool:
-        """Whether it may name what the library lacks on purpose."""
-        words = " ".join(self.text.lower().split())
-        return self.is_on_a_version or bool(_OF_THE_PAST.search(words))
 
     def line_at(self, offset: int) -> int:
         return self.line + self.text.count("\n", 0, offset)

@@ -11,10 +11,13 @@ _VALUE = rf"[`*]{{0,2}}({_LITERAL})[`*]{{0,2}}(?=\s*+(?:[.)](?!\w)|$))"
 _DEFAULT = re.compile(rf"(?:^|[.,(\[] ?)[Dd]efault(?:s to| is| value is|s?:| ?=|s? ) ?{_VALUE}")
 _NAMED = r"``?([A-Za-z_]\w*+)``?"
 _SENTENCE = re.compile(
+    # Words before it may say that it is about something else.
+    r"(?:^ *+|(?<=[.!?] ))"
     rf"(?:By default,? {_NAMED} is|{_NAMED} defaults to|The default (?:for|of) {_NAMED} is) "
     + _VALUE
 )
 _FIELD = re.compile(r"( *+):(?:param|parameter|arg|argument|keyword|key) (?:[^:\n]* )?(\w++) ?:")
+_NO_PARAMETER = re.compile(r"self|cls|args|kwargs|[A-Z][a-z]++")
 _HAS_LIST = re.compile(":param|:arg|:key|Arg|Param")
 _TITLE = re.compile(r"( *+)(?:Keyword |Other )?(?:Args|Arguments|Parameters|Params)(:?) *+")
 _GOOGLE_ITEM = re.compile(r"( *+)([A-Za-z_]\w*+)(?: ?\([^\n]*\))?:(?= |$)")
@@ -47,7 +50,7 @@ def listed(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Parameter]]:
         elif _indent(text) < margin or is_underlined:
             margin = -1
         found = _FIELD.match(text) or (_indent(text) == margin and item.match(text))
-        if found and found[2] not in ("self", "cls", "args", "kwargs"):
+        if found and not _NO_PARAMETER.fullmatch(found[2]):
             words = [text[found.end() :]]
             for _, _, more in lines[number + 1 : number + 30]:
                 if _indent(more) <= _indent(text):
@@ -97,7 +100,7 @@ def _default_in(description: str) -> str:
 def stated_defaults(paragraph: Paragraph) -> Iterator[Parameter]:
     for found in _SENTENCE.finditer(paragraph.text.replace("\n", " ")):
         name = found[1] or found[2] or found[3]
-        yield Parameter(name, paragraph.line_at(found.start()), found[0], found[4])
+        yield Parameter(name, paragraph.line_at(found.end()), found[0].strip(), found[4])
 
 
 def _cells(row: str) -> list[str]:

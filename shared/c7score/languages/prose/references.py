@@ -22,6 +22,8 @@ _DIRECTIVE = re.compile(
     rf"(?:async )?({NAME})(\()?",
     re.MULTILINE,
 )
+_ANY = ("", "value", "val")
+"""With such a value, the keyword stands for any."""
 DOCSTRING = "docstring"
 _CLASSES = ("class", "exception")
 _MEMBERS = ("method", "attribute", "property")
@@ -105,7 +107,7 @@ def _in_code(code: str, line: int) -> Claim | None:
     if not (found := _CODE.fullmatch(code)):
         return None
     text, given = " ".join(code.split()), parameters_in(found[2] or "", line)
-    keywords = tuple(each._replace(default="", text=text) for each in given if each.default)
+    keywords = tuple(e._replace(default="", text=text) for e in given if e.default not in _ANY)
     name = dotted(found[1])
     if keywords or "." in name:
         return Claim(Form.CODE, name, line, text, (), keywords, found[2] is not None)

@@ -21,8 +21,8 @@ def parameters_in(text: str, line: int) -> tuple[Parameter, ...]:
             found = [each._replace(is_positional=True) for each in found]
         elif (named := _PARAMETER.fullmatch(piece)) and named[1] not in ("self", "cls"):
             at = line + text.count("\n", 0, start + named.start(1))
-            # As in `Environment([options])`.
-            is_label = not named[2] and text[:start].endswith("[")
+            # As in `Kiln([options])`, or a class with its base.
+            is_label = not named[2] and (text.endswith("[", 0, start) or named[1][0].isupper())
             written = " ".join(piece[named.start(1) :].split())
             found.append(Parameter(named[1], at, written, named[2] or "", is_label))
     return tuple(found)

@@ -16,6 +16,7 @@ from c7score.languages.prose.claims import (
     Parameter,
 )
 from c7score.languages.python import signatures
+from c7score.languages.python.attributes import PLACEHOLDER
 from c7score.languages.python.calls import _constructor as constructor
 from c7score.languages.python.library import LibraryIndex
 from c7score.languages.python.nearest import nearest
@@ -35,11 +36,16 @@ class _Signature(NamedTuple):
 
     @property
     def takes_labels(self) -> bool:
-        """Whether callers never name some parameters, so that docs may name them freely."""
+        """Whether callers may never name some parameters."""
         kinds = (ParameterKind.var_positional, ParameterKind.positional_only)
         name = self.function.name
         is_operator = name.startswith("__") and name not in ("__init__", "__new__")
-        return is_operator or any(each.kind in kinds for each in self.function.parameters)
+        is_wrapped = not signatures.is_plain(self.function)
+        return (
+            is_operator
+            or is_wrapped
+            or any(each.kind in kinds for each in self.function.parameters)
+        )
 
 
 class Documented:
@@ -86,9 +92,11 @@ class Documented:
                 yield Fault(rule, message, "", not is_guess, at)
 
     def _may_take(self, each: _Signature, claim: Claim, parameter: Parameter) -> bool:
-        if parameter.is_positional or parameter.name in each.names:
+        name = parameter.name
+        if parameter.is_positional or name in each.names or PLACEHOLDER.match(name):
             return True
-        if each.takes_labels and not parameter.default and claim.form is not Form.CODE:
+        is_label = claim.form is Form.LIST or not (parameter.default or claim.form is Form.CODE)
+        if is_label and each.takes_labels:
             return True
         if claim.form is Form.NEARBY and self._words.has(parameter.name):
             return True
@@ -116,6 +124,8 @@ class Documented:
         kinds = {float if type(value) is int else type(value) for value in values}
         if kinds not in ({bool}, {float}, {str}) or values[0] == values[1] or real in _UNSET:
             return ""
+        if isinstance(values[0], int) and f"{values[0]:o}" == written:
+            return ""  # A file's mode.
         # Docs write escapes and punctuation in many ways.
         is_alike = re.findall(r"\w++", real) == re.findall(r"\w++", written)
         if kinds == {str} and (is_alike or "\\" in real + written):

@@ -52,7 +52,8 @@ def wrong_literals(
             # As when a flag is renamed, and its old name falls into `**fields: Field`.
             is_wrapped = re.search(rf"isinstance\(|\b{re.escape(kind)}[(.]", code)
             fails = isinstance(value, bool) and kind in library.class_names and not is_wrapped
-        is_converted = re.search(rf"\b(?:str|int|float|list|dict)\({name}\b", code)
+        # Whatever it is handed to may convert it.
+        is_converted = re.search(rf"(?:[(\[{{=]|[,:] ){name}[],)}}]", code)
         if fails or _is_refused(value, kind) or (_is_other_kind(value, kind) and not is_converted):
             given = f"a {type(value).__name__}" if isinstance(value, list | dict) else repr(value)
             wanted = f"`{probe.use.name}()` takes {expected} as `{name}`"

@@ -77,7 +77,7 @@ class Lookups:
     def may_have(self, missing: Missing) -> bool:
         """Whether the name may be there after all, though the source does not define it."""
         library, (owner, name) = self._library, missing
-        if name.startswith("_") or PLACEHOLDER.match(name):
+        if name.startswith("_") or PLACEHOLDER.match(name) or name in dir(type):
             return True
         if isinstance(owner, Module):
             modules = list(library.with_stars(owner))

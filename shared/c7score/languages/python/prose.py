@@ -3,6 +3,7 @@
 import builtins
 import re
 import tempfile
+import typing
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -13,11 +14,13 @@ from griffe import Object
 from c7score.languages.model import Package
 from c7score.languages.prose.claims import UNKNOWN_REFERENCE, Claim, Fault, Form
 from c7score.languages.python.documented import Documented
-from c7score.languages.python.library import LibraryIndex, UnreadableError
+from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.lookups import Lookups, Missing
 from c7score.languages.python.nearest import nearest
 from c7score.languages.python.words import Words
 
+_FILE_OR_HOST = re.compile(r"\w++\.[a-z\d]++|[\w.]+\.[a-z]{2,4}")
+_STANDARD_NAMES = {*vars(builtins), *typing.__all__, *STANDARD}
 _DESCRIBED = (Form.TARGET, Form.DEFINITION, Form.LIST)
 
 
@@ -55,7 +58,7 @@ class _Judge:
         return may_be_ours and not self._words.may_be_path(claim.name)
 
     def _named(self, claim: Claim) -> Iterator[Fault]:
-        if claim.name in vars(builtins) and claim.form not in _DESCRIBED:
+        if claim.name in _STANDARD_NAMES and claim.form not in _DESCRIBED:
             return
         is_bare_link = claim.form is Form.LINK and "." not in claim.name
         meanings = self._lookups.meanings(
@@ -96,6 +99,6 @@ class _Judge:
                 return not in_module
             case Form.CODE if claim.is_call:
                 return is_unheard_of
-            case Form.CODE if is_unheard_of and not re.fullmatch(r"\w++\.[a-z\d]++", claim.name):
-                return False  # With one plain word after the dot, it may be a file or a host.
+            case Form.CODE if is_unheard_of and not _FILE_OR_HOST.fullmatch(claim.name):
+                return False
         return None
