@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from pydantic import TypeAdapter
 
@@ -39,6 +39,11 @@ class Memory:
 
     cache: WorkCache | None = None
     state: str = ""
+    _shared: dict[type, object] = field(default_factory=dict, compare=False, repr=False)
+
+    def shared(self, kind: type[T]) -> T:
+        """One instance for all the checkers of this run. It is not saved."""
+        return cast("T", self._shared.setdefault(kind, kind()))
 
     @contextmanager
     def table(self, name: str, row: type[T]) -> Iterator[Table[T]]:

@@ -19,7 +19,9 @@ _PROBE = """import {{ {owner} }} from "{module}";
 declare const it: {owner}; it.{name};"""
 
 
-def check(claims: Sequence[Claim], packages: Sequence[Package]) -> list[list[Fault]]:
+def check(
+    claims: Sequence[Claim], packages: Sequence[Package], _memory: Memory
+) -> list[list[Fault]]:
     layouts = [Layout(each) for each in packages]
     faults = [[*_in_a_table(each, layouts), *_of_the_package(each, layouts)] for each in claims]
     suspects = [(at, probe) for at, claim in enumerate(claims) for probe in _probes(claim, layouts)]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from c7score.languages.check_cache import Memory
 from c7score.languages.model import Package
 
 UNKNOWN_REFERENCE = "unknown-reference"
@@ -64,5 +65,5 @@ class Fault(NamedTuple):
     """Its index among the claim's."""
 
 
-ProseChecker = Callable[[Sequence[Claim], Sequence[Package]], list[list[Fault]]]
+ProseChecker = Callable[[Sequence[Claim], Sequence[Package], Memory], list[list[Fault]]]
 """It gives the faults of each claim."""

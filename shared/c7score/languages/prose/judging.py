@@ -45,10 +45,11 @@ def _judge(
     if not (path and claims):
         return [[] for _ in claims]
     keys = list(map(_key, claims))
-    with memory_of(tuple(packages)).table("prose", list[Fault]) as known:
+    memory = memory_of(tuple(packages))
+    with memory.table("prose", list[Fault]) as known:
         if new := {k: claim for k, claim in zip(keys, claims, strict=True) if known.get(k) is None}:
             checker: ProseChecker = resolve_name(path)
-            for key, its in zip(new, checker(list(new.values()), packages), strict=True):
+            for key, its in zip(new, checker(list(new.values()), packages, memory), strict=True):
                 known.put(key, its)
         return [known.rows[key] for key in keys]
 

@@ -17,6 +17,7 @@ from c7score.languages.outcomes import DOES_NOT_PARSE, Outcome, mark_inferred
 from c7score.languages.python.coverage import public_api
 from c7score.languages.python.inference import record_answers, run_ty
 from c7score.languages.python.library import LibraryIndex, UnreadableError
+from c7score.languages.python.outlines import Outlines
 from c7score.languages.python.pages import read_units
 from c7score.languages.python.probes import SUPPORT, Probe, support_module, write_module
 from c7score.languages.python.returns import write_annotated
@@ -28,12 +29,12 @@ from c7score.languages.python.verdicts import Verdicts
 _DECLARATION = "from {module} import {type}; {name}: {type}"
 
 
-def check(examples: Sequence[Example], packages: Sequence[Package], _memory: Memory) -> Outcome:
+def check(examples: Sequence[Example], packages: Sequence[Package], memory: Memory) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="c7score-python-") as name:
         scratch = Path(name).resolve()
         (scratch / "examples").mkdir()
         (scratch / "annotated").mkdir()
-        library = LibraryIndex(packages, scratch / "examples")
+        library = LibraryIndex(packages, scratch / "examples", memory.shared(Outlines))
         units = read_units(examples, library, infer=True)
         write_annotated(library, _used_names(units), scratch / "annotated")
         report_undefined(library, units)

@@ -18,7 +18,7 @@ def exported_names(library: LibraryIndex, module: Module) -> list[str]:
         # griffe keeps no member for `from . import submodule`.
         names = [
             each.name
-            for node in (library.tree(module).body if module.is_init_module else ())
+            for node in (library.outline(module).body if module.is_init_module else ())
             if isinstance(node, ast.ImportFrom) and node.level == 1 and not node.module
             for each in node.names
         ]

@@ -4,19 +4,20 @@ import ast
 import builtins
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
 
 from griffe import Class, Function, Module
 
 from c7score.languages.python.coverage import listed_names
+from c7score.languages.python.files import has_word
 from c7score.languages.python.library import STANDARD, LibraryIndex
 from c7score.languages.python.signatures import changing_decorators, metaclass_path
-from c7score.languages.python.walking import bindings, scope
+from c7score.languages.python.walking import bindings, children, scope, walk
 
 _CHANGES_MODULES = re.compile(
     r"sys\.modules(?:\[.*\](?:\.__class__)? *=[^=]|\.update|\.setdefault)|sys\.meta_path"
     r"|global_enum"
 )
+_MAY_CHANGE_ITSELF = re.compile(r"globals\(|locals\(|vars\(|exec\(|__name__(?<!\.__name__)")
 _FOR_CHECKERS = re.compile(
     r"^if [\w.]++:.*+\n(?: *+(?:#.*+)?\n)*+ ++(?:from|import) ", re.MULTILINE
 )
@@ -28,7 +29,8 @@ _CHANGES_OBJECT = re.compile(
     r"|vars\(self\)\.update|def __getattr(?:ibute)?__"
 )
 _SETS_BY_NAME = r"""setattr\(\s*+(?:\w++\.)*+(\w++),\s*+(?!["'])"""
-_TARGETS = r"(?m)^(?:(?:[\w.,\[\] \t]|\([^()\n]*+\))++(?::[^=\n]++)?=(?!=))++"
+_TARGETS = re.compile(r"(?:(?:[\w.,\[\] \t]|\([^()\n]*+\))++(?::[^=\n]++)?=(?!=))++")
+_SET_ON = re.compile(r"([\w)\]]++)(?<!self)\.(\w++)\s*+[,:=]")
 _MODEL = "pydantic.main.BaseModel"
 _ALLOWS_EXTRA = re.compile(r"""["'.]allow\b|model_config.*= *(?!ConfigDict\()\w""")
 
@@ -42,12 +44,12 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
     # As in a table of old names, which a function from elsewhere may serve.
     if len(re.findall(rf"""["']{name}["']""", source)) > (name in (module.exports or ())):
         return True
-    if (module.name, name) in _assigned(library):
+    if module.name in _assigned_on(library, name):
         return True
     # A star takes only what `__all__` lists.
     stars = (e for e in library.with_stars(module) if e is module or not listed_names(library, e))
     is_changed = any(_changes_itself(library, each) for each in stars)
-    is_changed |= module.name in _all_matches(library, _SETS_BY_NAME)
+    is_changed |= module.name in library.matches(_SETS_BY_NAME)
     if not (is_changed or _has_hook(library, module)):
         return False
     if not is_changed and _serves_listed_names(library, module):
@@ -65,7 +67,7 @@ def may_make_name(library: LibraryIndex, module: Module, name: str) -> bool:
 
 
 def _has_hook(library: LibraryIndex, module: Module) -> bool:
-    nodes = scope(library.tree(module))
+    nodes = scope(library.tree(module)) if "__getattr__" in library.source(module) else ()
     return any(name == "__getattr__" for node in nodes for name, _ in bindings(node))
 
 
@@ -91,7 +93,7 @@ def may_make_attribute(
         return True
     if any(map(_CHANGES_OBJECT.search, sources.values())):
         return True
-    set_by_name = _all_matches(library, _SETS_BY_NAME)
+    set_by_name = library.matches(_SETS_BY_NAME)
     if (name in strings and set_by_name) or any(each.name in set_by_name for each in classes):
         return True
     makers = [path for each in classes if each.path in sources for path in _makers(each)]
@@ -110,29 +112,24 @@ def shapes_subclasses(owner: Class) -> bool:
 
 
 def is_mentioned(library: LibraryIndex, name: str) -> bool:
-    return name in _all_matches(library, r"\w++")
+    return any(has_word(each, name) for each in library.texts.values())
 
 
 def is_member_anywhere(library: LibraryIndex, name: str) -> bool:
-    return name in _all_matches(library, r"(?:def |self\.|\n ++(?=\w++ ?[:=]))(\w++)")
+    return name in library.matches(r"(?:def |self\.|\n ++(?=\w++ ?[:=]))(\w++)", name)
 
 
 def _is_set_from_outside(library: LibraryIndex, name: str) -> bool:
     """Whether the library sets such an attribute on an object from outside its class."""
-    by_string = _all_matches(library, r"""setattr\(\s*+[\w.]++,\s*+["'](\w++)""")
-    return name in by_string or any(each[1] == name for each in _assigned(library))
+    by_string = library.matches(r"""setattr\(\s*+[\w.]++,\s*+["'](\w++)""")
+    return name in by_string or bool(_assigned_on(library, name))
 
 
-@lru_cache(1)
-def _assigned(library: LibraryIndex) -> set[tuple[str, str]]:
-    """The owner and the attribute of each target, but for those of `self`."""
-    targets = " ".join(_all_matches(library, _TARGETS))
-    return set(re.findall(r"([\w)\]]++)(?<!self)\.(\w++)\s*+[,:=]", targets))
-
-
-@lru_cache(8)
-def _all_matches(library: LibraryIndex, pattern: str) -> set[str]:
-    return set(re.findall(pattern, "\n".join(library.texts.values())))
+def _assigned_on(library: LibraryIndex, name: str) -> set[str]:
+    """The owner in each target that is such an attribute, but for `self`."""
+    lines = library.lines_with(f".{name}")
+    targets = " ".join(each[0] for each in map(_TARGETS.match, lines) if each)
+    return {owner for owner, attribute in _SET_ON.findall(targets) if attribute == name}
 
 
 def _makers(owner: Class) -> Iterator[str]:
@@ -147,11 +144,13 @@ def _changes_itself(library: LibraryIndex, module: Module) -> bool:
     """Whether it does more with its own namespace than read it."""
     if _CHANGES_MODULES.search(library.source(module)):
         return True
+    if not _MAY_CHANGE_ITSELF.search(library.source(module)):
+        return False
     tree = library.tree(module)
     top = set(scope(tree))
-    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+    parents = {child: node for node in walk(tree) for child in children(node)}
 
-    for node in parents:
+    for node in (e for e in parents if isinstance(e, (ast.Call, ast.Subscript, ast.Expr))):
         match node:
             case ast.Call(ast.Name("locals" | "vars"), []) if node not in top:
                 pass

@@ -11,6 +11,7 @@ from c7score.languages.model import Package
 from c7score.languages.python.modules import copy_renamed, extends_path
 
 _CLASS = re.compile(r"class (?<!\Sclass )([A-Za-z_]\w*)[(:\[]", re.ASCII)
+_LETTER = re.compile(r"\w")
 _COMPILED = re.compile(r"\.(?:so|pyd|pyc|pyx(?:\.\w+)?)$")
 
 
@@ -28,6 +29,10 @@ class LibraryFiles:
         self._prefixes = tuple(f"{name}." for name in self.modules)
         self._examples = examples
         self._find = cache(self._search)
+        self._listing = cache(_listing)
+        self.file = cache(self._file)
+        self.lines_with = cache(self._lines_with)
+        self.matches = cache(self._matches)
 
     def owns(self, path: str) -> bool:
         return f"{path}.".startswith(self._prefixes)
@@ -35,7 +40,7 @@ class LibraryFiles:
     def exists(self, module: str) -> bool:
         return bool(self._find(module))
 
-    def file(self, module: str) -> Path | None:
+    def _file(self, module: str) -> Path | None:
         """Its source, or else its stub."""
         places = self._find(module)
         files = [each / f"__init__{suffix}" for each in places for suffix in (".py", ".pyi")]
@@ -71,16 +76,30 @@ class LibraryFiles:
             if file.suffix in (".py", ".pyi")
         }
 
+    def _matches(self, pattern: str, word: str = "") -> set[str]:
+        """All in its source files, or in those that have the word."""
+        texts = (each for each in self.texts.values() if not word or has_word(each, word))
+        return {found for text in texts for found in re.findall(pattern, text)}
+
+    def _lines_with(self, part: str) -> list[str]:
+        texts = (each for each in self.texts.values() if part in each)
+        return [line for text in texts for line in text.split("\n") if part in line]
+
     def _search(self, module: str) -> list[Path]:
         """A module's folder and files. A namespace package may have several folders."""
         parent, _, name = module.rpartition(".")
         places: list[Path] = []
         for folder in self._find(parent) if parent else [self._examples, *self.folders]:
+            # The examples' folder fills later. Case is left to the file system.
+            if folder != self._examples and name.partition(".")[0].lower() not in self._listing(
+                folder
+            ):
+                continue
             with suppress(OSError):
                 found = [folder / f"{name}{suffix}" for suffix in ("", ".py", ".pyi")]
                 found = [each for each in found if each.exists()]
                 found = [each for each in found if each.suffix or each.is_dir()]
-                if not found and name.isidentifier():
+                if not found and name.isidentifier() and folder != self._examples:
                     compiled = folder.glob(f"{name}.*")
                     found = [each for each in compiled if _COMPILED.search(each.name)]
                 places += found
@@ -88,6 +107,25 @@ class LibraryFiles:
                 if is_whole and not any(map(extends_path, places)):
                     break
         return places
+
+
+def _listing(folder: Path) -> set[str]:
+    """The names in it, in lower case and without suffixes."""
+    try:
+        return {each.name.partition(".")[0].lower() for each in folder.iterdir()}
+    except OSError:
+        return set()
+
+
+def has_word(text: str, word: str) -> bool:
+    """Far quicker than compiling a pattern that starts with `\\b`, and searching with it."""
+    at = text.find(word)
+    while at >= 0:
+        end = at + len(word)
+        if not _LETTER.search(text[max(0, at - 1) : at] + text[end : end + 1]):
+            return True
+        at = text.find(word, at + 1)
+    return False
 
 
 def read_source(file: Path) -> str:

@@ -1,13 +1,13 @@
 """Imports from the library, and the attributes of its modules."""
 
 import ast
-import re
 
 from griffe import Module
 
 from c7score.languages.python import deprecations, dynamic
 from c7score.languages.python.attributes import PLACEHOLDER, check_present
 from c7score.languages.python.coverage import exports
+from c7score.languages.python.files import has_word
 from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.nearest import is_typo, nearest
 from c7score.languages.python.probes import Probe
@@ -39,7 +39,7 @@ def check_in_module(library: LibraryIndex, probe: Probe, module: Module) -> None
         probe.report_deprecated(f"{module.path}.{name}")
     elif name.startswith("__") or name in probe.unit.page.assigned or PLACEHOLDER.match(name):
         probe.unit.verdict.unresolved.add(probe.use)
-    elif re.search(rf"\b{name}\b", library.stub(module.path)) and not _is_refused(probe):
+    elif has_word(library.stub(module.path), name) and not _is_refused(probe):
         probe.resolve()
     elif _may_have(library, probe, module, name):
         probe.give_up(f"`{module.path}` may get `{name}` at run time")
@@ -62,7 +62,7 @@ def _may_have(library: LibraryIndex, probe: Probe, module: Module, name: str) ->
         return True
     # ty knows more ways to bind a name than the index does, such as a standard module's star.
     is_bound = any(
-        re.search(rf"\b{name}\b", library.source(each))
+        has_word(library.source(each), name)
         or any(star.partition(".")[0] in STANDARD for star in library.stars(each))
         for each in library.with_stars(module)
     )

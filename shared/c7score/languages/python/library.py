@@ -2,7 +2,6 @@
 
 import ast
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -11,11 +10,11 @@ from pathlib import Path
 import griffe
 from griffe import Alias, Attribute, Class, Function, Module, Object
 
-from c7score.code.griffe_guard import NoInnerDecorators
 from c7score.code.python_versions import oldest_syntax
 from c7score.languages.model import Package
 from c7score.languages.python.files import LibraryFiles, read_source
 from c7score.languages.python.modules import extends_path
+from c7score.languages.python.outlines import Outlines, empty_package
 from c7score.languages.python.units import parse
 
 # The standard modules that some supported Python has and another lacks.
@@ -36,8 +35,10 @@ class UnreadableError(Exception):
 
 
 class LibraryIndex(LibraryFiles):
-    def __init__(self, packages: Sequence[Package], examples: Path) -> None:
+    def __init__(self, packages: Sequence[Package], examples: Path, outlines: Outlines) -> None:
         super().__init__(packages, examples)
+        self.outlines = outlines
+        self.definition = cache(self._definition)
         self._loaded = cache(self._load)
         self._resolved: dict[str, Object | None] = {}
         self.tree = cache(self._parse)
@@ -195,12 +196,16 @@ class LibraryIndex(LibraryFiles):
             return self._sources.get(owner, "")
         return "\n".join(self._lines(owner.module)[(owner.lineno or 1) - 1 : owner.endlineno])
 
+    def outline(self, module: Module) -> ast.Module:
+        return self.outlines.parse(self.source(module))[0]
+
     def _parse(self, module: Module) -> ast.Module:
-        with suppress(SyntaxError):
-            return parse(oldest_syntax(self.source(module)))
+        for rewrite in (str, oldest_syntax):
+            with suppress(SyntaxError):
+                return parse(rewrite(self.source(module)))
         return parse("")
 
-    def definition(self, function: Function) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+    def _definition(self, function: Function) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
         source = oldest_syntax(self.source(function))
         with suppress(SyntaxError):
             node = parse(f"if _:\n{source}" if source[:1].isspace() else source).body[0]
@@ -222,25 +227,16 @@ class LibraryIndex(LibraryFiles):
         places, file = self._find(name), self.file(name)
         if file and suffix and not (file := file.with_suffix(suffix)).is_file():
             return None
-        *above, last = name.split(".")
-        parent = None
-        for part in above:
-            parent = Module(part, filepath=Path(part, "__init__.py"), parent=parent)
         if file is None:
+            *above, last = name.split(".")
             is_namespace = places and all(each.is_dir() for each in places)
-            return Module(last, filepath=places, parent=parent) if is_namespace else None
-        for rewrite in (str, oldest_syntax):
-            code = rewrite(read_source(file))
-            with (
-                suppress(SyntaxError, ValueError, RecursionError, griffe.GriffeError),
-                warnings.catch_warnings(action="ignore"),
-                griffe.logger.disable(),
-            ):
-                extensions = griffe.Extensions(NoInnerDecorators())
-                module = griffe.visit(last, file, code, extensions=extensions, parent=parent)
-                self._sources[module] = code
-                return module
-        return None
+            return (
+                Module(last, filepath=places, parent=empty_package(above)) if is_namespace else None
+            )
+        if not (found := self.outlines.module(name, file, read_source(file))):
+            return None
+        module, self._sources[module] = found
+        return module
 
 
 def _offering_first(holders: Iterator[Object], name: str) -> Iterator[Object]:

@@ -12,11 +12,12 @@ from c7score.languages.python.conventions import conventions
 from c7score.languages.python.coverage import exported_names
 from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.units import Page, Unit, read
-from c7score.languages.python.walking import DEFINITIONS, NO_IMPORT, bindings, dotted, scope
+from c7score.languages.python.walking import DEFINITIONS, NO_IMPORT, bindings, dotted, scope, walk
 from c7score.languages.scope import Origin, origins
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _BINDERS = (ast.Name, ast.arg, *_IMPORTS, *DEFINITIONS, ast.ExceptHandler, ast.MatchAs)
+_SETTERS = (ast.ClassDef, ast.Attribute)
 _MILESTONE_DISTANCE = 32
 _GAP = re.compile(r"\s*+(?:#|\.\.\.\s*+$)")
 
@@ -80,9 +81,10 @@ def _collect(unit: Unit) -> None:
         name: min(all_) if len(all_) == 1 else NO_IMPORT for name, all_ in paths.items()
     }
     for statement in unit.tree.body:
-        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+        names = (node for node in walk(statement) if isinstance(node, ast.Name))
         unit.used |= {each.id for each in names if isinstance(each.ctx, ast.Load)} - {*unit.bound}
-        bound = (name for node in scope(ast.Module([statement], [])) for name, _ in bindings(node))
+        binders = (e for e in scope(ast.Module([statement], [])) if isinstance(e, _BINDERS))
+        bound = (name for node in binders for name, _ in bindings(node))
         unit.bound |= {name: unit.imports.get(name, NO_IMPORT) for name in bound}
 
 
@@ -101,7 +103,7 @@ def _collect_class(unit: Unit, node: ast.ClassDef) -> list[ast.AST]:
 
 
 def _expand_stars(unit: Unit, library: LibraryIndex) -> None:
-    for node in unit.nodes:
+    for node in unit.nodes if "*" in unit.imports else ():
         match node:
             case ast.ImportFrom(str(module), [ast.alias("*")], 0) if library.owns(module):
                 with suppress(UnreadableError):
@@ -114,14 +116,14 @@ def _expand_stars(unit: Unit, library: LibraryIndex) -> None:
 
 def _assigned(page: Page) -> Iterator[str]:
     """The attributes that are set, but for those that an unrelated class sets on itself."""
-    nodes = [(unit, node) for unit in page.units for node in unit.nodes]
+    nodes = [(unit, node) for unit in page.units for node in unit.nodes if type(node) in _SETTERS]
     classes = [(unit, node) for unit, node in nodes if isinstance(node, ast.ClassDef)]
     bases = {ast.unparse(base) for _, each in classes for base in each.bases}
     unrelated = {
         node
         for unit, each in classes
         if each.name not in bases and all(_is_standard(base, unit) for base in each.bases)
-        for node in ast.walk(each)
+        for node in walk(each)
     }
     for _, node in nodes:
         match node:

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from c7score.languages.outcomes import DEPRECATED
 from c7score.languages.python.operations import Operation, operations
 from c7score.languages.python.units import Unit
-from c7score.languages.python.walking import bindings, dotted, root_of
+from c7score.languages.python.walking import bindings, children, dotted, root_of
 from c7score.snippets.violations import Use
 
 SUPPORT = "c7score_support"
@@ -210,7 +210,7 @@ def _expressions(statement: ast.stmt) -> Iterator[ast.AST]:
     pending: list[ast.AST] = [statement]
     while pending:
         yield (node := pending.pop())
-        pending += [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.stmt)]
+        pending += [each for each in children(node) if not isinstance(each, ast.stmt)]
 
 
 def _local_names(nodes: list[ast.AST]) -> set[str]:

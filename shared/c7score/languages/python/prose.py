@@ -11,12 +11,14 @@ from pathlib import Path
 
 from griffe import Object
 
+from c7score.languages.check_cache import Memory
 from c7score.languages.model import Package
 from c7score.languages.prose.claims import UNKNOWN_REFERENCE, Claim, Fault, Form
 from c7score.languages.python.documented import Documented
 from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.lookups import Lookups, Missing
 from c7score.languages.python.nearest import nearest
+from c7score.languages.python.outlines import Outlines
 from c7score.languages.python.words import Words
 
 _FILE_OR_HOST = re.compile(r"\w++\.[a-z\d]++|[\w.]+\.[a-z]{2,4}")
@@ -24,9 +26,12 @@ _STANDARD_NAMES = {*vars(builtins), *typing.__all__, *STANDARD}
 _DESCRIBED = (Form.TARGET, Form.DEFINITION, Form.LIST)
 
 
-def check(claims: Sequence[Claim], packages: Sequence[Package]) -> list[list[Fault]]:
+def check(
+    claims: Sequence[Claim], packages: Sequence[Package], memory: Memory
+) -> list[list[Fault]]:
     with tempfile.TemporaryDirectory(prefix="c7score-python-") as scratch:
-        judge = _Judge(LibraryIndex(packages, Path(scratch).resolve() / "examples"))
+        examples = Path(scratch).resolve() / "examples"
+        judge = _Judge(LibraryIndex(packages, examples, memory.shared(Outlines)))
         return [list(judge.faults(each)) for each in claims]
 
 

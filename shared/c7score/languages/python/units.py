@@ -14,6 +14,7 @@ from c7score.code.python_versions import oldest_syntax
 from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.examples import Example
 from c7score.languages.outcomes import Verdict
+from c7score.languages.python.walking import walk
 
 PREFIX = "c7score_block_"
 _PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:)(?: |$)")
@@ -91,7 +92,7 @@ class Unit:
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
-        return list(ast.walk(self.tree))
+        return walk(self.tree)
 
     @property
     def module(self) -> str:
@@ -112,9 +113,10 @@ def read(example: Example, number: int, page: Page) -> Unit | None:
     tree, whole = _repaired(code)
     if tree is None and tagged:
         tree = parse(_stand_in(code, opens=False))
-    if tree is None or not tree.body or _too_deep(tree):
+    if tree is None or not tree.body:
         return None
-    return Unit(example, number, page, tree, lines, whole, tagged)
+    unit = Unit(example, number, page, tree, lines, whole, tagged)
+    return None if len(unit.nodes) >= _MAX_DEPTH - 1 and _too_deep(tree) else unit
 
 
 def parse(code: str) -> ast.Module:

@@ -4,16 +4,15 @@ A file that no example reaches may be a template, or a fixture that is broken on
 """
 
 import ast
-import re
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 
-from c7score.code.python_versions import oldest_syntax
 from c7score.languages.python.dynamic import may_make_name
+from c7score.languages.python.files import has_word, read_source
 from c7score.languages.python.library import LibraryIndex, UnreadableError
+from c7score.languages.python.outlines import PARSING_ERRORS
 from c7score.languages.python.units import Unit
 
 
@@ -21,6 +20,7 @@ class Unparsed:
     def __init__(self, library: LibraryIndex) -> None:
         self._library = library
         self._imports = cache(self._read)
+        self._text = cache(read_source)
         self._problems: dict[str, str] = {}
         self.behind = cache(self._behind)
 
@@ -52,10 +52,10 @@ class Unparsed:
         is_package = file.stem == "__init__"
         place = "/".join(file.parts[-name.count(".") - 1 - is_package :])
         try:
-            tree = _parse(file.read_text("utf-8-sig", errors="replace"))
+            tree, _ = self._library.outlines.parse(file.read_text("utf-8-sig", errors="replace"))
         except OSError as error:
             self._problems[name] = f"The library's {place} cannot be read: {error.strerror}."
-        except (SyntaxError, ValueError, RecursionError) as error:
+        except PARSING_ERRORS as error:
             line = f":{error.lineno}" if isinstance(error, SyntaxError) and error.lineno else ""
             self._problems[name] = (
                 f"The library's {place}{line} does not parse ({error.args[0]}). "
@@ -73,22 +73,17 @@ class Unparsed:
     def _is_gone(self, path: str) -> bool:
         """A module with no source may be made by the build, so only a name can be known to be."""
         library, (owner, _, name) = self._library, path.rpartition(".")
-        is_implicit = name == "*" or name.startswith("__")
-        if not (library.owns(owner) and library.file(owner)) or is_implicit or library.exists(path):
+        if name == "*" or name.startswith("__") or not library.owns(owner):
+            return False
+        file = library.file(owner)
+        if not file or file.stem == "__init__" or has_word(self._text(file), name):
             return False
         with suppress(UnreadableError):
             module = library.module(owner)
             sources = map(library.source, library.with_stars(module))
-            is_written = any(re.search(rf"\b{name}\b", each) for each in sources)
-            return not (is_written or module.is_init_module or may_make_name(library, module, name))
+            is_there = library.exists(path) or any(has_word(each, name) for each in sources)
+            return not (is_there or may_make_name(library, module, name))
         return False
-
-
-def _parse(code: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
-        with suppress(SyntaxError):
-            return ast.parse(code)
-        return ast.parse(oldest_syntax(code))
 
 
 def _imported(nodes: Sequence[ast.AST], package: str) -> Iterator[str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 NO_IMPORT = ""
+_LEAVES = {ast.Name, ast.Constant}
+_OUTSIDE_SCOPE = {*_LEAVES, *DEFINITIONS, ast.Lambda, ast.comprehension}
 
 
 def dotted(node: ast.AST, imports: dict[str, str]) -> str | None:
@@ -33,13 +35,34 @@ def bindings(node: ast.AST) -> Iterator[tuple[str, str]]:
             yield name, NO_IMPORT
 
 
+def children(node: ast.AST) -> list[ast.AST]:
+    """As `ast.iter_child_nodes`, less the `Load` or `Store` that would be every third node."""
+    found = []
+    for name in node._fields:
+        value = getattr(node, name, None)
+        if type(value) is list:
+            found += [each for each in value if isinstance(each, ast.AST)]
+        elif name != "ctx" and isinstance(value, ast.AST):
+            found.append(value)
+    return found
+
+
+def walk(start: ast.AST) -> list[ast.AST]:
+    """In the order of `ast.walk`."""
+    nodes = [start]
+    for node in nodes:
+        if type(node) not in _LEAVES:
+            nodes += children(node)
+    return nodes
+
+
 def scope(owner: ast.AST) -> Iterator[ast.AST]:
     """The nodes that belong to a module, class or function, and not to one inside it."""
-    pending = list(ast.iter_child_nodes(owner))
+    pending = children(owner)
     while pending:
         yield (node := pending.pop())
-        if not isinstance(node, (*DEFINITIONS, ast.Lambda, ast.comprehension)):
-            pending += ast.iter_child_nodes(node)
+        if type(node) not in _OUTSIDE_SCOPE:
+            pending += children(node)
 
 
 def root_of(node: ast.expr) -> ast.expr:

@@ -7,10 +7,11 @@ from functools import cache, cached_property
 
 from c7score.languages.prose.claims import Parameter
 from c7score.languages.prose.signatures import parameters_in, ways_to_list
-from c7score.languages.python.files import LibraryFiles
+from c7score.languages.python.files import LibraryFiles, has_word
 
 _COMMENTARY = re.compile(r"""\n[ \t]*+(?:r?("{3}|'{3})(?s:.*?)\1|#.*+)""")
 _DEFINITION = re.compile(r"(?:class|def) (\w++)")
+_HEADER = re.compile(r"def (\w++)\(|class (\w++)(?=((?:.*+\n)+?(?: ++def __init__\(|(?=\S))))")
 _LONGEST_HEADER = 5000
 _WORD = re.compile(r"\w++")
 
@@ -21,6 +22,7 @@ class Words:
         self.code = cache(self._code)
         self.in_module = cache(lambda module: set(_WORD.findall(self.code(module))))
         self.in_class = cache(self._in_class)
+        self._headers = cache(self._find_headers)
         self._taken = cache(self._list_parameters)
 
     @cached_property
@@ -39,13 +41,13 @@ class Words:
                 found[name][module] = None
         return dict(found)
 
-    def has(self, text: str, then: str = r"(?!\w)") -> bool:
+    def has(self, text: str, then: str = "") -> bool:
         """Whether it stands in the code, outside docstrings and comments."""
-        if text in self.modules_defining and then == r"(?!\w)":
-            return True
+        holders = (self.code(module) for module, source in self._texts.items() if text in source)
+        if not then:
+            return text in self.modules_defining or any(has_word(each, text) for each in holders)
         pattern = re.compile(rf"{re.escape(text)}(?<!\w{re.escape(text)}){then}")
-        holders = (module for module, source in self._texts.items() if text in source)
-        return any(pattern.search(self.code(each)) for each in holders)
+        return any(map(pattern.search, holders))
 
     def may_be_path(self, name: str) -> bool:
         """Whether each part of a dotted name stands in the module or the class before it."""
@@ -66,12 +68,19 @@ class Words:
         )
 
     def _list_parameters(self, name: str) -> list[set[tuple[str, str]]]:
-        start = rf"def {name}\(|class {name}\b(?:.*+\n)+?(?: ++def __init__\(|(?=\S))"
         return [
-            ways_to_list(parameters_in(code[each.end() : each.end() + _LONGEST_HEADER], 0))
-            for code in map(self.code, self.modules_defining.get(name, ()))
-            for each in re.finditer(start, code)
+            ways_to_list(parameters_in(code[end : end + _LONGEST_HEADER], 0))
+            for module in self.modules_defining.get(name, ())
+            for code in [self.code(module)]
+            for end in self._headers(module).get(name, ())
         ]
+
+    def _find_headers(self, module: str) -> dict[str, list[int]]:
+        """Where the parameters of each function and class start."""
+        found = defaultdict(list)
+        for each in _HEADER.finditer(self.code(module)):
+            found[each[1] or each[2]].append(max(each.end(), each.end(3)))
+        return found
 
     def _code(self, module: str) -> str:
         return _COMMENTARY.sub("", self._texts.get(module, ""))
