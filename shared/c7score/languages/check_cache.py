@@ -41,6 +41,13 @@ class Memory:
     state: str = ""
     _shared: dict[type, object] = field(default_factory=dict, compare=False, repr=False)
 
+    def recall(self, name: str, kind: type[T], make: Callable[[], T]) -> T:
+        """A fact about the packages alone."""
+        with self.table(name, kind) as table:
+            if (value := table.get(name)) is None:
+                table.put(name, value := make())
+            return value
+
     def shared(self, kind: type[T]) -> T:
         """One instance for all the checkers of this run. It is not saved."""
         return cast("T", self._shared.setdefault(kind, kind()))

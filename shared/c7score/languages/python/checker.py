@@ -2,7 +2,7 @@
 
 import ast
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,12 +18,14 @@ from c7score.languages.python.coverage import public_api
 from c7score.languages.python.inference import record_answers, run_ty
 from c7score.languages.python.library import LibraryIndex, UnreadableError
 from c7score.languages.python.outlines import Outlines
+from c7score.languages.python.page_memory import judge_changed_pages
 from c7score.languages.python.pages import read_units
 from c7score.languages.python.probes import SUPPORT, Probe, support_module, write_module
 from c7score.languages.python.returns import write_annotated
+from c7score.languages.python.subjects import with_binders
 from c7score.languages.python.undefined import report_undefined
 from c7score.languages.python.units import Unit
-from c7score.languages.python.unparsed import Unparsed
+from c7score.languages.python.unparsed import Imports, Unparsed
 from c7score.languages.python.verdicts import Verdicts
 
 _DECLARATION = "from {module} import {type}; {name}: {type}"
@@ -36,21 +38,22 @@ def check(examples: Sequence[Example], packages: Sequence[Package], memory: Memo
         (scratch / "annotated").mkdir()
         library = LibraryIndex(packages, scratch / "examples", memory.shared(Outlines))
         units = read_units(examples, library, infer=True)
-        write_annotated(library, _used_names(units), scratch / "annotated")
+        annotations = write_annotated(library, _used_names(units), scratch / "annotated")
         report_undefined(library, units)
-        outcome = _check_units(library, units, scratch)
+        public = memory.recall("python-public", dict[str, str], partial(public_api, library))
 
-        def check_strictly(pages: set[str]) -> Outcome:
-            chosen = [each for each in examples if each.page in pages]
-            strict = read_units(chosen, library, infer=False, first=len(units))
-            return _check_units(library, strict, scratch)
+        def judge(changed: list[Unit]) -> None:
+            _check_units(library, changed, set(changed), scratch, memory)
+            _mark_inferred(library, changed, scratch, memory)
+            for unit in changed:
+                unit.verdict.shown = {public[path] for path in unit.definitions & public.keys()}
 
-        mark_inferred(outcome, {unit.example for unit in units if unit.is_guessing}, check_strictly)
-        public = public_api(library)
-        outcome.public = set(public.values())
-        for unit in units:
-            unit.verdict.shown = {public[path] for path in unit.definitions & public.keys()}
-        find_declarations(outcome, partial(_classes, library, public), _DECLARATION)
+        judge_changed_pages(units, annotations, memory, judge)
+        outcome = _outcome(units)
+        outcome.notes, outcome.public = _notes(library, units), set(public.values())
+        classes = partial(_classes, library, public)
+        recall = partial(memory.recall, "python-classes", dict[str, set[str]], classes)
+        find_declarations(outcome, recall, _DECLARATION)
         return outcome
 
 
@@ -70,27 +73,45 @@ def _classes(library: LibraryIndex, public: dict[str, str]) -> dict[str, set[str
     return found
 
 
-def _check_units(library: LibraryIndex, units: list[Unit], scratch: Path) -> Outcome:
+def _mark_inferred(library: LibraryIndex, units: list[Unit], scratch: Path, memory: Memory) -> None:
+    doubted = {each.example for each in units if each.is_guessing and each.verdict.mistakes}
+
+    def check_strictly(pages: set[str]) -> Outcome:
+        chosen = [each.example for each in units if each.example.page in pages]
+        strict = read_units(chosen, library, infer=False)
+        asked = {e for unit in strict if unit.example in doubted for e in with_binders(unit)}
+        _check_units(library, strict, asked, scratch, memory)
+        return _outcome(strict)
+
+    mark_inferred(_outcome(units), doubted, check_strictly)
+
+
+def _check_units(
+    library: LibraryIndex, units: list[Unit], asked: Collection[Unit], scratch: Path, memory: Memory
+) -> None:
+    """Only those that are `asked` about get verdicts."""
     folder = scratch / "examples"
     for file in folder.glob("*.py"):
         file.unlink()
     probes: list[Probe] = []
-    modules = {unit.module: write_module(unit, probes) for unit in units}
+    modules = {e.module: write_module(e, probes if e in asked else None) for e in units}
     for module, text in modules.items():
         (folder / f"{module}.py").write_text(text, "utf-8", "replace")
     (folder / f"{SUPPORT}.pyi").write_text(support_module(library.class_names), "utf-8")
     home = Path(tempfile.mkdtemp(dir=scratch))
     record_answers(run_ty(home, folder, [scratch / "annotated", *library.folders]), modules, probes)
-    return _outcome(library, units, probes)
+    with memory.table("python-imports", Imports) as known:
+        _judge(library, [each for each in units if each in asked], probes, Unparsed(library, known))
 
 
-def _outcome(library: LibraryIndex, units: list[Unit], probes: list[Probe]) -> Outcome:
-    verdicts, unparsed = Verdicts(library, probes), Unparsed(library)
+def _judge(
+    library: LibraryIndex, units: list[Unit], probes: list[Probe], unparsed: Unparsed
+) -> None:
+    verdicts = Verdicts(library, probes)
     for unit in units:
         verdicts.note_names(unit)
         unit.verdict.obstacle = unparsed.in_imports(unit)
         unit.verdict.reason = "" if unit.is_whole else DOES_NOT_PARSE
-    missing: dict[Unit, str] = {}
     for probe in probes:
         try:
             verdicts.judge(probe)
@@ -100,20 +121,27 @@ def _outcome(library: LibraryIndex, units: list[Unit], probes: list[Probe]) -> O
             if why := unparsed.behind(error.module):
                 probe.unit.verdict.obstacle = why
             else:
-                missing[probe.unit] = error.module
+                probe.unit.missing = error.module
+    for unit in units:
+        unit.verdict.violations.sort(key=lambda each: each.line_in_block)
+
+
+def _outcome(units: list[Unit]) -> Outcome:
     outcome = Outcome()
     for unit in units:
-        verdict = unit.verdict
-        verdict.violations.sort(key=lambda each: each.line_in_block)
         # Output and other languages often parse as Python.
-        if unit.is_tagged or verdict.resolved or verdict.obstacle or unit in missing:
-            outcome.verdicts[unit.example] = verdict
-    shown = [unit for unit in units if not unit.example.is_setup]
-    if undecided := [unit for unit in shown if unit in missing and unit.verdict.why_unchecked]:
-        outcome.notes.append(_note(library, {missing[each] for each in undecided}, len(undecided)))
-    elif any(unit.is_tagged for unit in shown) and not any(map(partial(_uses, library), shown)):
-        outcome.notes.append(unused_note("Python", library.packages))
+        if unit.is_tagged or unit.verdict.resolved or unit.verdict.obstacle or unit.missing:
+            outcome.verdicts[unit.example] = unit.verdict
     return outcome
+
+
+def _notes(library: LibraryIndex, units: list[Unit]) -> list[str]:
+    shown = [unit for unit in units if not unit.example.is_setup]
+    if undecided := [unit for unit in shown if unit.missing and unit.verdict.why_unchecked]:
+        return [_note(library, {each.missing for each in undecided}, len(undecided))]
+    if any(unit.is_tagged for unit in shown) and not any(map(partial(_uses, library), shown)):
+        return [unused_note("Python", library.packages)]
+    return []
 
 
 def _uses(library: LibraryIndex, unit: Unit) -> bool:

@@ -14,6 +14,7 @@ from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableE
 from c7score.languages.python.units import Page, Unit, read
 from c7score.languages.python.walking import DEFINITIONS, NO_IMPORT, bindings, dotted, scope, walk
 from c7score.languages.scope import Origin, origins
+from c7score.model import digest
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _BINDERS = (ast.Name, ast.arg, *_IMPORTS, *DEFINITIONS, ast.ExceptHandler, ast.MatchAs)
@@ -22,14 +23,14 @@ _MILESTONE_DISTANCE = 32
 _GAP = re.compile(r"\s*+(?:#|\.\.\.\s*+$)")
 
 
-def read_units(
-    examples: Sequence[Example], library: LibraryIndex, *, infer: bool, first: int = 0
-) -> list[Unit]:
+def read_units(examples: Sequence[Example], library: LibraryIndex, *, infer: bool) -> list[Unit]:
     """Without `infer`, a name whose meaning is not certain stays undefined."""
-    pages: defaultdict[str, Page] = defaultdict(Page)
+    # An edit to one page leaves the names of the others' modules as they were.
+    names = dict.fromkeys(each.page for each in examples)
+    pages = {name: Page(digest(name, infer)[:16]) for name in names}
     units: list[Unit] = []
     for example in examples:
-        if unit := read(example, first + len(units), pages[example.page]):
+        if unit := read(example, pages[example.page]):
             units.append(unit)
             unit.page.units.append(unit)
             _collect(unit)
@@ -50,10 +51,12 @@ def read_units(
     for page in pages.values():
         page.assigned.update(_assigned(page))
         page.attributes |= page.assigned
-        page.assigned_anywhere = assigned
         assigned |= page.assigned
-    names = (node for unit in units for node in unit.nodes if isinstance(node, ast.Name))
-    variables = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    for unit in units:
+        attributes = (node.attr for node in unit.nodes if isinstance(node, ast.Attribute))
+        unit.page.assigned_anywhere |= assigned.intersection(attributes)
+    nodes = (node for unit in units for node in unit.nodes if isinstance(node, ast.Name))
+    variables = {name.id for name in nodes if isinstance(name.ctx, ast.Store)}
     for unit in units:
         unit.doubtful &= variables
     return units

@@ -106,9 +106,17 @@ def support_module(class_names: set[str]) -> str:
     )
 
 
-def write_module(unit: Unit, probes: list[Probe]) -> str:
-    """The block's module. Its probes are added to `probes`, and numbered by their place there."""
-    writer = _Writer(unit, probes, _COMMON_BUILTINS - unit.imports.keys())
+def write_module(unit: Unit, probes: list[Probe] | None) -> str:
+    """The block's module. Its probes are added to `probes`, and numbered by their place there.
+
+    With None, it has no probes, and is there only for others to import.
+    """
+    writer = _Writer(
+        unit,
+        [] if probes is None else probes,
+        _COMMON_BUILTINS - unit.imports.keys(),
+        probes is not None,
+    )
     body = writer.rewrite(unit.tree.body)
     head = [f"from {SUPPORT} import _describe, _unknown", *unit.prelude]
     return "\n".join([*head, ast.unparse(ast.Module(body, []))]) + "\n"
@@ -119,11 +127,12 @@ class _Writer:
     unit: Unit
     probes: list[Probe]
     builtins: set[str]
+    is_asking: bool
 
     def rewrite(self, body: list[ast.stmt], depth: int = 0) -> list[ast.stmt]:
         written: list[ast.stmt] = []
         for statement in body:
-            if asked := f"\n{'    ' * depth}".join(self._ask(statement)):
+            if self.is_asking and (asked := f"\n{'    ' * depth}".join(self._ask(statement))):
                 written.append(_verbatim(asked))
             # ty is silent about whatever follows `raise` or a call such as `sys.exit()`.
             ends = depth == 0 and isinstance(statement, ast.Raise | ast.Return | ast.Assert)

@@ -11,6 +11,7 @@ from pathlib import Path
 from c7score.languages.python.library import LibraryIndex
 from c7score.languages.python.units import parse
 from c7score.languages.python.walking import bindings, scope
+from c7score.model import digest
 
 _SELF = "_c7score_Self"
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -20,8 +21,8 @@ _UNANNOTATED = re.compile(r"def (\w+)\((?:[^()]|\([^()]*+\))*+\):")
 _PLAIN_RETURN = re.compile(r"return (?:self\b(?!\.)|cls\(|[A-Z]\w*\()")
 
 
-def write_annotated(library: LibraryIndex, used: Collection[str], folder: Path) -> None:
-    """Only the functions named in `used` are annotated."""
+def write_annotated(library: LibraryIndex, used: Collection[str], folder: Path) -> str:
+    """Only the functions named in `used` are annotated. Returns a checksum of the changes."""
     wanted = {*used, *_IMPLICIT}
     changed = {
         file: annotated
@@ -32,10 +33,11 @@ def write_annotated(library: LibraryIndex, used: Collection[str], folder: Path) 
     for file, text in (library.texts | changed).items() if changed or library.packages[1:] else ():
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / file).write_text(text, "utf-8", "replace")
+    return digest({str(file): text for file, text in changed.items()})
 
 
 def _annotated(text: str, wanted: set[str]) -> str | None:
-    if wanted.isdisjoint(_UNANNOTATED.findall(text)) or not _PLAIN_RETURN.search(text):
+    if not _PLAIN_RETURN.search(text) or wanted.isdisjoint(_UNANNOTATED.findall(text)):
         return None
     try:
         tree = parse(text)

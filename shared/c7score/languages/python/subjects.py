@@ -131,9 +131,20 @@ class Subclasses:
         return False
 
 
+def with_binders(unit: Unit) -> Iterator[Unit]:
+    """The unit, and those in which `last_value` may find a value for one of its names."""
+    yield unit
+    names = {each.id for each in unit.nodes if isinstance(each, ast.Name)}
+    for earlier in reversed(unit.page.units[: unit.number]):
+        stores = (e for e in earlier.nodes if isinstance(e, ast.Name) and type(e.ctx) is ast.Store)
+        if bound := names.intersection(each.id for each in stores):
+            yield earlier
+            names -= bound
+
+
 def last_value(unit: Unit, name: ast.Name) -> ast.AST | None:
     """What the page last assigned to a name, or else the node that binds it in another way."""
-    for earlier in reversed(unit.page.units[: unit.page.units.index(unit) + 1]):
+    for earlier in reversed(unit.page.units[: unit.number + 1]):
         binders = [
             (line, node)
             for node in earlier.nodes

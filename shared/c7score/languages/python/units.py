@@ -37,11 +37,13 @@ _MAX_LENGTH = 200_000
 
 @dataclass(eq=False)
 class Page:
+    name: str
+    """Its blocks' modules start with it."""
     units: list["Unit"] = field(default_factory=list)
     assigned: set[str] = field(default_factory=set)
     """The attributes that its examples set on any object that may be the library's."""
     assigned_anywhere: set[str] = field(default_factory=set)
-    """The same for all pages."""
+    """The attributes that it uses, and that any page sets so."""
     attributes: set[str] = field(default_factory=set)
     """All that they set, and what its classes define."""
     methods: set[str] = field(default_factory=set)
@@ -61,6 +63,7 @@ class Unit:
 
     example: Example
     number: int
+    """Its place among the page's units."""
     page: Page
     tree: ast.Module
     lines: list[str]
@@ -89,6 +92,8 @@ class Unit:
     """The paths of the library's definitions that it uses."""
     doubtful: set[str] = field(default_factory=set)
     """The supplied objects whose names the docs also give to other things."""
+    missing: str = ""
+    """A module that its verdict needs, and that cannot be read."""
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -96,10 +101,10 @@ class Unit:
 
     @property
     def module(self) -> str:
-        return f"{PREFIX}{self.number}"
+        return f"{PREFIX}{self.page.name}_{self.number}"
 
 
-def read(example: Example, number: int, page: Page) -> Unit | None:
+def read(example: Example, page: Page) -> Unit | None:
     """The example's statements, or None if it is not Python."""
     tagged = example.tag not in {*NO_LANGUAGE, "console"}
     if len(example.code) > _MAX_LENGTH:
@@ -115,7 +120,7 @@ def read(example: Example, number: int, page: Page) -> Unit | None:
         tree = parse(_stand_in(code, opens=False))
     if tree is None or not tree.body:
         return None
-    unit = Unit(example, number, page, tree, lines, whole, tagged)
+    unit = Unit(example, len(page.units), page, tree, lines, whole, tagged)
     return None if len(unit.nodes) >= _MAX_DEPTH - 1 and _too_deep(tree) else unit
 
 

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
+from typing import NamedTuple
 
+from c7score.languages.check_cache import Table
 from c7score.languages.python.dynamic import may_make_name
 from c7score.languages.python.files import has_word, read_source
 from c7score.languages.python.library import LibraryIndex, UnreadableError
@@ -16,12 +18,16 @@ from c7score.languages.python.outlines import PARSING_ERRORS
 from c7score.languages.python.units import Unit
 
 
+class Imports(NamedTuple):
+    paths: list[str]
+    """What a module always imports from the library."""
+    problem: str = ""
+
+
 class Unparsed:
-    def __init__(self, library: LibraryIndex) -> None:
-        self._library = library
-        self._imports = cache(self._read)
+    def __init__(self, library: LibraryIndex, known: Table[Imports]) -> None:
+        self._library, self._known = library, known
         self._text = cache(read_source)
-        self._problems: dict[str, str] = {}
         self.behind = cache(self._behind)
 
     def in_imports(self, unit: Unit) -> str:
@@ -37,38 +43,37 @@ class Unparsed:
     def _behind(self, path: str) -> str:
         """The same for one dotted name, and all that importing it would import."""
         queue, seen = [path], {path}
-        for name in queue:
-            queue += (new := sorted({*self._imports(name)} - seen))
+        for name in filter(self._library.owns, queue):
+            if (known := self._known.get(name)) is None:
+                self._known.put(name, known := self._read(name))
+            if known.problem:
+                return known.problem
+            queue += (new := sorted({*known.paths} - seen))
             seen.update(new)
-        return next(filter(None, map(self._problems.get, queue)), "")
+        return ""
 
-    def _read(self, name: str) -> list[str]:
-        """What the module always imports. A conditional import may be for another Python."""
+    def _read(self, name: str) -> Imports:
+        """A conditional import may be for another Python."""
         parent = name.rpartition(".")[0]
-        if not self._library.owns(name):
-            return []
         if (file := self._library.file(name)) is None:
-            return [parent]
+            return Imports([parent])
         is_package = file.stem == "__init__"
         place = "/".join(file.parts[-name.count(".") - 1 - is_package :])
         try:
             tree, _ = self._library.outlines.parse(file.read_text("utf-8-sig", errors="replace"))
         except OSError as error:
-            self._problems[name] = f"The library's {place} cannot be read: {error.strerror}."
+            return Imports([], f"The library's {place} cannot be read: {error.strerror}.")
         except PARSING_ERRORS as error:
             line = f":{error.lineno}" if isinstance(error, SyntaxError) and error.lineno else ""
-            self._problems[name] = (
+            return Imports(
+                [],
                 f"The library's {place}{line} does not parse ({error.args[0]}). "
-                "Fix it or, if its syntax is new, run c7score on a newer Python."
+                "Fix it or, if its syntax is new, run c7score on a newer Python.",
             )
-        else:
-            imports = list(_imported(tree.body, name if is_package else parent))
-            for path in filter(self._is_gone, imports):
-                self._problems[name] = (
-                    f"The library's {place} imports {path}, which is gone. Fix it."
-                )
-            return [parent, *imports]
-        return []
+        imports = list(_imported(tree.body, name if is_package else parent))
+        if gone := next(filter(self._is_gone, reversed(imports)), ""):
+            return Imports([], f"The library's {place} imports {gone}, which is gone. Fix it.")
+        return Imports([parent, *filter(self._library.owns, imports)])
 
     def _is_gone(self, path: str) -> bool:
         """A module with no source may be made by the build, so only a name can be known to be."""
