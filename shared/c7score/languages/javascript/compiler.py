@@ -1,8 +1,8 @@
-"""Ask the compiler about programs, through the JSON-RPC interface of `tsc --api`."""
+"""Ask the compiler about programs, through the MessagePack interface of `tsc --api`."""
 
-import base64
 import json
 import os
+import struct
 import subprocess
 import threading
 from collections.abc import Iterable, Iterator
@@ -18,6 +18,11 @@ from c7score.runtime.children import child
 SECONDS = 120
 _STOPPED = f"the TypeScript compiler stopped early. If {VARIABLE} is set, it must hold {VERSION}."
 _ALIAS = 1 << 21
+# A message is an array of its type, a method and a payload, the last two as binary data.
+_ARRAY, _BIN_8, _BIN_32 = 0x93, 0xC4, 0xC6
+_REQUEST, _RESPONSE, _ERROR = 1, 4, 5
+# Nearly all that the compiler makes stays in use, so it collects garbage seldom until it is large.
+_GO_SETTINGS = {"GOGC": "800", "GOMEMLIMIT": "1GiB", "GOMAXPROCS": "1"}
 Json = dict[str, Any]
 """A type, a symbol, a signature or a diagnostic, as the compiler describes it."""
 
@@ -34,26 +39,40 @@ class Compiler:
         self.folder = folder
 
     def ask(self, method: str, **params: object) -> Any:
-        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
-        self._requests.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        return json.loads(self.exchange(method, json.dumps(params)) or b"null")
+
+    def exchange(self, method: str, params: str) -> bytes:
+        name, body = method.encode(), params.encode()
+        head = bytes((_ARRAY, _REQUEST, _BIN_8, len(name)))
+        self._requests.write(head + name + struct.pack(">BI", _BIN_32, len(body)) + body)
         self._requests.flush()
-        length = int(self._replies.readline().partition(b":")[2])
-        self._replies.readline()
-        reply = json.loads(self._replies.read(length))
-        if "error" in reply:
-            cause = reply["error"]["message"].partition("\n")[0]
+        start, kind = self._replies.read(2)
+        if start != _ARRAY or kind not in (_RESPONSE, _ERROR):
+            raise ValueError("not a reply")
+        _, payload = self._read_binary(), self._read_binary()
+        if kind == _ERROR:
+            cause = payload.decode(errors="replace").partition("\n")[0]
             raise RefusedError(f"the TypeScript compiler failed ({cause}).")
-        return reply.get("result")
+        return payload
+
+    def _read_binary(self) -> bytes:
+        (marker,) = self._replies.read(1)
+        length = int.from_bytes(self._replies.read(1 << marker - _BIN_8))
+        if len(data := self._replies.read(length)) < length:
+            raise ValueError("the reply is cut off")
+        return data
 
     def open(self, name: str, files: dict[str, str], options: Json) -> "Program":
-        """Make a program of these files, with these settings and no others."""
-        for file, text in files.items():
-            (self.folder / file).parent.mkdir(exist_ok=True)
-            (self.folder / file).write_bytes(text.encode(errors="replace"))
-        settings = self.folder / f"{name}.json"
-        settings.write_text(json.dumps({"compilerOptions": options, "files": list(files)}))
-        reply = self.ask("createSnapshot", openProjects=[settings.as_posix()])
-        project = next(each for each in reply["projects"] if each["id"].endswith(settings.name))
+        """Make a program of these files, with these settings and no others. None is written."""
+        settings = {f"{name}.json": json.dumps({"compilerOptions": options, "files": list(files)})}
+        top = self.folder.as_posix()
+        layer = {f"{top}/{file}": text for file, text in (files | settings).items()}
+        reply = self.ask(
+            "createSnapshot",
+            openProjects=[f"{top}/{name}.json"],
+            fileSystem={"kind": "layer", "files": layer},
+        )
+        project = next(each for each in reply["projects"] if each["id"].endswith(f"/{name}.json"))
         return Program(self, {"snapshot": reply["snapshot"], "project": project["handle"]})
 
 
@@ -62,22 +81,37 @@ class Program:
         self._compiler, self._scope = compiler, scope
         self._trees: dict[str, dict[int, Node]] = {}
         self._types: dict[Node, Json] = {}
+        self._answers: dict[tuple[str, str], Any] = {}
 
     def ask(self, method: str, **params: object) -> Any:
-        return self._compiler.ask(method, **self._scope, **params)
+        """A program never changes, so a question is put only once. Do not change the answer."""
+        if (key := (method, repr(params))) not in self._answers:
+            self._answers[key] = self._compiler.ask(method, **self._scope, **params)
+        return self._answers[key]
+
+    def ask_ahead(self, method: str, questions: Iterable[Json]) -> None:
+        """Put many questions at once, for a round trip costs more than most answers."""
+        new = {(method, repr(each)): each for each in questions}
+        keys = [key for key in new if key not in self._answers]
+        requests = [{"method": method, "params": self._scope | new[key]} for key in keys]
+        # What is refused or left over is asked again singly.
+        replies = self._compiler.ask("batchRequests", requests=requests)["responses"] if keys else []
+        for key, reply in zip(keys, replies, strict=False):
+            if not reply.get("error"):
+                self._answers[key] = reply.get("result")
 
     def each(self, method: str, **params: object) -> list[Json]:
         return self.ask(method, **params) or []
 
     def path(self, file: str) -> str:
-        return (self._compiler.folder / file).as_posix()
+        return file if os.path.isabs(file) else f"{self._compiler.folder.as_posix()}/{file}"
 
     def tree(self, file: str) -> dict[int, Node]:
         if file not in self._trees:
-            reply = self.ask("getSourceFile", file=self.path(file))
-            if not reply:
+            params = json.dumps(self._scope | {"file": self.path(file)})
+            if not (data := self._compiler.exchange("getSourceFile", params)):
                 raise RefusedError(f"the TypeScript compiler could not read {file}.")
-            self._trees[file] = read_tree(base64.b64decode(reply["data"]))
+            self._trees[file] = read_tree(data)
         return self._trees[file]
 
     def declarations(self, symbol: Json) -> Iterator[Node]:
@@ -104,7 +138,8 @@ class Program:
         return {node: each for node, each in zip(nodes, found, strict=True) if each}
 
     def load_types(self, nodes: list[Node]) -> None:
-        self._types |= self.at_each("getTypeAtLocations", nodes)
+        new = [node for node in nodes if node not in self._types]
+        self._types |= self.at_each("getTypeAtLocations", new)
 
     def type_at(self, node: Node) -> Json:
         if node not in self._types:
@@ -129,9 +164,9 @@ def file_of(handle: str) -> str:
 def start_compiler(executable: Path, folder: Path) -> Iterator[Compiler]:
     # Without -runExternalCode, it loads no plugin.
     running = child(
-        [executable, "--api", "--async"],
+        [executable, "--api"],
         cwd=folder,
-        env={name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
+        env=_GO_SETTINGS | {n: os.environ[n] for n in ("SYSTEMROOT",) if n in os.environ},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

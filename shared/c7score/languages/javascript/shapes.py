@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 from c7score.languages.javascript.compiler import Json, Program, file_of
 from c7score.languages.javascript.layout import Layout
@@ -45,6 +46,10 @@ class Shape:
     generic: bool = False
     is_module: bool = False
     parts: set[int] = field(default_factory=set)
+
+    @cached_property
+    def places(self) -> set[str]:
+        return {at for member in self.members.values() for at in member.get("declarations", ())}
 
 
 class Shapes:
@@ -154,9 +159,8 @@ class Shapes:
         """
         if call not in self._bounds:
             self._bounds[call] = list(self._fallbacks(call))
-        mine = _places(shape)
         return any(
-            each["id"] in shape.parts or (mine and mine <= _places(self.of(each)))
+            each["id"] in shape.parts or (shape.places and shape.places <= self.of(each).places)
             for each in self._bounds[call]
         )
 
@@ -268,10 +272,6 @@ class Shapes:
         if type_["flags"] & flag:
             return self._program.each("getTypesOfType", objectId=type_["id"])
         return [type_]
-
-
-def _places(shape: Shape) -> set[str]:
-    return {at for member in shape.members.values() for at in member.get("declarations", ())}
 
 
 def is_generic(type_: Json) -> bool:

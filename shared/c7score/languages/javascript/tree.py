@@ -7,6 +7,7 @@ from enum import IntEnum
 
 _LIST = 0xFFFFFFFF
 _INDEX = 0xFFFFFF
+_ROW = 28
 
 
 class Kind(IntEnum):
@@ -78,7 +79,8 @@ class Node:
     start: int
     """Where the node before it ends: spaces and comments count as part of this one."""
     end: int
-    handle: str
+    index: int
+    file: int
     parts: int
     """One bit for each child that its kind can have, set if it has it."""
     text: str = ""
@@ -91,6 +93,10 @@ class Node:
     """Its last list, such as the arguments of a call."""
     bases: tuple["Node", ...] = ()
     """What a class or an interface extends or implements."""
+
+    @property
+    def handle(self) -> str:
+        return f"{self.index}.#{self.file}"
 
     def child(self, *kinds: Kind) -> "Node | None":
         return next((child for child in self.children if child.kind in kinds), None)
@@ -110,23 +116,32 @@ def read_tree(data: bytes) -> dict[int, Node]:
         start, end = struct.unpack_from("<2I", data, offsets + 4 * index)
         return data[strings + start : strings + end].decode(errors="replace")
 
-    nodes: dict[int, Node] = {}
-    lists: dict[int, Node] = {}
-    for index, row in enumerate(struct.iter_unpack("<7I", data[first:])):
-        kind, start, end, _, above, value, _ = row
-        parent = nodes.get(above) or lists.get(above)
-        if kind == _LIST and parent:
-            lists[index], parent.items = parent, []
+    rows = struct.iter_unpack("<7I", data[first + _ROW :])
+    kind, start, end, _, _, value, _ = next(rows)
+    root = Node(kind, start, end, 1, file, value)
+    root.parent = root
+    nodes = {1: root}
+    # For each node and list, the node that is the parent of what it holds, and where that goes.
+    places = {1: (root, root.children)}
+    # Reading an enum's member takes longer than all else that is done for most nodes.
+    identifier, text, heritage, last = Kind.IDENTIFIER, Kind.STRING, Kind.HERITAGE, Kind.SOURCE_FILE
+    for index, (kind, start, end, _, above, value, _) in enumerate(rows, 2):
+        if above not in places:
+            continue
+        parent, siblings = places[above]
         # The kinds after SOURCE_FILE are those of documentation comments.
-        elif index == 1 or (parent and kind < Kind.SOURCE_FILE):
-            node = nodes[index] = Node(kind, start, end, f"{index}.#{file}", value)
-            node.parent = parent or node
-            if parent:
-                (parent.items if above in lists else parent.children).append(node)
-            if node.parent.kind == Kind.HERITAGE:
-                node.parent.parent.bases += (node,)
-            if kind == Kind.IDENTIFIER:
+        if kind < last:
+            node = nodes[index] = Node(kind, start, end, index, file, value)
+            node.parent = parent
+            siblings.append(node)
+            if kind == identifier:
                 node.text = string(value & _INDEX)
-            elif kind == Kind.STRING:
+            elif kind == text:
                 node.text = string(struct.unpack_from("<I", data, extended + (value & _INDEX))[0])
+            places[index] = node, node.children
+            if parent.kind == heritage:
+                parent.parent.bases += (node,)
+        elif kind == _LIST:
+            parent.items = []
+            places[index] = parent, parent.items
     return nodes
