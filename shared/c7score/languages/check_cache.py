@@ -39,7 +39,13 @@ class Memory:
 
     cache: WorkCache | None = None
     state: str = ""
+    unused_cache: WorkCache | None = None
+    """The cache, where the state of the packages could not be told beforehand."""
     _shared: dict[type, object] = field(default_factory=dict, compare=False, repr=False)
+
+    def against(self, state: str | None) -> "Memory":
+        """For a checker that finds out by itself whether what it kept still holds."""
+        return Memory(self.cache or self.unused_cache, state) if state else Memory()
 
     def recall(self, name: str, kind: type[T], make: Callable[[], T]) -> T:
         """A fact about the packages alone."""
@@ -78,7 +84,7 @@ def memories(kept: WorkCache | None) -> Memories:
     def memory(packages: tuple[Package, ...]) -> Memory:
         affects_outcome = language_named(packages[0].language).affects_outcome
         state = kept and affects_outcome and state_of(packages, affects_outcome)
-        return Memory(kept, state) if state else Memory()
+        return Memory(kept, state) if state else Memory(unused_cache=kept)
 
     return memory
 

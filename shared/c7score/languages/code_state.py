@@ -5,7 +5,7 @@ import math
 import os
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from c7score.languages.model import Package
@@ -43,6 +43,21 @@ def state_of(packages: Sequence[Package], affects_outcome: _EntryFilter) -> str 
     )
 
 
+def state_of_files(paths: Iterable[str], since: float) -> str | None:
+    """Of files that may be absent. None if one has changed after `since`, while in use."""
+    states = []
+    for path in paths:
+        try:
+            if (status := os.stat(path)).st_ctime > since:  # noqa: PTH116
+                return None
+            states.append(_file_state(path, status, since - SETTLING_TIME))
+        except FileNotFoundError:
+            states.append("")
+        except OSError:
+            return None
+    return digest(states)
+
+
 def _state(root: Path, recent: float, affects_outcome: _EntryFilter) -> str | None:
     """A checksum of all that can be imported from a folder, or None if that cannot be told.
 
@@ -60,7 +75,7 @@ def _state(root: Path, recent: float, affects_outcome: _EntryFilter) -> str | No
             lines = [inside]
             for each in (each for each in entries if affects_outcome(each, not inside)):
                 if each.is_file():
-                    lines.append(f"{each.name}\0{_file_state(each, recent)}")
+                    lines.append(f"{each.name}\0{_file_state(each, each.stat(), recent)}")
                 elif each.is_dir():
                     if each.is_symlink():
                         lines.append(f"{each.name}\0{(target := os.path.realpath(each))}")
@@ -74,8 +89,7 @@ def _state(root: Path, recent: float, affects_outcome: _EntryFilter) -> str | No
     return total.hexdigest()
 
 
-def _file_state(file: os.DirEntry[str], recent: float) -> str:
-    status = file.stat()
+def _file_state(file: str | os.DirEntry[str], status: os.stat_result, recent: float) -> str:
     if status.st_ctime > recent or status.st_mtime > recent:
         return checksum(Path(file).read_bytes())
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"

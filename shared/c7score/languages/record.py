@@ -74,4 +74,4 @@ class Language:
     """A package as it is in such a folder."""
 
     affects_outcome: Callable[[os.DirEntry[str], bool], bool] | None = None
-    """Given a file or folder, and whether it lies at the top. Without it, nothing is cached."""
+    """Given a file or folder, and whether it lies at the top. It lets outcomes be cached."""

@@ -95,7 +95,9 @@ class Program:
         keys = [key for key in new if key not in self._answers]
         requests = [{"method": method, "params": self._scope | new[key]} for key in keys]
         # What is refused or left over is asked again singly.
-        replies = self._compiler.ask("batchRequests", requests=requests)["responses"] if keys else []
+        replies = (
+            self._compiler.ask("batchRequests", requests=requests)["responses"] if keys else []
+        )
         for key, reply in zip(keys, replies, strict=False):
             if not reply.get("error"):
                 self._answers[key] = reply.get("result")
@@ -104,7 +106,7 @@ class Program:
         return self.ask(method, **params) or []
 
     def path(self, file: str) -> str:
-        return file if os.path.isabs(file) else f"{self._compiler.folder.as_posix()}/{file}"
+        return (self._compiler.folder / file).as_posix()
 
     def tree(self, file: str) -> dict[int, Node]:
         if file not in self._trees:
@@ -151,9 +153,13 @@ class Program:
 
     def resolve(self, symbol: Json) -> Json:
         """What an imported name stands for."""
-        if symbol.get("flags", 0) & _ALIAS:
+        if is_alias(symbol):
             symbol = self.ask("getAliasedSymbol", symbol=symbol["reference"])
         return symbol
+
+
+def is_alias(symbol: Json) -> bool:
+    return bool(symbol.get("flags", 0) & _ALIAS)
 
 
 def file_of(handle: str) -> str:

@@ -2,14 +2,17 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from c7score.code.tags import NO_LANGUAGE
 from c7score.languages.examples import Example
 from c7score.languages.javascript.compiler import Compiler, Json
-from c7score.languages.javascript.tree import Node
+from c7score.languages.javascript.tree import Kind, Node
 from c7score.languages.javascript.workspace import PARSING
+from c7score.model import digest
 
 ELIDED = "__"
 STEM = "__example"
@@ -34,7 +37,7 @@ _ELISION = re.compile(rf"(?<![\w.]){_DOTS}(?=[ \t]*+(?:[,;)}}\]]|/[/*]|$))", re.
 _ELIDED_PROPS = re.compile(rf"(?<= ){_DOTS}(?= ?/?>)")
 # The compiler counts these as two characters, or not at all.
 _MISCOUNTED = re.compile("[\ud800-\udfff\U00010000-\U0010ffff]")
-_AUGMENTATION = re.compile(r"""\bdeclare (?:global\b|module ['"][^'"\n]*+['"])""")
+_AUGMENTATION = re.compile(r"""\bdeclare[ \t]++(?:global\b|module[ \t]*+['"][^'"\n]*+['"])""")
 _BRACKETS = re.compile(r"""//.*|"[^"\n]*"|'[^'\n]*'|[][(){}]""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _TYPED = re.compile(r"""tsx?$|^typescript$|\blang=["']ts""")
@@ -59,6 +62,10 @@ class Fragment:
     def statements(self) -> list[Node]:
         return self.nodes[1].items
 
+    @cached_property
+    def words(self) -> list[Node]:
+        return [each for each in self.nodes.values() if each.kind in (Kind.IDENTIFIER, Kind.STRING)]
+
 
 def is_script(example: Example) -> bool:
     if example.tag in _MARKUP:
@@ -72,8 +79,12 @@ def is_plain_javascript(example: Example) -> bool:
 
 def parse(compiler: Compiler, examples: Sequence[Example]) -> list[Fragment]:
     """Read each block in the first way that parses, or else as far as the compiler can."""
-    short = (each for each in examples if len(each.code) <= _MAX_LENGTH)
-    files = [file for n, each in enumerate(short) for file in _files(each, f"{STEM}{n}")]
+    files: list[Fragment] = []
+    counts = Counter[str]()
+    for each in (each for each in examples if len(each.code) <= _MAX_LENGTH):
+        # No edit to another page changes these names.
+        files += _files(each, f"{STEM}{digest(each.page)[:12]}n{counts[each.page]}")
+        counts[each.page] += 1
     order = {each: at for at, each in enumerate(examples)}
     read = {each.stem: each for each in _try(compiler, "written", files, _as_written)}
     failed = [each for each in files if not read[each.stem].parses]

@@ -1,26 +1,22 @@
 """Infer what a name means on a page that never defines it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 
-from c7score.languages.javascript import names
 from c7score.languages.javascript.exports import Exports
-from c7score.languages.javascript.fragments import Fragment
 from c7score.languages.javascript.names import UNKNOWN, Import
 
 _USUAL_SHARE = 0.9
 
 
 class Guesses:
-    def __init__(self, fragments: Sequence[Fragment], exports: Exports) -> None:
+    def __init__(self, defined: Iterable[tuple[str, Import | None]], exports: Exports) -> None:
         self._exports = exports
         self._meanings: dict[str, list[Import | None]] = defaultdict(list)
         self.guess = cache(self._guess)
-        for fragment in fragments:
-            for statement in fragment.statements if fragment.parses else ():
-                for name, source in names.defined(statement):
-                    self._meanings[name].append(source)
+        for name, source in defined:
+            self._meanings[name].append(source)
 
     def _guess(self, name: str) -> Import | None:
         meanings, exports = self._meanings[name], self._exports

@@ -162,6 +162,10 @@ class Layout:
     def _declared_words(self) -> set[str]:
         return set(re.findall(r"[\w$]+", self._types))
 
+    def source_files(self) -> Iterator[Path]:
+        """All that what is said of its code may rest on."""
+        return _files(self.root, _SUFFIX)
+
     def source_text(self, keep: Callable[[Path], bool]) -> str:
         """The code of the files that `keep` chooses by their path from the root."""
         return self._read(_SUFFIX, lambda path: keep(path.relative_to(self.root)))

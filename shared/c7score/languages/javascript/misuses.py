@@ -50,7 +50,8 @@ def _modules(review: Review) -> Iterator[Violation]:
         elif not layout and (meant := meant_member(review.workspace, node.text)):
             message = f"the project has no package `{node.text}`, and none is installed"
             found = review.at(node, "unknown-import", message, meant, sign=True)
-            yield found._replace(is_inferred=True)
+            remedy = "Correct the name, or install the package if it is published elsewhere."
+            yield found._replace(is_inferred=True, remedy=remedy)
 
 
 def _export(review: Review, word: Node, name: str) -> Iterator[Violation]:

@@ -32,6 +32,8 @@ class Page:
     declared: set[str] = field(default_factory=set)
     defined: set[str] = field(default_factory=set)
     """Every name that it defines or imports, in any scope."""
+    guessed: dict[str, Import | None] = field(default_factory=dict)
+    """What the other pages say of the names that it leaves open."""
 
 
 @dataclass(eq=False)
@@ -42,7 +44,9 @@ class Unit:
     page: Page
     file: str
     code: str
-    nodes: list[Node]
+    words: list[Node]
+    """Its names and strings."""
+    variables: list[Node]
     own: dict[str, Import | None]
     additions: list[str] = field(default_factory=list)
     imports: set[Import] = field(default_factory=set)
@@ -58,7 +62,7 @@ class Unit:
 
     def __post_init__(self) -> None:
         self.example: Example = self.fragment.example
-        self.references = dict.fromkeys(n.text for n in self.nodes if names.is_reference(n))
+        self.references = dict.fromkeys(n.text for n in self.words if names.is_reference(n))
         self.used = self.references.keys() - self.own
         self.bound = {name: source and source.meaning for name, source in self.own.items()}
 
@@ -77,6 +81,9 @@ class _Part:
     end: int
     code: str = ""
     own: dict[str, Import | None] = field(default_factory=dict)
+
+    def of(self, nodes: list[Node]) -> list[Node]:
+        return [each for each in nodes if self.start < each.end <= self.end]
 
 
 def link(fragments: Sequence[Fragment], exports: Exports, guesses: Guesses | None) -> list[Unit]:
@@ -97,19 +104,20 @@ def link(fragments: Sequence[Fragment], exports: Exports, guesses: Guesses | Non
 
 
 def _cut(fragment: Fragment, page: Page, folder: str) -> Iterator[Unit]:
-    nodes = fragment.nodes.values()
-    page.invented.update(names.assigned(nodes))
-    page.declared.update(names.declared(nodes))
-    page.defined.update(node.text for node in nodes if names.is_definition(node))
+    words = fragment.words
+    page.invented.update(names.assigned(words))
+    page.declared.update(names.declared(fragment.nodes.values()))
+    page.defined.update(word.text for word in words if names.is_definition(word))
     if not fragment.parses:
-        page.invented.update(node.text for node in nodes if names.is_key_or_string(node))
+        page.invented.update(word.text for word in words if names.is_key_or_string(word))
+    variables = [node for node in fragment.nodes.values() if node.kind == Kind.VARIABLE]
     parts = _parts(fragment, page)
     for part in parts:
         # The other files of the block import the last part.
         stem = fragment.stem if part is parts[-1] else f"{fragment.stem}_{part.start}"
         code = "\n" * fragment.code.count("\n", 0, part.start) + part.code
-        inside = [node for node in nodes if part.start < node.end <= part.end]
-        unit = Unit(fragment, page, f"{folder}/{stem}{fragment.suffix}", code, inside, part.own)
+        file = f"{folder}/{stem}{fragment.suffix}"
+        unit = Unit(fragment, page, file, code, part.of(words), part.of(variables), part.own)
         page.units += [unit] * fragment.parses
         yield unit
 
@@ -146,9 +154,9 @@ def _is_from_above(name: str, source: Import | None, page: Page) -> bool:
 def _supply(
     unit: Unit, found: dict[str, Origin[Unit]], exports: Exports, guesses: Guesses | None
 ) -> None:
-    unit.modules.update(node.text for node in unit.nodes if names.is_module_name(node))
+    unit.modules.update(word.text for word in unit.words if names.is_module_name(word))
     unit.is_guessing = any(STEM in module for module in unit.modules)
-    bound = {*unit.own, *names.set_variables(unit.nodes)}
+    bound = {*unit.own, *names.set_variables(unit.words)}
     for name in unit.references:
         source = unit.own.get(name)
         if name not in unit.own and (origin := found.get(name)):
@@ -165,7 +173,7 @@ def _supply(
             guesses
             and not unit.example.is_setup
             and name not in bound
-            and (source := guesses.guess(name))
+            and (source := unit.page.guessed.setdefault(name, guesses.guess(name)))
         ):
             unit.is_guessing = True
         if source:
@@ -174,8 +182,8 @@ def _supply(
             unit.additions += [] if name in unit.own else [source.statement(name)]
             if exports.is_foreign(source.module):
                 unit.foreign.add(name)
-    for node in unit.nodes:
-        if node.kind == Kind.VARIABLE and unit.is_foreign(node.children[-1], exports):
+    for node in unit.variables:
+        if unit.is_foreign(node.children[-1], exports):
             unit.foreign.update(name for name, _ in names.bound(node.children[0], ""))
     if "require" in unit.used:
         _type_require(unit, exports)
@@ -200,7 +208,7 @@ def _share(name: str, origin: Unit, unit: Unit) -> Import:
 def _type_require(unit: Unit, exports: Exports) -> None:
     """The compiler follows `require` only in JavaScript files, where it lets unknown names pass."""
     unit.additions = [each for each in unit.additions if " as require }" not in each]
-    for node in filter(names.is_module_name, unit.nodes):
+    for node in filter(names.is_module_name, unit.words):
         if node.parent.kind == Kind.CALL and (node.text in exports.typed or STEM in node.text):
             module = json.dumps(node.text)
             whole = f"typeof import({module})"

@@ -5,7 +5,7 @@ import re
 from c7score.languages.javascript import projects
 from c7score.languages.record import Language
 
-# Its outcomes are not cached: a node_modules can be too large to compare on each run.
+# It has no `affects_outcome`: its checker learns from the compiler which files count.
 JAVASCRIPT = Language(
     tags=re.compile(
         r"[cm]?[jt]s|[jt]sx|javascript|typescript|es6|node|g[jt]s|angular-ts|vue|svelte"

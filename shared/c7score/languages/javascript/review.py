@@ -25,6 +25,8 @@ class Context:
     workspace: Workspace
     exports: Exports
     shapes: Shapes
+    missing: list[str]
+    """The packages that the library's types import, and that are not installed."""
 
 
 class Review:

@@ -3,14 +3,15 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
 
 _LIST = 0xFFFFFFFF
 _INDEX = 0xFFFFFF
 _ROW = 28
 
 
-class Kind(IntEnum):
+class Kind:
+    """Not an enum, whose members are several times slower to read."""
+
     NUMBER = 8
     STRING = 10
     QUESTION_DOT = 28
@@ -98,7 +99,7 @@ class Node:
     def handle(self) -> str:
         return f"{self.index}.#{self.file}"
 
-    def child(self, *kinds: Kind) -> "Node | None":
+    def child(self, *kinds: int) -> "Node | None":
         return next((child for child in self.children if child.kind in kinds), None)
 
     def ancestors(self) -> Iterator["Node"]:
@@ -123,23 +124,21 @@ def read_tree(data: bytes) -> dict[int, Node]:
     nodes = {1: root}
     # For each node and list, the node that is the parent of what it holds, and where that goes.
     places = {1: (root, root.children)}
-    # Reading an enum's member takes longer than all else that is done for most nodes.
-    identifier, text, heritage, last = Kind.IDENTIFIER, Kind.STRING, Kind.HERITAGE, Kind.SOURCE_FILE
     for index, (kind, start, end, _, above, value, _) in enumerate(rows, 2):
         if above not in places:
             continue
         parent, siblings = places[above]
         # The kinds after SOURCE_FILE are those of documentation comments.
-        if kind < last:
+        if kind < Kind.SOURCE_FILE:
             node = nodes[index] = Node(kind, start, end, index, file, value)
             node.parent = parent
             siblings.append(node)
-            if kind == identifier:
+            if kind == Kind.IDENTIFIER:
                 node.text = string(value & _INDEX)
-            elif kind == text:
+            elif kind == Kind.STRING:
                 node.text = string(struct.unpack_from("<I", data, extended + (value & _INDEX))[0])
             places[index] = node, node.children
-            if parent.kind == heritage:
+            if parent.kind == Kind.HERITAGE:
                 parent.parent.bases += (node,)
         elif kind == _LIST:
             parent.items = []

@@ -97,6 +97,7 @@ def _uses_missing_type(review: Review) -> bool:
         if node.kind in (Kind.CALL, Kind.ACCESS)
         and node.parent.kind in (Kind.VARIABLE, Kind.ACCESS)
     ]
+    program.load_types(values)
     sources = [
         node.children[0] if node.kind == Kind.CALL else node
         for node in values
