@@ -133,6 +133,14 @@ PAGES = {
         weave(name="a", width=2, fringe=True)
         weave(fring=True)  #! unknown-argument fringe
     """,
+    "dropped coroutines": """
+        from loom import *
+        Loom().finish()
+        async def main(group):
+            Loom().finish()  #! missing-await
+            await Loom().finish()
+            group.create_task(Loom().finish())
+    """,
     "coroutines": """
         import asyncio
         from loom import Loom

@@ -40,6 +40,24 @@ def report_unawaited(
     return True
 
 
+def report_dropped(
+    library: LibraryIndex, probe: Probe, call: ast.Call, method: Probe | None
+) -> None:
+    """A call that is a whole statement of an `async def`, and so never runs."""
+    called, unit = callee(library, probe, call, method), probe.unit
+    if not (isinstance(called, Function) and "async" in called.labels and is_plain(called)):
+        return
+    functions = (e for e in unit.nodes if isinstance(e, ast.FunctionDef | ast.AsyncFunctionDef))
+    around = [each for each in functions if each.lineno <= call.lineno <= (each.end_lineno or 0)]
+    is_async = around and all(isinstance(each, ast.AsyncFunctionDef) for each in around)
+    if not (is_async and any(isinstance(e, ast.Expr) and e.value is call for e in unit.nodes)):
+        return
+    # A comment that speaks of it shows the mistake on purpose.
+    if not (re.search(r"#.*(?<![\w-])await", unit.example.code) or _may_be_made_blocking(library)):
+        message = f"`{called.name}()` returns a coroutine, which is never awaited"
+        probe.report("missing-await", message, has_second_sign=is_named_twice(probe, call))
+
+
 def _may_be_made_blocking(library: LibraryIndex) -> bool:
     """Some libraries replace each coroutine function with one that waits for the result."""
     return any("iscoroutinefunction" in e and "setattr(" in e for e in library.texts.values())

@@ -9,7 +9,7 @@ from griffe import Class, Module
 from c7score.languages.python.attributes import check_attribute
 from c7score.languages.python.calls import check_call
 from c7score.languages.python.containers import check_operation
-from c7score.languages.python.coroutines import report_unawaited
+from c7score.languages.python.coroutines import report_dropped, report_unawaited
 from c7score.languages.python.imports import check_import, check_in_module
 from c7score.languages.python.library import STANDARD, LibraryIndex, UnreadableError
 from c7score.languages.python.probes import Probe
@@ -31,7 +31,9 @@ class Verdicts:
         if isinstance(node, ast.alias):
             check_import(library, probe, node)
         elif isinstance(node, ast.Call):
-            if not check_call(library, probe, node, self._probes.get(node.func)):
+            if check_call(library, probe, node, method := self._probes.get(node.func)):
+                report_dropped(library, probe, node, method)
+            else:
                 self._elsewhere(probe, node.func)
         elif report_unawaited(library, probe, node, self._probes):
             return
