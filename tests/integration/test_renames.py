@@ -92,7 +92,7 @@ def found(cli, *flags):
         ("KILN_PORT", "KILN_DEVICE", block("export KILN_PORT=/dev/tty", "sh")),
         ("--dry-run", "--pretend", "Try `--dry-run` first."),
         ("glaze", "coat", block("kiln.glaze(pot)", "sh")),
-        ("spin_up", "start", "Call `spin_up`."),
+        ("spin_up", "spin", "Call `spin_up`."),
     ],
 )
 def test_a_renamed_name_is_reported_and_fixed(cli, change, old, new, text):
@@ -279,10 +279,10 @@ def test_every_report_gives_the_new_name_and_the_command(cli, change):
 @pytest.mark.parametrize(
     ("file", "code"),
     [
-        ("a.go", "package kiln\n\nfunc (k *Kiln) coolDown(n int) error {\n\treturn nil\n}\n"),
+        ("a.go", "package kiln\n\nfunc (k *Kiln) coolDown(n int) error {\n\treturn k.wait(n)\n}\n"),
         ("A.java", "public class Kiln {\n  public void coolDown(int n) {\n    wait(n);\n  }\n}\n"),
         ("a.rs", "impl Kiln {\n    pub fn coolDown(&self) {\n        wait();\n    }\n}\n"),
-        ("a.ts", "export interface Options {\n  /** Wait. */\n  coolDown?: boolean\n}\n"),
+        ("a.ts", "export interface Options {\n  coolDown?: boolean\n}\nwait(it.coolDown)\n"),
         ("a.js", "Kiln.prototype.coolDown = function (n) {\n  wait(n)\n}\n"),
         ("a.js", "export function useKiln({ cone, coolDown = 1 }) {\n  wait(coolDown)\n}\n"),
     ],

@@ -65,7 +65,26 @@ class CodeChange:
         for was, now in zip(old, new, strict=True):
             for each in removals(was, now, uses):
                 found.setdefault(each.name, []).append(each)
+        for each in self._modules(dict(zip(paths, zip(old, new, strict=True), strict=True))):
+            found.setdefault(each.name, []).append(each)
         return found
+
+    def _modules(self, outlines: dict[str, tuple[Definition, Definition]]) -> Iterator[Removal]:
+        """The Python modules that left. One was renamed if its code came to the same folder."""
+        files = {Path(path): each for path, each in outlines.items() if path.endswith(".py")}
+        came = [each for each in files if not is_file(self.before / each)]
+        for path, (was, _) in files.items():
+            lives_on = is_file(self.top / path) or (self.top / path).with_suffix("").is_dir()
+            if lives_on or path.stem.startswith("_"):
+                continue
+            code = was.text.split()
+            beside = (e for e in came if e.parent == path.parent and not e.stem.startswith("_"))
+            news = [each.stem for each in beside if code and files[each][1].text.split() == code]
+            package = Definition("", Kind.TYPE, text=read(self.top / path.with_stem("__init__")))
+            new = news[0] if len(news) == 1 else ""
+            yield Removal(
+                path.stem, Kind.MODULE, (path.parent.name,), new, frozenset(news), package
+            )
 
     def new_name(self, name: str, owners: Collection[str] = ()) -> str:
         """Empty unless every definition that left agrees, or every one of these owners'."""
@@ -78,14 +97,33 @@ class CodeChange:
 
     def is_gone(self, name: str) -> bool:
         """Whether nothing in today's code has the name, or could supply it."""
+        if self._has(name):
+            return False
+        return bool(self.new_name(name)) or not any(map(self._may_remain, self.removed[name]))
+
+    def _has(self, name: str) -> bool:
         pattern = whole(name)
         for path, text in self._code.items():
             if name in text and pattern.search(text):
                 if path not in self._lexed:
                     self._lexed[path] = without_comments(text, path)[0]
                 if pattern.search(self._lexed[path]):
-                    return False
-        return bool(self.new_name(name)) or not any(map(self._may_remain, self.removed[name]))
+                    return True
+        return False
+
+    def lost_by(self, name: str) -> set[str]:
+        """The classes that surely lack the name now, though other code may have it."""
+        owners = {r.owner.name: r.owner for r in self.removed[name] if not self._may_remain(r)}
+        return {
+            title
+            for title, owner in owners.items()
+            if title
+            and owner.kind is Kind.TYPE
+            and not whole(name).search(owner.text)
+            and [bool(_BASES.search(each)) for each in self._headers(title)] == [False]
+            and not self._has(f"{title}.{name}")
+            and not self._has(f"{title}.prototype")
+        }
 
     def defines_type(self, name: str) -> bool:
         return any(self._headers(name))
@@ -107,7 +145,7 @@ class CodeChange:
             return bool(re.search(rf"\b{stem}\b", owner.text, re.IGNORECASE))
         if removal.kind is Kind.PARAMETER:
             return bool(re.search(r"\*\*\w|\.\.\.\w", owner.signature))
-        if removal.owners:
+        if removal.owners and removal.kind is not Kind.MODULE:
             return bool(_MAKES_NAMES.search(owner.text)) or self._inherits(owner.signature, set())
         stars = {python or script for python, script in _STAR.findall(owner.text)}
         return bool(stars - self.names or _MAKES_NAMES.search(_outside_types(owner)))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from c7score.changes.change import CodeChange, read
 from c7score.code.comments import switched_off
-from c7score.code.intent_words import says_wrong
-from c7score.code.page_kinds import in_an_upgrade_guide, is_for_contributors, may_be_in_a_guide
+from c7score.code.lexer import Dialect, tokens
+from c7score.code.page_kinds import is_a_record, tells_of_the_past
 from c7score.languages.examples import Example, Page
 from c7score.languages.manifests import shown
 from c7score.masking import mask
@@ -19,13 +19,6 @@ from c7score.snippets.violations import IN_PROSE, Violation
 from c7score.text.spelling import whole
 
 RULE = "removed-name"
-_HISTORY = re.compile(
-    r"\b(?:remov(?:ed|al)|renamed|deprecat|dropped|replace[ds]|formerly|previously|no longer"
-    r"|used to be|version(?:added|changed|removed| history)|changed in"
-    r"|(?:older|earlier|previous) (?:version|release))",
-    re.IGNORECASE,
-)
-_DATED = re.compile(r"(?:^|/)(?:blog|_?posts)/|\b20\d\d-\d\d-\d\d")
 _LONGEST_CODE = 300
 
 
@@ -55,11 +48,12 @@ def mentions(
             place = example.violation(RULE, at + 1, "")
             in_blocks.add((place.path, place.line))
             is_off = example.exemption or example.ignores(RULE, at + 1)
-            is_old = _is_history(example.snippet) or _HISTORY.search(line)
+            comments = " ".join(each.text for each in tokens(line, Dialect.ANY) if each.is_comment)
+            is_old = is_a_record(example.snippet) or _says_gone(comments, name)
             if not (is_off or is_old or _explains(example.snippet, name, new)):
                 yield Mention(example.snippet, place, line, "\n".join(lines[:at]))
     for snippet in page:
-        if name not in snippet.raw + snippet.description or _is_history(snippet):
+        if name not in snippet.raw + snippet.description or is_a_record(snippet):
             continue
         for path, first, lines, at in _prose(name, snippet, page, change):
             if (path, first + at) not in in_blocks and not _is_spared(lines, at, name, new):
@@ -86,11 +80,9 @@ def _prose(
                     yield shown(change.top / file), 1, lines, at
 
 
-def _is_history(snippet: Snippet) -> bool:
-    kinds = (in_an_upgrade_guide, may_be_in_a_guide, is_for_contributors)
-    titles = (*snippet.headings, snippet.title)
-    is_named = any(_HISTORY.search(each) or says_wrong(each) for each in titles)
-    return is_named or bool(_DATED.search(snippet.source)) or any(each(snippet) for each in kinds)
+def _says_gone(text: str, name: str) -> bool:
+    """The name's own words, as in `rename_file`, say nothing."""
+    return tells_of_the_past(whole(name).sub("x", text))
 
 
 def _explains(snippet: Snippet, name: str, new: str) -> bool:
@@ -104,7 +96,7 @@ def _is_about_removal(paragraph: str, name: str, new: str) -> bool:
         for each in re.split(r"(?<=[.!?])\s|\n\s*+[-*|]", paragraph)
         if whole(name).search(each)
     )
-    return any(_HISTORY.search(each) or (new and whole(new).search(each)) for each in sentences)
+    return any(_says_gone(each, name) or (new and whole(new).search(each)) for each in sentences)
 
 
 def _is_spared(lines: list[str], at: int, name: str, new: str) -> bool:
@@ -124,7 +116,7 @@ def _is_spared(lines: list[str], at: int, name: str, new: str) -> bool:
     comments = [*(each for each in above[-1:] if "c7score" in each), *lines[start : at + 1]]
     return (
         _is_about_removal("\n".join(lines[start:end]), name, new)
-        or any(_HISTORY.search(each) or "toctree" in each for each in marks)
+        or any(_says_gone(each, name) or "toctree" in each for each in marks)
         or RULE in switched_off(comments, page=False)
     )
 

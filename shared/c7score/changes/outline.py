@@ -18,6 +18,7 @@ class Kind(Enum):
     VARIABLE = auto()
     """Of the environment."""
     FLAG = auto()
+    MODULE = auto()
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Definition:
     signature: str = ""
     text: str = ""
     members: list["Definition"] = field(default_factory=list)
+    is_exported: bool = True
 
 
 PYTHON = (".py", ".pyi")
@@ -41,6 +43,7 @@ _VALUE = re.compile(rf"{_MODIFIERS}(?:\w++\.)*+{_NAME}[?!]? *+(?::|=(?!=))")
 _MEMBER = re.compile(rf"(?:[\w<>\[\],.?]++ )*?\*?{_NAME}\??(?:<.*?>)?(?:(?P<call> ?\()| =|[;,]|$)")
 _BRANCH = re.compile(r"(?:if|elif|else|try|finally|with)\b")
 _EXPORTED = re.compile(r"(?:(?:module\.)?exports =|export default) \{")
+_EXPORT_LIST = re.compile(r"^export (?:(?:type )?\{[^}]*+|(?:default|=) .*+)", re.MULTILINE)
 _NOT_OWN_API = re.compile(r"(?:\w++ )*?(?:private|import) |(?:const|let|var) \w++ = require\(")
 _ATTRIBUTE = re.compile(r"\b(?:self|this)\.(\w++) *+(?::[^=\n]++)?=(?!=)")
 _LINE = re.compile(r"^([ \t]*+)[^\s)\]}>{|&]", re.MULTILINE)
@@ -86,8 +89,12 @@ class Outline:
         self._is_python = path.endswith(PYTHON)
 
     def module(self) -> Definition:
-        members = [*self._definitions(0, len(self.code), 0), *self._keys()]
-        return Definition("", Kind.TYPE, text=self.code, members=members)
+        members = list(self._definitions(0, len(self.code), 0))
+        if not self._is_python and re.search(r"^export ", self._bare, re.MULTILINE):
+            listed = set(re.findall(r"\w++", " ".join(_EXPORT_LIST.findall(self._bare))))
+            for each in members:
+                each.is_exported = each.text.startswith("export ") or each.name in listed
+        return Definition("", Kind.TYPE, text=self.code, members=[*members, *self._keys()])
 
     def _definitions(
         self, start: int, end: int, depth: int, is_inside: bool = False
@@ -160,12 +167,14 @@ class Outline:
         return [Definition(each[0], Kind.PARAMETER, each.string) for each in names]
 
     def _keys(self) -> Iterator[Definition]:
-        """A key's signature is the line that reads it."""
+        """A key's signature is the line that reads it, and a flag's is its whole declaration."""
         patterns = [*_KEYS.items(), *[(Kind.OPTION, _OPTION_READ)] * (not self._is_python)]
         for kind, pattern in patterns:
             for each in pattern.finditer(self.code):
                 line = self.code[self.code.rfind("\n", 0, each.start()) + 1 : each.end()]
                 line += self.code[each.end() : each.end() + _MAX_HEAD].partition("\n")[0]
-                text = each[each.lastindex or 0]
-                names = re.findall(r"--\w[\w-]++", text) if kind is Kind.FLAG else [text]
-                yield from (Definition(name, kind, line[-2 * _MAX_HEAD :]) for name in names)
+                line, names = line[-2 * _MAX_HEAD :], [each[each.lastindex or 0]]
+                if kind is Kind.FLAG:
+                    cuts = self._parts(self.code.index("(", each.start()), len(self.code))
+                    line, names = self.code[cuts[0] : cuts[-1]], re.findall(r"--\w[\w-]++", each[1])
+                yield from (Definition(name, kind, line) for name in names)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from c7score.changes.change import CodeChange
 from c7score.changes.mentions import Mention
 from c7score.changes.outline import Kind
+from c7score.code.lexer import Dialect, tokens
 from c7score.languages.examples import Example
 from c7score.snippets.violations import IN_PROSE
 from c7score.text.spelling import whole, words
@@ -18,7 +19,7 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _ASSIGNMENT = re.compile(r"\b(\w++)(?:: [\w.]++)? = (?:await |new )*+(\w[\w.]*+)\(")
-_CHAIN = re.compile(r"(?:\w++(?:\([^()]*+\))?\??\.)++\Z")
+_CHAIN = re.compile(r"(?:\w++(?:\([^()]*+\))?\??\.)++\Z|\b[A-Z]\w*+#\Z")
 _ADDRESS = re.compile(r"(?:://\S*|[\w.]/|:(?:ref|doc):`[^`]*)\Z")
 _FILE = re.compile(r"/\w|\.(?:py|[cm]?[jt]sx?|mdx?|rst|html|json|png|svg)\b")
 _NEAR = 200
@@ -50,12 +51,10 @@ class Page:
 
     def uses(self, name: str, mention: Mention, is_confirmed: bool) -> list[bool]:
         """For each time that the line has the name. A checker may confirm that the page uses it."""
-        line = mention.line
-        sides = ((line[: each.start()], line[each.end() :]) for each in whole(name).finditer(line))
         return [
             not (_ADDRESS.search(left[-_NEAR:]) or _FILE.match(right))
             and self._is_use(name, mention, left, right, is_confirmed)
-            for left, right in sides
+            for left, right in sides(name, mention.line)
         ]
 
     def _is_use(self, name: str, at: Mention, left: str, right: str, is_confirmed: bool) -> bool:
@@ -75,15 +74,22 @@ class Page:
         }
         if not is_qualified and self._defines(name, bool(chain or callee), Kind.OPTION in kinds):
             return False
+        if is_confirmed and is_variable(at, left, right) and self._binds(name):
+            return True
         is_bare = not (is_prose or chain or re.match(r"""["']|\s*+\??[=:(]""", right))
         if (is_bare and all(r.owners for r in removals)) or (chain and kinds == {Kind.PARAMETER}):
             return False
-        if sum(map(str.isalpha, words(name))) > 1 and "-" not in name:
+        if sum(map(str.isalpha, words(name))) > 1 and "-" not in name and kinds != {Kind.MODULE}:
             return True
         # An ordinary word must be written as code, with a sign of whose it is.
-        if is_qualified or owners.intersection(callee[-1:]) or (name in self._own and not chain):
+        is_imported = name in self._own and not chain and (is_prose or is_variable(at, left, right))
+        if is_qualified or owners.intersection(callee[-1:]) or is_imported:
             return not is_prose or left.count("`") % 2 == 1 or left.count("``") % 2 == 1
         return is_confirmed and is_prose and left.endswith("`") and right[:1] in ("`", "(", "=")
+
+    def _binds(self, name: str) -> bool:
+        """Whether an example destructures it into a variable of the same name."""
+        return bool(re.search(rf"\b(?:const|let|var) \{{[^{{}}]*?\b{name}\s*+[,}}]", self._code))
 
     def _is_foreign(self, chain: list[str]) -> bool:
         """Whether it starts at another package, or ends at a class that the library never had."""
@@ -116,6 +122,23 @@ class Page:
             ]
             forms += [rf"(?<![\w.]){name}(?:: [^=\n]++)? :?= "] * (not is_key)
         return bool(re.search("|".join(forms), self._code))
+
+
+def sides(name: str, line: str) -> list[tuple[str, str]]:
+    """What stands before and after the name, for each time that the line has it."""
+    return [(line[: each.start()], line[each.end() :]) for each in whole(name).finditer(line)]
+
+
+def is_variable(at: Mention, left: str, right: str) -> bool:
+    """Whether it is code, and no attribute, keyword, or word in a string or a comment."""
+    spans = (
+        range(each.start, each.start + len(each.text))
+        for each in tokens(at.line, Dialect.ANY)
+        if not each.is_unknown
+    )
+    is_word = any(len(left) in each for each in spans) and not left.endswith("{")
+    is_member = left.endswith(".") and not left.endswith("...")
+    return not (at.place.block == IN_PROSE or is_word or is_member or re.match("=(?!=)", right))
 
 
 def _chain(left: str) -> list[str]:

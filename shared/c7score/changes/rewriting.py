@@ -10,6 +10,7 @@ from c7score.results import Rename
 from c7score.text.spelling import whole
 
 _LINE_END = re.compile(r"(\r\r\n|\r\n|\r|\n)")
+_HEADING = re.compile(r"\ufeff?#{1,6} ")
 _ADORNMENT = re.compile(r"\s*+([=\-~^#*+_.:'\"`])\1{2,}+\s*+")
 _BORDER = re.compile(r"\s*+(?:\+[-=+]++|=++(?: ++=++)++)\s*+")
 
@@ -29,7 +30,7 @@ class _CannotFixError(Exception):
 def rewrite(data: bytes, path: str, edits: Iterable[tuple[int, Rename]]) -> Rewritten:
     encoding, errors = _encoding(data)
     before = data.decode(encoding, errors)
-    pieces, left = _LINE_END.split(before), {}
+    pieces, left, anchors = _LINE_END.split(before), {}, []
     lines = pieces[::2]
     for number, rename in edits:
         try:
@@ -39,10 +40,20 @@ def rewrite(data: bytes, path: str, edits: Iterable[tuple[int, Rename]]) -> Rewr
             continue
         if not path.endswith((".md", ".mdx")):
             _fit_title(lines, number - 1, line)
+        elif _HEADING.match(line):
+            anchors.append((_anchor(lines[number - 1]), _anchor(line)))
         lines[number - 1] = line
     pieces[::2] = lines
     after = "".join(pieces)
+    kept = {_anchor(each) for each in lines if anchors and _HEADING.match(each)}
+    for old, new in (each for each in anchors if each[0] not in kept):
+        after = re.sub(rf"""(\]\(#|\]: #|href=["']#){old}(?![\w-])""", rf"\g<1>{new}", after)
     return Rewritten(before, after, after.encode(encoding, errors), left)
+
+
+def _anchor(heading: str) -> str:
+    """As GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.partition(" ")[2].strip().lower()).replace(" ", "-")
 
 
 def _encoding(data: bytes) -> tuple[str, str]:

@@ -7,8 +7,8 @@ from functools import cache
 
 from c7score.changes.change import CodeChange
 from c7score.changes.mentions import RULE as RULE
-from c7score.changes.mentions import Mention, mentions
-from c7score.changes.ownership import Page, imported
+from c7score.changes.mentions import mentions
+from c7score.changes.ownership import Page, imported, is_variable, sides
 from c7score.languages.examples import Example
 from c7score.results import Rename
 from c7score.snippets.model import Format, Library, Snippet
@@ -17,7 +17,7 @@ from c7score.text.spelling import quoted_names, whole
 
 Found = tuple[Snippet, Violation]
 _MISSES = re.compile(
-    r"(?:(?:has|takes) no (?!module|extra|command)|nothing called )[^`]*+`[^`]++`$"
+    r"(?:(?:has|takes) no (?!extra|command)|nothing called |is no module )[^`]*+`[^`]++`$"
 )
 _KEY_END = re.compile(r"""["']?\s*+(?:=(?!=)|:)""")
 
@@ -32,46 +32,43 @@ def stale_names(
     refused = {(s.path, wrong_name(v), v.rule) for s, v in known if not v.is_inferred}
     confirmed = {(path, name) for path, name, _ in refused}
     is_gone, elsewhere = cache(change.is_gone), cache(lambda: imported(examples, change)[1])
-    seen = set()
+    lost_by, seen = cache(change.lost_by), set()
     for path, sections in pages.items():
         text = "\n".join(each.raw + each.text for each in sections)
-        # A name that lives on is stale all the same where it comes from an import that now fails.
-        names = [
-            name
-            for name in change.removed
-            if name in text
-            and (
-                is_gone(name)
-                or ((path, name, "unknown-import") in refused and change.new_name(name))
-            )
-        ]
-        if not names:
-            continue
-        blocks = [each for each in examples if each.snippet.path == path]
-        page = Page(blocks, change, elsewhere())
+        names = [name for name in change.removed if name in text]
+        blocks = [each for each in examples if each.snippet.path == path] if names else []
+        page = None
         for name in names:
-            new = change.new_name(name)
+            # A name that lives on is stale all the same after its old owner, or a failed import.
+            owners = tuple(f"{each}{mark}" for each in lost_by(name) for mark in ".#")
+            is_unbound = (path, name, "unknown-import") in refused and bool(change.new_name(name))
+            if not (is_gone(name) or is_unbound or any(each + name in text for each in owners)):
+                continue
+            page = page or Page(blocks, change, elsewhere())
             for mention in mentions(name, sections, blocks, change):
                 uses, place = page.uses(name, mention, (path, name) in confirmed), mention.place
+                lacks, new = "the library", change.new_name(name)
                 if not is_gone(name):
-                    uses = list(map(all, zip(uses, _bare(name, mention), strict=True)))
+                    around = sides(name, mention.line)
+                    held = [_owner(left) if left.endswith(owners) else "" for left, _ in around]
+                    if owner := next((each for each in held if each in lost_by(name)), ""):
+                        lacks, new = f"`{owner}`", change.new_name(name, [owner])
+                        sure = [each == owner for each in held]
+                    else:
+                        sure = [is_unbound and is_variable(mention, *each) for each in around]
+                    uses = list(map(all, zip(uses, sure, strict=True)))
                 if any(uses) and (key := (place.path, place.line, name)) not in seen:
                     seen.add(key)
                     found = place._replace(
-                        message=f"the library no longer has `{name}`",
+                        message=f"{lacks} no longer has `{name}`",
                         use=Use(place.line_in_block, name),
                         rename=Rename(old=name, new=new, uses=tuple(uses)) if new else None,
                     )
                     yield mention.snippet, found
 
 
-def _bare(name: str, mention: Mention) -> Iterator[bool]:
-    """For each time that a line of code has the name, whether it is no attribute or keyword."""
-    line, is_code = mention.line, mention.place.block != IN_PROSE
-    for each in whole(name).finditer(line):
-        yield is_code and not (
-            line.endswith(".", 0, each.start()) or line.startswith("=", each.end())
-        )
+def _owner(left: str) -> str:
+    return re.split(r"\W", left[:-1])[-1]
 
 
 def wrong_name(violation: Violation) -> str:
@@ -97,7 +94,8 @@ def with_rename(snippet: Snippet, violation: Violation, change: CodeChange) -> V
     elif violation.rule == "unknown-argument":
         # In `{ retries }` the key is a variable too.
         uses = [bool(_KEY_END.match(line, each.end())) for each in found]
-    elif found[1:]:
+    # In `const { fire } = kiln` it is a variable too, which is renamed only if the name is gone.
+    elif found[1:] or (violation.rule == "unknown-attribute" and not change.is_gone(name)):
         uses = [line.endswith(".", 0, each.start()) for each in found]
     # Of two that would fit in code, the checker does not say which it means.
     sure = tuple(uses) if sum(uses) == 1 or violation.block == IN_PROSE else ()

@@ -74,6 +74,7 @@ def check(
     given = {"package": package, "no_package": no_package}
     run = partial(_run, sources, choice, settings, baseline, baseline_ref, package)
     result = run()
+    tried = [(each.path, each.line, each.rename) for each in result.findings if fix and not diff]
     if diff or fix:
         from c7score.cli import fixing
 
@@ -82,7 +83,8 @@ def check(
             reports = [(name, file) for name, file in reports if file]
         elif fixing.apply_fixes(result.findings, sources, settings.answers, **given):
             result = run()
-    steps = fix_step(result.findings, sources, given | {"baseline_ref": baseline_ref})
+    untried = [each for each in result.findings if (each.path, each.line, each.rename) not in tried]
+    steps = fix_step(untried, sources, given | {"baseline_ref": baseline_ref})
     next_steps = [NextStep(text=text, command=line) for text, line in steps]
     result = result.model_copy(update={"next_steps": next_steps})
     write = partial(formats.write_report, "check", details=details)

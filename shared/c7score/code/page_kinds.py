@@ -1,9 +1,9 @@
-"""Tell upgrade guides and pages for contributors by their paths and headings."""
+"""Tell upgrade guides, pages for contributors and prose about the past by their words."""
 
 import re
 from functools import lru_cache
 
-from c7score.code.intent_words import VERSION
+from c7score.code.intent_words import VERSION, says_wrong
 from c7score.snippets.model import Snippet
 
 _MOVE = r"(?:upgrad(?:e|ing)|migrat(?:e|ing|ion))"
@@ -29,6 +29,19 @@ _CONTRIBUTING = re.compile(
 )
 # A page named template.md may well be about templates, and _template.py is a module.
 _TEMPLATE = re.compile(r"(?:^|/)(?:_templates?(?:/|\.(?!py))|(?:[A-Z_]*_)?TEMPLATE\.)")
+_DATED = re.compile(r"(?:^|/)(?:blog|_?posts)/|\b20\d\d-\d\d-\d\d")
+_PAST_TITLE = re.compile(
+    r"deprecat|remov(?:ed|al)|renamed|dropped|no longer|legacy|obsolete|history$|change ?log"
+    r"|(?:older|earlier|previous) (?:version|release)",
+    re.IGNORECASE,
+)
+_PAST = re.compile(
+    r"\b(?:(?:re)?moved|removal|renam|deprecat|replace[ds]\b|dropped|no longer|previous|former"
+    r"|used to be|old(?:er)?\b|legacy|obsolete|(?:before|until|prior to|up to) (?:\w++ )?v?\d"
+    r"|version[- ]?(?:changed|removed|history)|changed in|earlier (?:version|release)"
+    r"|(?:there(?: is|'s| are)|ha(?:s|ve)) no\b|no such\b"
+    r"|(?:not|n't) (?:exist|have|support|provide))|`+ w(?:as|ere)\b"
+)
 _MAX_LENGTH = 300
 
 
@@ -58,6 +71,23 @@ def says_outdated(prose: str, major: float) -> bool:
 
 def is_for_contributors(snippet: Snippet) -> bool:
     return bool(_TEMPLATE.search(snippet.source)) or _is_named(snippet, _CONTRIBUTING)
+
+
+def is_a_record(snippet: Snippet) -> bool:
+    """Whether it tells of other releases, or of another library, and not of today's API."""
+    titles = (*snippet.headings, snippet.title)
+    return (
+        any(says_wrong(each) or _PAST_TITLE.search(each) for each in titles)
+        or bool(_DATED.search(snippet.source))
+        or in_an_upgrade_guide(snippet)
+        or may_be_in_a_guide(snippet)
+        or is_for_contributors(snippet)
+    )
+
+
+def tells_of_the_past(prose: str) -> bool:
+    """Whether it may name what the library lacks on purpose."""
+    return bool(_PAST.search(" ".join(prose.lower().split())))
 
 
 def _is_named(snippet: Snippet, *patterns: re.Pattern[str]) -> bool:

@@ -27,6 +27,11 @@ def plan_fixes(findings: Sequence[Finding]) -> tuple[dict[str, Rewritten], int]:
     files, count = {}, 0
     for path, its in edits.items():
         file = rewrite(_read(Path(path)), path, ((line, each) for (line, _), each in its.items()))
+        # The mode counts even for root, who could write the file.
+        if not (os.access(path, os.W_OK) and Path(path).stat().st_mode & 0o222):
+            file = file._replace(
+                after=file.before, left=dict.fromkeys(its, "the file is read-only")
+            )
         for (line, name), cause in file.left.items():
             logging.getLogger("c7score").warning(
                 "%s:%d: rename `%s` by hand: %s.", path, line, name, cause
