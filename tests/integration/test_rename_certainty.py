@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from c7score.changes.change import CodeChange
+from tests import kiln
 from tests.integration.test_renames import CODE, MODULE, block, change, found, page
 
 __all__ = ["change"]
@@ -118,3 +119,16 @@ def test_a_name_does_not_excuse_itself(cli, change):
     files = {CODE: MODULE.replace("cool_down", "rename_pot")}
     change(page("Call `rename_pot`."), "rename_pot", "label", files)
     assert found(cli) == [("removed-name", "label")]
+
+
+def test_the_docs_of_another_release_keep_their_names(cli, change):
+    text = page(f"Call `cool_down`.\n\n{block('from kiln import glaze', 'python')}")
+    change({}, "cool_down", "chill", {"docs/versions/0.14.0/use.md": text})
+    kiln.edit(CODE, "glaze", "coat")
+    assert found(cli) == []
+
+
+def test_the_diff_names_the_file_behind_a_link(cli, change):
+    change({}, "cool_down", "chill", {"real.md": page("Call `cool_down`.")})
+    Path("docs/link.md").symlink_to("../real.md")
+    assert cli("check", "docs", "--diff").out.startswith("--- a/real.md\n")

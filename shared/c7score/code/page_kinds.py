@@ -29,6 +29,7 @@ _CONTRIBUTING = re.compile(
 )
 # A page named template.md may well be about templates, and _template.py is a module.
 _TEMPLATE = re.compile(r"(?:^|/)(?:_templates?(?:/|\.(?!py))|(?:[A-Z_]*_)?TEMPLATE\.)")
+_SNAPSHOT = re.compile(r"(?:^|/)(?:versioned_docs|versions/v?\d[^/]*+)/")
 _DATED = re.compile(r"(?:^|/)(?:blog|_?posts)/|\b20\d\d-\d\d-\d\d")
 _PAST_TITLE = re.compile(
     r"deprecat|remov(?:ed|al)|renamed|dropped|no longer|legacy|obsolete|history$|change ?log"
@@ -55,8 +56,11 @@ def may_be_in_a_guide(snippet: Snippet) -> bool:
 
 
 def in_an_upgrade_guide(snippet: Snippet) -> bool:
-    """Plans are upgraded too, and users migrate from other libraries, so one word is not enough."""
-    if _is_named(snippet, _BETWEEN_VERSIONS, _RELEASE):
+    """Plans are upgraded too, and users migrate from other libraries, so one word is not enough.
+
+    The docs of an earlier release, kept beside today's, count too.
+    """
+    if _is_named(snippet, _BETWEEN_VERSIONS, _RELEASE) or _SNAPSHOT.search(snippet.source):
         return True
     has_versions = snippet.page_has_versions or names_a_version(snippet.description)
     names = (_GUIDE, _BARE, _NEWS) if has_versions else (_GUIDE,)

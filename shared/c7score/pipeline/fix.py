@@ -48,7 +48,8 @@ def unified_diff(files: Mapping[str, Rewritten]) -> Iterator[bytes]:
             each.encode(errors="surrogateescape").splitlines(keepends=True)
             for each in (file.before, file.after)
         )
-        name = os.fsencode(os.path.relpath(path))
+        # `git apply` follows no link.
+        name = os.fsencode(os.path.relpath(os.path.realpath(path)))
         for line in difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name):
             yield (
                 line
