@@ -51,6 +51,7 @@ def test_something_else_in_the_same_place_is_no_rename(tmp_path, code, words):
         ("def a(x):\n    x.go()\ndef b(x):\n    a(x)\n", {" a(": " c(", " b(": " d("}),
         ("class A:\n    def b(self):\n        go()\n", {" A:": " C:", " b(": " d("}),
         ("class Aa(Exception):\n    pass\ndef f():\n    raise Aa(1)\n", {"Aa": "Bb"}),
+        ("def aa(bb):\n    return go(bb)\n", {"aa": "cc", "bb": "dd"}),
         ("TOP = 3\ndef f(x):\n    return x > TOP\n", {"TOP": "PEAK"}),
         (FLAG, {"--dry-run": "--pretend"}),
     ],

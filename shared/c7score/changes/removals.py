@@ -37,8 +37,7 @@ def removals(
 ) -> Iterator[Removal]:
     """`uses` is the old and the new code of all the files that changed."""
     before, after = _by_name(old), _by_name(new)
-    if new and old.kind is Kind.FUNCTION:
-        uses = old.text.removeprefix(old.signature), new.text.removeprefix(new.signature)
+    uses = _within(old, new, uses)
     renames = dict(_renames(before, after, uses))
     if renames:
         # One of two that were renamed at once may use the other.
@@ -53,6 +52,13 @@ def removals(
         if member.members and not (now and now.text == member.text):
             names = dict.fromkeys([*owners, name, renames.get(name, name)])
             yield from removals(member, now, uses, tuple(names))
+
+
+def _within(old: Definition, new: Definition | None, uses: tuple[str, str]) -> tuple[str, str]:
+    """The code that may use their members. Only its body uses a function's parameters."""
+    if new and old.kind is Kind.FUNCTION:
+        return old.text.removeprefix(old.signature), new.text.removeprefix(new.signature)
+    return uses
 
 
 def _by_name(owner: Definition | None) -> dict[str, Definition]:
@@ -87,12 +93,14 @@ def _is_same(
 
     A body that is only nearly the same does not: `start` and `stop` may differ in one token.
     """
+    if old.kind != new.kind or new.name.startswith("_") or len(old.members) != len(new.members):
+        return False
     names = known | {old.name, new.name}
+    names = names.union(*_renames(_by_name(old), _by_name(new), _within(old, new, uses), names))
     head = _masked(old.signature, names)
-    if old.kind != new.kind or new.name.startswith("_") or head != _masked(new.signature, names):
+    if head != _masked(new.signature, names):
         return False
     if old.kind in (Kind.TYPE, Kind.FUNCTION):
-        names = names.union(*_renames(_by_name(old), _by_name(new), uses, names))
         body = _masked(old.text, names)
         if body != _masked(new.text, names):
             return False
