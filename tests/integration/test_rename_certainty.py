@@ -133,3 +133,11 @@ def test_the_diff_names_the_file_behind_a_link(cli, change):
     change({}, "cool_down", "chill", {"real.md": page("Call `cool_down`.")})
     Path("docs/link.md").symlink_to("../real.md")
     assert cli("check", "docs", "--diff").out.startswith("--- a/real.md\n")
+
+
+def test_an_example_that_already_has_the_new_name_is_left(cli, change):
+    code = "from kiln import glaze\ncoat = glaze(1)\nglaze(2)"
+    change(text := page(block(code, "python")), "glaze", "coat")
+    outcome = cli("check", "docs", "--fix")
+    assert (outcome.status, Path("docs/page.md").read_text()) == (1, text)
+    assert "rename `glaze` by hand" in outcome.err

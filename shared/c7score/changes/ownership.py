@@ -57,6 +57,11 @@ class Page:
             for left, right in sides(name, mention.line)
         ]
 
+    def would_clash(self, name: str, new: str) -> bool:
+        """As `const store = createStore()` would, if the function became `store`."""
+        is_bound = name in self._own or self._binds(name)
+        return is_bound and (new in self._foreign or self._defines(new, False, False))
+
     def _is_use(self, name: str, at: Mention, left: str, right: str, is_confirmed: bool) -> bool:
         removals = self._change.removed[name]
         kinds, owners = {each.kind for each in removals}, {o for r in removals for o in r.owners}

@@ -59,6 +59,8 @@ def stale_names(
                     uses = list(map(all, zip(uses, sure, strict=True)))
                 if any(uses) and (key := (place.path, place.line, name)) not in seen:
                     seen.add(key)
+                    if new and place.block != IN_PROSE and page.would_clash(name, new):
+                        uses = []
                     found = place._replace(
                         message=f"{lacks} no longer has `{name}`",
                         use=Use(place.line_in_block, name),
