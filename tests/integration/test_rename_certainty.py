@@ -52,6 +52,7 @@ def test_something_else_in_the_same_place_is_no_rename(tmp_path, code, words):
         ("class A:\n    def b(self):\n        go()\n", {" A:": " C:", " b(": " d("}),
         ("class Aa(Exception):\n    pass\ndef f():\n    raise Aa(1)\n", {"Aa": "Bb"}),
         ("def aa(bb):\n    return go(bb)\n", {"aa": "cc", "bb": "dd"}),
+        ("def aa(x): return x.go()\n", {"aa": "cc"}),
         ("TOP = 3\ndef f(x):\n    return x > TOP\n", {"TOP": "PEAK"}),
         (FLAG, {"--dry-run": "--pretend"}),
     ],
@@ -75,10 +76,12 @@ def test_a_member_that_left_its_class_is_stale_though_another_class_has_one(cli,
     assert Path("docs/page.md").read_text() == expected
 
 
-def test_a_member_that_moved_to_a_base_class_is_not_stale(cli, change):
-    new = "class Kiln(Torch):\n    def bake"
-    change(page("Call `Kiln.fire`."), "class Kiln:\n    def fire", new, TORCH)
-    assert found(cli, "--no-package") == []
+@pytest.mark.parametrize(("base", "count"), [("Torch", 0), ("Base", 0), ("Pot", 1)])
+def test_a_member_is_not_stale_if_a_base_class_could_supply_it(cli, change, base, count):
+    files = TORCH | {"src/kiln/pots.py": "class Pot:\n    size = 1\n"}
+    new = f"class Kiln({base}):\n    def bake"
+    change(page("Call `Kiln.fire`."), "class Kiln:\n    def fire", new, files)
+    assert len(found(cli, "--no-package")) == count
 
 
 def test_a_renamed_module_is_fixed_after_its_package(cli, change):
@@ -118,7 +121,12 @@ def test_a_read_only_file_is_left_and_the_others_are_fixed(cli, change):
 
 def test_a_name_does_not_excuse_itself(cli, change):
     files = {CODE: MODULE.replace("cool_down", "rename_pot")}
-    change(page("Call `rename_pot`."), "rename_pot", "label", files)
+    change(
+        page("`rename_pot` returns the previous name, if the pot has no lid."),
+        "rename_pot",
+        "label",
+        files,
+    )
     assert found(cli) == [("removed-name", "label")]
 
 

@@ -113,17 +113,27 @@ class CodeChange:
 
     def lost_by(self, name: str) -> set[str]:
         """The classes that surely lack the name now, though other code may have it."""
-        owners = {r.owner.name: r.owner for r in self.removed[name] if not self._may_remain(r)}
-        return {
-            title
-            for title, owner in owners.items()
-            if title
-            and owner.kind is Kind.TYPE
-            and not whole(name).search(owner.text)
-            and [bool(_BASES.search(each)) for each in self._headers(title)] == [False]
-            and not self._has(f"{title}.{name}")
-            and not self._has(f"{title}.prototype")
-        }
+        owners = {each.owner.name for each in self.removed[name] if each.owner.kind is Kind.TYPE}
+        return {each for each in owners if each and self._lacks(each, name, set())}
+
+    def _lacks(self, title: str, name: str, seen: set[str]) -> bool:
+        """Whether one class has this title, and neither it nor a base could supply the name."""
+        if title in seen or len(list(self._headers(title))) != 1:
+            return title in ("object", "ABC", "Generic", "Protocol")
+        if self._has(f"{title}.{name}") or self._has(f"{title}.prototype"):
+            return False
+        header = re.compile(rf"\b(?:class|interface) {title}\b")
+        files = (
+            Outline(text, path)
+            for path, text in self._code.items()
+            if title in text and header.search(text)
+        )
+        found = [each for file in files for each in file.module().members if each.name == title]
+        return bool(found) and all(
+            not (whole(name).search(each.text) or _MAKES_NAMES.search(each.text))
+            and all(self._lacks(base, name, seen | {title}) for base in _bases(each.signature))
+            for each in found
+        )
 
     def defines_type(self, name: str) -> bool:
         return any(self._headers(name))
@@ -152,9 +162,7 @@ class CodeChange:
 
     def _inherits(self, header: str, seen: set[str]) -> bool:
         """Whether the class has a base that the repository does not define."""
-        bases = "".join(found.groups("")) if (found := _BASES.search(header)) else ""
-        bases = re.sub(r"\[.*\]|<.*>|\w++=[\w.]++|\bimplements .*", "", bases)
-        for name in set(re.findall(r"\w++(?!\.)", bases)) - seen:
+        for name in _bases(header) - seen:
             if any(hasattr(module, name) for module in (builtins, typing, abc, enum)):
                 continue
             headers = list(self._headers(name))
@@ -223,6 +231,12 @@ def _suffixes() -> tuple[str, ...]:
 def _is_outside(path: str) -> bool:
     folders = path.split("/")[:-1]
     return bool(USER_FOLDERS.intersection(folders) or _TEST.search(path) or _TOOLING.search(path))
+
+
+def _bases(header: str) -> set[str]:
+    bases = "".join(found.groups("")) if (found := _BASES.search(header)) else ""
+    bases = re.sub(r"\[.*\]|<.*>|\w++=[\w.]++|\bimplements .*", "", bases)
+    return set(re.findall(r"\w++(?!\.)", bases))
 
 
 def _own_name(header: str) -> list[str]:

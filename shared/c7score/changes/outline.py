@@ -52,6 +52,7 @@ _OPENING = {
     True: re.compile(r":(?= *+$)", re.MULTILINE),
     False: re.compile(r"\{ *+$", re.MULTILINE),
 }
+_BODY = {True: re.compile(":"), False: re.compile(r"\{")}
 _BRACKET = re.compile(r"[][(){},]")
 _OPTIONS = r"(?i:config|conf|settings?|options?|opts|kwargs|defaults)"
 _READ = r"""(?:\[|\(|(?:\.|::)(?i:get|pop|setdefault|var)\w*+\()\s*+["']([A-Za-z][\w.-]*+)["']"""
@@ -129,6 +130,8 @@ class Outline:
         elif found := _FUNCTION.match(head) or (member if member and member["call"] else None):
             cuts = self._parts(self._bare.find("(", start + found.end("name"), end), end)
             signature = self.code[start : cuts[-1]] + self.code[cuts[-1] : end].partition("\n")[0]
+            if body_on_line := _BODY[self._is_python].search(signature, cuts[-1] - start):
+                signature = signature[: body_on_line.start()]
             yield Definition(found["name"], Kind.FUNCTION, signature, text, self._parameters(cuts))
         elif found := _VALUE.match(head) or member:
             members, kind = [], Kind.VALUE
@@ -137,6 +140,8 @@ class Outline:
             elif head.endswith("{") and not self._is_python:
                 members = list(self._definitions(body, end, depth + 1, True))
             signature = self.code[start:body] if function or members else text
+            if function and " = " in head:
+                signature = signature.partition("=>")[0]
             yield Definition(found["name"], kind, signature, text, members)
 
     def _parts(self, start: int, end: int) -> list[int]:

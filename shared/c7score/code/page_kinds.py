@@ -37,11 +37,14 @@ _PAST_TITLE = re.compile(
     re.IGNORECASE,
 )
 _PAST = re.compile(
-    r"\b(?:(?:re)?moved|removal|renam|deprecat|replace[ds]\b|dropped|no longer|previous|former"
-    r"|used to be|old(?:er)?\b|legacy|obsolete|(?:before|until|prior to|up to) (?:\w++ )?v?\d"
-    r"|version[- ]?(?:changed|removed|history)|changed in|earlier (?:version|release)"
-    r"|(?:there(?: is|'s| are)|ha(?:s|ve)) no\b|no such\b"
-    r"|(?:not|n't) (?:exist|have|support|provide))|`+ w(?:as|ere)\b"
+    r"\b(?:(?:re)?moved|removal|renam|deprecat|replace[ds]\b|dropped|no longer|previously|former"
+    r"|used to be|legacy|obsolete|(?:before|until|prior to|up to) (?:\w++ )?v?\d|changed in"
+    r"|(?:old(?:er)?|earlier|previous) (?:version|release|`)|(?:has|have|is|are) no `"
+    r"|version[- ]?(?:changed|removed|history))|`+ w(?:as|ere)\b"
+)
+_ABSENT = re.compile(
+    r"\b(?:previous|old(?:er)?\b|(?:there(?: is|'s| are)|ha(?:s|ve)) no\b|no such\b"
+    r"|(?:not|n't) (?:exist|have|support|provide))"
 )
 _MAX_LENGTH = 300
 
@@ -89,9 +92,13 @@ def is_a_record(snippet: Snippet) -> bool:
     )
 
 
-def tells_of_the_past(prose: str) -> bool:
-    """Whether it may name what the library lacks on purpose."""
-    return bool(_PAST.search(" ".join(prose.lower().split())))
+def tells_of_the_past(prose: str, *, loosely: bool = False) -> bool:
+    """Whether it may name what the library lacks on purpose.
+
+    `loosely` takes everyday words such as "old" too, for a name that may never have existed.
+    """
+    words = " ".join(prose.lower().split())
+    return bool(_PAST.search(words) or (loosely and _ABSENT.search(words)))
 
 
 def _is_named(snippet: Snippet, *patterns: re.Pattern[str]) -> bool:
