@@ -218,6 +218,16 @@ def test_parameter_list_of_a_shown_docstring_is_checked(check, items):
     ]
 
 
+def test_fields_of_a_model_are_checked(check):
+    files = {
+        "kiln/plans.py": "from pydantic import BaseModel\nclass Plan(BaseModel):\n    cone: int\n",
+        ".venv/pyvenv.cfg": "",
+        ".venv/lib/python3.11/site-packages/pydantic/__init__.py": "from .main import BaseModel\n",
+        ".venv/lib/python3.11/site-packages/pydantic/main.py": "class BaseModel: ...\n",
+    }
+    assert check("`Plan(cone=1, heat=2)`", **files) == ["error: `Plan()` takes no argument `heat`"]
+
+
 def test_finding_has_the_line_of_its_name(findings):
     page = (
         "API\n===\n\n.. autosummary::\n\n   kiln.light\n   kiln.ignite\n\n"

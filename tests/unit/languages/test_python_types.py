@@ -126,6 +126,8 @@ PAGES = {
     "fields": """
         from loom import *
         Wool(lenght=2)  #! unknown-argument length
+        Wool(2)  #! unknown-argument
+        Wool(...)
         Wool(length=2, strands=2, sheep="a", **more)
         Ajar(any=1), Camel(ANY=1), Migrating(any=1), Custom(any=1)
         class Mine(Yarn): ...

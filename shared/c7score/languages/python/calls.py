@@ -39,8 +39,11 @@ def check_call(library: LibraryIndex, probe: Probe, node: ast.Call, method: Prob
     if isinstance(called, Class) and probe.type and (known := fields.of_model(library, called)):
         probe.resolve()
         _report_keywords(library, probe, node, known, called)
+        if any(not isinstance(each, ast.Starred) for each in node.args) and not _has_ellipsis(node):
+            message = f"`{probe.use.name}()` takes no positional arguments"
+            probe.report("unknown-argument", message, remedy="Pass each field by its name.")
         return True
-    function = _constructor(library, called) if isinstance(called, Class) else called
+    function = constructor(library, called) if isinstance(called, Class) else called
     if called is None or not isinstance(function, Function) or not library.owns(function.path):
         return False
     if probe.type:
@@ -138,7 +141,7 @@ def is_named_twice(probe: Probe, call: ast.Call) -> bool:
     return isinstance(call.func, ast.Attribute) and ast.unparse(root) not in probe.unit.doubtful
 
 
-def _constructor(library: LibraryIndex, called: Class) -> Object | None:
+def constructor(library: LibraryIndex, called: Class) -> Object | None:
     if library_class(library, called) is None:
         return None
     classes = []

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import griffe
 from griffe import Class, Function, Object, ParameterKind
 
 from c7score.languages.prose.claims import (
@@ -15,9 +16,9 @@ from c7score.languages.prose.claims import (
     Form,
     Parameter,
 )
-from c7score.languages.python import signatures
+from c7score.languages.python import fields, signatures
 from c7score.languages.python.attributes import PLACEHOLDER
-from c7score.languages.python.calls import _constructor as constructor
+from c7score.languages.python.calls import constructor
 from c7score.languages.python.library import LibraryIndex
 from c7score.languages.python.nearest import nearest
 from c7score.languages.python.words import Words
@@ -68,6 +69,10 @@ class Documented:
             yield from self._compare(claim, fitting)
 
     def _signature(self, called: Object) -> _Signature | None:
+        if isinstance(called, Class) and (model := fields.of_model(self._library, called)):
+            names = model.declared | model.tolerated
+            given = (griffe.Parameter(each, kind=ParameterKind.keyword_only) for each in names)
+            return _Signature(called, Function("__init__", parameters=griffe.Parameters(*given)))
         function = constructor(self._library, called) if isinstance(called, Class) else called
         if isinstance(function, Function) and self._library.owns(function.path):
             return _Signature(called, function)

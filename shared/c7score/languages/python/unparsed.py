@@ -83,6 +83,8 @@ class Unparsed:
         file = library.file(owner)
         if not file or file.stem == "__init__" or has_word(self._text(file), name):
             return False
+        if file.suffix == ".pyi":
+            return False  # A stub may leave out what its compiled module has.
         with suppress(UnreadableError):
             module = library.module(owner)
             sources = map(library.source, library.with_stars(module))
