@@ -308,7 +308,6 @@ def test_a_library_is_found_through_a_pth_file(name):
 
 def test_a_stub_may_leave_out_a_name_that_the_library_imports():
     files = {"kiln/_core.pyi": "def heat() -> None: ...\n", "kiln/_core.pyx": "def _make(): pass\n"}
-    write(
-        {"pyproject.toml": PROJECT, "kiln/__init__.py": f"from ._core import _make\n{POT}"} | files
-    )
+    files["kiln/__init__.py"] = f"from ._core import _make\n{POT}"
+    write({"pyproject.toml": PROJECT} | files)
     assert_pots_are_checked()

@@ -12,7 +12,7 @@ from c7score.code.intent_words import (
     says_right,
     says_wrong,
 )
-from c7score.code.page_kinds import in_an_upgrade_guide, is_for_contributors
+from c7score.code.page_kinds import in_an_upgrade_guide, is_archived, is_for_contributors
 from c7score.code.sessions import PROMPT, session_inputs
 from c7score.code.skip_marks import has_skip_option, skipped_lines
 from c7score.snippets.model import Block, Format, Snippet
@@ -44,6 +44,8 @@ def spared_because(snippet: Snippet, index: int) -> str:
     """Why the block is not checked against the API. Empty if it is."""
     if reason := _wrong_because(snippet, index):
         return reason
+    if is_archived(snippet):
+        return "it is in the docs of an earlier release"
     if _is_skipped(snippet.blocks[index]):
         return "it is marked to be skipped"
     return "it is on a page for contributors" if is_for_contributors(snippet) else ""

@@ -32,19 +32,16 @@ _TEMPLATE = re.compile(r"(?:^|/)(?:_templates?(?:/|\.(?!py))|(?:[A-Z_]*_)?TEMPLA
 _SNAPSHOT = re.compile(r"(?:^|/)(?:versioned_docs|versions/v?\d[^/]*+)/")
 _DATED = re.compile(r"(?:^|/)(?:blog|_?posts)/|\b20\d\d-\d\d-\d\d")
 _PAST_TITLE = re.compile(
-    r"deprecat|remov(?:ed|al)|renamed|dropped|no longer|legacy|obsolete|history$|change ?log"
-    r"|(?:older|earlier|previous) (?:version|release)",
+    r"deprecat|remov(?:ed|al)|renamed|dropped|no longer|legacy|obsolete|change ?log|roadmap"
+    r"|(?:^|version |release )history$|(?:older|earlier|previous) (?:version|release)"
+    r"|compar(?:ed|ison) (?:to|with)|\bvs\b|alternatives",
     re.IGNORECASE,
 )
 _PAST = re.compile(
-    r"\b(?:(?:re)?moved|removal|renam|deprecat|replace[ds]\b|dropped|no longer|previously|former"
-    r"|used to be|legacy|obsolete|(?:before|until|prior to|up to) (?:\w++ )?v?\d|changed in"
+    r"\b(?:(?:re)?moved|removal|renam|deprecat|replaced by|replaces|dropped|no longer|previously"
+    r"|former|used to be|legacy|obsolete|(?:before|until|prior to|up to) (?:\w++ )?v?\d|changed in"
     r"|(?:old(?:er)?|earlier|previous) (?:version|release|`)|(?:has|have|is|are) no `"
     r"|version[- ]?(?:changed|removed|history))|`+ w(?:as|ere)\b"
-)
-_ABSENT = re.compile(
-    r"\b(?:previous|old(?:er)?\b|(?:there(?: is|'s| are)|ha(?:s|ve)) no\b|no such\b"
-    r"|(?:not|n't) (?:exist|have|support|provide))"
 )
 _MAX_LENGTH = 300
 
@@ -59,11 +56,8 @@ def may_be_in_a_guide(snippet: Snippet) -> bool:
 
 
 def in_an_upgrade_guide(snippet: Snippet) -> bool:
-    """Plans are upgraded too, and users migrate from other libraries, so one word is not enough.
-
-    The docs of an earlier release, kept beside today's, count too.
-    """
-    if _is_named(snippet, _BETWEEN_VERSIONS, _RELEASE) or _SNAPSHOT.search(snippet.source):
+    """Plans are upgraded too, and users migrate from other libraries, so one word is not enough."""
+    if _is_named(snippet, _BETWEEN_VERSIONS, _RELEASE):
         return True
     has_versions = snippet.page_has_versions or names_a_version(snippet.description)
     names = (_GUIDE, _BARE, _NEWS) if has_versions else (_GUIDE,)
@@ -76,6 +70,11 @@ def says_outdated(prose: str, major: float) -> bool:
     return bool(_FOR_OLDER.search(words)) or any(int(n) <= major for n in _REMOVED.findall(words))
 
 
+def is_archived(snippet: Snippet) -> bool:
+    """Whether it is of the docs of an earlier release, kept beside today's."""
+    return bool(_SNAPSHOT.search(snippet.source))
+
+
 def is_for_contributors(snippet: Snippet) -> bool:
     return bool(_TEMPLATE.search(snippet.source)) or _is_named(snippet, _CONTRIBUTING)
 
@@ -86,19 +85,16 @@ def is_a_record(snippet: Snippet) -> bool:
     return (
         any(says_wrong(each) or _PAST_TITLE.search(each) for each in titles)
         or bool(_DATED.search(snippet.source))
+        or is_archived(snippet)
         or in_an_upgrade_guide(snippet)
         or may_be_in_a_guide(snippet)
         or is_for_contributors(snippet)
     )
 
 
-def tells_of_the_past(prose: str, *, loosely: bool = False) -> bool:
-    """Whether it may name what the library lacks on purpose.
-
-    `loosely` takes everyday words such as "old" too, for a name that may never have existed.
-    """
-    words = " ".join(prose.lower().split())
-    return bool(_PAST.search(words) or (loosely and _ABSENT.search(words)))
+def tells_of_the_past(prose: str) -> bool:
+    """Whether it may name what the library lacks on purpose."""
+    return bool(_PAST.search(" ".join(prose.lower().split())))
 
 
 def _is_named(snippet: Snippet, *patterns: re.Pattern[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from c7score.code.page_kinds import is_a_record
 from c7score.languages.check_cache import Memories
 from c7score.languages.examples import Page, pages_of
 from c7score.languages.model import Package
@@ -11,7 +12,7 @@ from c7score.languages.prose.judging import faults_of
 from c7score.languages.prose.paragraphs import paragraphs
 from c7score.languages.prose.references import Scope
 from c7score.languages.prose.sections import claims_of
-from c7score.languages.prose.sparing import MENTIONS, Place, Sparing, is_a_record
+from c7score.languages.prose.sparing import MENTIONS, Place, Sparing
 from c7score.masking import mask
 from c7score.snippets.model import Library, Snippet
 from c7score.snippets.violations import IN_PROSE, Use, Violation

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from c7score.code.intent_words import says_wrong
-from c7score.code.page_kinds import in_an_upgrade_guide, is_for_contributors, may_be_in_a_guide
+from c7score.code.page_kinds import tells_of_the_past
 from c7score.languages.examples import Page
 from c7score.languages.model import Package
 from c7score.languages.prose.claims import Claim, Form
@@ -16,16 +15,9 @@ from c7score.languages.prose.paragraphs import Paragraph
 from c7score.snippets.model import Library, Snippet
 
 MENTIONS = (Form.CODE, Form.LINK)
-_TITLE = re.compile(
-    r"deprecat|removed|legacy|obsolete|(?:^|version |release )history$|change ?log"
-    r"|compar(?:ed|ison) (?:to|with)|\bvs\b|alternatives|roadmap",
-    re.IGNORECASE,
-)
-_NOT_TODAY = re.compile(
-    r"\b(?:(?:re)?moved|removal|renam|deprecat|replaced by|replaces\b|dropped|no longer|previously"
-    r"|former|used to be|the old\b|(?:older|previous|earlier) (?:version|release)|legacy|obsolete"
-    r"|(?:before|until|prior to|up to) (?:\w++ )?v?\d|plan(?:ned)? to|future (?:version|release)"
-    r"|attributeerror|plug-?in|your own)|`+ w(?:as|ere)\b|` (?:does|do)(?: not|n't) exist"
+_NOT_THERE = re.compile(
+    r"\b(?:the old\b|plan(?:ned)? to|future (?:version|release)|attributeerror|plug-?in|your own)"
+    r"|` (?:does|do)(?: not|n't) exist"
     r"|(?:\bno|\bnot|n't|\bnever)(?: (?:such|have|has|call|use|write|an?|the))*+ (?::\w++:)?`"
 )
 _PLACEHOLDER = re.compile(r"\.(?:(?:my|your|some|custom)[_A-Z]|method_?[nN]ame$|foo$)")
@@ -37,17 +29,6 @@ class Place(NamedTuple):
     page: Page
     snippet: Snippet
     paragraphs: list[Paragraph]
-
-
-def is_a_record(snippet: Snippet) -> bool:
-    """Whether it tells of other releases, or of another library, and not of today's API."""
-    titles = (*snippet.headings, snippet.title)
-    return (
-        any(says_wrong(each) or _TITLE.search(each) for each in titles)
-        or in_an_upgrade_guide(snippet)
-        or may_be_in_a_guide(snippet)
-        or is_for_contributors(snippet)
-    )
 
 
 class Sparing:
@@ -79,7 +60,7 @@ class Sparing:
         name = claim.text.partition("(")[0] or claim.parameters[0].name
         for sentence in (each for each in self._sentences(paragraph.text) if name in each):
             words = " ".join(sentence.lower().split())
-            if _NOT_TODAY.search(words):
+            if tells_of_the_past(words) or _NOT_THERE.search(words):
                 return True
             is_ours = claim.name.partition(".")[0] in self._modules or claim.form is Form.LINK
             owners = set(re.findall(r"(\w++)'s? `", words)) - {*self._modules, "library"}
