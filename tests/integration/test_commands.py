@@ -269,3 +269,22 @@ def test_correcting_a_key_passes_the_gate(check):
     git("commit", "-m", "Start")
     flags = ("--baseline-ref", "HEAD")
     assert not check("[tool.kiln-kit]\nheat = 1", files, tag="toml", flags=flags)["obstacles"]
+
+
+YARGS = 'import yargs from "yargs";\nyargs().option("cone", {}).command("fire", "Fire", f)'
+STRICT = ".demandCommand(1).strict();"
+
+
+@pytest.mark.parametrize(
+    ("code", "source", "is_wrong"),
+    [
+        ("kiln serve", YARGS + STRICT, True),
+        ("kiln help", YARGS + STRICT, False),
+        ("kiln completion", f"{YARGS}.completion(){STRICT}", False),
+        ("kiln serve", f'import {{ more }} from "more";\n{YARGS}.command(more){STRICT}', False),
+        ("kiln --loud", f'{COMMANDER}import {{ add }} from "@a/b";\nadd(program);', False),
+        ("kiln --loud", f'{COMMANDER}program.option("--" + each.name);', False),
+    ],
+)
+def test_a_parser_that_others_add_to_may_take_more(check, code, source, is_wrong):
+    assert bool(messages(check(code, JAVASCRIPT | {"bin/kiln.js": source}))) == is_wrong

@@ -178,3 +178,35 @@ def test_pages_for_contributors_are_spared_without_being_wrong(path, title, is_s
     page = f"# {title}\n\n{CALL}"
     assert reasons(page, path) == ["it is on a page for contributors" * is_spared]
     assert judged(is_wrong, page, path) == [False]
+
+
+@pytest.mark.parametrize(
+    ("code", "lines"),
+    [
+        ("a(1) // Type error: not a string\nb()", {1}),
+        ("a(1) // won't compile\nb()", {1}),
+        ("a(1) // TS2345\nb()", {1}),
+        ("a(1) // invalid\nb()", {1}),
+        ("// $ExpectError\na(1)\nb()", {1, 2}),
+        ("expect(() => {\n  a(1)\n}).toThrow()\nb()", {1, 2, 3}),
+        ("assert.throws(() => {\n  a(1)\n})\nb()", {1, 2, 3}),
+        ("expect(() => a(1)).not.toThrow()", set()),
+        ("a(1) // the type is inferred", set()),
+        ("a(1) // handle the error", set()),
+    ],
+)
+def test_a_line_that_the_compiler_or_a_test_must_refuse_is_spared(code, lines):
+    assert wrong_lines(code) == lines
+
+
+@pytest.mark.parametrize(
+    ("above", "is_spared"),
+    [
+        ("# Tides\n\n## Removed\n\n### old", True),
+        ("# Old tides (Removed)", True),
+        ("# Tides\n\nTypeScript rejects a number:", True),
+        ("# Listing removed tides", False),
+    ],
+)
+def test_what_is_removed_or_rejected_is_spared(above, is_spared):
+    assert bool(reasons(f"{above}\n\n{CALL}")[0]) == is_spared

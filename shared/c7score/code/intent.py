@@ -9,6 +9,8 @@ from c7score.code.intent_words import (
     API_ERROR,
     introduces_a_mistake,
     is_error_of,
+    says_rejected,
+    says_removed,
     says_right,
     says_wrong,
 )
@@ -29,12 +31,13 @@ _FAILING_LINE = re.compile(
     r"@ts-(?:expect-error|ignore)\b|\[!code (?:--|error)\]"
     r"|type: ignore\[[^]]*?(?:attr-defined|call-arg)"
     rf"|^(?:(?i:(?:this )?(?:will )?(?:raises?|throws?|fails with) (?:an? )?)|\W*+){API_ERROR}\b"
-    r"|^(?i:(?:type ?)?error(?:!|$))"
+    r"|^(?i:(?:type ?)?error(?:!|$))|^\^\|$"
 )
 _EXPECTS = re.compile(
     rf"(?:\braises|\bassertRaises\w*+|\bsuppress)\(\(?[\w., ]{{0,80}}?\b{API_ERROR}\b"
-    r"|\bwarns\(\w*DeprecationWarning|\bdeprecated_call\("
+    r"|\bwarns\(\w*DeprecationWarning|\bdeprecated_call\(|\.(?:throws|throwsAsync|rejects)\("
 )
+_EXPECTED_ABOVE = re.compile(r"\)\.(?:rejects\.|toThrow|to\.throw)")
 _CATCHES = re.compile(r"except \(?[\w., ]{0,80}?\b(?:Attribute|Import|ModuleNotFound)Error\b")
 _PREFIX = re.compile(r"[ \t]*+(?:>>>|\.\.\.)(?: |$)")
 _MAX_STATEMENT = 60
@@ -93,6 +96,8 @@ def is_diff(block: Block) -> bool:
 def _wrong_because(snippet: Snippet, index: int) -> str:
     if in_an_upgrade_guide(snippet):
         return "it is in an upgrade guide"
+    if any(map(says_removed, (*snippet.headings, snippet.title))):
+        return "it is labelled as wrong"
     if is_diff(snippet.blocks[index]):
         return "it is a diff"
     if _is_labelled(snippet, index):
@@ -159,7 +164,7 @@ def _marked(lines: list[str], comments: list[CodeComment]) -> Iterator[tuple[int
     blanks = [number for number, line in enumerate([*lines, ""], 1) if not line.strip()]
     for text, line, alone in comments:
         is_label = says_wrong(text)
-        if not (is_label or _FAILING_LINE.search(text)):
+        if not (is_label or _FAILING_LINE.search(text) or says_rejected(text)):
             continue
         if not (alone and is_label):
             # An error is noted under its statement as often as over it.
@@ -181,6 +186,8 @@ def _expected(lines: list[str]) -> Iterator[tuple[int, int]]:
         text = line.lstrip()
         if _EXPECTS.search(text):
             yield number, _statement_end(lines, number)
+        elif _EXPECTED_ABOVE.search(text):
+            yield _statement_start(lines, number), number
         elif text.startswith("try:"):
             tries[_indent(line)] = number
         elif _CATCHES.match(text):

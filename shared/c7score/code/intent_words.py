@@ -33,6 +33,7 @@ _LEAD_IN = re.compile(
     rf"|\b{_SHOWN} (?:is|are|would be) (?:wrong|incorrect|invalid|a mistake)\b"
     rf"|\b{_SHOWN} (?:will not|won't|does not|doesn't|no longer) (?:works?|compile)\W*+$"
     rf"|\b{_SHOWN} (?:will |would )?(?:fails?|(?:raises?|throws?) an? \W?{API_ERROR.lower()})\W*+$"
+    r"|^(?:typescript|the (?:compiler|type checker)) (?:will )?(?:reject|complain|catch)[^,]*+$"
     r"|\b(?:instead of|rather than)(?: (?:doing|writing|using))?(?: this)?:$"
     rf"|\b(?:you|we) used to (?:write|do)\b|\bthe old {_NOUN} (?:was|looked|is)\b"
     rf"|^(?:previously|formerly|(?:before|prior to) (?:[\w.]++ )?{VERSION}),"
@@ -40,6 +41,10 @@ _LEAD_IN = re.compile(
     rf"{_PAST}|^(?:in|with) (?:an? )?(?:old(?:er)?|earlier|previous) (?:version|release)s?"
     rf"(?: of [\w.]++)?,? (?:{_PAST}|you would\b)"
 )
+_CHECKER = re.compile(r"\b(?:types?|typescript|tsc?|compil\w++|assignable)\b|\btype-?check")
+_REFUSAL = re.compile(r"\b(?:errors?|fail\w*+|reject\w*+|not|cannot)\b|n't\b")
+_VERDICT = re.compile(r"\bts\(?\d{4}\b|^\$expecterror\b|^invalid\W*+$|^invalid[:!,]")
+_REMOVED = re.compile(rf"(?:^|\()removed(?: {_NOUN}s?| (?:in|since) [^()]*+)?\)?$")
 _REMEDY = re.compile(r"\binstead\b(?! of)|\b(?:now|but|so)\b")
 _CONDITION = re.compile(r"\b(?:[Ii]f|[Uu]nless|When|Without)\b")
 _THIS_CODE = re.compile(r"\b(?:above|(?:run|execute|try|do) (?:it|this|that))\b")
@@ -55,6 +60,16 @@ def says_wrong(label: str) -> bool:
 
 def says_right(label: str) -> bool:
     return bool(_RIGHT.match(_normal(label[:_MAX_LENGTH])))
+
+
+def says_rejected(comment: str) -> bool:
+    """Whether it speaks both of the type checker and of a failure, in whatever words."""
+    text = _normal(comment[:_MAX_LENGTH])
+    return bool(_VERDICT.search(text) or (_CHECKER.search(text) and _REFUSAL.search(text)))
+
+
+def says_removed(heading: str) -> bool:
+    return bool(_REMOVED.search(_normal(heading[:_MAX_LENGTH])))
 
 
 def introduces_a_mistake(prose: str) -> bool:

@@ -11,6 +11,13 @@ SLIPS = {
     "import { a } 'kiln'\na()": (1, "expected 'from', found ''kiln''"),
     "import a from 'kiln\na()": (1, "unterminated string literal"),
     "f([1, 2)\ng()": (1, "')' closes '['"),
+    "f('a)\ng()": (1, "unterminated string literal"),
+    "f(1, 'a\");": (1, "unterminated string literal"),
+    "f(g(1)));\nh()": (1, "')' closes nothing"),
+    "f(1,, 2)": (1, "a comma is doubled"),
+    "f().then((x) => {\n  g(x)\n}": (1, "'(' is never closed"),
+    "import { a } form 'kiln'": (1, "expected 'from', found 'form'"),
+    "import a form 'kiln'": (1, "expected 'from', found 'form'"),
 }
 FRAGMENTS = [
     "f({\n  a: 1,\n  ...\n  b: 2\n})",
@@ -25,6 +32,13 @@ FRAGMENTS = [
     "f({\n  a: 1 // [!code --]\n  a: 2 // [!code ++]\n})",
     "const a = {{ value }}",
     "f({\n  a: 1,",
+    "f({\n  ...more settings\n})",
+    "f(String name)",
+    "f({\n  a: string\n  b: number\n})",
+    "f()\n> [ 1 2 ]",
+    "  g(1))",
+    "It isn't code",
+    "f({ a = 1 })",
 ]
 
 

@@ -32,6 +32,7 @@ export declare function hold<T>(first: T): { set(value: T): void; put(o: { value
 export declare function pick<T>(value: T): T extends string ? Ticket : Ticket[]
 export declare function board(): void
 export declare function line(): void
+export declare function test(): void
 """
 BY_HAND = {
     "package.json": {},
@@ -84,6 +85,9 @@ PAGES = {
         "import { sail } from '@ferry/web-client'\nsail(1) //! wrong-argument",
         "sail('a', 'b') //! unknown-argument",
     ],
+    "a promise as a condition": [
+        FERRY + "if (ferry.reserve('a')) {} //! missing-await",
+    ],
     "promises": [
         FERRY
         + "const ticket = ferry.reserve('a')\nticket.cancel() //! missing-await\nticket.other",
@@ -113,6 +117,8 @@ PAGES = {
     ],
     "names that only look like exports": [
         BOTH + "class A { board = 1 }",
+        BOTH + "const mine: Ticket = find",
+        BOTH + "test('it', () => find)",
         BOTH + "const a = <line />",
         BOTH + "const f = (hold) => hold()",
     ],

@@ -96,3 +96,12 @@ def test_sites_tests_and_builds_are_not_read(tmp_path):
     files = LIBRARY | dict.fromkeys(others, SCRIPT) | {"site/package.json": '{"private": true}'}
     paths = {each.path for each in read_file(write(tmp_path, files)).snippets}
     assert paths == {str(tmp_path / "src/index.ts")}
+
+
+def test_a_value_of_a_property_is_no_code(tmp_path):
+    script = (
+        "export interface Glaze {\n  /** @example rgb(0 0 0) */\n  color?: string\n"
+        "  /** @example glaze.coats = 2 */\n  coats: number\n}\n"
+    )
+    snippets = read_file(write(tmp_path, LIBRARY | {"src/index.ts": script})).snippets
+    assert [each.code.strip() for s in snippets for each in s.blocks] == ["glaze.coats = 2"]

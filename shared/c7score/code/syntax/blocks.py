@@ -16,7 +16,7 @@ from c7score.code.syntax.mistakes import Mistake
 from c7score.code.syntax.python import python_errors
 from c7score.snippets.model import Block
 
-SYNTAX_REVISION = 4
+SYNTAX_REVISION = 5
 """Raise it with any change to a verdict or a message: it keys the cached snippet reviews."""
 
 _PYTHON = frozenset({"python", "py", "python3"})

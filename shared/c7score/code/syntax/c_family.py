@@ -59,6 +59,14 @@ def _mistakes(code: str, script: bool) -> Iterator[Mistake]:
         _follow_indentation(opened, line, number, indent)
     if UNREAD not in lines[-1]:
         yield from (_never_closed(bracket) for bracket in opened if bracket.dedented)
+        yield from _left_open(opened, lines) if script else ()
+
+
+def _left_open(opened: list[_Bracket], lines: list[str]) -> Iterator[Mistake]:
+    """A fragment does not close a call's last argument at the margin, and stop short of its `)`."""
+    last = next((each.rstrip() for each in reversed(lines) if each.strip()), "")
+    if [each.mark for each in opened] == ["("] and last == " " * opened[0].indent + "}":
+        yield _never_closed(opened[0])
 
 
 def _interrupted(bracket: _Bracket) -> Iterator[Mistake]:

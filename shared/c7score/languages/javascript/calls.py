@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from c7score.languages.javascript.bodies import may_have_default, reads_any_arguments
 from c7score.languages.javascript.compiler import Json
 from c7score.languages.javascript.fragments import ELIDED
 from c7score.languages.javascript.names import is_assigned, is_attribute
 from c7score.languages.javascript.review import Review, choices, label_of, nearest
 from c7score.languages.javascript.shapes import Shape, Sort, is_generic
 from c7score.languages.javascript.tree import Kind, Node
-from c7score.languages.javascript.values import LITERALS, misfit
+from c7score.languages.javascript.values import LITERALS, Slot, is_placeholder, misfit
 from c7score.snippets.violations import Violation
 
 # The compiler's error codes.
@@ -20,6 +21,7 @@ _WRONG_ARGUMENT = {2322, 2345, 2353, 2559, 2561, 2739, 2740, 2741, 2769, 2820}
 CALLS = (Kind.CALL, Kind.NEW, Kind.TAGGED_TEMPLATE, Kind.JSX_OPENING, Kind.JSX_SELF_CLOSING)
 _KEYED = (Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD, Kind.JSX_ATTRIBUTE)
 _ANY_COMPONENT_TAKES = re.compile(r"key|ref|children|css|sx|.*-.*")
+_PLATFORM = re.compile(r"/lib\.(?:dom|webworker)[\w.]*\.d\.ts$|/@types/node/|/undici-types/")
 _HAS_REST = 1
 _MAX_DEPTH = 20
 _A_LIST = 3
@@ -73,9 +75,16 @@ def _values(review: Review, call: Node, places: list[int]) -> Iterator[Violation
             taking = _taking(signatures, index)
             generic = (review.shapes.as_declared(each) for each in taking if "target" in each)
             expected, declared = (_parameters(review, each, index) for each in (taking, generic))
-            yield from misfit(
-                review, function, f"argument {index + 1}", argument, expected, declared
-            )
+            nodes = _declarations(review, taking, index)
+            slot = Slot(f"argument {index + 1}", expected, declared, nodes, index)
+            yield from misfit(review, function, argument, slot)
+
+
+def _declarations(review: Review, signatures: list[Json], index: int) -> Iterator[Node]:
+    for signature in signatures:
+        taken = review.program.each("getParametersOfSignature", objectId=signature["id"])
+        for symbol in taken[index : index + 1]:
+            yield from review.program.declarations(symbol)
 
 
 def _taking(signatures: list[Json], index: int) -> list[Json]:
@@ -149,7 +158,8 @@ def _keys(
     shapes = [
         review.shapes.of(each) for each, held in zip(types, elements, strict=True) if not held
     ]
-    if any(shape.open for shape in shapes) or not any(shape.owner for shape in shapes):
+    # A function has no options, so its keys are not what is wrong with an object in its place.
+    if any(e.open for e in shapes) or not any(e.owner and e.members for e in shapes):
         return
     is_jsx = literal.kind == Kind.JSX_ATTRIBUTES
     for item in (item for item in literal.items if item.kind in _KEYED):
@@ -158,6 +168,7 @@ def _keys(
             continue
         if all(review.lacks(shape, key.text) for shape in shapes):
             is_spared = any_will_do and review.is_heard_of(key.text)
+            is_spared = is_spared or _may_be_the_platforms(review, key.text, shapes)
             if is_spared or _may_be_the_examples(review, key.text, function, shapes):
                 continue
             what = f"{'prop' if is_jsx else 'option'} `{'.'.join((*path, key.text))}`"
@@ -179,8 +190,18 @@ def _option(
     yield from _keys(review, value, expected, function, path)
     if all(map(review.workspace.definer, members)):
         declared = (program.type_at(at) for each in members for at in program.declarations(each))
+        nodes = (at for each in members for at in program.declarations(each))
         what = f"the {'prop' if value.parent.kind == Kind.JSX_ATTRIBUTE else 'option'}"
-        yield from misfit(review, function, f"{what} `{'.'.join(path)}`", value, expected, declared)
+        slot = Slot(f"{what} `{'.'.join(path)}`", expected, declared, nodes)
+        yield from misfit(review, function, value, slot)
+
+
+def _may_be_the_platforms(review: Review, key: str, shapes: list[Shape]) -> bool:
+    """Each runtime adds its own keys to a type such as `RequestInit`, so only a slip is sure."""
+    members = (each for shape in shapes for each in shape.members.values())
+    if not any(_PLATFORM.search(at) for each in members for at in each.get("declarations", ())):
+        return False
+    return review.is_heard_of(key) or not nearest(key, (n for e in shapes for n in e.members))
 
 
 def _accepted(review: Review, shapes: list[Shape]) -> str:
@@ -233,13 +254,16 @@ def _count(review: Review, diagnostic: Json) -> Iterator[Violation]:
         may_do_without = review.is_plain and any(
             each.counts_arguments(review.use(function).name) for each in review.workspace.layouts
         )
-        if not (may_do_without or any(map(review.shapes.may_be_empty, types))):
+        may_do_without = may_do_without or any(map(review.shapes.may_be_empty, types))
+        if not (may_do_without or may_have_default(review, function, index)):
             line = absent["sourceLines"][0]["text"]
             name = re.match(r"[\w$]+", line[absent["startPosition"]["character"] :])
             what = f"the argument `{name[0]}`" if name else "another argument"
             yield review.at(function, "missing-argument", f"`{label}` needs {what}", sign=sign)
         return
-    if not review.may_lag(function):
+    surplus = [each for each in call.items if each.end > diagnostic["pos"]]
+    is_notation = all(e.kind == Kind.ARRAY and e.items and is_placeholder(e) for e in surplus)
+    if not (is_notation or review.may_lag(function) or reads_any_arguments(review, function)):
         fullest = max(signatures, key=lambda each: len(each.get("parameters", ())))
         taken = review.program.each("getParametersOfSignature", objectId=fullest["id"])
         most = f"at most {len(taken)}" if taken else "no"

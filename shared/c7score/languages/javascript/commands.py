@@ -25,10 +25,15 @@ _PASSES_ON = re.compile(
     "allowUnknownOption|passThroughOptions|unknown-options-as-args|halt-at-non-option"
 )
 _IS_OPEN = re.compile(
-    r"strict(?:: |\()false|[pP]lugin|--[\w-]*+\$\{|\[`"
+    r"strict(?:: |\()false|[pP]lugin|--[\w-]*+(?:\$\{|['\"] ?\+)|\[`"
     r"""|\.command\(\s*+["'][^"']++["'],\s*+["'][^"']*+["']\s*+(?:\)|, *\{)"""  # Another program.
     r"|\.(?:options?|addOption|addCommand)\(\s*+(?!new )[\w.]"  # They may be a dependency's.
 )
+_IMPORTED = re.compile(
+    r"""\b(?:import|const) ([\w$\s,*{}]{1,500}?)(?:from |= require\()["'](?!node:)(?:\w|@\w)"""
+)
+_PARSER = re.compile(r"(?<![\w$.])([\w$]++)\s*+\.(?:option|command)\(")
+_BUILT_IN = ("help", "--help", "--version", "--get-yargs-completions")
 
 
 def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
@@ -40,6 +45,16 @@ def check(examples: Sequence[Example], packages: Sequence[Package]) -> Outcome:
                 review = Review(example, outcome.verdicts[example], command)
                 review.arguments(program, command.words[1:], partial(parser, *scripts[program]))
     return settled(outcome)
+
+
+def _is_shared(code: str) -> bool:
+    """Whether another package gives the parser a command, or is given the parser."""
+    foreign = set(re.findall(r"[\w$]+", " ".join(_IMPORTED.findall(code))))
+    parsers = set(_PARSER.findall(code))
+    return any(
+        given in foreign if called == "command" else called in foreign and given in parsers
+        for called, given in re.findall(r"\b([\w$]++)\((?=\s*+([\w$]++))", code)
+    )
 
 
 def _read_parser(package: Package, file: str) -> Parser:
@@ -58,7 +73,7 @@ def _read_parser(package: Package, file: str) -> Parser:
     @cache
     def is_closed() -> bool:
         # A file with no suffix is neither read nor unpacked.
-        if not (flags and target.suffix) or _IS_OPEN.search(code):
+        if not (flags and target.suffix) or _IS_OPEN.search(code) or _is_shared(code):
             return False
         # Of several programs, each may have a parser of another kind.
         own = layout.source_text(is_bin) if package.scripts[1:] else code
@@ -66,10 +81,12 @@ def _read_parser(package: Package, file: str) -> Parser:
 
     def may_take(name: str) -> bool:
         is_flag = name.startswith("--")
-        if not ((is_flag or needs_subcommand) and is_closed()):
+        if name in _BUILT_IN or not ((is_flag or needs_subcommand) and is_closed()):
             return True
         if not is_flag:
-            return bool(re.search(rf"""["'`]{re.escape(name)}(?![\w:-])""", source()))
-        return "." in name or name in ("--help", "--version") or is_spelled(name, source())
+            # A method of the parser may add the command of its name, as `.completion()` does.
+            is_added = f".{name}(" in code
+            return is_added or bool(re.search(rf"""["'`]{re.escape(name)}(?![\w:-])""", source()))
+        return "." in name or is_spelled(name, source())
 
     return Parser(flags, set(_SUBCOMMAND.findall(code)), may_take)

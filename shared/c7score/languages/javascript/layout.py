@@ -133,8 +133,12 @@ class Layout:
         return bool(re.search(rf"{head}[^()]*+\) *+(?:\{{|=>)", self._code))
 
     @property
+    def has_javascript(self) -> bool:
+        return bool(self._code)
+
+    @property
     def may_lag(self) -> bool:
-        return self.by_hand and bool(self._code)
+        return self.by_hand and self.has_javascript
 
     def may_have_default(self) -> bool:
         marks = r"module\.exports\s*=|export default\b|\bas default\b"

@@ -86,6 +86,12 @@ class Review:
         found = self.unit.example.violation(rule, self._line(place or node.end), message, near)
         return found._replace(use=self.use(node), has_second_sign=sign)
 
+    def text_after(self, node: Node) -> str:
+        """The rest of its line and the next. A unit's own code ends before its last comment."""
+        line = self._line(node.end)
+        column = node.end - self.unit.code.rfind("\n", 0, node.end) - 1
+        return "\n".join(self.unit.fragment.code.split("\n")[line - 1 : line + 1])[column:]
+
     def _line(self, position: int) -> int:
         return self.unit.code.count("\n", 0, position) + 1
 

@@ -13,6 +13,8 @@ from c7score.snippets.violations import Violation
 
 _UNDEFINED = {2304, 2552}
 _LIKENESS = 0.88
+_VALUE = 111551  # The flags of a symbol that exists as the code runs.
+_OF_TEST_RUNNERS = {"describe", "expect", "it", "test"}
 
 
 def undefined_names(review: Review, diagnostics: list[Json]) -> Iterator[Violation]:
@@ -42,13 +44,15 @@ def _unimported(review: Review, undefined: set[str], imports: list[Import]) -> I
         name: module
         for module in sorted(listed, reverse=True)
         for name in undefined & exports.typed.get(module, {}).keys()
-        if not exports.is_global(name)
+        if not exports.is_global(name) and name not in _OF_TEST_RUNNERS
     }
     for name, module in missing.items() if len(missing) == 1 else ():
         word = next(e for e in review.nodes if e.text == name and names.is_reference(e))
         is_tag = word.parent.kind in (Kind.JSX_OPENING, Kind.JSX_SELF_CLOSING) and name.islower()
         symbol = review.program.resolve(review.program.symbol_at(word))
-        if not (is_tag or review.workspace.is_from_example(symbol)):
+        # A type whose name is one plain word, such as `User`, is as often the reader's own.
+        is_type = name.istitle() and not exports.typed[module][name]["flags"] & _VALUE
+        if not (is_tag or is_type or review.workspace.is_from_example(symbol)):
             found = review.at(word, UNDEFINED, f"`{name}` is used, but is not imported")
             yield found._replace(remedy=f"Add it to the import from `{module}`.")
 

@@ -25,6 +25,7 @@ _DECLARATION = re.compile(
     rf"(?:\s*+(?://|@\w).*+)*+\s*+(?P<modifiers>(?:(?:{_MODIFIERS})[ *]++(?=[\w$#]))*+)"
     r"(?P<name>[\w$#.]*+)"
 )
+_PROPERTY = re.compile(r"\??:(?!.*=>)")
 _AT_THE_MARGIN = re.compile(r"^[A-Za-z_$]", re.MULTILINE)
 _EXPORTS = re.compile(r"\b(?:export (?:type |default |= )?|exports[\w.]*+ = )(\{[^{}]*+|[\w$]++)")
 
@@ -49,7 +50,10 @@ def read_script(text: str, path: str, includes: Includes) -> Iterator[Part]:
         is_public = "export" in top["modifiers"] or top["name"].partition(".")[0] in exported
         if "example" in names and not names & _HIDING and is_public and not _is_private(own):
             title = f"{top['name']}.{own['name']}" if is_member else own["name"]
-            parts = tuple(_parts(tags, suffix[1:].lower(), includes))
+            is_property = is_member and _PROPERTY.match(text, own.end())
+            parts = tuple(
+                _parts(tags, suffix[1:].lower(), includes, own["name"] if is_property else "")
+            )
             yield Documented(title or stem, "", line, comment[0], parts)
 
 
@@ -74,8 +78,9 @@ def _tags(comment: str, first: int) -> list[tuple[str, int, list[str]]]:
 
 
 def _parts(
-    tags: list[tuple[str, int, list[str]]], language: str, includes: Includes
+    tags: list[tuple[str, int, list[str]]], language: str, includes: Includes, key: str
 ) -> Iterator[Part]:
+    """A property's bare example that is no use of its `key` is a value, such as `rgb(0 0 0)`."""
     for name, line, lines in tags:
         text = "\n".join(lines)
         if not name or (name == "example" and _FENCE.search(text)):
@@ -85,5 +90,9 @@ def _parts(
             if title := _TITLE.fullmatch(lines[0]):
                 yield Text(title[1] or title[2] or "", line)
                 text = text.removeprefix(lines[0])
-            if text.strip():
+            if key and not re.search(
+                rf"\b{re.escape(key)}\b(?: ?[:=(.]|\W*+$)|\bimport ", text, re.M
+            ):
+                yield Text(text.strip(), line)
+            elif text.strip():
                 yield code(language, dedent(text), line)
