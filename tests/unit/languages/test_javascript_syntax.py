@@ -14,6 +14,7 @@ SLIPS = {
     "f('a)\ng()": (1, "unterminated string literal"),
     "f(1, 'a\");": (1, "unterminated string literal"),
     "f(g(1)));\nh()": (1, "')' closes nothing"),
+    "import { a } from 'kiln'\na({ b = 1 })": (2, "expected ':', found '='"),
     "f(1,, 2)": (1, "a comma is doubled"),
     "f().then((x) => {\n  g(x)\n}": (1, "'(' is never closed"),
     "import { a } form 'kiln'": (1, "expected 'from', found 'form'"),

@@ -44,7 +44,7 @@ BY_HAND = {
 }
 SOURCE = {
     "package.json": {"exports": "./src/index.ts"},
-    "src/index.ts": "export const sail = (to: string) => to",
+    "src/index.ts": "export const sail = (to: string) => to.trim()",
 }
 FERRY = "import { Ferry } from 'ferry'\nconst ferry = new Ferry()\n"
 BOTH = "import { Ferry, find } from 'ferry'\n"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from c7score import check_examples
 from c7score.sources.files import read_bytes, read_file
 from c7score.sources.folders import pack
 
@@ -105,3 +106,13 @@ def test_a_value_of_a_property_is_no_code(tmp_path):
     )
     snippets = read_file(write(tmp_path, LIBRARY | {"src/index.ts": script})).snippets
     assert [each.code.strip() for s in snippets for each in s.blocks] == ["glaze.coats = 2"]
+
+
+def test_an_example_means_what_it_documents_though_another_module_has_the_name(tmp_path):
+    files = {
+        "package.json": '{"name": "kiln", "exports": {".": "./src/a.ts", "./b": "./src/b.ts"}}',
+        "src/a.ts": "/** @example fire(1, 2) */\nexport function fire(cone: number) {}\n",
+        "src/b.ts": "/** @example fire(1, 2) */\nexport function fire(a: 1, b: 2) {}\n",
+    }
+    findings = check_examples(write(tmp_path, files) / "src", package=tmp_path).findings
+    assert [(each.path[-4:], each.level) for each in findings] == [("a.ts", "error")]

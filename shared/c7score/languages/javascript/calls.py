@@ -152,14 +152,15 @@ def _keys(
         return
     elements = [review.shapes.element(each) for each in types]
     if literal.kind == Kind.ARRAY:
+        # An object in a list of functions is no set of options.
+        held = [each for each in elements if each and not review.shapes.may_be_function(each)]
         for item in literal.items:
-            yield from _keys(review, item, list(filter(None, elements)), function, path)
+            yield from _keys(review, item, held, function, path)
         return
     shapes = [
-        review.shapes.of(each) for each, held in zip(types, elements, strict=True) if not held
+        review.shapes.of(each) for each, inner in zip(types, elements, strict=True) if not inner
     ]
-    # A function has no options, so its keys are not what is wrong with an object in its place.
-    if any(e.open for e in shapes) or not any(e.owner and e.members for e in shapes):
+    if any(shape.open for shape in shapes) or not any(shape.owner for shape in shapes):
         return
     is_jsx = literal.kind == Kind.JSX_ATTRIBUTES
     for item in (item for item in literal.items if item.kind in _KEYED):
@@ -198,7 +199,7 @@ def _option(
 
 def _may_be_the_platforms(review: Review, key: str, shapes: list[Shape]) -> bool:
     """Each runtime adds its own keys to a type such as `RequestInit`, so only a slip is sure."""
-    members = (each for shape in shapes for each in shape.members.values())
+    members = (each for shape in shapes if shape.owner for each in shape.members.values())
     if not any(_PLATFORM.search(at) for each in members for at in each.get("declarations", ())):
         return False
     return review.is_heard_of(key) or not nearest(key, (n for e in shapes for n in e.members))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from c7score.languages.javascript.compiler import Compiler, Json, is_alias
+from c7score.languages.javascript.compiler import Compiler, Json, file_of, is_alias
 from c7score.languages.javascript.names import REQUIRED, WHOLE, Import, is_local
 from c7score.languages.javascript.workspace import Workspace
 
@@ -46,6 +46,16 @@ class Exports:
             for module, symbols in reversed(self.typed.items())
             if name in symbols and self._workspace.definer(symbols[name])
         }
+
+    def declared_in(self, name: str, path: str) -> Import | None:
+        """What a source file exports under a name. The path may start above the package."""
+        for module, symbols in self.typed.items():
+            for file in map(file_of, symbols.get(name, {}).get("declarations", ())):
+                layout = self._workspace.owner(file)
+                inside = layout and file.rpartition(f"/node_modules/{layout.name}/")[2]
+                if inside and f"/{path}".endswith(f"/{inside}"):
+                    return Import(module, name)
+        return None
 
     def find(self, name: str) -> Import | None:
         """The one thing that a name can mean in the library."""

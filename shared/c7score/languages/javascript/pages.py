@@ -169,13 +169,8 @@ def _supply(
             # One section may import the library's `Node`, and another use the DOM's.
             if is_far and exports.is_global(name):
                 source = UNKNOWN
-        elif (
-            guesses
-            and not unit.example.is_setup
-            and name not in bound
-            and (source := unit.page.guessed.setdefault(name, guesses.guess(name)))
-        ):
-            unit.is_guessing = True
+        elif name not in bound and not unit.example.is_setup:
+            source = _documented(name, unit, exports) or _guessed(name, unit, guesses)
         if source:
             unit.imports.add(source)
             unit.modules.add(source.module)
@@ -187,6 +182,19 @@ def _supply(
             unit.foreign.update(name for name, _ in names.bound(node.children[0], ""))
     if "require" in unit.used:
         _type_require(unit, exports)
+
+
+def _documented(name: str, unit: Unit, exports: Exports) -> Import | None:
+    """In a JSDoc example, the name of what it documents means that very thing."""
+    snippet = unit.example.snippet
+    is_its_name = name == snippet.title.partition(".")[0]
+    return exports.declared_in(name, snippet.path) if is_its_name else None
+
+
+def _guessed(name: str, unit: Unit, guesses: Guesses | None) -> Import | None:
+    source = unit.page.guessed.setdefault(name, guesses.guess(name)) if guesses else None
+    unit.is_guessing |= bool(source)
+    return source
 
 
 def _is_far(origin: Unit, unit: Unit) -> bool:

@@ -77,7 +77,8 @@ def misfit(review: Review, function: Node, literal: Node, slot: Slot) -> Iterato
     sign = function.kind == Kind.ACCESS or literal.parent.kind == Kind.PROPERTY
     near = nearest(literal.text, (each["value"] for each in alike))
     found = review.at(function, "wrong-argument", message, near, sign=sign, place=start)
-    yield found if is_sure else found._replace(is_inferred=True)
+    has_sign = sign or not review.unit.is_guessing
+    yield found if is_sure else found._replace(is_inferred=True, has_second_sign=has_sign)
 
 
 def _is_tried(call: Node) -> bool:

@@ -13,7 +13,7 @@ from c7score.languages.javascript.misuses import misused_names
 from c7score.languages.javascript.pages import Unit
 from c7score.languages.javascript.results import misused_results
 from c7score.languages.javascript.review import Context, Review
-from c7score.languages.javascript.syntax import syntax_error
+from c7score.languages.javascript.syntax import assignment_in_object, syntax_error
 from c7score.languages.javascript.undefined import undefined_names
 from c7score.languages.javascript.uses import count_uses
 from c7score.languages.model import listed
@@ -58,6 +58,9 @@ def _review(context: Context, units: list[Unit]) -> Outcome:
         try:
             _find_mistakes(review, errors[unit.file] + hints[unit.file])
             verdict.violations.extend(undefined_names(review, errors[unit.file]))
+            verdict.syntax_error = verdict.syntax_error or assignment_in_object(
+                review, errors[unit.file]
+            )
             count_uses(review, errors[unit.file], lacks_dependencies=bool(context.missing))
         except RefusedError as error:
             if not unit.modules.isdisjoint(context.exports.typed):
