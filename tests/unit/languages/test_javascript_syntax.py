@@ -15,6 +15,8 @@ SLIPS = {
     "f(1, 'a\");": (1, "unterminated string literal"),
     "f(g(1)));\nh()": (1, "')' closes nothing"),
     "import { a } from 'kiln'\na({ b = 1 })": (2, "expected ':', found '='"),
+    "a.b = async (c: C) {\n  f(c)\n}": (1, "expected '=>', found '{'"),
+    "const a = <b>c</i>": (1, "expected corresponding JSX closing tag for 'b'"),
     "f(1,, 2)": (1, "a comma is doubled"),
     "f().then((x) => {\n  g(x)\n}": (1, "'(' is never closed"),
     "import { a } form 'kiln'": (1, "expected 'from', found 'form'"),

@@ -8,7 +8,7 @@ from c7score.languages.javascript.compiler import Json
 from c7score.languages.javascript.fragments import ELIDED, Fragment
 from c7score.languages.javascript.review import Review
 
-_SLIP = re.compile(r"'(?:[,()]|from)' expected\.|Unterminated .*")
+_SLIP = re.compile(r"'(?:[,()]|from)' expected\.|Unterminated .*|Expected corresponding JSX .*")
 _COMMA = "',' expected."
 _KEY = re.compile(r"""(?:[\w$]++|"[^"\n]*+"|'[^'\n]*+') ?:""")
 # These go on with a type, a default value, an optional part or an elision.
@@ -47,7 +47,7 @@ def syntax_error(fragment: Fragment) -> Mistake | None:
     found = code[at : errors[0]["end"]][:40]
     if text.startswith("'"):
         return Mistake(f"expected {text.partition(' ')[0]}, found '{found}'", line)
-    return Mistake(text.lower().rstrip("."), line)
+    return Mistake(text[0].lower() + text[1:].rstrip("."), line)
 
 
 def _plain_slip(code: str, text: str, at: int) -> str:
@@ -60,6 +60,8 @@ def _plain_slip(code: str, text: str, at: int) -> str:
         return f"expected 'from', found '{word[0]}'" if word else ""
     if start.rstrip().endswith(",") and rest.startswith(",") and text.endswith("expected."):
         return "a comma is doubled"
+    if text == "'=>' expected." and rest.startswith("{") and " = " in start:
+        return "expected '=>', found '{'"
     # A fragment that closes an earlier bracket is indented, or does so on a line of its own.
     is_whole = not code.lstrip("\n")[0].isspace() and text.startswith(("';'", "Declaration"))
     if is_whole and start.endswith(")") and rest.startswith(")"):
