@@ -91,17 +91,18 @@ class Probe:
 def support_module(class_names: set[str]) -> str:
     """ty writes a class's full path only where a message holds two classes of that name.
 
-    `_describe` takes only dummy classes that are named like the library's. So every call of it is
-    an error, whose message gives the argument's type with the full path of each library class.
-    They are final, or a class with an unknown base would pass for one of them.
+    `_describe` takes only a final class, whose type argument lists dummy classes that are named
+    like the library's. So every call of it is an error, whose message gives the argument's type
+    with the full path of each library class. With a union of them, ty would try each on every call.
     """
-    names = sorted(class_names | {"_First", "_Second"})
+    names = sorted(class_names | {"_Dummy"})
     return "\n".join(
         [
-            "import typing as _typing",
-            *(f"@_typing.final\nclass {name}: ..." for name in names),
+            "import builtins as _builtins, typing as _typing",
+            *(f"class {name}: ..." for name in names),
+            "@_typing.final\nclass _Listing[_Names]: ...",
             "_unknown: _typing.Any",
-            f"def _describe(value: _typing.Union[{', '.join(names)}]) -> None: ...",
+            f"def _describe(value: _Listing[_builtins.tuple[{', '.join(names)}]]) -> None: ...",
         ]
     )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from c7score.languages.python.library import LibraryIndex
 from c7score.languages.python.units import parse
-from c7score.languages.python.walking import bindings, scope
+from c7score.languages.python.walking import bindings, children, scope, walk
 from c7score.model import digest
 
 _SELF = "_c7score_Self"
@@ -18,6 +18,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _IMPLICIT = {"__enter__", "__aenter__"}
 _KEEPS_RESULT = {"classmethod", "staticmethod", "property"}
 _UNANNOTATED = re.compile(r"def (\w+)\((?:[^()]|\([^()]*+\))*+\):")
+_TO_COLON = re.compile(rb"[^:#]*+:")
 _PLAIN_RETURN = re.compile(r"return (?:self\b(?!\.)|cls\(|[A-Z]\w*\()")
 
 
@@ -42,31 +43,47 @@ def _annotated(text: str, wanted: set[str]) -> str | None:
     try:
         tree = parse(text)
         members = (each.body for each in tree.body if isinstance(each, ast.ClassDef))
-        changed = False
-        for node in (node for body in (tree.body, *members) for node in body):
-            if isinstance(node, _FUNCTIONS) and (result := _result(node, wanted)):
-                node.returns, changed = ast.Name(result), True
-        return f"{ast.unparse(tree)}\nfrom typing import Self as {_SELF}\n" if changed else None
+        nodes = (node for body in (tree.body, *members) for node in body)
+        results = {
+            e: its for e in nodes if isinstance(e, _FUNCTIONS) and (its := _result(e, wanted))
+        }
     except (SyntaxError, ValueError, RecursionError):
         return None
+    if not results:
+        return None
+    lines = text.encode().splitlines(keepends=True)
+    for function, result in results.items():
+        row, column = _colon(function, lines)
+        lines[row] = b"%s -> %s%s" % (lines[row][:column], result.encode(), lines[row][column:])
+    return f"{b''.join(lines).decode()}\nfrom typing import Self as {_SELF}\n"
+
+
+def _colon(function: ast.FunctionDef | ast.AsyncFunctionDef, lines: list[bytes]) -> tuple[int, int]:
+    """The one that ends its header: the first after its parameters that is in no comment."""
+    parts = (each for each in children(function.args) if isinstance(each, ast.arg | ast.expr))
+    ends = ((each.end_lineno or 0, each.end_col_offset or 0) for each in parts)
+    line, column = max(ends, default=(function.lineno, 0))
+    while not (found := _TO_COLON.match(lines[line - 1], column)):
+        line, column = line + 1, 0
+    return line - 1, found.end() - 1
 
 
 def _result(function: ast.FunctionDef | ast.AsyncFunctionDef, wanted: set[str]) -> str | None:
     """The class of the result, if every `return` gives the same."""
     if function.name not in wanted or function.returns:
         return None
+    if not isinstance(function.body[-1], ast.Return):
+        return None
     if not {ast.unparse(each) for each in function.decorator_list} <= _KEEPS_RESULT:
         return None
     nodes = list(scope(function))
     if any(isinstance(each, ast.Yield | ast.YieldFrom) for each in nodes):
         return None
-    local = {
-        name for each in function.body for node in ast.walk(each) for name, _ in bindings(node)
-    }
+    local = {name for each in function.body for node in walk(each) for name, _ in bindings(node)}
     parameters = {each.arg for each in nodes if isinstance(each, ast.arg)}
     returns = [each for each in nodes if isinstance(each, ast.Return)]
     results = {_class_of(each.value, local, parameters) for each in returns}
-    return results.pop() if len(results) == 1 and function.body[-1] in returns else None
+    return results.pop() if len(results) == 1 else None
 
 
 def _class_of(value: ast.expr | None, local: set[str], parameters: set[str]) -> str | None:
