@@ -99,6 +99,7 @@ def test_a_command_is_found_behind_prompts_and_runners(check, code):
     [
         "kiln --con 6",
         "kiln burn",
+        "npm exec kiln --workspace=a",
         "kiln version 1.0",
         "pip install `\n  kiln --upgrade",
         "kiln fire -- --heat",

@@ -12,7 +12,7 @@ _CONTINUATION = re.compile(r"(?:\\| [`^])[ \t]*+\n(?:> )?")
 _SYNOPSIS = re.compile(r"[\[{…]|\.\.\.|<\w.*>|<\w+$")
 _RUNNER = re.compile(
     r"sudo|env|time|exec|(?:uv|poetry|pdm|hatch|pipenv|pipx|pixi|rye) run|uvx"
-    r"|(?:npx|bunx)(?: -y| --yes)?|(?:npm|pnpm|yarn) (?:exec|dlx)|pnpm|yarn"
+    r"|(?:npx|bunx)(?: -y| --yes)?|(?:pnpm|yarn) (?:exec|dlx)|pnpm|yarn"
 )
 
 

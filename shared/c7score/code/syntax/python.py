@@ -29,6 +29,7 @@ _ACTION = re.compile(
     r"|@?[\w.]++(?:, \w++)*+(?:(?:: [^=\n]++| ?[-+*/|]?)=|[(\[])"
 )
 _OLD_PRINT = re.compile(r'print (?!(?:if|in|is|or|and|not)\b)[\w"].*[=(]')
+_LACKS_AS = re.compile(r"(?:async )?with [\w.]++\(.*\) \w++:", re.DOTALL)
 _NEIGHBOURS = re.compile(r'(\b\w++|[])}"])\s++(?=(\w++"?|"))')
 _KEYWORDS = {*keyword.kwlist, "match", "case", "type", "lazy"} - {"True", "False", "None"}
 _NOT_LITERAL = re.compile(
@@ -213,8 +214,9 @@ def _is_code(text: str) -> bool:
 
 
 def _is_known_mistake(text: str) -> bool:
-    """These two put words side by side, and are no prose."""
-    return bool(_OLD_PRINT.match(text) or (_is_code(text) and ESCAPED_LINE_BREAK.search(text)))
+    """These put words side by side, and are no prose."""
+    is_escaped = _is_code(text) and ESCAPED_LINE_BREAK.search(text)
+    return bool(_OLD_PRINT.match(text) or _LACKS_AS.fullmatch(text) or is_escaped)
 
 
 def _lacks_colon(statement: Statement) -> bool:
