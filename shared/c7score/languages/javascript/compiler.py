@@ -89,19 +89,6 @@ class Program:
             self._answers[key] = self._compiler.ask(method, **self._scope, **params)
         return self._answers[key]
 
-    def ask_ahead(self, method: str, questions: Iterable[Json]) -> None:
-        """Put many questions at once, for a round trip costs more than most answers."""
-        new = {(method, repr(each)): each for each in questions}
-        keys = [key for key in new if key not in self._answers]
-        requests = [{"method": method, "params": self._scope | new[key]} for key in keys]
-        # What is refused or left over is asked again singly.
-        replies = (
-            self._compiler.ask("batchRequests", requests=requests)["responses"] if keys else []
-        )
-        for key, reply in zip(keys, replies, strict=False):
-            if not reply.get("error"):
-                self._answers[key] = reply.get("result")
-
     def each(self, method: str, **params: object) -> list[Json]:
         return self.ask(method, **params) or []
 
@@ -153,13 +140,9 @@ class Program:
 
     def resolve(self, symbol: Json) -> Json:
         """What an imported name stands for."""
-        if is_alias(symbol):
+        if symbol.get("flags", 0) & _ALIAS:
             symbol = self.ask("getAliasedSymbol", symbol=symbol["reference"])
         return symbol
-
-
-def is_alias(symbol: Json) -> bool:
-    return bool(symbol.get("flags", 0) & _ALIAS)
 
 
 def file_of(handle: str) -> str:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from c7score.languages.javascript.compiler import Compiler, Json, file_of, is_alias
+from c7score.languages.javascript.compiler import Compiler, Json, file_of
 from c7score.languages.javascript.names import REQUIRED, WHOLE, Import, is_local
 from c7score.languages.javascript.workspace import Workspace
 
@@ -35,7 +35,6 @@ class Exports:
                 found = program.each("getExportsOfModule", symbol=whole["reference"])
                 if not found and program.type_at(statement.children[0])["flags"] & _ANY:
                     continue
-                program.ask_ahead("getAliasedSymbol", _about(filter(is_alias, found)))
                 self.typed[module] = {each["name"]: program.resolve(each) for each in found}
                 self._list(module, whole)
 
@@ -79,8 +78,6 @@ class Exports:
             yield from (self.public[way] for way in ways if way in self.public)
 
     def _list(self, module: str, whole: Json) -> None:
-        variables = (each for each in self.typed[module].values() if each["flags"] & _VARIABLE)
-        self.program.ask_ahead("getTypeOfSymbol", _about(variables))
         for name, symbol in {REQUIRED: whole, **self.typed[module]}.items():
             if name.startswith("_") or not self._is_callable(symbol):
                 continue
@@ -99,7 +96,3 @@ class Exports:
             return bool(symbol["flags"] & (_FUNCTION | _CLASS))
         type_ = self.program.ask("getTypeOfSymbol", symbol=symbol["reference"])["id"]
         return any(self.program.ask("getSignaturesOfType", type=type_, kind=n) for n in (0, 1))
-
-
-def _about(symbols: Iterable[Json]) -> Iterator[Json]:
-    return ({"symbol": each["reference"]} for each in symbols)
