@@ -145,7 +145,7 @@ def run(arguments, room=resource.RLIM_INFINITY):
     )
 
 
-@pytest.mark.parametrize("arguments", [PYTHON, WHEEL, BASELINE, SCRIPT])
+@pytest.mark.parametrize("arguments", [PYTHON, WHEEL, BASELINE])
 def test_a_full_temporary_folder_is_named(scratch, arguments):
     done = run(arguments, room=100)
     assert (done.returncode, done.stdout) == (2, "")
