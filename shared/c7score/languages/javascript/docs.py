@@ -55,7 +55,7 @@ def _content(examples: Sequence[Example]) -> str:
     sections = {id(each.snippet): each.snippet for each in examples}
     numbers = {key: number for number, key in enumerate(sections)}
     return digest(
-        [(each.text, bool(each.cut_off)) for each in sections.values()],
+        [(each.title, each.path, each.text, bool(each.cut_off)) for each in sections.values()],
         [(numbers[id(e.snippet)], e.index, e.code, e.tag, e.role) for e in examples],
         [each.may_show_others for each in examples],
     )
