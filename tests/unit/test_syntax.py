@@ -30,6 +30,8 @@ def syntax_error(block):
         ("python", "import os\n    run(os)"),
         ("python", "run(a=1, ...)\nif ready:\n    stop(1,, 2)"),
         ("python", "print 'a: %s' % (a)"),
+        ("python", "from kiln import Pot, Lid Cone"),
+        ("pycon", ">>> pot = Pot(lid=lid))"),
         ("python", "with open('a') file:\n    file.read()"),
         ("js", "const a = = 1;"),
         ("js", "const a = run(`${b}`, ...rest;\nstop();"),

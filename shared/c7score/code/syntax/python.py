@@ -29,7 +29,10 @@ _ACTION = re.compile(
     r"|@?[\w.]++(?:, \w++)*+(?:(?:: [^=\n]++| ?[-+*/|]?)=|[(\[])"
 )
 _OLD_PRINT = re.compile(r'print (?!(?:if|in|is|or|and|not)\b)[\w"].*[=(]')
-_LACKS_AS = re.compile(r"(?:async )?with [\w.]++\(.*\) \w++:", re.DOTALL)
+_LACKS_A_MARK = re.compile(
+    r"(?:async )?with [\w.]++\(.*\) \w++:|from [\w.]++ import (?:\w++, )++\w++ \w++(?:, \w++)*+",
+    re.DOTALL,
+)
 _NEIGHBOURS = re.compile(r'(\b\w++|[])}"])\s++(?=(\w++"?|"))')
 _KEYWORDS = {*keyword.kwlist, "match", "case", "type", "lazy"} - {"True", "False", "None"}
 _NOT_LITERAL = re.compile(
@@ -160,7 +163,8 @@ def _doubtful_line(statement: Statement, lines: list[str], *, is_first: bool) ->
     """The line from which it may not be meant as Python, or 0 if all of it is."""
     text = statement.text
     # It may continue a compound statement, or close a bracket, that began above the fragment.
-    began_above = _CLAUSE.match(text) or (statement.stray and not statement.unclosed)
+    closes = statement.stray and not statement.unclosed and not re.match(r"[\w.]++ = ", text)
+    began_above = _CLAUSE.match(text) or closes
     if (is_first and began_above) or text == "..." or len(_TOKEN.findall(text)) > _MAX_TOKENS:
         return statement.line
     written = "\n".join(lines[statement.line - 1 : statement.line_at()])
@@ -216,7 +220,7 @@ def _is_code(text: str) -> bool:
 def _is_known_mistake(text: str) -> bool:
     """These put words side by side, and are no prose."""
     is_escaped = _is_code(text) and ESCAPED_LINE_BREAK.search(text)
-    return bool(_OLD_PRINT.match(text) or _LACKS_AS.fullmatch(text) or is_escaped)
+    return bool(_OLD_PRINT.match(text) or _LACKS_A_MARK.fullmatch(text) or is_escaped)
 
 
 def _lacks_colon(statement: Statement) -> bool:
