@@ -125,6 +125,7 @@ def test_markdown_that_is_wrong_about_the_library_is_reported(check, text, expec
         "`Kiln.quench()` was removed.",
         "There is no `Kiln.quench()`. Do not write `Kiln.douse()`.",
         "See `Kiln.quench()`. It is deprecated.",
+        "It gives a pot instead of `kiln.Urn`.",
         "Pottery's `Glaze.dry()` is alike.",
         "With paints, use `Glaze(wet=1)`.\n\n```py\nimport paints\n```",
         "A plugin adds `Kiln.vent()`. `Kiln.myVent()` is yours.",
@@ -226,6 +227,17 @@ def test_fields_of_a_model_are_checked(check):
         ".venv/lib/python3.11/site-packages/pydantic/main.py": "class BaseModel: ...\n",
     }
     assert check("`Plan(cone=1, heat=2)`", **files) == ["error: `Plan()` takes no argument `heat`"]
+
+
+def test_included_prose_is_placed_at_its_directive(findings):
+    files = {
+        "docs/a.md": EXAMPLE["md"],
+        "docs/b.md": "```{include} ../more.md\n```\n",
+        "more.md": "# More\n\nOne.\n\nTwo `Kiln.quench()`.\n\n# End\n\nThree.\n",
+    }
+    assert [(each["path"], each["line"]) for each in findings(LIBRARY | files)] == [
+        ("docs/b.md", 1)
+    ]
 
 
 def test_finding_has_the_line_of_its_name(findings):

@@ -38,7 +38,7 @@ def check_prose(
                 if not sparing.spares(claim, fault.rule, violation.line, place):
                     # A heading in backticks is both a call and a signature.
                     key = place.snippet.path, violation.line, violation.message
-                    found.setdefault(key, (place.snippet, violation))
+                    found.setdefault(key, (place.snippet, _placed(violation, place.snippet)))
     return list(found.values())
 
 
@@ -64,6 +64,11 @@ def _described_names(claim: Claim) -> Iterator[str]:
     if claim.form is Form.DEFINITION:
         parts = ".".join((*claim.scopes[:1], claim.name)).split(".")
         yield from (".".join(parts[at:]) for at in range(len(parts)))
+
+
+def _placed(violation: Violation, snippet: Snippet) -> Violation:
+    """Included prose and that of JSON have no lines of their own."""
+    return violation if snippet.raw else violation._replace(line=snippet.line)
 
 
 def _violation(claim: Claim, fault: Fault) -> Violation:

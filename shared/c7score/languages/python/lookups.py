@@ -54,7 +54,8 @@ class Lookups:
 
     def _named(self, name: str) -> list[Object]:
         """Every class, function and method of that name."""
-        modules = map(self._library.module, self._words.modules_defining.get(name, ()))
+        paths = self._words.modules_defining.get(name, ())
+        modules = (self._library.module(each) for each in paths if ".tests." not in each)
         return [each for module in modules for each in _definitions(module) if each.name == name]
 
     def _walk(self, found: Meaning, names: list[str]) -> Meaning:
