@@ -18,7 +18,8 @@ MENTIONS = (Form.CODE, Form.LINK)
 _NOT_THERE = re.compile(
     r"\b(?:the old\b|plan(?:ned)? to|future (?:version|release)|attributeerror|plug-?in|your own)"
     r"|` (?:does|do)(?: not|n't) exist"
-    r"|(?:\bno|\bnot|n't|\bnever|\binstead of)(?: (?:such|have|has|call|use|write|an?|the))*+ (?::\w++:)?`"
+    r"|(?:\bno|\bnot|n't|\bnever|\binstead of)"
+    r"(?: (?:such|have|has|call|use|write|an?|the))*+ (?::\w++:)?`"
 )
 _PLACEHOLDER = re.compile(r"\.(?:(?:my|your|some|custom)[_A-Z]|method_?[nN]ame$|foo$)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s++(?!It\b|This\b|[a-z])|\n(?=\s*+(?:[-*+] |\|))")
