@@ -231,6 +231,19 @@ def test_a_merged_folder_is_followed_though_its_pages_change_format(gate):
     assert_answer_lost(gate())
 
 
+def test_notes_that_a_release_gathers_into_the_docs_are_no_lost_pages(gate):
+    notes = {
+        "1.fix.md": "# Fix\n\nTides no longer run backwards.\n",
+        "2.md": "# Doc\n\nMore.\n",
+    }
+    write("docs", PAGES)
+    write("changelog.d", notes)
+    commit()
+    shutil.rmtree("changelog.d")
+    write("docs", {"latest.md": notes["1.fix.md"]})
+    assert gate().status == 0
+
+
 def test_a_page_deleted_from_a_partly_merged_folder_exits_2(gate):
     merge_and_lose_a_page(README)
     outcome = gate()

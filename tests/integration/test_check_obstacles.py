@@ -113,6 +113,11 @@ def test_an_npm_package_that_cannot_be_read_exits_2(cli, source, cause):
     assert cause in refusal(cli)
 
 
+def test_exports_that_leave_out_the_package_itself_are_named(cli):
+    write(WIDGET | {"package.json": '{"name": "kiln-ui", "exports": {"./all.js": "./all.js"}}'})
+    assert 'Add "." to `exports`' in refusal(cli)
+
+
 def test_a_full_disk_is_never_a_pass(cli, monkeypatch):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -179,6 +184,11 @@ def test_a_block_is_followed_though_it_is_edited_and_its_page_or_title_changes(c
     write({"docs/cool.md": COOL.replace("# Cool the", "# A cold").replace("cool()", "cool(1 2)")})
     said = refusal(cli, *baseline)
     assert ("docs/firing.md:6" in said, "docs/cool.md:6" in said) == (True, True)
+
+
+def test_a_block_that_is_rewritten_around_a_parameter_passes(cli, baseline):
+    edit("docs/glaze.md", "import kiln\nkiln.Kiln()", "def test_glaze(oven):\n    oven.fire()")
+    assert cli("check", "docs", *baseline).status == 0
 
 
 def test_moving_retitling_deleting_and_adding_blocks_pass(cli, baseline):

@@ -14,6 +14,7 @@ from c7score.baselines.checkouts import Checkout, git
 from c7score.errors import InputError
 from c7score.limits import MAX_SOURCE_BYTES
 from c7score.readers.formats import page_suffixes, source_suffixes, suffix_of
+from c7score.sources.default_skips import CHANGELOG, file_reason, folder_reason
 from c7score.sources.files import read_file
 from c7score.sources.selection import PageFinder
 from c7score.sources.trees import DiskTree
@@ -68,7 +69,7 @@ def find_merged(checkout: Checkout, source: Path) -> list[Path]:
     if not (checkout.top / source).is_dir():
         return []
     old = [path for path in checkout.files if _is_page(path)]
-    outside = [path for path in old if not path.is_relative_to(source)]
+    outside = [path for path in old if not (path.is_relative_to(source) or _is_news(path))]
     gone = {p: _lines(checkout.copy / p) for p in outside if _is_gone(checkout, p, source)}
     if not gone:
         return []
@@ -182,6 +183,12 @@ def _reject_deleted(checkout: Checkout, gone: dict[Path, _Lines]) -> None:
 
 def _is_page(path: Path) -> bool:
     return suffix_of(path.name) in page_suffixes()
+
+
+def _is_news(path: Path) -> bool:
+    """Each release gathers such notes into the changelog, and deletes them."""
+    reasons = [folder_reason(each, ()) for each in path.parts[:-1]]
+    return CHANGELOG in (*reasons, file_reason(path.name, ()))
 
 
 def _is_documentation(path: Path) -> bool:

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from c7score.code.tags import SHELL, TOML
 from c7score.errors import InputError
-from c7score.languages.outcomes import COMMAND, DOES_NOT_PARSE
+from c7score.languages.outcomes import COMMAND, DOES_NOT_PARSE, NO_KNOWN_TYPE
 from c7score.model import Model, describe
 from c7score.results import CheckResult, CodeBlock, Result, UseCounts
 from c7score.text.decoding import decode, parse_json
@@ -35,6 +35,7 @@ def gate_obstacles(
     """The result's own or, if it has none to explain them, the blocks that have gone unchecked."""
     if result.obstacles or not (baseline and baseline.blocks):
         return list(result.obstacles)
+    unedited = {each.code for each in baseline.blocks}
     return [
         f"{each.path}:{each.line}: this block was checked in the baseline, and now cannot be"
         f"{each.reason and f', because {each.reason}'}. "
@@ -42,7 +43,9 @@ def gate_obstacles(
         "uses, or mark it with the comment `c7score: ignore`."
         for each in _newly_unchecked(baseline.blocks, result.blocks)
         # A sound edit may leave a command with nothing to compare, or give it a plugin's flag.
-        if each.reason == DOES_NOT_PARSE or not _may_be_a_command(each)
+        if (each.reason == DOES_NOT_PARSE or not _may_be_a_command(each))
+        # It may as well be rewritten around an object of the reader's, such as a parameter.
+        and (each.code in unedited or not each.reason.endswith(NO_KNOWN_TYPE))
     ]
 
 

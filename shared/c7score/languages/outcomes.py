@@ -15,6 +15,7 @@ UNDEFINED = "undefined-name"
 DOES_NOT_PARSE = "it does not parse"
 COMMAND = "its command"
 """The start of every reason that concerns a shell command."""
+NO_KNOWN_TYPE = "has no known type"
 NO_USE = "it has no use of the library"
 
 
@@ -53,7 +54,7 @@ class Verdict:
         if self.undefined:
             return f"nothing says what `{min(self.undefined)}` is"
         if self.unresolved:
-            return f"the owner of `{min(self.unresolved).name}` has no known type"
+            return f"the owner of `{min(self.unresolved).name}` {NO_KNOWN_TYPE}"
         return NO_USE
 
 

@@ -23,7 +23,7 @@ _AGE = "(?:archived?|archives|deprecated|legacy|previous|outdated|superseded)"
 _FOLDERS = {
     # Context7 finds these words anywhere in a name, and so drops `get-previous-order` too.
     _OLD: re.compile(rf"(?i:old|{_AGE}(?:[-_.].*)?|.*[-_.]{_AGE})"),
-    CHANGELOG: re.compile(r"(?i:change-?logs?|release[-_]?notes)"),
+    CHANGELOG: re.compile(r"(?i:change-?logs?(?:\.d)?|release[-_]?notes|newsfragments)"),
     _LICENCE: re.compile(r"LICEN[CS]ES"),
     TRANSLATION: re.compile(r"(?i:zh(?:[-_]\w+)?|pt[-_]br)"),
 }

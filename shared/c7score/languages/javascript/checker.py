@@ -97,7 +97,12 @@ def _check_pages(judge: Judge, exports: Exports, pages: Collection[str]) -> Outc
     packages = [layout.package for layout in workspace.layouts]
     if not exports.typed:
         examples = [each for its in docs.pages.values() for each in its]
-        return _give_up(untyped_note([each.name for each in packages]), examples, packages)
+        cause = untyped_note([each.name for each in packages])
+        code = "".join(each.code for each in examples).replace("'", '"')
+        names = (each.name for each in workspace.layouts if each.hides_its_top)
+        if closed := [name for name in names if f'"{name}"' in code]:
+            cause = f'{listed(closed)} cannot be imported. Add "." to `exports` in package.json.'
+        return _give_up(cause, examples, packages)
     judged, context = judge.pages(pages, exports)
     outcome = Outcome(public=set(exports.public.values()))
     for page, its in judged.items():

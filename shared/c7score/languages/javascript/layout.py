@@ -92,6 +92,10 @@ class Layout:
         is_named = "." + module[len(self.name) :] in self._exports
         return is_named and any(map(_DECLARATIONS.search, self._targets(module)))
 
+    @property
+    def hides_its_top(self) -> bool:
+        return bool(self._exports) and "." not in self._exports
+
     def lacks(self, module: str) -> bool:
         """Whether importing it is sure to fail, given that the compiler found no types for it."""
         if self.is_unpublished(module):
