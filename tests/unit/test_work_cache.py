@@ -75,7 +75,9 @@ def test_examples_are_checked_again_only_after_a_change(
     def outcome(examples):
         use = Use(1, "tides")
         found = examples[0].violation("unknown-import", 1, "no", "yes")
-        verdict = Verdict([found._replace(use=use, is_inferred=True)], {use}, set(), {"x": {"y"}})
+        verdict = Verdict(
+            [found._replace(use=use, is_inferred=True)], {use}, undefined={"x": {"y"}}
+        )
         return Outcome({examples[0]: verdict}, ["A note."], {"a", "b"}, {"x": "x: X"})
 
     def is_checked(code="import tides"):

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from c7score.code.tags import SHELL, TOML
 from c7score.errors import InputError
-from c7score.languages.outcomes import COMMAND, DOES_NOT_PARSE, NO_KNOWN_TYPE
+from c7score.languages.outcomes import COMMAND, DOES_NOT_PARSE, ON_A_PARAMETER
 from c7score.model import Model, describe
 from c7score.results import CheckResult, CodeBlock, Result, UseCounts
 from c7score.text.decoding import decode, parse_json
@@ -44,8 +44,8 @@ def gate_obstacles(
         for each in _newly_unchecked(baseline.blocks, result.blocks)
         # A sound edit may leave a command with nothing to compare, or give it a plugin's flag.
         if (each.reason == DOES_NOT_PARSE or not _may_be_a_command(each))
-        # It may as well be rewritten around an object of the reader's, such as a parameter.
-        and (each.code in unedited or not each.reason.endswith(NO_KNOWN_TYPE))
+        # Or it may rewrite a block around an object that the reader passes in.
+        and (each.code in unedited or each.reason != ON_A_PARAMETER)
     ]
 
 

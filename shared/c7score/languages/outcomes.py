@@ -15,7 +15,7 @@ UNDEFINED = "undefined-name"
 DOES_NOT_PARSE = "it does not parse"
 COMMAND = "its command"
 """The start of every reason that concerns a shell command."""
-NO_KNOWN_TYPE = "has no known type"
+ON_A_PARAMETER = "it uses only parameters of no known type"
 NO_USE = "it has no use of the library"
 
 
@@ -26,6 +26,8 @@ class Verdict:
     """The imports, attributes and calls that were compared with the API, right or wrong."""
     unresolved: set[Use] = field(default_factory=set)
     """Those that are or may be the library's, and could not be compared."""
+    on_parameters: set[Use] = field(default_factory=set)
+    """Those whose owner is a parameter of a function in the block."""
     undefined: dict[str, set[str]] = field(default_factory=dict)
     """The names that nothing gives a meaning, each with the attributes that are read from it."""
     shown: set[str] = field(default_factory=set)
@@ -53,8 +55,10 @@ class Verdict:
             return self.reason
         if self.undefined:
             return f"nothing says what `{min(self.undefined)}` is"
+        if self.unresolved and self.unresolved <= self.on_parameters:
+            return ON_A_PARAMETER
         if self.unresolved:
-            return f"the owner of `{min(self.unresolved).name}` {NO_KNOWN_TYPE}"
+            return f"the owner of `{min(self.unresolved).name}` has no known type"
         return NO_USE
 
 

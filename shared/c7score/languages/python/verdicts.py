@@ -66,6 +66,8 @@ class Verdicts:
         path = unit.imports.get(name, name if name in unit.undefined and name in STANDARD else None)
         if path and not self._library.owns(path):
             return
+        if any(isinstance(each, ast.arg) and each.arg == name for each in unit.nodes):
+            unit.verdict.on_parameters.add(probe.use)
         if isinstance(probe.node, ast.Attribute):
             is_ours = any(f"{each}." in probe.type for each in self._library.modules)
             if probe.is_open or is_ours:
