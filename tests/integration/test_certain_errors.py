@@ -178,6 +178,13 @@ WRAPS = "def wrap(f):\n    def inner(*a, retries=0, **k): ...\n    return inner\
 FAN = "class Fan:\n    def spin(self, speed=0): ..."
 SUBCLASS = "class Mine(oven.Fan):\n    def spin(self):\n        "
 OWN_METHOD = "class Mine(oven.Fan):\n    def stop(self): ...\n"
+FACTORY = """class Gas:
+    def spin(self): ...
+class Fan:
+    def __new__(cls, kind=Gas):
+        made = kind.__new__(kind)
+        return made
+"""
 SINGLETON = (
     "class One(type):\n    def __call__(cls, fresh=0): ...\n"
     "class Fan(metaclass=One):\n    def __init__(self): ..."
@@ -202,6 +209,7 @@ KEEPS_TYPE = WRAPS.replace("def wrap(f):", "def wrap[F](f: F) -> F:")
         ("class Fan: ...", "oven.Fan(speed=1)", ["unknown-argument"]),
         ("class Fan:\n    def __new__(cls, a): ...", "oven.Fan(b=1)", ["unknown-argument"]),
         (SINGLETON, "oven.Fan(fresh=1)", []),
+        (FACTORY, "oven.Fan().spin()", None),
         (FAN, SUBCLASS + "super().stop()", ["unknown-attribute"]),
         (FAN, SUBCLASS + "super().spin(sped=1)", ["unknown-argument"]),
         (FAN, SUBCLASS + "super().spin(speed=1)", []),

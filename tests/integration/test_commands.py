@@ -156,6 +156,13 @@ def test_a_dependency_that_decorates_another_function_adds_no_flag(check):
     assert messages(check("kiln --heat", with_cli(source)))
 
 
+def test_entry_points_may_be_one_text(check):
+    points = "\\n  [console_scripts]\\n  kiln=kiln.cli:main\\n"
+    files = {name: text for name, text in PYTHON.items() if name != "pyproject.toml"}
+    files["setup.py"] = f'setup(name="kiln", entry_points="{points}")'
+    assert messages(check("kiln --heat", files)) == ["`kiln` takes no flag `--heat`"]
+
+
 def test_a_plugin_may_bring_a_subcommand_with_its_flags(check):
     files = with_cli(CLICK) | {"kiln/plugins.py": "from importlib.metadata import entry_points"}
     assert not messages(check("kiln glaze --heat", files))

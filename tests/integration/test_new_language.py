@@ -24,7 +24,7 @@ def read_project(folder):
     return [Package("toy", name, "1.0", folder, (name,))] if name else []
 
 
-def check(examples, packages):
+def check(examples, packages, memory):
     """Each line of an example is a name, and so is each line of the library."""
     public = set((packages[0].root / "names.toy").read_text().split())
     outcome = Outcome(public=public)

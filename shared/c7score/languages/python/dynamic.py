@@ -91,7 +91,7 @@ def may_make_attribute(
     is_model = not library.owns(_MODEL) and bool(sources.pop(_MODEL, ""))
     if is_model and any(map(_ALLOWS_EXTRA.search, sources.values())):
         return True
-    if any(map(_CHANGES_OBJECT.search, sources.values())):
+    if any(map(_CHANGES_OBJECT.search, sources.values())) or _is_a_factory(library, classes):
         return True
     set_by_name = library.matches(_SETS_BY_NAME)
     if (name in strings and set_by_name) or any(each.name in set_by_name for each in classes):
@@ -104,6 +104,13 @@ def may_make_attribute(
         if re.search(_SETS_BY_NAME, library.source(maker)):
             return True
     return bool(makers) and is_mentioned(library, name)
+
+
+def _is_a_factory(library: LibraryIndex, classes: Sequence[Class]) -> bool:
+    """Whether its `__new__` may return an instance of another class."""
+    makers = (each.members.get("__new__") for each in classes if library.owns(each.path))
+    source = next((library.source(each) for each in makers if isinstance(each, Function)), "")
+    return " return " in source and not re.search(r"\.__new__\(\s*+cls\b", source)
 
 
 def shapes_subclasses(owner: Class) -> bool:

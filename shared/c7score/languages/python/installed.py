@@ -29,7 +29,7 @@ from c7score.languages.python.environments import (
     search_path,
     sites_of,
 )
-from c7score.languages.python.manifests import console_scripts
+from c7score.languages.python.manifests import scripts_in
 from c7score.languages.python.modules import (
     SOURCE_SUFFIXES,
     has_init,
@@ -38,8 +38,6 @@ from c7score.languages.python.modules import (
     modules_of,
 )
 from c7score.languages.python.projects import read_project, read_workspace, written_version
-
-_CONSOLE_SCRIPTS = re.compile(r"^\[console_scripts\](.*?)(?:^\[|\Z)", re.M | re.S)
 
 
 class Distribution(PathDistribution):
@@ -82,8 +80,7 @@ class Distribution(PathDistribution):
             kept or modules, key=lambda each: (canonical(each) != self.key, each[0] == "_")
         )
         found = Package("python", name, self.version, site, tuple(ordered), (site,), shown(site))
-        points = _CONSOLE_SCRIPTS.findall(self.read_text("entry_points.txt"))
-        scripts = console_scripts(points)
+        scripts = scripts_in(self.read_text("entry_points.txt"))
         extras = texts(self.metadata.json, "provides_extra")
         # Old metadata names an extra only in the markers of its requirements.
         extras += re.findall(r"""extra == ["']([\w.-]+)""", " ".join(self.requires or ()))

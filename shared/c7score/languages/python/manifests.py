@@ -68,6 +68,7 @@ def read_manifest(folder: Path) -> Manifest:
             _read_setuptools(manifest, settings)
             manifest.add_extras(settings.get("extras-require", {}))
             manifest.scripts |= console_scripts(texts(settings, "entry-points", "console_scripts"))
+            manifest.scripts |= scripts_in(text(settings, "entry-points"))
     if not manifest.file and is_file(folder / "setup.py"):
         manifest.file = "setup.py"  # Its name is worked out when it runs.
     cmake = text(data, "tool", "scikit-build", "cmake", "source-dir")
@@ -79,6 +80,12 @@ def read_manifest(folder: Path) -> Manifest:
 def console_scripts(lines: list[str]) -> dict[str, str]:
     """From lines such as `kiln = kiln.cli:main [extra]`."""
     return dict(re.findall(r"^\s*(\w[\w.-]*) *= *([\w.:]+)", "\n".join(lines), re.M))
+
+
+def scripts_in(entry_points: str) -> dict[str, str]:
+    """From the text of an `entry_points.txt`, which `setup()` takes too."""
+    section = re.search(r"(?ms)^\s*\[console_scripts\](.*?)(?:^\s*\[|\Z)", entry_points)
+    return console_scripts([section[1]] if section else [])
 
 
 def _words(script: Path) -> list[str]:
