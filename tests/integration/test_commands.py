@@ -244,7 +244,8 @@ def test_a_command_that_loses_its_flags_passes_the_gate(check):
     git("init")
     git("add", ".")
     git("commit", "-m", "Start")
-    assert not check("$ kiln -c 6", files, tag="", flags=("--baseline-ref", "HEAD"))["obstacles"]
+    for code in ("$ kiln -c 6", "$ ls"):
+        assert not check(code, files, tag="", flags=("--baseline-ref", "HEAD"))["obstacles"]
 
 
 def test_a_key_that_the_source_never_mentions_is_a_warning(check):

@@ -33,6 +33,8 @@ class ApiCheck:
     obstacles: list[str] = field(default_factory=list)
     public: set[str] = field(default_factory=set)
     shown: set[str] = field(default_factory=set)
+    commands: set[Example] = field(default_factory=set)
+    """The blocks that were checked as shell."""
 
     def add(self, outcome: Outcome) -> list[Verdict]:
         """Returns the verdicts that count."""
@@ -77,6 +79,7 @@ def check_api(
         advice += suggestions(name, found.add(outcome), outcome.declarations)
         commands = _check_commands(name, examples, packages)
         found.add(commands)
+        found.commands |= commands.checked
         # Sound commands do not make up for code examples that could not be checked.
         has_looked |= _has_looked(outcome) or (_has_looked(commands) and not outcome.notes)
     if not (has_looked or found.obstacles or all(each.is_optional for each in packages)):

@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from c7score.code.tags import NO_LANGUAGE
+from c7score.languages.checking import ApiCheck
 from c7score.languages.examples import Example
 from c7score.metrics.llm import syntax_share
 from c7score.model import digest
@@ -45,7 +47,7 @@ def check_examples(context: RuleContext, disabled: Collection[str] = ()) -> Step
     check = ExampleCheck(examples=ExampleCounts(unchecked=count), stale=texts)
     if context.packages:
         api = context.api
-        blocks = {each: _block(each, api.why_unchecked(each)) for each in context.examples}
+        blocks = {each: _block(each, api) for each in context.examples}
         missing = sorted(api.public - api.shown)
         checked = sum(each.checked for each in blocks.values())
         resolved = sum(len(each.resolved) for each in api.verdicts.values())
@@ -97,12 +99,14 @@ def _violations(context: RuleContext, rules: list[Rule]) -> list[tuple[Rule, Sni
     return kept + [each for each in found if each[0].name == RULE and key(*each[1:]) not in errors]
 
 
-def _block(example: Example, why_unchecked: str) -> CodeBlock:
+def _block(example: Example, api: ApiCheck) -> CodeBlock:
+    why_unchecked = api.why_unchecked(example)
+    is_untagged_command = example.tag in NO_LANGUAGE and example in api.commands
     return CodeBlock(
         path=example.snippet.path,
         line=example.snippet.line_of(example.block),
         title=example.snippet.title,
-        language=example.tag,
+        language="sh" if is_untagged_command else example.tag,
         code=digest(example.code.split())[:12],
         checked=not why_unchecked,
         reason=why_unchecked,
