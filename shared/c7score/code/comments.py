@@ -26,7 +26,7 @@ class CodeComment(NamedTuple):
 
 def comments_in(code: str) -> Iterator[CodeComment]:
     line, counted = 1, 0
-    for token in tokens(code, Dialect.ANY):
+    for token in tokens(code, Dialect.ANY) if re.search(r"#|/[/*]", code) else ():
         if token.is_comment and (text := _COMMENT_MARKS.sub(r"\1", token.text, 1)):
             at = token.start
             start = code.rfind("\n", counted, at) + 1

@@ -140,7 +140,8 @@ def _fails(snippet: Snippet, index: int) -> bool:
     block = snippet.blocks[index]
     if _ERROR_LINE.match(block.error) or (not block.error and "raises-exception" in block.info):
         return True
-    if any(_FAILING_BLOCK.match(each.text) for each in comments_in(block.code)):
+    comments = comments_in(block.code) if _FAILING_BLOCK.search(block.code) else ()
+    if any(_FAILING_BLOCK.match(each.text) for each in comments):
         return True
     return _is_traceback(block.code) or any(
         each.code.lstrip().startswith("Traceback") or _ERROR_LINE.match(each.code)

@@ -9,6 +9,7 @@ _QUOTED = re.compile(r"`([^`]++)`")
 _NAME = re.compile(r"-{0,2}[\w$][\w$-]*+")
 _ALIKE = 0.5
 _STEM = 4
+_LETTER = re.compile(r"\w")
 
 
 def whole(name: str) -> re.Pattern[str]:
@@ -57,3 +58,14 @@ def is_misleading(suggestion: str, message: str) -> bool:
     # What is not alike was suggested for a reason, as a package's new name is.
     is_alike = SequenceMatcher(None, wrong.lower(), offered.lower()).ratio() >= _ALIKE
     return is_alike and not is_respelling(wrong, offered)
+
+
+def has_word(text: str, word: str) -> bool:
+    """Far quicker than compiling a pattern that starts with `\\b`, and searching with it."""
+    at = text.find(word)
+    while at >= 0:
+        end = at + len(word)
+        if not _LETTER.search(text[max(0, at - 1) : at] + text[end : end + 1]):
+            return True
+        at = text.find(word, at + 1)
+    return False

@@ -11,6 +11,7 @@ from typing import Any
 
 from c7score.languages.manifests import at, is_file, read_json, read_text
 from c7score.languages.model import Package
+from c7score.text.spelling import has_word
 
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
@@ -116,7 +117,7 @@ class Layout:
         return name in self._declared_words
 
     def mentions(self, name: str) -> bool:
-        return name in self._declared_words or name in self._code_words
+        return has_word(self._types, name) or has_word(self._code, name)
 
     def has_class(self, name: str) -> bool:
         return self.declares(name) and bool(re.search(rf"class {re.escape(name)}\b", self._types))

@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator, Sequence
 from griffe import Class, Function, Module
 
 from c7score.languages.python.coverage import listed_names
-from c7score.languages.python.files import has_word
 from c7score.languages.python.library import STANDARD, LibraryIndex
 from c7score.languages.python.signatures import changing_decorators, metaclass_path
 from c7score.languages.python.walking import bindings, children, scope, walk
+from c7score.text.spelling import has_word
 
 _CHANGES_MODULES = re.compile(
     r"sys\.modules(?:\[.*\](?:\.__class__)? *=[^=]|\.update|\.setdefault)|sys\.meta_path"

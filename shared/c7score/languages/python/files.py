@@ -9,9 +9,9 @@ from pathlib import Path
 
 from c7score.languages.model import Package
 from c7score.languages.python.modules import copy_renamed, extends_path
+from c7score.text.spelling import has_word
 
 _CLASS = re.compile(r"class (?<!\Sclass )([A-Za-z_]\w*)[(:\[]", re.ASCII)
-_LETTER = re.compile(r"\w")
 _COMPILED = re.compile(r"\.(?:so|pyd|pyc|pyx(?:\.\w+)?)$")
 
 
@@ -115,17 +115,6 @@ def _listing(folder: Path) -> set[str]:
         return {each.name.partition(".")[0].lower() for each in folder.iterdir()}
     except OSError:
         return set()
-
-
-def has_word(text: str, word: str) -> bool:
-    """Far quicker than compiling a pattern that starts with `\\b`, and searching with it."""
-    at = text.find(word)
-    while at >= 0:
-        end = at + len(word)
-        if not _LETTER.search(text[max(0, at - 1) : at] + text[end : end + 1]):
-            return True
-        at = text.find(word, at + 1)
-    return False
 
 
 def read_source(file: Path) -> str:

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from c7score.languages.check_cache import Table
 from c7score.languages.python.dynamic import may_make_name
-from c7score.languages.python.files import has_word, read_source
+from c7score.languages.python.files import read_source
 from c7score.languages.python.library import LibraryIndex, UnreadableError
 from c7score.languages.python.outlines import PARSING_ERRORS
 from c7score.languages.python.units import Unit
+from c7score.text.spelling import has_word
 
 
 class Imports(NamedTuple):

@@ -7,7 +7,8 @@ from functools import cache, cached_property
 
 from c7score.languages.prose.claims import Parameter
 from c7score.languages.prose.signatures import parameters_in, ways_to_list
-from c7score.languages.python.files import LibraryFiles, has_word
+from c7score.languages.python.files import LibraryFiles
+from c7score.text.spelling import has_word
 
 _COMMENTARY = re.compile(r"""\n[ \t]*+(?:r?("{3}|'{3})(?s:.*?)\1|#.*+)""")
 _DEFINITION = re.compile(r"(?:class|def) (\w++)")
