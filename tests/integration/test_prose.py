@@ -290,6 +290,14 @@ def test_remembered_claim_is_judged_again_when_the_code_changes(check):
     assert check("`Kiln.cool()`", **{"kiln/__init__.py": source}) == ["error: `Kiln` has no `cool`"]
 
 
+def test_remembered_page_still_describes_its_names_and_is_read_again_after_an_edit(check):
+    api = {"docs/api.rst": "API\n===\n\n.. class:: kiln.Hook\n\n   To implement.\n"}
+    assert check("See {class}`kiln.Hook`.", **api) == []
+    assert check("Do see {class}`kiln.Hook`.", **api) == []
+    api["docs/api.rst"] += "\nOr call ``Kiln.quench()``.\n"
+    assert check("Do see {class}`kiln.Hook`.", **api) == ["error: `Kiln` has no `quench`"]
+
+
 def test_javascript_members_and_options_are_checked(findings):
     types = (
         "export declare class Kiln { fire(o?: { cone: 1, hold: 1, mode: 1 }): void }\n"

@@ -14,6 +14,7 @@ from c7score.languages.prose.references import Scope
 from c7score.languages.prose.sections import claims_of
 from c7score.languages.prose.sparing import MENTIONS, Place, Sparing
 from c7score.masking import mask
+from c7score.model import digest
 from c7score.snippets.model import Library, Snippet
 from c7score.snippets.violations import IN_PROSE, Use, Violation
 
@@ -23,23 +24,47 @@ _LONGEST_TEXT = 300
 def check_prose(
     library: Library, packages: Sequence[Package], memory_of: Memories
 ) -> list[tuple[Snippet, Violation]]:
-    placed = [each for page in pages_of(library).values() for each in _claims(page)]
-    claims = [claim for claim, _ in placed]
-    described = {name for claim in claims for name in _described_names(claim)}
-    sparing = Sparing(library, packages)
+    pages, sparing = list(pages_of(library).values()), Sparing(library, packages)
     found: dict[tuple[str, int, str], tuple[Snippet, Violation]] = {}
     for name in sorted({each.language for each in packages}):
-        faults = faults_of(claims, [e for e in packages if e.language == name], memory_of)
-        for (claim, place), its in zip(placed, faults, strict=True):
-            # What the docs describe by hand may be an interface that readers implement.
-            is_described = claim.form in MENTIONS and claim.name in described
-            for fault in (each for each in its if each.parameter is not None or not is_described):
-                violation = _violation(claim, fault)
-                if not sparing.spares(claim, fault.rule, violation.line, place):
-                    # A heading in backticks is both a call and a signature.
-                    key = place.snippet.path, violation.line, violation.message
-                    found.setdefault(key, (place.snippet, _placed(violation, place.snippet)))
+        own = [each for each in packages if each.language == name]
+        for claim, fault, place in _faults(pages, own, memory_of):
+            violation = _violation(claim, fault)
+            if not sparing.spares(claim, fault.rule, violation.line, place):
+                # A heading in backticks is both a call and a signature.
+                key = place.snippet.path, violation.line, violation.message
+                found.setdefault(key, (place.snippet, _placed(violation, place.snippet)))
     return list(found.values())
+
+
+def _faults(
+    pages: list[Page], packages: list[Package], memory_of: Memories
+) -> Iterator[tuple[Claim, Fault, Place]]:
+    """Of a page that had none, only the names that it describes are remembered."""
+    memory = memory_of(tuple(packages))
+    keys = {page: _key(page) if memory.cache else str(at) for at, page in enumerate(pages)}
+    with memory.table("sound-prose", list[str]) as sound:
+        names = {page: sound.get(key) for page, key in keys.items()}
+        claims = {page: list(_claims(page)) for page in pages if names[page] is None}
+        placed = [each for its in claims.values() for each in its]
+        faults = faults_of([claim for claim, _ in placed], packages, memory_of)
+        faulty = {place.page for (_, place), its in zip(placed, faults, strict=True) if its}
+        for page, its in claims.items():
+            names[page] = own = [name for claim, _ in its for name in _described_names(claim)]
+            if page not in faulty:
+                sound.put(keys[page], own)
+    described = {name for its in names.values() for name in its or ()}
+    for (claim, place), found in zip(placed, faults, strict=True):
+        # What the docs describe by hand may be an interface that readers implement.
+        is_described = claim.form in MENTIONS and claim.name in described
+        yield from ((claim, e, place) for e in found if e.parameter is not None or not is_described)
+
+
+def _key(page: Page) -> str:
+    return digest(
+        [(e.content_hash, e.raw, e.path, e.source, e.headings) for e in page.snippets],
+        [(e.lost_targets, e.page_has_versions) for e in page.snippets],
+    )
 
 
 def _claims(page: Page) -> Iterator[tuple[Claim, Place]]:
