@@ -68,12 +68,11 @@ def check_speed(folder, name, docs, package, bare, most, **variables):
 
     def after_an_edit():
         edit_an_example(edited)
-        return seconds(edited, C7SCORE_CACHE_DIR=str(folder / "cache"))
+        return seconds(edited, C7SCORE_CACHE_DIR=str(folder / "cache")) / seconds(edited)
 
     edited = shutil.copytree(docs, folder / "edited")
     after_an_edit()
-    again = typical(after_an_edit)
-    yield Figure(f"  after an edit to one example ({again:.1f} s)", again / once, "times", 0.5)
+    yield Figure("  after an edit to one example", typical(after_an_edit), "times", 0.5)
 
 
 def edit_an_example(docs):
