@@ -72,7 +72,7 @@ def check_speed(folder, name, docs, package, bare, most, **variables):
 
     edited = shutil.copytree(docs, folder / "edited")
     after_an_edit()
-    yield Figure("  after an edit to one example", typical(after_an_edit), "times", 0.5)
+    yield Figure("  after an edit to one example", typical(after_an_edit), "times", 0.6)
 
 
 def edit_an_example(docs):
