@@ -149,6 +149,13 @@ def test_markdown_that_may_be_right_passes(check, text):
     assert check(text) == []
 
 
+def test_report_counts_the_errors_that_break_no_example(cli):
+    write(LIBRARY | {"docs/a.md": f"{EXAMPLE['md']}Call `Kiln.quench()`.\n"})
+    done = cli("check", "docs")
+    assert (done.status, "0 of them broken" in done.out) == (1, True)
+    assert "Prose, signatures and removed names: 1 error." in done.out
+
+
 def test_ignore_comment_holds_for_one_paragraph(check):
     text = "<!-- c7score: ignore -->\n\n`Kiln.quench()`\n\n`Kiln.douse()`"
     assert check(text) == ["error: `Kiln` has no `douse`"]

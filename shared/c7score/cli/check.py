@@ -53,7 +53,7 @@ def check(
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on warnings too.")] = False,
     no_cache: flags.NoCache = False,
 ) -> None:
-    """Find the examples that misuse the library's API, and exit 1 if any certainly does.
+    """Find the examples and prose that misuse the library's API, and exit 1 if any surely does.
 
     With no SOURCE and no source setting, it checks the project's README and docs folder. It exits
     2 if it could not check them. It needs no questions and no model, and runs neither the examples

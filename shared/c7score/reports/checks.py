@@ -13,6 +13,7 @@ from c7score.reports.summary import (
     uses_note,
 )
 from c7score.results import CheckResult, Finding
+from c7score.rules import RULES
 
 _NAMES_SHOWN = 8
 _INCOMPLETE = "The check could not be completed."
@@ -38,6 +39,9 @@ def headline(result: CheckResult) -> str:
 
 def facts(result: CheckResult) -> list[str]:
     lines = [*pages_note(result), examples_note(result), *uses_note(result)]
+    rules = (RULES.get(each.rule) for each in result.findings if level(each) == "error")
+    if others := sum(not rule.breaks_example for rule in rules if rule):
+        lines.append(f"Prose, signatures and removed names: {counted(others, 'error')}.")
     if result.source == "context7":
         lines.append("These are a sample: the snippets that Context7 sent.")
     if result.accepted:

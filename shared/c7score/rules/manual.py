@@ -11,8 +11,8 @@ _INTRODUCTION = f"""\
 # Rules
 
 A scored rule counts towards one of the [metrics](metrics.md), and reads only snippets with code. An
-advisory rule changes no score, and reads prose too. `c7score rules` lists them, and
-`c7score rules NAME` explains one.
+advisory rule costs no points, and reads prose too; some fail `check`. `c7score rules` lists
+them, and `c7score rules NAME` explains one.
 
 To switch rules off, name them in the settings, or in the option `disabledRules`:
 
@@ -49,5 +49,5 @@ def paragraphs(rule: Rule) -> list[str]:
 def markdown() -> str:
     rules = ordered()
     rows = [f"| [`{rule.name}`](#{rule.name}) | {kind(rule)} | {rule.when} |\n" for rule in rules]
-    sections = ["\n\n".join([f"\n## {rule.name}", *paragraphs(rule)]) + "\n" for rule in rules]
+    sections = ["\n\n".join([f"\n## {rule.name}", *paragraphs(rule)[1:]]) + "\n" for rule in rules]
     return "".join([_INTRODUCTION, *rows, *sections])
