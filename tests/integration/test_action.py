@@ -149,7 +149,7 @@ def test_a_shallow_submodules_old_commit_is_fetched(action):
     assert (done.returncode, FELL in done.stdout) == (1, True), done.stderr
 
 
-def test_check_fails_only_on_examples_that_the_change_breaks(action, examples):
+def test_check_fails_only_on_what_the_change_breaks(action, examples):
     shutil.copytree(examples / "tidewatch-package", "library")
     shutil.copytree(examples / "tidewatch-docs", "docs")
     commit()
@@ -158,8 +158,12 @@ def test_check_fails_only_on_examples_that_the_change_breaks(action, examples):
     tides.write_text(tides.read_text().replace("offline", "cache_only"))
     commit()
     done = action(command="check", package="library", base="before")
-    (error,) = [line for line in done.stdout.splitlines() if line.startswith("::error")]
-    assert (done.returncode, error.startswith("::error file=docs/caching.md,line=9,")) == (1, True)
+    errors = [line for line in done.stdout.splitlines() if line.startswith("::error")]
+    assert [each.partition(",title")[0] for each in errors] == [
+        "::error file=docs/caching.md,line=3",  # The sentence above the example.
+        "::error file=docs/caching.md,line=9",
+    ]
+    assert done.returncode == 1
     assert Path("../output").read_text().startswith("score=\nbroken=2\n")
     assert "The baseline accepts" in Path("../summary").read_text()
     assert action(command="check", package="false").returncode == 0
