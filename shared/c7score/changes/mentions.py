@@ -11,15 +11,14 @@ from c7score.code.lexer import Dialect, tokens
 from c7score.code.page_kinds import is_a_record, tells_of_the_past
 from c7score.languages.examples import Example, Page
 from c7score.languages.manifests import shown
-from c7score.masking import mask
 from c7score.readers.formats import page_suffixes
 from c7score.readers.rst.reader import plain
 from c7score.snippets.model import Snippet
-from c7score.snippets.violations import IN_PROSE, Violation
+from c7score.snippets.violations import IN_PROSE, Violation, shown_code
+from c7score.text.lines import indent_of
 from c7score.text.spelling import whole
 
 RULE = "removed-name"
-_LONGEST_CODE = 300
 
 
 class Mention(NamedTuple):
@@ -57,7 +56,7 @@ def mentions(
             continue
         for path, first, lines, at in _prose(name, snippet, page, change):
             if (path, first + at) not in in_blocks and not _is_spared(lines, at, name, new):
-                code = mask(lines[at].strip())[:_LONGEST_CODE]
+                code = shown_code(lines[at].strip())
                 place = Violation("", first + at, path, code, rule=RULE, block=IN_PROSE)
                 yield Mention(snippet, place, lines[at], "")
 
@@ -105,7 +104,9 @@ def _is_spared(lines: list[str], at: int, name: str, new: str) -> bool:
     end = next((n for n in range(at, len(lines)) if not lines[n].strip()), len(lines))
     above = [each for each in lines[:start] if each.strip()]
     holders = (
-        each for each in reversed(lines[:at]) if each.strip() and _indent(each) < _indent(lines[at])
+        each
+        for each in reversed(lines[:at])
+        if each.strip() and indent_of(each) < indent_of(lines[at])
     )
     labels = [next(holders, ""), lines[start]]
     marks = [
@@ -119,7 +120,3 @@ def _is_spared(lines: list[str], at: int, name: str, new: str) -> bool:
         or any(_says_gone(each, name) or "toctree" in each for each in marks)
         or RULE in switched_off(comments, page=False)
     )
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -18,6 +18,7 @@ from c7score.code.page_kinds import in_an_upgrade_guide, is_archived, is_for_con
 from c7score.code.sessions import PROMPT, session_inputs
 from c7score.code.skip_marks import has_skip_option, skipped_lines
 from c7score.snippets.model import Block, Format, Snippet
+from c7score.text.lines import indent_of
 
 _DIFF = re.compile(r"(?:^|\s)(?:u?diff|patch)(?![\w.=])|\bdel=", re.IGNORECASE)
 _REMOVED, _ADDED = (re.compile(rf"^{sign}(?:[ \t]++\S|[A-Za-z])", re.M) for sign in ("-", r"\+"))
@@ -190,9 +191,9 @@ def _expected(lines: list[str]) -> Iterator[tuple[int, int]]:
         elif _EXPECTED_ABOVE.search(text):
             yield _statement_start(lines, number), number
         elif text.startswith("try:"):
-            tries[_indent(line)] = number
+            tries[indent_of(line)] = number
         elif _CATCHES.match(text):
-            yield tries.get(_indent(line), number), _statement_end(lines, number)
+            yield tries.get(indent_of(line), number), _statement_end(lines, number)
 
 
 def _failed(code: str) -> Iterator[tuple[int, int]]:
@@ -219,17 +220,13 @@ def _statement_start(lines: list[str], last: int) -> int:
 def _statement_end(lines: list[str], first: int) -> int:
     """The last of the lines that are indented under line `first`, or close its brackets."""
     last = min(first, len(lines))
-    margin = _indent(lines[last - 1])
+    margin = indent_of(lines[last - 1])
     for number, line in enumerate(lines[first : first + _MAX_STATEMENT], first + 1):
         if text := line.lstrip():
-            if _indent(line) < margin or (_indent(line) == margin and text[0] not in ")]}"):
+            if indent_of(line) < margin or (indent_of(line) == margin and text[0] not in ")]}"):
                 break
             last = number
     return last
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _without_prompt(line: str) -> str:

@@ -9,7 +9,7 @@ from c7score.code.tags import NO_LANGUAGE, SHELL, TOML
 from c7score.languages.check_cache import ExampleChecker, Memories, Memory, check_or_reuse
 from c7score.languages.declarations import suggestions
 from c7score.languages.examples import Example, Role
-from c7score.languages.model import Package, canonical
+from c7score.languages.model import Package, canonical, earlier_code
 from c7score.languages.outcomes import (
     DOES_NOT_PARSE,
     Checker,
@@ -146,10 +146,9 @@ def check_language(
         return check_or_reuse(run, examples, memory)
 
     outcome = against(packages)
-    before = {(old.name, old.root): old for each in packages for old in each.before}
     is_doubted = any(each.is_inferred for its in outcome.violations.values() for each in its)
-    if is_doubted and {root for _, root in before} - {each.root for each in packages}:
-        mark_newly_broken(outcome, against(list(before.values())))
+    if is_doubted and (before := earlier_code(packages)):
+        mark_newly_broken(outcome, against(before))
     drop_mere_guesses(outcome)
     return _spare_outdated(outcome, packages)
 

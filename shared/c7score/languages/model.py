@@ -50,6 +50,13 @@ class Package:
     """False for the manifest of a docs site, or of the top of a workspace."""
 
 
+def earlier_code(packages: Sequence[Package]) -> list[Package]:
+    """What they were at a baseline revision. Empty if all of that is today's code too."""
+    before = {(old.name, old.root): old for each in packages for old in each.before}
+    is_other = {root for _, root in before} - {each.root for each in packages}
+    return list(before.values()) if is_other else []
+
+
 class NoCodeError(InputError):
     """An archive that only requires others."""
 

@@ -46,5 +46,9 @@ def in_block(snippet: Snippet, block: Block, message: str, line: int = 1) -> Vio
     """A violation at a `line` of the block, counted from 1, in the file where it was written."""
     path, at = snippet.place(block, line)
     written = "".join(block.code.split("\n", line)[line - 1 : line]).strip()
-    # Masked before it is cut, or half of a key could be left.
-    return Violation(message, at, path, code=mask(written)[:_LONGEST_CODE])
+    return Violation(message, at, path, code=shown_code(written))
+
+
+def shown_code(written: str) -> str:
+    """Masked before it is cut, or half of a key could be left."""
+    return mask(written)[:_LONGEST_CODE]

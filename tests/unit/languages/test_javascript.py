@@ -12,7 +12,7 @@ from c7score.errors import ServiceError
 from c7score.languages.checking import check_language
 from c7score.languages.javascript import compiler, download
 from c7score.languages.model import Package
-from tests.checkers import example_of, violations
+from tests.checkers import example_of, marked, violations
 
 TIDES = {
     "package.json": {
@@ -178,11 +178,7 @@ def outcome(packages):
 @pytest.mark.parametrize("page", PAGES)
 def test_only_marked_lines_are_reported(outcome, page):
     for example in EXAMPLES[page]:
-        expected = [
-            (number, *mark.groups(""))
-            for number, line in enumerate(example.code.split("\n"), 1)
-            if (mark := re.search(r"//! (\S+) ?(\S+)?", line))
-        ]
+        expected = marked(example.code, r"//! (\S+) ?(\S+)?")
         found = [
             (m.line_in_block, m.rule, m.suggestion) for m in outcome.violations.get(example, [])
         ]

@@ -1,11 +1,10 @@
 """Values, results and undefined names. A line that ends in `//! rule name` must be reported."""
 
 import json
-import re
 
 import pytest
 
-from tests.checkers import example_of, violations
+from tests.checkers import example_of, marked, violations
 from tests.unit.languages.test_javascript import check, package
 
 TYPES = """
@@ -151,11 +150,7 @@ def outcome(tmp_path_factory):
 @pytest.mark.parametrize("page", PAGES)
 def test_only_marked_lines_are_reported(outcome, page):
     for example in EXAMPLES[page]:
-        expected = [
-            (number, *mark.groups(""))
-            for number, line in enumerate(example.code.split("\n"), 1)
-            if (mark := re.search(r"//! (\S+) ?(\S+)?", line))
-        ]
+        expected = marked(example.code, r"//! (\S+) ?(\S+)?")
         found = outcome.violations.get(example, [])
         assert sorted((v.line_in_block, v.rule, v.suggestion) for v in found) == expected, found
 

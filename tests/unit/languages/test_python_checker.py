@@ -8,7 +8,7 @@ import pytest
 from c7score.errors import ServiceError
 from c7score.languages.checking import check_language
 from c7score.languages.model import Package
-from tests.checkers import example_of, section_of, violations
+from tests.checkers import example_of, marked, section_of, violations
 
 LIBRARY = {
     "kettle/__init__.py": """
@@ -331,12 +331,7 @@ def outcome(tmp_path_factory):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_reports_the_marked_lines_and_no_others(outcome, page):
-    expected = [
-        (number, *mark.groups())
-        for code in blocks(page)
-        for number, line in enumerate(code.split("\n"), 1)
-        if (mark := _MARK.search(line))
-    ]
+    expected = [each for code in blocks(page) for each in marked(code, _MARK)]
     found = on_pages(outcome, [page])
     assert [(each.line_in_block, each.rule, each.suggestion) for each in found] == expected
 

@@ -1,7 +1,8 @@
 """Find the claims of a library's prose that are wrong, and not so on purpose."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from c7score.code.page_kinds import is_a_record
 from c7score.languages.check_cache import Memories
@@ -13,22 +14,20 @@ from c7score.languages.prose.paragraphs import paragraphs
 from c7score.languages.prose.references import Scope
 from c7score.languages.prose.sections import claims_of
 from c7score.languages.prose.sparing import MENTIONS, Place, Sparing
-from c7score.masking import mask
 from c7score.model import digest
 from c7score.snippets.model import Library, Snippet
-from c7score.snippets.violations import IN_PROSE, Use, Violation
-
-_LONGEST_TEXT = 300
+from c7score.snippets.violations import IN_PROSE, Use, Violation, shown_code
 
 
 def check_prose(
     library: Library, packages: Sequence[Package], memory_of: Memories
 ) -> list[tuple[Snippet, Violation]]:
     pages, sparing = list(pages_of(library).values()), Sparing(library, packages)
+    read = cache(lambda page: list(_claims(page)))  # Once, however many languages judge it.
     found: dict[tuple[str, int, str], tuple[Snippet, Violation]] = {}
     for name in sorted({each.language for each in packages}):
         own = [each for each in packages if each.language == name]
-        for claim, fault, place in _faults(pages, own, memory_of):
+        for claim, fault, place in _faults(pages, read, own, memory_of):
             violation = _violation(claim, fault)
             if not sparing.spares(claim, fault.rule, violation.line, place):
                 # A heading in backticks is both a call and a signature.
@@ -38,14 +37,17 @@ def check_prose(
 
 
 def _faults(
-    pages: list[Page], packages: list[Package], memory_of: Memories
+    pages: list[Page],
+    read: Callable[[Page], list[tuple[Claim, Place]]],
+    packages: list[Package],
+    memory_of: Memories,
 ) -> Iterator[tuple[Claim, Fault, Place]]:
     """Of a page that had none, only the names that it describes are remembered."""
     memory = memory_of(tuple(packages))
     keys = {page: _key(page) if memory.cache else str(at) for at, page in enumerate(pages)}
     with memory.table("sound-prose", list[str]) as sound:
         names = {page: sound.get(key) for page, key in keys.items()}
-        claims = {page: list(_claims(page)) for page in pages if names[page] is None}
+        claims = {page: read(page) for page in pages if names[page] is None}
         placed = [each for its in claims.values() for each in its]
         faults = faults_of([claim for claim, _ in placed], packages, memory_of)
         faulty = {place.page for (_, place), its in zip(placed, faults, strict=True) if its}
@@ -98,7 +100,7 @@ def _placed(violation: Violation, snippet: Snippet) -> Violation:
 
 def _violation(claim: Claim, fault: Fault) -> Violation:
     at = claim if fault.parameter is None else claim.parameters[fault.parameter]
-    text = mask(at.text)[:_LONGEST_TEXT]
+    text = shown_code(at.text)
     return Violation(
         fault.message,
         at.line,

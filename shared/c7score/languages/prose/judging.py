@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from c7score.languages.check_cache import Memories
-from c7score.languages.model import Package
+from c7score.languages.model import Package, earlier_code
 from c7score.languages.prose.claims import Claim, Fault, ProseChecker
 from c7score.languages.table import language_named
 
@@ -16,13 +16,12 @@ def faults_of(
 ) -> list[list[Fault]]:
     """A likely fault is certain if the claim held until the code changed."""
     faults = _judge(claims, packages, memory_of)
-    before = {(old.name, old.root): old for each in packages for old in each.before}
-    if {root for _, root in before} - {each.root for each in packages}:
+    if before := earlier_code(packages):
         doubted = [(at, e) for at, its in enumerate(faults) for e in its if not e.is_certain]
         asked = [claims[at] for at, _ in doubted]
         # Passing the old code proves nothing, unless a wrong name in the same place fails.
         asked += (_misspelt(claims[at], each.parameter) for at, each in doubted)
-        old = _judge(asked, list(before.values()), memory_of)
+        old = _judge(asked, before, memory_of)
         for (at, fault), real, wrong in zip(doubted, old, old[len(doubted) :], strict=False):
             places = [{each.parameter for each in its} for its in (real, wrong)]
             if fault.parameter in places[1] - places[0]:

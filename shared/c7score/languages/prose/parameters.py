@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from c7score.languages.prose.claims import Parameter
 from c7score.languages.prose.paragraphs import Paragraph
+from c7score.text.lines import indent_of
 
 _LITERAL = r"""-?\d++(?:\.\d++)?|(?i:true|false)|"[^"\n]*+"|'[^'\n]*+'"""
 _VALUE = rf"[`*]{{0,2}}({_LITERAL})[`*]{{0,2}}(?=\s*+(?:[.)](?!\w)|$))"
@@ -45,15 +46,15 @@ def listed(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Parameter]]:
         below = lines[number + 1][2] if number + 1 < len(lines) else ""
         is_underlined = set(below.strip()) == {"-"}
         if (title := _TITLE.fullmatch(text)) and (title[2] or is_underlined):
-            item, margin = _GOOGLE_ITEM if title[2] else _NUMPY_ITEM, _indent(below)
-            margin = -1 if title[2] and margin <= _indent(text) else margin
-        elif _indent(text) < margin or is_underlined:
+            item, margin = _GOOGLE_ITEM if title[2] else _NUMPY_ITEM, indent_of(below)
+            margin = -1 if title[2] and margin <= indent_of(text) else margin
+        elif indent_of(text) < margin or is_underlined:
             margin = -1
-        found = _FIELD.match(text) or (_indent(text) == margin and item.match(text))
+        found = _FIELD.match(text) or (indent_of(text) == margin and item.match(text))
         if found and not _NO_PARAMETER.fullmatch(found[2]):
             words = [text[found.end() :]]
             for _, _, more in lines[number + 1 : number + 30]:
-                if _indent(more) <= _indent(text):
+                if indent_of(more) <= indent_of(text):
                     break
                 words.append(more)
             default = _default_in(" ".join(words))
@@ -105,7 +106,3 @@ def stated_defaults(paragraph: Paragraph) -> Iterator[Parameter]:
 
 def _cells(row: str) -> list[str]:
     return [each.strip() for each in re.split(r"(?<!\\)\|", row.strip().strip("|"))]
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

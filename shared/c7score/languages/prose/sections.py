@@ -36,7 +36,7 @@ def claims_of(snippet: Snippet, found: list[Paragraph], scope: Scope) -> Iterato
     real = cache(partial(_real_parameters, snippet))
     owners = []
     for paragraph in found:
-        yield from list(directives(paragraph, scope))
+        yield from directives(paragraph, scope)
         owners.append(scope.subject)
         yield from references(paragraph, scope.prefixes)
     yield from _of_the_section(snippet, found)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from c7score.code.lexer import Dialect, replace_tokens
+from c7score.text.lines import indent_of
 
 _MARKUP = re.compile(r"^ *+(?:```|~~~|>>>|\.\. )|::$")
 _STATEMENT = re.compile(
@@ -37,7 +38,7 @@ def code_ranges(lines: list[str]) -> Iterator[tuple[int, int]]:
         is_open = run is not None and (depth > 0 or strings % 2 == 1)
         if not is_open and any(map(_MARKUP.search, own)):
             break
-        continues = run is not None and (is_open or _indent(own[0]) > _indent(lines[run[0]]))
+        continues = run is not None and (is_open or indent_of(own[0]) > indent_of(lines[run[0]]))
         if not (written or run):
             comments = start if comments is None else comments
             continue
@@ -67,14 +68,10 @@ def _is_python(lines: list[str]) -> bool:
     first = _without_text(lines[0].strip()[:_MAX_LINE]).rstrip()
     if _SENTENCE.search(first):
         return False
-    has_body = len(lines) > 1 and _indent(lines[1]) > _indent(lines[0])
+    has_body = len(lines) > 1 and indent_of(lines[1]) > indent_of(lines[0])
     is_definition = first.startswith(("def ", "async def ", "class "))
     return bool(_STATEMENT.match(first) or ((has_body or is_definition) and _COMPOUND.match(first)))
 
 
 def _without_text(code: str) -> str:
     return replace_tokens(code, Dialect.PYTHON, lambda token: "" if token.is_comment else '""')
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
